@@ -1,0 +1,52 @@
+"""An AI design studio inside Jupyter.
+
+>>> from design_studio_nb import Studio
+>>> Studio("shop")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import (
+    AccessError,
+    AgentError,
+    ConflictError,
+    FrozenError,
+    InvalidInputError,
+    NotFoundError,
+    StorageError,
+    StudioError,
+    UnavailableError,
+)
+
+if TYPE_CHECKING:
+    from .api.design import Design
+    from .api.workspace import Workspace
+    from .widget.studio import Studio
+
+__all__ = [
+    "AccessError",
+    "AgentError",
+    "ConflictError",
+    "Design",
+    "FrozenError",
+    "InvalidInputError",
+    "NotFoundError",
+    "StorageError",
+    "Studio",
+    "StudioError",
+    "UnavailableError",
+    "Workspace",
+]
+
+_LAZY = {"Design": ".api.design", "Studio": ".widget.studio", "Workspace": ".api.workspace"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

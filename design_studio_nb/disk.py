@@ -1,0 +1,65 @@
+"""Durable file replacement, and disk failures as errors that name their cause."""
+
+import errno
+import os
+import secrets
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from .errors import StorageError
+
+STAGED_PREFIX = ".design-studio-staged-"
+
+_NEXT_STEP = {
+    errno.ENOSPC: "The disk is full. Free some space and try again.",
+    errno.EDQUOT: "Your disk quota is used up. Free some space and try again.",
+    errno.EROFS: "The disk is read-only. Copy the workspace to a writable place.",
+    errno.EACCES: "Permission was denied. Check the folder's owner and mode.",
+    errno.EPERM: "Permission was denied. Check the folder's owner and mode.",
+}
+
+
+@contextmanager
+def disk_errors(action: str) -> Iterator[None]:
+    """Turn an OSError into a StorageError that starts "Could not <action>"."""
+    try:
+        yield
+    except OSError as error:
+        raise StorageError(f"Could not {action}. {_NEXT_STEP.get(error.errno or 0, error)}") from error
+
+
+def stage(folder: Path, data: bytes, like: Path) -> Path:
+    """Write bytes durably to a hidden file that can be renamed over `like`, with its permissions."""
+    staged = folder / f"{STAGED_PREFIX}{secrets.token_hex(8)}"
+    try:
+        with open(staged, "xb") as file:
+            file.write(data)
+            file.flush()
+            with suppress(FileNotFoundError, NotADirectoryError):
+                if stat.S_ISREG(mode := like.stat().st_mode):
+                    staged.chmod(stat.S_IMODE(mode))
+            os.fsync(file.fileno())
+    except BaseException:
+        staged.unlink(missing_ok=True)
+        raise
+    return staged
+
+
+def sync_folder(folder: Path) -> None:
+    """Make renames in a folder durable. Windows cannot open folders, and journals them itself."""
+    if os.name == "posix":
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Replace one untracked file so that readers see all of the old bytes or all of the new."""
+    with disk_errors(f"save {path.name}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        os.replace(stage(path.parent, data, path), path)
+        sync_folder(path.parent)

@@ -1,0 +1,78 @@
+"""The user's settings. They live outside every workspace, so a cloned project cannot supply them."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from jupyter_core.paths import jupyter_data_dir
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+
+from .disk import disk_errors, replace_file
+from .errors import InvalidInputError
+
+_CONNECTION = ("model", "base_url", "provider_url")
+
+# What the person chose in this process, per home. It outranks the environment, which outranks the file.
+_chosen: dict[Path, dict[str, Any]] = {}
+
+
+class Settings(BaseSettings):
+    """Each field can also be set by an environment variable, such as DESIGN_STUDIO_MODEL."""
+
+    model_config = SettingsConfigDict(env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, extra="ignore")
+
+    model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
+    base_url: str | None = Field(None, description="The address of an OpenAI-compatible chat server.")
+    provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")
+    turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
+    context_tokens: int | None = Field(None, ge=4000, description="The model's context size, where it is unknown.")
+    allowed_origins: dict[str, list[str]] = Field({}, description="Outside hosts allowed, per design folder.")
+
+
+def home() -> Path:
+    """The folder for everything that belongs to the user and not to a workspace."""
+    return Path(os.environ.get("DESIGN_STUDIO_HOME") or Path(jupyter_data_dir(), "design-studio")).expanduser()
+
+
+def load() -> Settings:
+    """The settings in force now."""
+    stored, environment = _stored(), EnvSettingsSource(Settings)()
+    if "model" in environment:  # A model named in the environment must not be sent to an address saved for another.
+        stored = {name: value for name, value in stored.items() if name not in _CONNECTION}
+    return _validated(stored | environment | _chosen.get(home(), {}))
+
+
+def update(**changes: Any) -> Settings:
+    """Validate and save some settings, keeping the others."""
+    if unknown := changes.keys() - Settings.model_fields.keys():
+        raise InvalidInputError(f"There is no setting {min(unknown)!r}. Use one of {', '.join(Settings.model_fields)}.")
+    changes = _validated(changes).model_dump(mode="json", include=set(changes))
+    with disk_errors("save the settings"):
+        home().mkdir(parents=True, exist_ok=True, mode=0o700)
+        with FileLock(home() / "settings.lock"):
+            replace_file(home() / "settings.json", json.dumps(_stored() | changes, indent=2).encode())
+    environment = EnvSettingsSource(Settings)()
+    overridden = environment.keys() | (_CONNECTION if "model" in environment else set())
+    _chosen.setdefault(home(), {}).update({name: changes[name] for name in changes.keys() & overridden})
+    return load()
+
+
+def _stored() -> dict[str, Any]:
+    path = home() / "settings.json"
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except FileNotFoundError:
+        return {}
+    except (ValueError, TypeError) as error:
+        raise InvalidInputError(f"{path} is not a JSON object ({error}). Fix or delete it.") from error
+
+
+def _validated(values: dict[str, Any]) -> Settings:
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidInputError(f"The setting {first['loc'][0]} is not valid: {first['msg']}.") from error

@@ -1,0 +1,1 @@
+"""Pure functions over HTML and CSS source: positions, splices and references."""

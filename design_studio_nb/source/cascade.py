@@ -1,0 +1,75 @@
+"""The style rules that a page loads, in cascade order, each with its file and line."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from turbohtml import Element
+
+from .css import parse_css
+from .html import Html
+from .references import resolve
+from .text import Lines, Text
+
+Reader = Callable[[str], bytes | None]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One CSS rule as it stands in a file. `conditions` are its enclosing at-rules, such as a media query."""
+
+    file: str
+    line: int
+    start: int
+    end: int
+    selector: str
+    conditions: tuple[str, ...]
+    text: str
+
+
+def page_rules(page: Html, file: str, read: Reader) -> list[Rule]:
+    """Rules from style elements, linked sheets and their imports. Outside sheets have no source to show."""
+    rules: list[Rule] = []
+    for element in page.select("style, link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled])"):
+        conditions = _media(element.attr("media") or "")
+        if element.tag == "style":
+            rules += _sheet(file, page.text, *page.inner(element), conditions, read, {file})
+        else:
+            rules += _linked(element.attr("href") or "", file, conditions, read, {file})
+    return rules
+
+
+def matches(element: Element, rule: Rule) -> bool:
+    try:
+        return element.matches(f":is({rule.selector})")  # :is skips the pseudo-elements in a list.
+    except ValueError:  # A selector that the parser does not know, such as a vendor's, matches nothing.
+        return False
+
+
+def _media(query: str) -> tuple[str, ...]:
+    return (f"@media {query}",) if query.strip() else ()
+
+
+def _linked(address: str, file: str, conditions: tuple[str, ...], read: Reader, above: set[str]) -> Iterator[Rule]:
+    path = resolve(address, file)
+    if path and path not in above and (data := read(path)) is not None:
+        text = Text.decode(data).value
+        yield from _sheet(path, text, 0, len(text), conditions, read, above | {path})
+
+
+def _sheet(
+    file: str, text: str, start: int, end: int, conditions: tuple[str, ...], read: Reader, above: set[str]
+) -> Iterator[Rule]:
+    for address, media in parse_css(text[start:end]).imports:
+        yield from _linked(address, file, conditions + _media(media), read, above)
+    yield from _own_rules(file, text, start, end, conditions)
+
+
+@lru_cache(maxsize=32)
+def _own_rules(file: str, text: str, start: int, end: int, conditions: tuple[str, ...]) -> list[Rule]:
+    lines = Lines(text)
+    return [
+        Rule(file, lines.line(first), first, last, rule.selector, conditions + rule.conditions, text[first:last])
+        for rule in parse_css(text[start:end]).rules
+        for first, last in [(start + rule.start, start + rule.end)]
+    ]

@@ -1,0 +1,1 @@
+"""Tracked folders: the write path, history and watching, and the workspace layout around them."""

@@ -1,0 +1,241 @@
+"""A tracked folder, and the one path that every write to it takes."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from ..disk import disk_errors, stage, sync_folder
+from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
+from ..signals import Signal
+from .journal import SELF, Entry, Journal, Kind
+from .limits import check_file_count, check_file_size
+from .paths import contain
+from .repository import Delta, Listing, Repository, applied, difference
+from .scanner import Scanner
+from .steps import Step, current_step
+
+SCAN_ON_WRITE_FILES = 300
+"""Up to this size a write first records outside edits to any file; above it, only to the files it names."""
+
+ABSENT = ""
+"""The hash to expect of a file that must not exist yet."""
+
+
+def check_hash(path: str, actual: str, expected: str) -> None:
+    if actual != expected:
+        raise ConflictError(f"{path} changed since it was read. Read it again, then repeat the change.")
+
+
+class Folder:
+    """`tracks` is the inclusion rule. `guard` runs under the lock before each write, and raises to refuse it."""
+
+    def __init__(
+        self, root: Path, repository: Repository, ref: str, tracks: Callable[[str], bool], guard: Callable[[], None]
+    ) -> None:
+        self.root = root
+        self.repository = repository
+        self.journal = Journal(repository, ref, root.name)
+        self.tracks = tracks
+        self.files_changed: Signal[Delta] = Signal()
+        self.history_changed: Signal[Entry] = Signal()
+        self._guard = guard
+        self._scanner = Scanner(root, tracks)
+        self._recorded: tuple[str | None, Listing] = (None, {})
+        self._announced: Listing | None = None
+        self._announced_commit: str | None = None
+
+    def read(self, path: str) -> bytes | None:
+        """A file's bytes, or None if there is no such file."""
+        target = self.root / contain(self.root, path)
+        with disk_errors(f"read {path}"):
+            if not target.is_file():
+                return None
+            check_file_size(path, target.stat().st_size)
+            return target.read_bytes()
+
+    def hash(self, path: str) -> str | None:
+        return self._scanner.hash(contain(self.root, path))
+
+    def scan(self) -> Listing:
+        """The files on disk now."""
+        self._require_root()
+        with disk_errors(f"read {self.root.name}"):
+            return self._scanner.scan()
+
+    def listing(self, entry: Entry | None) -> Listing:
+        """The files of a snapshot. The result is shared and must not be changed."""
+        tree, recorded = entry.tree if entry else None, self._recorded
+        if recorded[0] != tree:
+            recorded = self._recorded = (tree, self.repository.listing(tree) if tree else {})
+        return recorded[1]
+
+    def sync(self, label: str | None = None) -> Entry:
+        """Snapshot whatever changed outside, and return the latest snapshot. `label` claims it for the caller."""
+        with self.repository.locked():
+            head = self.journal.head()
+            if self._announced is None:
+                self._scanner.sweep()
+            on_disk = self.scan()
+            head = self._record(head, difference(self.listing(head), on_disk), label)
+            self._notify(head, difference(on_disk if self._announced is None else self._announced, on_disk))
+            self._announced = on_disk
+            return head
+
+    def announce(self, paths: Iterable[str]) -> None:
+        """Tell listeners about outside edits at once, ahead of the slower snapshot."""
+        with self.repository.locked():
+            if (announced := self._announced) is not None:
+                hashes = {path: self._scanner.hash(path) for path in paths if self.tracks(path)}
+                self._notify(None, {path: blob for path, blob in hashes.items() if blob != announced.get(path)})
+
+    def is_recorded(self) -> bool:
+        """Whether listeners and history know everything. It takes no lock, so polling disturbs no writer."""
+        head = self.journal.head()
+        return head is not None and head.commit == self._announced_commit and self.scan() == self.listing(head)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the lock around a read that decides a write."""
+        self._require_root()
+        with self.repository.locked():
+            self._guard()
+            yield
+
+    def write(self, files: Mapping[str, bytes | None], label: str, expect: Mapping[str, str] | None = None) -> Entry:
+        """Replace or remove files as one snapshot. `expect` names the hashes that they must have now."""
+        with self.writing():
+            contents = {self._writable(path, data): data for path, data in files.items()}
+            head = self._catch_up(contents)
+            for path, expected in (expect or {}).items():
+                check_hash(path, self.listing(head).get(contain(self.root, path), ABSENT), expected)
+            delta = {path: None if data is None else self.repository.store(data) for path, data in contents.items()}
+            delta = {path: blob for path, blob in delta.items() if blob != self.listing(head).get(path)}
+            return self._commit(head, delta, label, "edit", (SELF, None), contents) if delta else head
+
+    def check_out(
+        self, tree: str, label: str, kind: Kind, stacks: tuple[str | None, str | None] = (SELF, None)
+    ) -> Entry:
+        """Make the files equal a stored tree, as a new snapshot."""
+        with self.writing():
+            head = self.sync()
+            delta = {path: after for path, (_, after) in self.repository.changes(head.tree, tree).items()}
+            for path in delta:
+                if contain(self.root, path) != path:
+                    raise AccessError(f"{path} is now behind a link. Remove the link, then try again.")
+            return self._commit(head, delta, label, kind, stacks, {})
+
+    def mark(self, label: str) -> Entry:
+        """Add a named step that changes no file, and leaves undo and redo as they are."""
+        with self.repository.locked():
+            head = self.sync()
+            step = Step(current_step().author)
+            return self._publish(self.journal.prepare(head.tree, step, label, "checkpoint", (head.undo, head.redo)), {})
+
+    def _require_root(self) -> None:
+        if not self.root.is_dir():
+            raise NotFoundError(f"The design {self.root.name} was deleted or moved. Undelete it or open another.")
+
+    def _writable(self, path: str, data: bytes | None) -> str:
+        inside = contain(self.root, path)
+        if not self.tracks(inside):
+            raise AccessError(f"{inside} belongs to the Studio and cannot be written directly.")
+        check_file_size(inside, len(data or b""))
+        return inside
+
+    def _catch_up(self, paths: Iterable[str]) -> Entry:
+        head = self.journal.head()
+        listing = self.listing(head)
+        small = len(listing) <= SCAN_ON_WRITE_FILES
+        if head is None or small or any(self._scanner.hash(path) != listing.get(path) for path in paths):
+            return self.sync()
+        return head
+
+    def _record(self, head: Entry | None, found: Delta, label: str | None) -> Entry:
+        if head and not found:
+            return head
+        delta: dict[str, str | None] = {}
+        for path, blob in found.items():
+            data = self.read(path) if blob else None
+            delta[path] = None if data is None else self.repository.store(data)
+        tree = self.repository.build(head.tree if head else None, delta)
+        listing = applied(self.listing(head), delta)
+        step = current_step() if label else Step("outside")
+        commit = self.journal.prepare(tree, step, label or ("Edited outside the Studio" if head else "First seen"))
+        self.journal.publish(commit)
+        self._recorded = (tree, listing)
+        return self.journal.entry(commit)
+
+    def _commit(
+        self,
+        head: Entry,
+        delta: Delta,
+        label: str,
+        kind: Kind,
+        stacks: tuple[str | None, str | None],
+        contents: Mapping[str, bytes | None],
+    ) -> Entry:
+        before = self.listing(head)
+        after = applied(before, delta)
+        check_file_count(len(after))
+        self._check_room(delta, before)
+        # All that needs disk space happens before the first file changes, so a full disk changes nothing.
+        tree = self.repository.build(head.tree, delta)
+        commit = self.journal.prepare(tree, current_step(), label, kind, stacks)
+        staged: dict[str, Path] = {}
+        try:
+            for path, blob in delta.items():
+                if blob:
+                    staged[path] = stage(self.root, contents.get(path) or self.repository.blob(blob), self.root / path)
+            if raced := [path for path in delta if self._scanner.hash(path) != before.get(path)]:
+                raise ConflictError(f"{raced[0]} was saved by another program just now. Try again.")
+            self._swap(delta, staged)
+        finally:
+            for leftover in staged.values():
+                leftover.unlink(missing_ok=True)
+        self._recorded = (tree, after)
+        return self._publish(commit, delta)
+
+    def _check_room(self, delta: Delta, before: Listing) -> None:
+        """Refuse to put a file where something stands that history does not hold."""
+        for path in (path for path, blob in delta.items() if blob and path not in before):
+            target = self.root / path
+            inside = [item for item in target.rglob("*") if not item.is_dir()] if target.is_dir() else [target]
+            blockers = [item for item in inside if os.path.lexists(item)]
+            blockers += [self.root / parent for parent in Path(path).parents if (self.root / parent).is_file()]
+            for blocker in (item.relative_to(self.root).as_posix() for item in blockers):
+                if delta.get(blocker, "kept") is not None:
+                    raise InvalidInputError(f"{path} cannot be written because {blocker} is in the way. Move it first.")
+
+    def _swap(self, delta: Delta, staged: dict[str, Path]) -> None:
+        for path in (path for path, blob in delta.items() if blob is None):
+            (self.root / path).unlink(missing_ok=True)
+            with suppress(OSError):  # Removal stops at the first folder that still holds something.
+                for parent in Path(path).parents[:-1]:
+                    (self.root / parent).rmdir()
+        for path in list(staged):
+            target = self.root / path
+            if target.is_dir():
+                target.rmdir()
+            elif not target.parent.is_dir():
+                target.parent.mkdir(parents=True)
+            os.replace(staged[path], target)
+            del staged[path]
+        for parent in {(self.root / path).parent for path in delta}:
+            if parent.is_dir():
+                sync_folder(parent)
+
+    def _publish(self, commit: str, delta: Delta) -> Entry:
+        entry = self.journal.entry(commit)
+        self.journal.publish(commit)
+        self._notify(entry, delta)
+        return entry
+
+    def _notify(self, head: Entry | None, delta: Delta) -> None:
+        if delta:
+            if self._announced is not None:
+                self._announced = applied(self._announced, delta)
+            self.files_changed.emit(delta)
+        if head and head.commit != self._announced_commit:
+            self._announced_commit = head.commit
+            self.history_changed.emit(head)

@@ -1,0 +1,123 @@
+"""One folder's append-only line of snapshots. Each is a commit whose message ends in a line of JSON."""
+
+import json
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import pygit2
+
+from ..errors import NotFoundError, StorageError
+from .repository import Repository
+from .steps import Author, Step, user_name
+
+BURST_SECONDS = 2.0
+"""Outside edits this close together are one step."""
+
+Kind = Literal["start", "edit", "checkpoint", "undo", "redo", "restore"]
+SELF = "self"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A snapshot. `base` is the last snapshot of the step before; `undo` and `redo` head two linked stacks."""
+
+    commit: str
+    tree: str
+    number: int
+    kind: Kind
+    author: Author
+    user: str
+    label: str
+    time: float
+    key: str | None
+    folder: str
+    base: str | None
+    undo: str | None
+    redo: str | None
+
+
+class Journal:
+    def __init__(self, repository: Repository, ref: str, folder: str) -> None:
+        self.repository = repository
+        self.ref = ref
+        self._folder = folder
+        self._last: Entry | None = None
+
+    def head(self) -> Entry | None:
+        reference = self.repository.git.references.get(self.ref)
+        if reference is None:
+            return None
+        if (last := self._last) is None or last.commit != str(reference.target):
+            last = self._last = self.entry(str(reference.target))
+        return last
+
+    def entry(self, commit: str) -> Entry:
+        try:
+            stored = self.repository.git[commit].peel(pygit2.Commit)
+            fields = json.loads(stored.message.rstrip().rpartition("\n")[2])
+            stacks = {name: commit for name in ("undo", "redo") if fields[name] == SELF}
+            return Entry(commit=commit, tree=str(stored.tree_id), **fields | stacks)
+        except (KeyError, ValueError, TypeError, pygit2.GitError) as error:
+            raise StorageError(
+                f"The snapshot {commit[:12]} in {self.repository.path} is missing or damaged. "
+                "Move that folder away and a new history starts from the current files."
+            ) from error
+
+    def before(self, entry: Entry) -> Entry | None:
+        return self.entry(entry.base) if entry.base else None
+
+    def steps(self) -> Iterator[Entry]:
+        """The last snapshot of each step, newest first."""
+        entry = self.head()
+        while entry:
+            yield entry
+            entry = self.before(entry)
+
+    def find(self, revision: str | int) -> Entry:
+        """The step with a number such as 3 or "r3"."""
+        name = f"r{str(revision).removeprefix('r')}"
+        for entry in self.steps():
+            if name == f"r{entry.number}":
+                return entry
+        head = self.head()
+        raise NotFoundError(
+            f"There is no snapshot {revision}. This history runs from r1 to r{head.number if head else 1}."
+        )
+
+    def prepare(
+        self,
+        tree: str,
+        step: Step,
+        label: str,
+        kind: Kind = "edit",
+        stacks: tuple[str | None, str | None] = (SELF, None),
+    ) -> str:
+        """Write the next snapshot without publishing it. `stacks` are its undo and redo heads."""
+        head, now = self.head(), time.time()
+        entry = Entry(
+            "", tree, 1, kind, step.author, user_name(), step.label or label, now, step.key, self._folder, None, *stacks
+        )
+        if head is None:
+            entry = replace(entry, kind="start", undo=None)
+        elif kind == head.kind == "edit" and self._continues(head, step, now):
+            entry = replace(entry, number=head.number, base=head.base)
+        else:
+            entry = replace(entry, number=head.number + 1, base=head.commit)
+        fields = {name: value for name, value in vars(entry).items() if name not in ("commit", "tree")}
+        signature = pygit2.Signature("Design Studio", entry.author)
+        message = f"r{entry.number} {entry.kind}\n\n{json.dumps(fields)}\n"
+        parents = [pygit2.Oid(hex=head.commit)] if head else []
+        return str(
+            self.repository.git.create_commit(None, signature, signature, message, pygit2.Oid(hex=tree), parents)
+        )
+
+    def publish(self, commit: str) -> None:
+        self.repository.point(self.ref, pygit2.Oid(hex=commit))
+
+    @staticmethod
+    def _continues(head: Entry, step: Step, now: float) -> bool:
+        if step.author == "outside":
+            return head.author == "outside" and 0 <= now - head.time < BURST_SECONDS
+        return step.key is not None and step.key == head.key

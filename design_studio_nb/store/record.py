@@ -1,0 +1,54 @@
+"""`_studio/design.json`: what a design is, apart from its files. It is outside the stamp and outside restore."""
+
+import json
+import secrets
+import time
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..disk import disk_errors, replace_file
+from ..errors import StorageError
+from .paths import RECORD, contain
+
+FORMAT_VERSION = 1
+
+
+class Freeze(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    stamp: str
+
+
+class Record(BaseModel):
+    """Fields that this version does not know are kept."""
+
+    model_config = ConfigDict(extra="allow")
+
+    version: int = FORMAT_VERSION
+    # The id names a git ref and lock files, and a cloned workspace supplies it.
+    id: str = Field(default_factory=lambda: secrets.token_hex(16), pattern=r"^[0-9A-Za-z_-]{1,64}$")
+    title: str = ""
+    created: float = Field(default_factory=time.time)
+    parent: str | None = None
+    request: str | None = None
+    freeze: Freeze | None = None
+
+
+def read_record(root: Path) -> Record | None:
+    path = root / contain(root, RECORD)
+    with disk_errors(f"read {path}"):
+        try:
+            record = Record.model_validate(json.loads(path.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except ValueError as error:
+            reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+            raise StorageError(f"{path} is damaged ({reason}). Fix it, or delete it to start a new history.") from error
+    if record.version > FORMAT_VERSION:
+        raise StorageError(f"{root.name} was saved by a newer Design Studio. Upgrade design-studio-nb to open it.")
+    return record
+
+
+def write_record(root: Path, record: Record) -> None:
+    replace_file(root / contain(root, RECORD), record.model_dump_json(indent=2).encode() + b"\n")

@@ -1,0 +1,170 @@
+"""The workspace's bare git repository: its lock, and blobs and trees built from raw bytes."""
+
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import pygit2
+from filelock import FileLock, Timeout
+from pygit2.enums import FileMode, MergeFlag, Option, RepositoryOpenFlag
+
+from ..disk import disk_errors
+from ..errors import ConflictError, StorageError
+
+LOCK_SECONDS = 120
+_LITTER_SECONDS = 3600
+
+Listing = dict[str, str]
+"""Each file's path, and the git hash of its bytes."""
+
+Delta = Mapping[str, str | None]
+"""New hashes by path. None removes the file."""
+
+pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
+
+
+def content_hash(data: bytes) -> str:
+    return str(pygit2.hash(data))
+
+
+def difference(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str | None]:
+    """The delta that turns one listing into another."""
+    if old == new:
+        return {}
+    return {path: new.get(path) for path in old.keys() | new.keys() if old.get(path) != new.get(path)}
+
+
+def applied(listing: Listing, delta: Delta) -> Listing:
+    result = dict(listing)
+    for path, blob in delta.items():
+        if blob is None:
+            result.pop(path, None)
+        else:
+            result[path] = blob
+    return result
+
+
+class Repository:
+    """Writers hold `locked()`. Objects never change, so readers need no lock."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.exclusive = threading.RLock()
+        """Excludes other threads alone. Listeners run under it, so state that they share can use it too."""
+        self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
+
+    @cached_property
+    def git(self) -> pygit2.Repository:
+        if not (self.path / "HEAD").exists():
+            with self.locked():
+                pygit2.init_repository(self.path, bare=True)
+        for litter in (self.path / "objects").glob("tmp_object_git2_*"):
+            with self.locked():
+                if litter.exists() and time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
+                    litter.unlink()
+        # Without NO_SEARCH, a damaged folder would open the user's own enclosing repository.
+        return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Exclude every other thread and process. It can be nested."""
+        with self.exclusive, disk_errors("save to the workspace"):
+            try:
+                with self._processes.acquire(LOCK_SECONDS, poll_interval=0.002):
+                    yield
+            except Timeout:
+                raise ConflictError("Another process has held the workspace's lock for two minutes. Stop it.") from None
+            except pygit2.GitError as error:
+                raise StorageError(
+                    f"Could not use the history in {self.path}: {error}. Check the free space and permissions; "
+                    "if the folder is damaged, move it away and a new history starts from the current files."
+                ) from error
+
+    def store(self, data: bytes) -> str:
+        return str(self.git.create_blob(data))
+
+    def blob(self, blob: str) -> bytes:
+        return self.git[blob].peel(pygit2.Blob).data
+
+    def read(self, tree: str, path: str) -> bytes | None:
+        root = self.git[tree].peel(pygit2.Tree)
+        entry = root[path] if path in root else None  # noqa: SIM401 (trees have no get)
+        return entry.data if isinstance(entry, pygit2.Blob) else None
+
+    def listing(self, tree: str) -> Listing:
+        index = pygit2.Index()
+        index.read_tree(self.git[tree].peel(pygit2.Tree))
+        return {str(entry.path): str(entry.id) for entry in index}
+
+    def changes(self, old: str | None, new: str) -> dict[str, tuple[str | None, str | None]]:
+        """Each differing file's hash before and after. Subtrees that are equal are not opened."""
+        tree = self.git[new].peel(pygit2.Tree)
+        diff = self.git[old].peel(pygit2.Tree).diff_to_tree(tree) if old else tree.diff_to_tree(swap=True)
+        return {
+            delta.new_file.path: (
+                str(delta.old_file.id) if delta.old_file.mode else None,
+                str(delta.new_file.id) if delta.new_file.mode else None,
+            )
+            for delta in diff.deltas
+        }
+
+    def build(self, tree: str | None, delta: Delta) -> str:
+        """A new tree. Only the folders that the delta touches are rebuilt."""
+        return str(self._builder(self.git[tree].peel(pygit2.Tree) if tree else None, delta).write())
+
+    def _builder(self, tree: pygit2.Tree | None, delta: Delta) -> pygit2.TreeBuilder:
+        builder = self.git.TreeBuilder() if tree is None else self.git.TreeBuilder(tree)
+        folders: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
+        for path, blob in delta.items():
+            name, _, rest = path.partition("/")
+            if rest:
+                folders[name][rest] = blob
+            elif blob is not None:
+                builder.insert(name, pygit2.Oid(hex=blob), FileMode.BLOB)
+            elif builder.get(name) is not None:
+                builder.remove(name)
+        for name, inner in folders.items():
+            existing = tree[name] if tree is not None and name in tree else None
+            child = self._builder(existing if isinstance(existing, pygit2.Tree) else None, inner)
+            if len(child):
+                builder.insert(name, child.write(), FileMode.TREE)
+            elif isinstance(builder.get(name), pygit2.Tree):
+                builder.remove(name)
+        return builder
+
+    def merge(self, base: str, ours: str, theirs: str) -> str | list[str]:
+        """The tree of a three-way merge, or the paths that conflict."""
+        index = self.git.merge_trees(base, ours, theirs, flags=MergeFlag(0))
+        if index.conflicts is not None:
+            return sorted({entry.path for sides in index.conflicts for entry in sides if entry})
+        return str(index.write_tree(self.git))
+
+    def point(self, ref: str, commit: pygit2.Oid) -> None:
+        # Under our lock, a ref lock can only be left from a killed writer, and would fail every later commit.
+        (self.path / f"{ref}.lock").unlink(missing_ok=True)
+        self.git.create_reference_direct(ref, commit, True)
+
+    def drop(self, ref: str) -> None:
+        """Delete a ref, and every loose object that no other ref reaches."""
+        if ref in self.git.references:
+            self.git.references.delete(ref)
+        reachable: set[pygit2.Oid] = set()
+        pending = [reference.resolve().target for reference in self.git.references.iterator()]
+        while pending:
+            if (item := self.git[pending.pop()]).id not in reachable:
+                reachable.add(item.id)
+                if isinstance(item, pygit2.Commit):
+                    pending += [item.tree_id, *item.parent_ids]
+                elif isinstance(item, pygit2.Tree):
+                    reachable.update(entry.id for entry in item if entry.type_str == "blob")
+                    pending += [entry.id for entry in item if entry.type_str == "tree"]
+        names = set(map(str, reachable))
+        for loose in (self.path / "objects").glob("??/*"):
+            if loose.parent.name + loose.name not in names:
+                os.unlink(loose)
+        del self.git  # Its object cache would still vouch for what was deleted.
