@@ -1,0 +1,140 @@
+"""One turn of the tool loop."""
+
+import asyncio
+import threading
+from collections.abc import AsyncIterable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+from pydantic_ai import (
+    Agent,
+    AgentStreamEvent,
+    CancellationToken,
+    ModelMessage,
+    ModelRequestContext,
+    ModelResponse,
+    RunCancelled,
+    RunContext,
+    RunTimedOut,
+    RunUsage,
+    Tool,
+    ToolFailed,
+    UsageLimitExceeded,
+    UsageLimits,
+)
+from pydantic_ai.capabilities import AbstractCapability
+
+from ...errors import AgentError, FrozenError, StorageError, StudioError
+from ...settings import Settings
+from ..chat import Chat
+from ..providers import Connection
+from ..tools import AgentTool
+from ..turn import Turn, Usage
+from .models import build, explain
+from .progress import REPORT_SECONDS, Progress
+from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
+
+MAX_REQUESTS = 60
+
+
+@dataclass(frozen=True)
+class Job:
+    turn: Turn
+    chat: Chat
+    prompt: str
+    tools: Sequence[AgentTool]
+    connection: Connection
+    settings: Settings
+    progress: Progress
+    cancelled: threading.Event
+
+
+@dataclass
+class _Guard(AbstractCapability[None]):
+    context_tokens: int
+
+    async def process_history(self, ctx: RunContext[None], messages: list[ModelMessage]) -> list[ModelMessage]:
+        return shed_bulk(messages, self.context_tokens)
+
+    async def after_model_request(
+        self, ctx: RunContext[None], *, request_context: ModelRequestContext, response: ModelResponse
+    ) -> ModelResponse:
+        # A stream that was cut comes back as a success, and its half of a file must never be written.
+        if "finish_reason" not in (response.provider_details or {}):
+            raise AgentError(
+                "The model's answer was cut off before its end. No half-written file was saved. Try again."
+            )
+        if response.finish_reason == "length":
+            raise AgentError("The model reached its output limit in mid-answer. Ask for a smaller part at a time.")
+        return response
+
+
+def converse(job: Job) -> str | None:
+    """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled."""
+    try:
+        return asyncio.run(_converse(job))
+    except RunTimedOut:
+        raise AgentError(
+            f"The turn was stopped after {job.settings.turn_timeout:g} s. Ask for less, or raise turn_timeout."
+        ) from None
+    except RunCancelled:
+        return None
+    except UsageLimitExceeded:
+        raise AgentError(f"The turn was stopped after {MAX_REQUESTS} model requests. Ask for a smaller step.") from None
+    except Exception as error:
+        raise explain(error, job.connection) from None  # The cause may hold the key.
+
+
+async def _converse(job: Job) -> str:
+    model, usage, token = build(job.connection), RunUsage(), CancellationToken()
+    context_tokens = job.settings.context_tokens or model.context_window or DEFAULT_CONTEXT_TOKENS
+    agent = Agent(
+        model,
+        deps_type=type(None),
+        instructions=(files("design_studio_nb.agent") / "instructions.md").read_text(encoding="utf-8"),
+        tools=[_tool(tool) for tool in job.tools],
+        capabilities=[_Guard(context_tokens)],
+        retries=3,
+    )
+
+    async def follow(_: RunContext[None], events: AsyncIterable[AgentStreamEvent]) -> None:
+        async for event in events:
+            job.progress.take(event)
+
+    async def tick() -> None:
+        while not job.cancelled.is_set():
+            job.progress.report()
+            await asyncio.sleep(REPORT_SECONDS)
+        token.cancel()
+
+    ticking = asyncio.create_task(tick())
+    try:
+        async with agent:
+            result = await agent.run(
+                job.prompt,
+                message_history=earlier_messages(job.chat, job.chat.turns(before=job.turn.id), context_tokens),
+                event_stream_handler=follow,
+                cancellation_token=token,
+                timeout=job.settings.turn_timeout,
+                usage=usage,
+                usage_limits=UsageLimits(request_limit=MAX_REQUESTS),
+            )
+        return result.new_messages_json().decode()
+    finally:
+        ticking.cancel()
+        cost = None if usage.cost is None else float(usage.cost)
+        job.turn.usage = Usage(usage.requests, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, cost)
+
+
+def _tool(tool: AgentTool) -> Tool[None]:
+    # It runs on the loop itself, so a cancelled turn leaves no write in flight behind it.
+    async def call(**arguments: Any) -> Any:
+        try:
+            return tool.call(arguments)
+        except (FrozenError, StorageError):  # No other call can succeed either, so the turn ends.
+            raise
+        except StudioError as error:
+            raise ToolFailed(str(error)) from error
+
+    return Tool.from_schema(call, tool.name, tool.description, tool.schema, sequential=True, strict=False)

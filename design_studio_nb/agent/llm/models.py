@@ -1,0 +1,110 @@
+"""Builds the pydantic-ai model for a connection, and words its failures."""
+
+import asyncio
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+import pydantic_ai
+from pydantic_ai import ModelRequest, ToolDefinition
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.models import Model, ModelRequestParameters
+
+from ...errors import AgentError, StudioError, missing_extra
+from ..providers import Connection
+
+pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
+
+PROBE_SECONDS = 60
+
+_ADVICE = {
+    401: "The key was refused. Check it in the model settings.",
+    402: "The account has no credit left. Top it up or connect another model.",
+    403: "The key may not use this model. Check the key and the model's name.",
+    404: "The server does not know this model or address. Check both in the model settings.",
+    429: "The provider is limiting requests. Wait a little and try again.",
+}
+
+
+def build(connection: Connection) -> Model:
+    name, key, address = connection.model, connection.key or "", connection.address
+    match connection.provider.id:
+        case "anthropic":
+            try:
+                from pydantic_ai.models.anthropic import AnthropicModel
+                from pydantic_ai.providers.anthropic import AnthropicProvider
+            except ImportError as error:
+                raise missing_extra("Anthropic", "anthropic") from error
+            return AnthropicModel(name, provider=AnthropicProvider(api_key=key, base_url=address))
+        case "google":
+            try:
+                from pydantic_ai.models.google import GoogleModel
+                from pydantic_ai.providers.google import GoogleProvider
+            except ImportError as error:
+                raise missing_extra("Google", "google") from error
+            return GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=address))
+        case "deepseek":
+            from pydantic_ai.models.deepseek import DeepSeekChatModel
+            from pydantic_ai.providers.deepseek import DeepSeekProvider
+
+            return DeepSeekChatModel(name, provider=DeepSeekProvider(api_key=key, base_url=address))
+        case "openrouter":
+            from pydantic_ai.models.openrouter import OpenRouterModel
+            from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+            return OpenRouterModel(name, provider=OpenRouterProvider(api_key=key, base_url=address))
+        case "ollama":
+            from pydantic_ai.models.ollama import OllamaModel
+            from pydantic_ai.providers.ollama import OllamaProvider
+
+            address = address or os.environ.get("OLLAMA_BASE_URL") or connection.provider.suggested_address
+            return OllamaModel(name, provider=OllamaProvider(base_url=address, api_key=connection.key))
+        case "openai":
+            from pydantic_ai.models.openai import OpenAIChatModel
+            from pydantic_ai.providers.openai import OpenAIProvider
+
+            return OpenAIChatModel(name, provider=OpenAIProvider(api_key=key, base_url=address))
+        case _:
+            from pydantic_ai.models.openai import OpenAIChatModel
+            from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+            provider = OpenAICompatibleProvider("compatible", base_url=str(address), api_key=connection.key)
+            return OpenAIChatModel(name, provider=provider)
+
+
+def explain(error: Exception, connection: Connection) -> StudioError:
+    """Any failure of a model call, as an error with a next step and without the key."""
+    if isinstance(error, StudioError):
+        return error
+    server = connection.address or connection.provider.name
+    if isinstance(error, pydantic_ai.ModelHTTPError):
+        advice = _ADVICE.get(error.status_code, "Try again, or connect another model.")
+        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
+        message = f"{advice} {server} answered {error.status_code}: {connection.redact(str(body))[:300]}"
+    elif isinstance(error, pydantic_ai.ModelConnectionError):
+        message = f"The connection to {server} failed or was cut. Check the address and the network, then try again."
+    elif isinstance(error, TimeoutError):
+        message = f"{server} did not answer in time. Try again, or connect another model."
+    else:
+        message = f"The model's answer could not be used: {connection.redact(str(error))[:400]}"
+    return AgentError(message)
+
+
+def probe(connection: Connection) -> None:
+    """Make one small request the way that a turn does, streamed and with a tool, and raise if it fails."""
+
+    async def request() -> None:
+        tools = ModelRequestParameters(function_tools=[ToolDefinition(name="ready", description="Not needed now.")])
+        prompt = [ModelRequest.user_text_prompt("Reply with the word OK.")]
+        async with (
+            asyncio.timeout(PROBE_SECONDS),
+            build(connection) as model,
+            model_request_stream(model, prompt, model_request_parameters=tools) as stream,
+        ):
+            async for _ in stream:
+                pass
+
+    try:
+        with ThreadPoolExecutor(1) as worker:  # A kernel's own thread already runs a loop.
+            worker.submit(asyncio.run, request()).result()
+    except Exception as error:
+        raise explain(error, connection) from None

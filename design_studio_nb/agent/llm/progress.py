@@ -1,0 +1,99 @@
+"""Keeps a turn's record in step with the model's stream."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from pydantic_ai import (
+    AgentStreamEvent,
+    FunctionToolCallEvent,
+    FunctionToolResultEvent,
+    PartDeltaEvent,
+    PartStartEvent,
+    TextPart,
+    TextPartDelta,
+    ThinkingPart,
+    ToolCallPart,
+    ToolCallPartDelta,
+    ToolReturnPart,
+)
+from pydantic_core import from_json
+
+from ..turn import Said, ToolUse, Turn
+
+REPORT_SECONDS = 0.07
+"""Jupyter drops messages past a rate limit, so a fast stream is reported about 15 times a second."""
+
+
+class Progress:
+    """Calls `changed` as the turn grows, and `writing` with a file's path and as much of it as has arrived."""
+
+    def __init__(self, turn: Turn, changed: Callable[[], None], writing: Callable[[str, str], None]) -> None:
+        self._turn = turn
+        self._changed = changed
+        self._writing = writing
+        self._open: dict[int, Said | ToolUse] = {}
+        self._arguments: dict[str, list[str]] = {}
+        self._unreported: dict[str, ToolUse] = {}
+        self._dirty = False
+        self._reported = 0.0
+
+    def take(self, event: AgentStreamEvent) -> None:
+        match event:
+            case PartStartEvent(part=part):
+                self._turn.thinking = isinstance(part, ThinkingPart)
+                if isinstance(part, TextPart):
+                    self._begin(event.index, Said(part.content))
+                elif isinstance(part, ToolCallPart):
+                    self._begin(event.index, use := ToolUse(part.tool_call_id, part.tool_name))
+                    self._extend(use, part.args_as_json_str() if part.args else "")
+            case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
+                if isinstance(said := self._open.get(event.index), Said):
+                    said.text += text
+            case PartDeltaEvent(delta=ToolCallPartDelta(args_delta=str(more))):
+                if isinstance(call := self._open.get(event.index), ToolUse):
+                    self._extend(call, more)
+            case FunctionToolCallEvent():
+                self.report()
+            case FunctionToolResultEvent(part=result):
+                failed = not isinstance(result, ToolReturnPart) or result.outcome != "success"
+                for item in self._turn.items:
+                    if isinstance(item, ToolUse) and item.id == event.tool_call_id and item.status == "running":
+                        item.status = "failed" if failed else "done"
+                        item.error = str(result.content)[:400] if failed else None
+        self._dirty = True
+        if time.monotonic() - self._reported > REPORT_SECONDS:
+            self.report()
+
+    def report(self) -> None:
+        """Pass on what is pending. The loop also calls it on a timer, since a stream may pause at any point."""
+        if not self._dirty:
+            return
+        for use in self._unreported.values():
+            arguments = _partial("".join(self._arguments[use.id]))
+            path, content = arguments.get("path"), arguments.get("content")
+            use.subject = str(path or arguments.get("title") or arguments.get("id") or "")[:200]
+            if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):
+                self._writing(path, content)
+        self._unreported.clear()
+        self._dirty, self._reported = False, time.monotonic()
+        self._changed()
+
+    def _begin(self, index: int, item: Said | ToolUse) -> None:
+        self._open[index] = item
+        self._turn.items.append(item)
+        if isinstance(item, ToolUse):
+            self._arguments[item.id] = []
+
+    def _extend(self, use: ToolUse, text: str) -> None:
+        self._arguments[use.id].append(text)
+        self._unreported[use.id] = use
+        use.size += len(text)
+
+
+def _partial(text: str) -> dict[str, Any]:
+    try:
+        value = from_json(text, allow_partial="trailing-strings")
+    except ValueError:  # Nothing readable has arrived yet.
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,69 @@
+"""The record of one request to the agent and what came of it."""
+
+import secrets
+import time
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+@dataclass
+class Usage:
+    """`cost` is in US dollars, and None where the model's price is unknown."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cost: float | None = None
+
+
+@dataclass
+class Said:
+    text: str = ""
+    kind: Literal["text"] = "text"
+
+
+@dataclass
+class ToolUse:
+    """`subject` is the file or name it acts on, and `size` the characters that the model has sent for it."""
+
+    id: str
+    name: str
+    subject: str = ""
+    size: int = 0
+    status: Literal["running", "done", "failed"] = "running"
+    error: str | None = None
+    kind: Literal["tool"] = "tool"
+
+
+@dataclass
+class Touched:
+    """A file that the turn changed, with its hash before and after. None means that it did not exist."""
+
+    path: str
+    before: str | None
+    after: str | None
+
+
+@dataclass
+class Turn:
+    request: str
+    element: str | None = None
+    id: str = field(default_factory=lambda: f"{time.time_ns():x}-{secrets.token_hex(3)}")
+    started: float = field(default_factory=time.time)
+    status: Status = "queued"
+    thinking: bool = False
+    items: list[Said | ToolUse] = field(default_factory=list)
+    files: list[Touched] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    model: str = ""
+    error: str | None = None
+    after_step: int = 0
+    """The number of the latest history step when the turn began."""
+    reverted: bool = False
+
+    @property
+    def summary(self) -> str:
+        return next((item.text.strip() for item in reversed(self.items) if isinstance(item, Said)), "")

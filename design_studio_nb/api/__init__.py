@@ -1,0 +1,1 @@
+"""`Workspace`, `Design` and their parts, and the operation table that every front door derives from."""

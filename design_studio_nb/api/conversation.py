@@ -1,0 +1,146 @@
+"""A design's conversation with its agent: stored turns, the one running, and those queued behind it."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from ..agent.chat import Chat
+from ..agent.turn import Touched, Turn
+from ..errors import ConflictError, NotFoundError
+from ..signals import Signal
+from ..store import rewind
+from .element import Element
+from .operations import WIDGET, Operations, Scope, operation
+
+if TYPE_CHECKING:
+    from .design import Design
+    from .run import Run
+
+
+@dataclass(frozen=True)
+class TurnInfo:
+    turn: Turn
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Draft:
+    """As much of a file as the agent has written. It is shown, never stored. None ends it."""
+
+    path: str
+    text: str | None
+
+
+class Conversation(Operations):
+    """
+    >>> [item.turn.request for item in design.chat.turns()]
+    ['Make it warmer']
+    """
+
+    def __init__(self, design: "Design") -> None:
+        self.design = design
+        self.stored = Chat(design.workspace.shelf.private / "chats" / design.id)
+        self.runs: list[Run] = []
+        """Those of this process that are running or queued, oldest first."""
+        self.updated: Signal[Turn] = Signal()
+        self.drafted: Signal[Draft] = Signal()
+        self.moved: Signal[Design] = Signal()
+        """The running turn started another design, and continues there."""
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Conversation":
+        return scope.design.chat
+
+    def claim(self) -> FileLock | None:
+        """Take the lock that lets one turn at a time run on this design, in any process. None if it is held."""
+        lock = FileLock(
+            self.design.workspace.shelf.private / "locks" / f"turn-{self.design.id}.lock", thread_local=False
+        )
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            return None
+        return lock
+
+    def ask(
+        self, request: str, element: Element | None = None, *, queue: bool = False, view: str | None = None
+    ) -> "Run":
+        """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
+        from .run import Run
+
+        return Run(self.design, request, element, queue=queue, view=view)
+
+    @operation("apply_edit_request", "edit", writes=True, via=WIDGET)
+    def apply_edit_request(self) -> "Run":
+        """Have the agent apply the requests parked in EDIT_REQUEST.md. They are cleared once it has."""
+        from .run import Run
+
+        if (parked := self.design.edit_request.read()) is None:
+            raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
+        return Run(self.design, "Apply the saved edit requests.", None, queue=True, parked=parked)
+
+    @operation("turns", "edit")
+    def turns(self, limit: Annotated[int, Field(ge=1, le=200)] = 30, before: str | None = None) -> list[TurnInfo]:
+        """List the latest turns of the chat, oldest first. `before` is a turn's id."""
+        turns = {turn.id: self._settled(turn) for turn in islice(self.stored.turns(before), limit)}
+        turns |= {run.turn.id: run.turn for run in list(self.runs) if before is None}
+        return [self.describe(turn) for _, turn in sorted(turns.items())]
+
+    def describe(self, turn: Turn) -> TurnInfo:
+        folder = self.design.folder
+        now = folder.listing(folder.journal.head())
+        as_before = all(now.get(file.path) == file.before for file in turn.files)
+        as_after = all(now.get(file.path) == file.after for file in turn.files)
+        return TurnInfo(turn, bool(turn.files) and (as_before or (turn.reverted and not as_after)))
+
+    @operation("cancel_turn", "edit", via=WIDGET)
+    def cancel(self, turn: str) -> None:
+        """Stop a running or queued turn. Files that it finished stay, and can be undone."""
+        run = next((run for run in list(self.runs) if run.turn.id == turn), None)
+        if run:
+            run.cancel()
+        elif self._find(turn).status == "running":
+            raise ConflictError("That turn runs in another kernel. Cancel it there.")
+
+    @operation("undo_turn", "edit", writes=True)
+    def undo(self, turn: str) -> None:
+        """Take back one turn and keep later edits. If they touch the same lines, nothing changes."""
+        found = self._find(turn)
+        if found.status in ("running", "queued"):
+            raise ConflictError("That turn is still running. Cancel it or wait, then undo it.")
+        steps = rewind.steps_with_key(self.design.folder, found.id, found.after_step)
+        if not steps:
+            raise ConflictError("There is nothing to undo: that turn changed no file.")
+        rewind.revert(self.design.folder, steps, f"Undid the turn “{found.request[:60]}”")
+        self.stored.save(found := replace(found, reverted=True))
+        self.updated.emit(found)
+
+    def touched(self, turn: Turn) -> list[Touched]:
+        """What a turn changed, according to history."""
+        folder, files = self.design.folder, dict[str, Touched]()
+        for entry in reversed(rewind.steps_with_key(folder, turn.id, turn.after_step)):
+            before = folder.journal.before(entry)
+            for path, (old, new) in folder.repository.changes(before.tree if before else None, entry.tree).items():
+                files[path] = Touched(path, files[path].before if path in files else old, new)
+        return [file for _, file in sorted(files.items()) if file.before != file.after]
+
+    def _find(self, turn_id: str) -> Turn:
+        live = (run.turn for run in list(self.runs))
+        for turn in (*live, *islice(self.stored.turns(before=f"{turn_id}~"), 1)):
+            if turn.id == turn_id:
+                return self._settled(turn)
+        raise NotFoundError(f"The chat of {self.design.slug} has no turn {turn_id!r}.")
+
+    def _settled(self, turn: Turn) -> Turn:
+        """A stored turn that says it is running, while nobody holds the lock, died with its kernel."""
+        if turn.status != "running" or any(run.turn.id == turn.id for run in list(self.runs)):
+            return turn
+        if next(self.stored.turns(), turn).id == turn.id:
+            if (lock := self.claim()) is None:
+                return turn
+            lock.release()
+        error = "The kernel stopped during this turn. The files that it finished are kept."
+        return replace(turn, status="failed", error=error, files=self.touched(turn))

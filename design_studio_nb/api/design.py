@@ -1,0 +1,207 @@
+"""A design: a folder of plain files with a history."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..errors import AccessError, InvalidInputError, NotFoundError
+from ..preview.site import Site
+from ..source.html import describe, parse_html
+from ..source.text import Text, encode_whole, is_binary, replace_once
+from ..store.folder import check_hash
+from ..store.paths import contain, is_studio_file, normalise
+from ..store.record import Record, read_record, write_record
+from ..store.repository import content_hash
+from .edit_request import EditRequest
+from .element import Element
+from .history import History, Snapshot
+from .naming import check_title, title_from_slug
+from .operations import EVERYWHERE, Operations, Scope, operation
+from .pages import Pages
+
+if TYPE_CHECKING:
+    from ..store.watcher import Watcher
+    from .conversation import Conversation
+    from .run import Run
+    from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class DesignInfo:
+    id: str
+    slug: str
+    title: str
+    frozen: bool
+
+    @classmethod
+    def of(cls, slug: str, record: Record) -> "DesignInfo":
+        return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
+
+
+class Design(Operations):
+    """Get one from a `Workspace`. All handles on a design in one process are the same object.
+
+    >>> design = Workspace(".").create("shop")
+    >>> design.edit("css/token.css", "--radius: 10px", "--radius: 0")
+    >>> design.ask("Make it warmer").wait().summary
+    """
+
+    def __init__(self, workspace: "Workspace", slug: str, design_id: str) -> None:
+        self.workspace = workspace
+        self.slug = slug
+        self.id = design_id
+        self.folder = workspace.shelf.track(slug, design_id)
+        self.path: Path = self.folder.root
+        self.history = History(self)
+        self.pages = Pages(self)
+        self.edit_request = EditRequest(self)
+        self.skipped: list[str] = []
+        """What `Workspace.adopt` left out."""
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Design":
+        return scope.design
+
+    @property
+    def record(self) -> Record:
+        return read_record(self.path) or Record(id=self.id)
+
+    @property
+    def title(self) -> str:
+        return self.info().title
+
+    @property
+    def request(self) -> str | None:
+        """What the person first asked for."""
+        return self.record.request
+
+    @property
+    def frozen(self) -> bool:
+        return self.info().frozen
+
+    @property
+    def stamp(self) -> str:
+        """A hash of all its files, which changes whenever any of them does."""
+        return self.folder.sync().tree
+
+    @cached_property
+    def chat(self) -> "Conversation":
+        """The turns of its design agent."""
+        from .conversation import Conversation
+
+        return Conversation(self)
+
+    @cached_property
+    def watcher(self) -> "Watcher":
+        from ..store.watcher import Watcher
+
+        return Watcher(self.folder)
+
+    def site(self, revision: str | None = None) -> Site:
+        """Its public files, now or at a revision."""
+        return Site(self.path, (self.folder.repository, self.folder.journal.find(revision).tree) if revision else None)
+
+    def update_record(self, **changes: Any) -> None:
+        with self.folder.repository.locked():
+            write_record(self.path, self.record.model_copy(update=changes))
+
+    @operation("set_title", "edit", writes=True, via=EVERYWHERE)
+    def set_title(self, title: str) -> None:
+        """Give the design a short name that says what it is. Its slug and history stay."""
+        with self.folder.writing():
+            self.update_record(title=check_title(title))
+
+    @operation("files", "view")
+    def files(self) -> list[str]:
+        """List the design's files."""
+        return sorted(path for path in self.folder.scan() if not is_studio_file(path))
+
+    def read_bytes(self, path: str, revision: str | None = None) -> bytes:
+        if revision:
+            data = self.folder.repository.read(self.folder.journal.find(revision).tree, normalise(path))
+        else:
+            data = self.folder.read(path)
+        if data is None:
+            raise NotFoundError(f"{self.slug} has no file {path}. Its files include {', '.join(self.files()[:8])}.")
+        return data
+
+    @operation("read", "view")
+    def read(self, path: str, revision: str | None = None) -> str:
+        """Read a text file, as it is now or as it was at a revision such as r3."""
+        return _text(path, self.read_bytes(path, revision)).value
+
+    def hash(self, path: str) -> str:
+        """The hash to give as `expect`, so that a write is refused if the file has changed since."""
+        return content_hash(self.read_bytes(path))
+
+    @operation("write", "edit", writes=True)
+    def write(self, path: str, content: str | bytes, expect: str | None = None) -> Snapshot:
+        """Create or replace a file. With `expect`, only if the file still has that hash ("" for no file)."""
+        if not isinstance(content, str | bytes):
+            raise InvalidInputError(f"The content of {path} must be text or bytes, not {type(content).__name__}.")
+        with self.folder.writing():
+            data = encode_whole(content, self.folder.read(path)) if isinstance(content, str) else content
+            return self.save({path: data}, f"Wrote {normalise(path)}", None if expect is None else {path: expect})
+
+    @operation("edit", "edit", writes=True)
+    def edit(self, path: str, old: str, new: str, expect: str | None = None) -> Snapshot:
+        """Replace the one place where `old` stands in a file. No match, or more than one, is refused."""
+        with self.folder.writing():
+            data = self.read_bytes(path)
+            if expect is not None:
+                check_hash(path, content_hash(data), expect)
+            file = _text(path, data)
+            edited = file.encode(replace_once(file, old, new))
+            return self.save({path: edited}, f"Edited {normalise(path)}", {path: content_hash(data)})
+
+    @operation("remove", "edit", writes=True)
+    def remove(self, path: str, expect: str | None = None) -> Snapshot:
+        """Delete a file. History keeps it."""
+        with self.folder.writing():
+            return self.save({path: None}, f"Removed {normalise(path)}", {path: expect or self.hash(path)})
+
+    def save(self, files: Mapping[str, bytes | None], label: str, expect: Mapping[str, str] | None = None) -> Snapshot:
+        """Write and remove several files as one step."""
+        for path in files:
+            self.refuse_studio_file(path)
+        return Snapshot(self.folder, self.folder.write(files, label, expect))
+
+    def refuse_studio_file(self, path: str) -> str:
+        if is_studio_file(inside := contain(self.path, path)):
+            raise AccessError(f"{inside} belongs to the Studio. Use the operations on pages and designs instead.")
+        return inside
+
+    @operation("elements", "view")
+    def elements(self, selector: str, page: str | None = None) -> list[Element]:
+        """Find every element of a page that a CSS selector matches."""
+        file = self.pages[page].path
+        parsed = parse_html(self.read_bytes(file))
+        return [Element(self, file, parsed, node) for node in parsed.select(selector)]
+
+    def element(self, selector: str, page: str | None = None) -> Element:
+        """The one element that a CSS selector matches. More or fewer is an error that lists them."""
+        found = self.elements(selector, page)
+        if not found:
+            raise NotFoundError(f"Nothing in {self.pages[page].path} matches {selector!r}.")
+        if len(found) > 1:
+            listed = "; ".join(f"line {e.line}: {describe(e.locate()[1])} {e.text[:30]!r}" for e in found[:10])
+            raise InvalidInputError(f"{selector!r} matches {len(found)} elements ({listed}). Narrow it to one.")
+        return found[0]
+
+    def ask(self, request: str, element: Element | str | None = None) -> "Run":
+        """Start a turn of the design agent and return at once. `element` is an Element or a selector."""
+        return self.chat.ask(request, self.element(element) if isinstance(element, str) else element)
+
+    def info(self) -> DesignInfo:
+        return DesignInfo.of(self.slug, self.record)
+
+    def __repr__(self) -> str:
+        return f"<Design {self.slug}: {self.title}{' (frozen)' if self.frozen else ''}>"
+
+
+def _text(path: str, data: bytes) -> Text:
+    if is_binary(data):
+        raise InvalidInputError(f"{path} is not text. In Python, read_bytes gives its content.")
+    return Text.decode(data)

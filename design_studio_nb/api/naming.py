@@ -1,0 +1,51 @@
+"""Titles and slugs for new designs."""
+
+import re
+from collections.abc import Callable
+from itertools import count
+
+from slugify import slugify
+
+from ..errors import InvalidInputError
+
+MAX_TITLE_CHARACTERS = 80
+
+_LEAD_IN = re.compile(
+    "an?|the|i|we|me|us|my|our|please|can|could|you|would|like|want|need|to|make|create|design|build|draw|give|show|new"
+)
+_CLAUSE = frozenset(["with", "that", "which", "where", "including", "showing", "using", "featuring", "so"])
+_JOINING = frozenset(["a", "an", "the", "for", "of", "and", "in", "on", "to", "my", "our"])
+
+
+def check_title(title: str) -> str:
+    title = " ".join(title.split())
+    if not 1 <= len(title) <= MAX_TITLE_CHARACTERS:
+        raise InvalidInputError(f"A title has 1 to {MAX_TITLE_CHARACTERS} characters, and this one has {len(title)}.")
+    return title
+
+
+def title_from_slug(slug: str) -> str:
+    return slug.replace("-", " ").replace("_", " ").strip().capitalize()
+
+
+def title_from_request(request: str) -> str:
+    """A working title from the subject of a request. The agent replaces it; the slug made from it stays."""
+    words: list[str] = []
+    for word in request.split():
+        bare = word.strip(".,:;!?\"'，。")
+        if words and (bare.lower() in _CLAUSE or len(words) == 6):
+            break
+        if bare and (words or not _LEAD_IN.fullmatch(bare.lower())):
+            words.append(bare)
+            if word[-1] in ".,:;!?，。":
+                break
+    while words and words[-1].lower() in _JOINING:
+        words.pop()
+    title = " ".join(words)[:48] or "Untitled design"
+    return title[0].upper() + title[1:]
+
+
+def free_slug(title: str, taken: Callable[[str], bool], fallback: str = "design") -> str:
+    stem = slugify(title, max_length=40, word_boundary=True, save_order=True, stopwords=_JOINING) or fallback
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in candidates if not taken(slug))

@@ -1,0 +1,176 @@
+"""The operation table. Widget calls, agent tools, MCP tools, command verbs and TypeScript types derive from it.
+
+A method becomes an operation by `@operation`, on any subclass of `Operations` in this package.
+"""
+
+import inspect
+import pkgutil
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from types import GenericAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
+
+from ..errors import AccessError, InvalidInputError, NotFoundError
+
+if TYPE_CHECKING:
+    from .design import Design
+    from .guest import Guest
+    from .session.session import Session
+    from .workspace import Workspace
+
+Access = Literal["view", "edit", "host"]
+Interface = Literal["widget", "cli", "agent", "mcp"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+LEVELS: tuple[Access, ...] = get_args(Access)
+WIDGET: tuple[Interface, ...] = ("widget",)
+AGENT: tuple[Interface, ...] = ("agent",)
+PEOPLE: tuple[Interface, ...] = ("widget", "cli")
+MODELS: tuple[Interface, ...] = ("agent", "mcp")
+EVERYWHERE: tuple[Interface, ...] = PEOPLE + MODELS
+NOT_THE_AGENT: tuple[Interface, ...] = (*PEOPLE, "mcp")
+
+
+@dataclass
+class Scope:
+    """Who calls, and on what. Each front door builds one; nothing in it comes from the caller's message."""
+
+    interface: Interface
+    access: Access
+    workspace: "Workspace"
+    opened: "Design | None" = None
+    session: "Session | None" = None
+    guest: "Guest | None" = None
+
+    @property
+    def design(self) -> "Design":
+        if self.opened is None:
+            raise NotFoundError("No design is open. Create or open one first.")
+        return self.opened
+
+
+@dataclass
+class Operation:
+    name: str
+    function: Callable[..., Any]
+    access: Access
+    writes: bool
+    via: Collection[Interface]
+    slow: bool
+    omit: Collection[str]
+    owner: "type[Operations] | None" = None
+
+    @property
+    def description(self) -> str:
+        """The docstring without its example."""
+        return inspect.cleandoc(self.function.__doc__ or "").partition(">>>")[0].strip()
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        hints = _hints(self.function)
+        fields: dict[str, Any] = {
+            name: (hints[name], ... if parameter.default is parameter.empty else parameter.default)
+            for name, parameter in list(inspect.signature(self.function).parameters.items())[1:]
+            if name not in self.omit
+        }
+        config = ConfigDict(extra="forbid", hide_input_in_errors=True)
+        return create_model(f"{self.name}_arguments", __config__=config, **fields)
+
+    @cached_property
+    def result(self) -> TypeAdapter[Any]:
+        """An object with an `info()` method travels as what that returns. Bytes travel as base64."""
+        hint = _hints(self.function)["return"]
+        if get_origin(hint) is list and hasattr(item := get_args(hint)[0], "info"):
+            hint = GenericAlias(list, _hints(item.info)["return"])
+        elif hasattr(hint, "info"):
+            hint = _hints(hint.info)["return"]
+        return TypeAdapter(hint, config=ConfigDict(ser_json_bytes="base64") if hint is bytes else None)
+
+    def allows(self, interface: Interface, access: Access) -> bool:
+        return interface in self.via and LEVELS.index(access) >= LEVELS.index(self.access)
+
+    def call(self, scope: Scope, arguments: object) -> Any:
+        """Check access and arguments, run, and return the result as JSON values."""
+        if not self.allows(scope.interface, scope.access):
+            raise AccessError(f"{self.name} needs {self.access} access, and is offered through {', '.join(self.via)}.")
+        try:
+            checked = self.arguments.model_validate(arguments)
+        except ValidationError as error:
+            faults = "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()[:5])
+            raise InvalidInputError(f"{self.name} got bad arguments. {faults}.") from None
+        assert self.owner is not None
+        value = self.function(self.owner.of(scope), **dict(checked))
+        return self.result.dump_python(
+            list(map(_info, value)) if isinstance(value, list) else _info(value), mode="json"
+        )
+
+
+_table: dict[str, Operation] = {}
+_owners: dict[str, Any] = {}
+
+
+class Operations:
+    """A class whose methods may be operations."""
+
+    def __init_subclass__(cls) -> None:
+        _owners[cls.__name__] = cls
+        for member in vars(cls).values():
+            if entry := getattr(member, "operation", None):
+                if entry.name in _table:
+                    raise TypeError(f"Two operations are named {entry.name}.")
+                entry.owner = cls
+                _table[entry.name] = entry
+
+    @classmethod
+    def of(cls, scope: Scope) -> Self:
+        """The instance that a call in this scope acts on."""
+        raise NotImplementedError
+
+
+def operation(
+    name: str,
+    access: Access,
+    *,
+    writes: bool = False,
+    via: Collection[Interface] = PEOPLE,
+    slow: bool = False,
+    omit: Collection[str] = (),
+) -> Callable[[F], F]:
+    """List a method in the table.
+
+    `writes` marks one that changes the design's files, and so is refused while it is frozen. A `slow` one runs on a
+    worker. `omit` names parameters that only Python callers can give.
+    """
+
+    def mark(function: F) -> F:
+        function.operation = Operation(name, function, access, writes, via, slow, omit)  # type: ignore[attr-defined]
+        return function
+
+    return mark
+
+
+@cache
+def table() -> dict[str, Operation]:
+    package = import_module(str(__package__))
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        import_module(module.name)
+    return dict(sorted(_table.items()))
+
+
+def find(name: object) -> Operation:
+    if not isinstance(name, str) or name not in table():
+        raise NotFoundError(f"There is no operation {str(name)[:60]!r}.")
+    return table()[name]
+
+
+def _hints(function: Callable[..., Any]) -> dict[str, Any]:
+    # Owners name each other only for type checking, so their names are supplied here.
+    return get_type_hints(function, localns=_owners | function.__globals__, include_extras=True)
+
+
+def _info(value: Any) -> Any:
+    return value.info() if hasattr(value, "info") else value

@@ -1,0 +1,152 @@
+"""A design's pages: those that `_studio/pages.json` names, then every other HTML file in it."""
+
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError
+from ..source.references import relative_address
+from ..store.folder import ABSENT
+from ..store.intake import PAGE_SUFFIXES
+from ..store.paths import is_public
+from .display import table
+from .naming import check_title, free_slug, title_from_slug
+from .operations import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
+from .starting import TOKENS, starter_page
+
+if TYPE_CHECKING:
+    from .design import Design
+
+MANIFEST = "_studio/pages.json"
+_PAGE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+class Page(BaseModel):
+    """One screen. `path` is its HTML file; `css`, `tokens` and `js` are files that only it loads."""
+
+    model_config = ConfigDict(extra="allow", frozen=True)
+
+    id: str
+    name: str = ""
+    path: str
+    css: str | None = None
+    tokens: str | None = None
+    js: str | None = None
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    version: int = 1
+    default: str | None = None
+    pages: list[Page] = []
+
+    def dump(self) -> bytes:
+        return self.model_dump_json(indent=2).encode() + b"\n"
+
+
+def read_manifest(data: bytes | None, files: Iterable[str]) -> Manifest:
+    """The manifest as it fits these files: without pages that are gone, and with those that it does not name."""
+    try:
+        stored = Manifest.model_validate(json.loads(data)) if data else Manifest()
+    except ValueError as error:
+        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+        raise StorageError(f"{MANIFEST} is damaged ({reason}). Undo the last step, or fix or delete it.") from error
+    paths = {path for path in files if path.lower().endswith(PAGE_SUFFIXES) and is_public(path)}
+    pages = {page.id: page for page in stored.pages if page.path in paths}
+    for path in sorted(paths - {page.path for page in pages.values()}, key=_home_first):
+        stem = posixpath.splitext(path)[0].removeprefix("html/").removeprefix("pages/")
+        name = "Home" if stem.lower() == "index" else title_from_slug(stem.removesuffix("/index").replace("/", " / "))
+        page_id = free_slug(stem, pages.__contains__, "page")
+        pages[page_id] = Page(id=page_id, name=name, path=path)
+    default = stored.default if stored.default in pages else next(iter(pages), None)
+    return stored.model_copy(update={"default": default, "pages": list(pages.values())})
+
+
+def _home_first(path: str) -> tuple[bool, bool, int, str]:
+    return path != "html/index.html", not posixpath.basename(path).lower().startswith("index."), path.count("/"), path
+
+
+class Pages(Operations):
+    """
+    >>> design.pages.create("checkout", "Checkout")
+    >>> [page.id for page in design.pages]
+    ['index', 'checkout']
+    """
+
+    def __init__(self, design: "Design") -> None:
+        self._folder = design.folder
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Pages":
+        return scope.design.pages
+
+    def manifest(self) -> Manifest:
+        return read_manifest(self._folder.read(MANIFEST), self._folder.scan())
+
+    @operation("pages", "view", via=NOT_THE_AGENT)
+    def all(self) -> list[Page]:
+        """List the design's pages."""
+        return self.manifest().pages
+
+    def __iter__(self) -> Iterator[Page]:
+        return iter(self.all())
+
+    def __len__(self) -> int:
+        return len(self.all())
+
+    def __getitem__(self, page: "str | Page | None") -> Page:
+        """A page by its id or path. None is the default page."""
+        return find_page(self.manifest(), page)
+
+    @operation("create_page", "edit", writes=True, via=EVERYWHERE)
+    def create(self, id: str, name: str | None = None) -> Page:
+        """Add a new screen as pages/<id>.html, with a stylesheet, tokens and a script of its own."""
+        if not _PAGE_ID.fullmatch(id):
+            raise InvalidInputError(f"{id!r} is not a valid page id. Use lower-case letters, digits and hyphens.")
+        name = check_title(name or title_from_slug(id))
+        path, css, tokens, js = (
+            f"pages/{id}.html",
+            f"css/pages/{id}.css",
+            f"css/pages/{id}.tokens.css",
+            f"js/pages/{id}.js",
+        )
+        page = Page(id=id, name=name, path=path, css=css, tokens=tokens, js=js)
+        with self._folder.writing():
+            manifest, existing = self.manifest(), self._folder.scan()
+            if any(other.id == id for other in manifest.pages) or path in existing:
+                raise ConflictError(f"The design already has a page {id!r}. Choose another id.")
+            sheets = [sheet for sheet in (TOKENS, "css/style.css") if sheet in existing] + [tokens, css]
+            files = {
+                path: starter_page(name, [relative_address(s, path) for s in sheets], relative_address(js, path)),
+                tokens: b"/* Tokens that differ on this page. */\n",
+                css: b"/* Styles for this page alone. */\n",
+                js: b"// Behaviour for this page alone.\n",
+            }
+            files = {file: data for file, data in files.items() if file not in existing}
+            manifest.pages.append(page)
+            manifest.default = manifest.default or id
+            self._folder.write(
+                files | {MANIFEST: manifest.dump()}, f"Added the page {name}", dict.fromkeys(files, ABSENT)
+            )
+        return page
+
+    def __repr__(self) -> str:
+        return f"<Pages {', '.join(page.id for page in self)}>"
+
+    def _repr_html_(self) -> str:
+        return table(["Id", "Name", "File"], ((page.id, page.name, page.path) for page in self))
+
+
+def find_page(manifest: Manifest, wanted: str | Page | None) -> Page:
+    key = wanted.id if isinstance(wanted, Page) else wanted or manifest.default
+    for page in manifest.pages:
+        if key in (page.id, page.path):
+            return page
+    if not manifest.pages:
+        raise NotFoundError("The design has no HTML page. Add one, such as html/index.html.")
+    raise NotFoundError(f"There is no page {key!r}. Pages: {', '.join(page.id for page in manifest.pages[:20])}.")

@@ -1,0 +1,37 @@
+"""Grants for a design's preview, and the outside hosts that the person has allowed it."""
+
+import time
+from typing import TYPE_CHECKING
+
+from .. import settings
+from ..preview.grants import Grant, mint
+from ..preview.policy import check_origin
+
+if TYPE_CHECKING:
+    from .design import Design
+
+
+def allowed_origins(design: "Design") -> list[str]:
+    # Keyed by folder and id: a clone can supply an id, but not the folder that the person allowed.
+    return settings.load().allowed_origins.get(_key(design), [])
+
+
+def set_allowed(design: "Design", origin: str, allowed: bool) -> None:
+    origins = set(allowed_origins(design)) - {origin := check_origin(origin)} | ({origin} if allowed else set())
+    settings.update(allowed_origins=settings.load().allowed_origins | {_key(design): sorted(origins)})
+
+
+def grant_for(design: "Design", revision: str | None = None, expires: float | None = None) -> Grant:
+    tree = design.folder.journal.find(revision).tree if revision else None
+    return Grant(str(design.path), str(design.folder.repository.path), tree, allowed_origins(design), expires=expires)
+
+
+def link(design: "Design", path: str, seconds: float) -> tuple[str | None, str]:
+    """A grant for a browser tab, and the file to open. The usual address leads to any design's first page."""
+    if path in ("", "html/index.html") and design.site().read(path) is None:
+        path = design.pages[None].path
+    return mint(grant_for(design, expires=time.time() + seconds)), path
+
+
+def _key(design: "Design") -> str:
+    return f"{design.path}#{design.id}"

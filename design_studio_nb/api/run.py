@@ -1,0 +1,245 @@
+"""One turn of the design agent, running on a thread of its own."""
+
+import asyncio
+import threading
+from collections.abc import Generator
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock
+
+from .. import settings
+from ..agent.chat import Memory
+from ..agent.providers import configured
+from ..agent.tools import AgentTool
+from ..agent.turn import Status, ToolUse, Turn, Usage
+from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
+from ..source.html import describe
+from ..store.steps import step
+from .briefing import briefing, is_blank
+from .conversation import Draft, TurnInfo
+from .edit_request import check_request
+from .element import Element
+from .guest import Guest
+from .operations import AGENT, Operation, Operations, Scope, operation, table
+
+if TYPE_CHECKING:
+    from .design import Design
+
+_QUEUE_SECONDS = 0.1
+
+
+class Run(Operations):
+    """What `design.ask` returns. Wait for it, or `await` it.
+
+    >>> run = design.ask("Make it warmer").wait()
+    >>> run.summary, run.files, run.usage.cost
+    >>> run.undo()
+    """
+
+    def __init__(
+        self,
+        design: "Design",
+        request: str,
+        element: Element | None,
+        *,
+        queue: bool,
+        view: str | None = None,
+        parked: str | None = None,
+    ) -> None:
+        if element and element.design is not design:
+            raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
+        self.design = design
+        """The design that it works on. A request for a new screen moves it to a new one."""
+        self.turn = Turn(
+            check_request(request),
+            f"{describe(element.locate()[1])} · {element.file}:{element.line}" if element else None,
+        )
+        self._element, self._view, self._parked = element, view, parked
+        self._settings = settings.load()
+        self._guest = Guest(design)
+        self._cancelled = threading.Event()
+        self._outcome: Future[Run] = Future()
+        self._outcome.set_running_or_notify_cancel()
+        self._draft: str | None = None
+        with design.folder.writing():
+            self._connection = configured(self._settings)
+            self._lock: FileLock | None = None if design.chat.runs else design.chat.claim()
+            if self._lock is None and not queue:
+                raise ConflictError(f"The agent is already working on {design.slug}. Wait for that turn or cancel it.")
+            self.turn.model = self._connection.label
+            self.turn.status = "running" if self._lock else "queued"
+            design.chat.runs.append(self)
+        self._announce()
+        threading.Thread(target=self._work, name="design-studio-turn", daemon=True).start()
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Run":
+        return scope.design.chat.runs[0]
+
+    @property
+    def status(self) -> Status:
+        return self.turn.status
+
+    @property
+    def summary(self) -> str:
+        """The agent's closing words, or its question."""
+        return self.turn.summary
+
+    @property
+    def files(self) -> list[str]:
+        return [file.path for file in self.turn.files]
+
+    @property
+    def usage(self) -> Usage:
+        return self.turn.usage
+
+    def wait(self, timeout: float | None = None) -> "Run":
+        """Return the run once it is done or cancelled. Raise its error if it failed, or TimeoutError."""
+        try:
+            return self._outcome.result(timeout)
+        except TimeoutError:
+            raise TimeoutError(f"The turn is still running after {timeout} s. Wait again, or cancel it.") from None
+
+    def __await__(self) -> Generator[Any, None, "Run"]:
+        return asyncio.wrap_future(self._outcome).__await__()
+
+    def cancel(self) -> None:
+        """Stop the turn. The files that it finished stay, and `undo` takes them back."""
+        self._cancelled.set()
+
+    def undo(self) -> None:
+        """Take back this turn alone, keeping later edits. On a conflict it raises and changes nothing."""
+        if self._cancelled.is_set():
+            self._outcome.exception()
+        self.design.chat.undo(self.turn.id)
+
+    def info(self) -> TurnInfo:
+        return self.design.chat.describe(self.turn)
+
+    @operation("new_design", "edit", via=AGENT)
+    def _new_design(self, title: str) -> str:
+        """Start a separate design for an unrelated screen. All your later calls act on it. Call this before writing."""
+        old = self.design
+        if old.chat.touched(self.turn):
+            raise ConflictError("You have already changed this design in this turn. Finish here, and ask the person.")
+        if is_blank(self._guest):
+            old.set_title(title)
+            return "The open design is still blank, so it now has that title. Build in it."
+        with old.folder.repository.locked():
+            new = old.workspace.create_titled(title, self.turn.request)
+            held, self._lock = self._lock, new.chat.claim()
+        self.design, self._guest, self.turn.after_step = new, Guest(new), len(new.history)
+        new.chat.runs.append(self)
+        new.chat.stored.save(self.turn)
+        old.chat.stored.forget(self.turn)
+        old.chat.runs.remove(self)
+        if held:
+            held.release()
+        old.chat.moved.emit(new)
+        return briefing(self._guest, None, None, None)
+
+    def _work(self) -> None:
+        messages, failure = None, None
+        try:
+            if self._wait_for_turn():
+                messages = self._converse()
+        except StudioError as error:
+            failure = error
+        except Exception as error:  # Whatever went wrong, the turn must end and its waiters must hear of it.
+            failure = AgentError(f"The turn failed unexpectedly: {error!r}")
+            failure.__cause__ = error
+        try:
+            self._finish(messages, failure)
+        except StudioError as error:
+            failure = failure or error
+            self.turn.status, self.turn.error = "failed", str(failure)
+        finally:
+            if self._lock:
+                self._lock.release()
+            self.design.chat.runs.remove(self)
+            self._announce()
+            if failure:
+                self._outcome.set_exception(failure)
+            else:
+                self._outcome.set_result(self)
+
+    def _wait_for_turn(self) -> bool:
+        while self._lock is None and not self._cancelled.wait(_QUEUE_SECONDS):
+            if self.design.chat.runs[0] is self:
+                self._lock = self.design.chat.claim()
+        return not self._cancelled.is_set()
+
+    def _converse(self) -> str | None:
+        design, chat, turn = self.design, self.design.chat.stored, self.turn
+        with design.folder.writing():
+            turn.status, turn.after_step = "running", len(design.history)
+            memory = next(filter(None, map(chat.memory, chat.turns(before=turn.id))), None)
+            self._guest.seen = memory.seen if memory else {}
+            if design.request is None and is_blank(self._guest):
+                design.update_record(request=turn.request)
+            context = briefing(self._guest, memory, self._element, self._view)
+            chat.save(turn)
+        self._announce()
+
+        from ..agent.llm.loop import Job, converse
+        from ..agent.llm.progress import Progress
+
+        prompt = "\n\n".join(filter(None, [f"<context>\n{context}\n</context>", turn.request, self._parked]))
+        tools = [
+            AgentTool(entry.name, entry.description, entry.arguments.model_json_schema(), partial(self._use, entry))
+            for entry in table().values()
+            if entry.allows("agent", "edit")
+        ]
+        progress = Progress(turn, self._announce, self._show_draft)
+        return converse(Job(turn, chat, prompt, tools, self._connection, self._settings, progress, self._cancelled))
+
+    def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
+        scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)
+        folder = self.design.folder
+        before = folder.listing(folder.sync())
+        try:
+            with step(self.turn.request[:200], author="agent", key=self.turn.id):
+                result = entry.call(scope, arguments)
+        finally:
+            if entry.name == "write_file" and arguments.get("path") == self._draft:
+                self._end_draft()
+        if entry.writes:  # It knows the files that its own call created, such as those of a new page.
+            created = folder.listing(folder.journal.head())
+            self._guest.seen |= {path: created[path] for path in created.keys() - before.keys()}
+        return "Done." if result is None else result
+
+    def _show_draft(self, path: str, text: str) -> None:
+        if path.lower().endswith((".html", ".htm")):
+            self._draft = path
+            self.design.chat.drafted.emit(Draft(path, text))
+
+    def _end_draft(self) -> None:
+        if self._draft:
+            self.design.chat.drafted.emit(Draft(self._draft, None))
+            self._draft = None
+
+    def _finish(self, messages: str | None, failure: StudioError | None) -> None:
+        turn, chat, started = self.turn, self.design.chat, self.turn.after_step > 0
+        self._end_draft()
+        for item in turn.items:
+            if isinstance(item, ToolUse) and item.status == "running":
+                item.status = "failed"
+        turn.thinking, turn.error = False, str(failure) if failure else None
+        turn.files = chat.touched(turn) if started else []
+        turn.status = "failed" if failure else "cancelled" if messages is None else "done"
+        if self._parked and turn.status == "done" and turn.files:
+            self.design.edit_request.settle(self._parked)
+        memory = None
+        with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
+            memory = Memory(self.design.stamp, self._guest.seen, messages) if started else None
+        chat.stored.save(turn, memory)
+
+    def _announce(self) -> None:
+        self.design.chat.updated.emit(self.turn)
+
+    def __repr__(self) -> str:
+        detail = self.turn.error or self.summary or self.turn.request
+        return f"<Run {self.status}{', changed ' + ', '.join(self.files) if self.files else ''}: {detail[:200]}>"

@@ -1,0 +1,139 @@
+"""An element that the person picked in the preview, with what only the browser knows about it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import turbohtml
+from pydantic import BaseModel, Field
+
+from ..errors import ConflictError
+from ..source.cascade import Rule, page_rules
+from ..source.html import Html, children, parse_html
+from ..store.repository import content_hash
+from .element import Element, ElementInfo, element_info
+
+if TYPE_CHECKING:
+    from .design import Design
+
+Short = Annotated[str, Field(max_length=500)]
+Number = Annotated[int, Field(ge=0)]
+Origin = Literal["source", "implied", "script"]
+
+
+class Box(BaseModel):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Pick(BaseModel):
+    """What a frame reports. A mockup can forge it, so it is bounded, and source is always read from the file."""
+
+    file: Annotated[str, Field(max_length=1000)]
+    hash: Short
+    source: Number
+    """The number of the nearest element that is written in the file."""
+    below: Annotated[list[Number], Field(max_length=512)] = []
+    """Child positions that lead from there to the picked element."""
+    tag: Short
+    selector: Annotated[str, Field(max_length=2000)]
+    text: Short
+    box: Box
+    styles: Annotated[dict[Short, Short], Field(max_length=80)]
+    rules: Annotated[list[Number], Field(max_length=500)] = []
+    """Positions, among the page's rules, of those that apply at this viewport."""
+
+
+@dataclass(frozen=True)
+class SelectionInfo:
+    """For an element made by script, `element` is its nearest ancestor in the source."""
+
+    element: ElementInfo
+    origin: Origin
+    lost: bool
+    hash: str
+    source: int
+    pick: Pick
+    rules: list[Rule]
+    revision: str | None
+
+
+class Selection(Element):
+    """The picked element. For one made by script, the source members describe its nearest source ancestor.
+
+    >>> studio.selection.line, studio.selection.box, studio.selection.styles["color"]
+    """
+
+    def __init__(self, design: "Design", pick: Pick, revision: str | None = None) -> None:
+        self._site = design.site(revision)
+        data = self._site.read(pick.file)
+        if data is None or content_hash(data) != pick.hash or pick.source >= len(parse_html(data).elements):
+            raise ConflictError("The page changed after that pick. Pick the element again.")
+        page = parse_html(data)
+        node = page.elements[pick.source]
+        implied = _implied(node, pick)
+        super().__init__(design, pick.file, page, implied or node)
+        self.revision = revision
+        self.origin: Origin = "implied" if implied else "script" if pick.below else "source"
+        self._picked = (page, implied or node)
+        self.measure(pick)
+
+    def measure(self, pick: Pick) -> None:
+        """Take the box, styles and rules from a newer report on the same element."""
+        self.pick = pick
+        rules = page_rules(parse_html(self._site.read(self.file) or b""), self.file, self._site.read)
+        self._applied = {_identity(rules[index]) for index in pick.rules if index < len(rules)}
+
+    @property
+    def made_by_script(self) -> bool:
+        return self.origin == "script"
+
+    @property
+    def box(self) -> Box:
+        """Its place in the viewport, in CSS pixels."""
+        return self.pick.box
+
+    @property
+    def styles(self) -> dict[str, str]:
+        """Its main computed styles."""
+        return self.pick.styles
+
+    @property
+    def selector(self) -> str:
+        return self.pick.selector if self.made_by_script else super().selector
+
+    @property
+    def text(self) -> str:
+        return self.pick.text if self.made_by_script else super().text
+
+    @property
+    def rules(self) -> list[Rule]:
+        """The rules that applied in the browser, at their current lines."""
+        return self._rules_in(self.locate()[0])
+
+    def details(self) -> SelectionInfo:
+        # A pick in an old revision is shown on that revision, whatever became of the element since.
+        found = self._picked if self.revision else self._follow()
+        page, node = found or self._found
+        file_hash = content_hash(self._site.read(self.file) or b"")
+        element, rules = element_info(self.file, page, node), self._rules_in(page)
+        return SelectionInfo(
+            element, self.origin, not found, file_hash, page.number(node), self.pick, rules, self.revision
+        )
+
+    def _rules_in(self, page: Html) -> list[Rule]:
+        return [rule for rule in page_rules(page, self.file, self._site.read) if _identity(rule) in self._applied]
+
+
+def _identity(rule: Rule) -> tuple[str, str, tuple[str, ...]]:
+    return rule.file, rule.selector, rule.conditions
+
+
+def _implied(node: turbohtml.Element, pick: Pick) -> turbohtml.Element | None:
+    """The element that the parser supplied at the picked place, such as a tbody that the file leaves out."""
+    for position in pick.below:
+        if position >= len(inside := children(node)) or inside[position].position:
+            return None
+        node = inside[position]
+    return node if node.position is None and node.tag == pick.tag else None

@@ -1,0 +1,108 @@
+"""The Studio's chat: requests to the design agent, and its progress on the way back."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from ... import settings
+from ...agent.providers import configured
+from ...agent.turn import Turn
+from ...store.paths import is_public
+from ..conversation import Draft, TurnInfo
+from ..design import Design
+from ..edit_request import check_request
+from ..models import ModelStatus
+from ..naming import title_from_request
+from ..operations import WIDGET, operation
+from ..run import Run
+from ..viewports import viewport_size
+from .events import Event
+from .part import Part
+from .picking import Picking
+
+
+@dataclass(frozen=True)
+class ChatLoaded(Event):
+    turns: list[TurnInfo]
+    model: ModelStatus
+    kind: Literal["chat"] = "chat"
+
+
+@dataclass(frozen=True)
+class TurnChanged(Event):
+    item: TurnInfo
+    kind: Literal["turn"] = "turn"
+
+
+@dataclass(frozen=True)
+class Drafted(Event):
+    """More of a page that the agent is writing, from `offset` on. `text` is None once it is saved or given up."""
+
+    path: str
+    offset: int
+    text: str | None
+    kind: Literal["draft"] = "draft"
+
+
+@dataclass(frozen=True)
+class Parked(Event):
+    text: str | None
+    kind: Literal["parked"] = "parked"
+
+
+class Chatting(Part):
+    _draft = Draft("", "")
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        if self.session.may("turns"):
+            until_closed.callback(design.chat.updated.connect(self._send_turn))
+            until_closed.callback(design.chat.drafted.connect(self._send_draft))
+            until_closed.callback(design.chat.moved.connect(lambda new: self.session.open(new.slug)))
+            until_closed.callback(design.edit_request.changed.connect(lambda _: self._send_parked()))
+            until_closed.callback(design.watcher.side_file_changed.connect(lambda _: self._send_parked()))
+
+    def greet(self) -> None:
+        if self.session.may("turns"):
+            design, self._draft = self.session.design, Draft("", "")
+            self.session.send(ChatLoaded(design.chat.turns() if design else [], self.session.workspace.models.status()))
+            self._send_parked()
+
+    @operation("send", "edit", writes=True, via=WIDGET)
+    def send(self, request: str, about_selection: bool = False) -> Run:
+        """Send a request to the design agent. It waits its turn if another is running."""
+        session = self.session
+        element = session.part(Picking).current() if about_selection else None
+        width = viewport_size(session.viewport)[0]
+        view = f"The person is looking at {session.page.path}, {width} px wide." if session.page else None
+        run = session.scope.design.chat.ask(request, element, queue=True, view=view)
+        if session.revision:
+            session.show_revision(None)
+        return run
+
+    @operation("describe", "edit", via=WIDGET)
+    def describe(self, request: str) -> Run:
+        """Start a new design from a description, and open it."""
+        configured(settings.load())
+        title = title_from_request(check_request(request))
+        self.session.open(self.session.workspace.create_titled(title, request).slug)
+        return self.send(request)
+
+    @operation("park", "edit", writes=True, via=WIDGET)
+    def park(self, request: str) -> None:
+        """Save a request about the selection in EDIT_REQUEST.md."""
+        self.session.scope.design.edit_request.save(request, self.session.part(Picking).current())
+
+    def _send_turn(self, turn: Turn) -> None:
+        self.session.send(TurnChanged(self.session.scope.design.chat.describe(turn)))
+        if turn.status != "running":
+            self.session.refresh()
+
+    def _send_draft(self, draft: Draft) -> None:
+        sent, self._draft = self._draft, draft
+        if is_public(draft.path):
+            continues = draft.text and sent.text and sent.path == draft.path and draft.text.startswith(sent.text)
+            offset = len(sent.text or "") if continues else 0
+            self.session.send(Drafted(draft.path, offset, None if draft.text is None else draft.text[offset:]))
+
+    def _send_parked(self) -> None:
+        self.session.send(Parked(self.session.design.edit_request.read() if self.session.design else None))

@@ -1,0 +1,16 @@
+"""Hands lazily loaded parts of the front end to a view."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from ...shipped import bundle
+from ..operations import WIDGET, operation
+from .part import Part
+
+
+class Chunks(Part):
+    @operation("chunk", "view", via=WIDGET)
+    def chunk(self, name: Annotated[str, Field(pattern=r"^[\w-]+$")]) -> str:
+        """The code of one chunk."""
+        return bundle(f"chunks/{name}.js")

@@ -1,0 +1,75 @@
+"""The Studio's selection."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from ...errors import ConflictError, NotFoundError
+from ...source.cascade import page_rules
+from ...source.html import parse_html
+from ..design import Design
+from ..operations import WIDGET, operation
+from ..selection import Pick, Selection, SelectionInfo
+from .events import Event
+from .part import Part
+
+
+@dataclass(frozen=True)
+class Selected(Event):
+    selection: SelectionInfo | None
+    kind: Literal["selection"] = "selection"
+
+
+@dataclass(frozen=True)
+class RuleTest:
+    """What a frame needs to tell whether a rule applies."""
+
+    selector: str
+    conditions: tuple[str, ...]
+
+
+class Picking(Part):
+    selection: Selection | None = None
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        until_closed.callback(design.folder.history_changed.connect(lambda _: self._follow()))
+
+    def shown(self) -> None:
+        session, chosen = self.session, self.selection
+        showing = (session.design, session.page and session.page.path, session.revision)
+        if chosen and (chosen.design, chosen.file, chosen.revision) != showing:
+            self.select(None)
+
+    def greet(self) -> None:
+        self.session.send(Selected(self.selection.details() if self.selection else None))
+
+    def current(self) -> Selection:
+        if self.selection is None:
+            raise ConflictError("Nothing is selected any more. Pick the element again.")
+        return self.selection
+
+    @operation("rule_tests", "view", via=WIDGET)
+    def rule_tests(self, file: str) -> list[RuleTest]:
+        """The selectors and conditions of a page's rules, in order."""
+        site = self.session.scope.design.site(self.session.revision)
+        if (data := site.read(file)) is None:
+            raise NotFoundError(f"The design has no page {file}.")
+        return [RuleTest(rule.selector, rule.conditions) for rule in page_rules(parse_html(data), file, site.read)]
+
+    @operation("select", "view", via=WIDGET)
+    def select(self, pick: Pick | None) -> None:
+        """Select what a frame reported, or with None nothing. A pick on a page that has changed since is refused."""
+        self.selection = Selection(self.session.scope.design, pick, self.session.revision) if pick else None
+        self.greet()
+        self.session.changed.emit(None)
+
+    @operation("measure", "view", via=WIDGET)
+    def measure(self, pick: Pick) -> None:
+        """Update what the browser knows of the selection, after an edit or at another viewport."""
+        if self.selection:
+            self.selection.measure(pick)
+            self.greet()
+
+    def _follow(self) -> None:
+        if self.selection:
+            self.greet()

@@ -1,0 +1,1 @@
+// Behaviour for this design: dialogs, tabs, filters.

@@ -1,0 +1,1 @@
+"""What a page is served as: stamps, runtime, policy, grants and live patches."""

@@ -1,0 +1,78 @@
+"""Secret, read-only grants to one design. A kernel mints one; the Jupyter server looks it up on each request.
+
+A sandboxed frame sends no cookies, so the secret in its address is its only credential. The two processes meet in a
+private folder that the server extension names in the environment.
+"""
+
+import hashlib
+import json
+import os
+import secrets
+import time
+from dataclasses import asdict, dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+import psutil
+
+from ..disk import disk_errors
+from ..store.repository import Repository
+from .site import Site
+
+REGISTRY_VARIABLE = "DESIGN_STUDIO_GRANTS"
+
+
+@dataclass(frozen=True)
+class Grant:
+    """It ends when revoked, when the process `pid` ends, or at `expires`."""
+
+    root: str
+    history: str
+    tree: str | None = None
+    allowed: list[str] = field(default_factory=list)
+    cdns: bool = True
+    pid: int = field(default_factory=os.getpid)
+    expires: float | None = None
+
+    @property
+    def site(self) -> Site:
+        return Site(Path(self.root), (_repository(self.history), self.tree) if self.tree else None)
+
+
+@lru_cache(maxsize=16)
+def _repository(path: str) -> Repository:
+    return Repository(Path(path))
+
+
+def _record(secret: str) -> Path | None:
+    registry = os.environ.get(REGISTRY_VARIABLE)
+    return Path(registry, hashlib.sha256(secret.encode()).hexdigest()) if registry and os.path.isdir(registry) else None
+
+
+def mint(grant: Grant) -> str | None:
+    """The new grant's secret, or None where no server extension started this process."""
+    secret = secrets.token_urlsafe(24)
+    if (record := _record(secret)) is None:
+        return None
+    with disk_errors("start the preview"):
+        record.touch(mode=0o600)
+        record.write_text(json.dumps(asdict(grant)), encoding="utf-8")
+    return secret
+
+
+def revoke(secret: str) -> None:
+    if record := _record(secret):
+        record.unlink(missing_ok=True)
+
+
+def look_up(secret: str) -> Grant | None:
+    if (record := _record(secret)) is None:
+        return None
+    try:
+        grant = Grant(**json.loads(record.read_bytes()))
+    except FileNotFoundError:
+        return None
+    if psutil.pid_exists(grant.pid) and (grant.expires is None or time.time() < grant.expires):
+        return grant
+    revoke(secret)
+    return None

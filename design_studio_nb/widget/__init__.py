@@ -1,0 +1,1 @@
+"""The notebook front door. It translates between widget messages and a session."""
