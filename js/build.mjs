@@ -1,0 +1,94 @@
+// Builds studio.js, frame.js and one chunk per *.lazy.ts(x) file into the folder given, or into the package.
+//
+// `import "each:./panels/*/index.tsx"` imports every match, so features register without a shared list.
+// `import("./x.lazy")` yields only the chunk's name; `studio.load` fetches the chunk over the comm. A chunk is loaded
+// from a blob, where imports cannot resolve, so it gets Preact and the kit through a `require` that the Studio passes.
+import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { build } from "esbuild";
+
+const here = import.meta.dirname;
+const out = path.resolve(process.argv[2] ?? path.join(here, "../design_studio_nb/static"));
+const sources = (await readdir(path.join(here, "src"), { recursive: true })).map((f) => path.join(here, "src", f));
+const packages = new Set();
+
+const chunkName = (file) =>
+  `${path.basename(path.dirname(file))}-${path.basename(file).replace(/\.lazy(\.tsx?)?$/, "")}`;
+
+function matches(file, pattern) {
+  const [parts, wanted] = [file.split(path.sep), pattern.split(path.sep)];
+  const fits = (part, want) => (want.startsWith("*") ? part.endsWith(want.slice(1)) : part === want);
+  return parts.length === wanted.length && wanted.every((want, index) => fits(parts[index], want));
+}
+
+const conventions = {
+  name: "conventions",
+  setup(builder) {
+    builder.onResolve({ filter: /^each:/ }, (args) => ({
+      path: path.resolve(args.resolveDir, args.path.slice("each:".length)),
+      namespace: "each",
+    }));
+    builder.onLoad({ filter: /./, namespace: "each" }, (args) => {
+      const found = sources.filter((file) => matches(file, args.path)).sort();
+      return { contents: found.map((file) => `import ${JSON.stringify(file)};`).join("\n"), resolveDir: here };
+    });
+    builder.onResolve({ filter: /\.lazy$/ }, (args) => ({
+      path: chunkName(path.resolve(args.resolveDir, args.path)),
+      namespace: "lazy",
+    }));
+    builder.onLoad({ filter: /./, namespace: "lazy" }, (args) => ({ contents: `export const chunk = "${args.path}"` }));
+  },
+};
+
+const sharedWithStudio = {
+  name: "shared",
+  setup(builder) {
+    builder.onResolve({ filter: /^(preact|@preact\/signals)(\/.*)?$/ }, (args) => ({
+      path: args.path,
+      external: true,
+    }));
+    builder.onResolve({ filter: /\/kit$/ }, () => ({ path: "kit", external: true }));
+  },
+};
+
+async function bundle(entry, format, plugins = []) {
+  const result = await build({
+    entryPoints: [entry],
+    absWorkingDir: here,
+    outdir: "out",
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    format,
+    target: ["chrome120", "firefox128", "safari17.4"],
+    legalComments: "none",
+    plugins: [...plugins, conventions],
+  });
+  for (const input of Object.keys(result.metafile.inputs)) {
+    const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/);
+    if (folder) packages.add(path.resolve(here, folder[0]));
+  }
+  const text = (suffix) => result.outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? "";
+  return { js: text(".js"), css: JSON.stringify(text(".css")) };
+}
+
+async function notice(folder) {
+  const { name, version, license } = JSON.parse(await readFile(path.join(folder, "package.json"), "utf8"));
+  const file = (await readdir(folder)).find((entry) => /^licen[cs]e/i.test(entry));
+  return `${name} ${version} (${license})\n\n${file ? await readFile(path.join(folder, file), "utf8") : ""}`;
+}
+
+const files = {};
+const studio = await bundle("src/studio/main.tsx", "esm");
+files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
+files["frame.js"] = (await bundle("src/frame/main.ts", "iife")).js;
+for (const file of sources.filter((source) => /\.lazy\.tsx?$/.test(source))) {
+  const { js, css } = await bundle(file, "cjs", [sharedWithStudio]);
+  files[`chunks/${chunkName(file)}.js`] = `export const css=${css};export default (require,module)=>{${js}}`;
+}
+files["THIRD-PARTY-NOTICES.txt"] = (await Promise.all([...packages].sort().map(notice))).join("\n\n");
+
+await rm(out, { recursive: true, force: true });
+await mkdir(path.join(out, "chunks"), { recursive: true });
+await Promise.all(Object.entries(files).map(([name, text]) => writeFile(path.join(out, name), text)));

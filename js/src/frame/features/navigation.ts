@@ -1,0 +1,64 @@
+// Makes links and requests behave as on a plain web server, and hands outside links to the Studio.
+import { note } from "../channel";
+import { designPath, root } from "../page";
+
+declare module "../../protocol/frame" {
+  interface FrameNotes {
+    "outside-link": string;
+    /** The query and fragment, which a reload keeps. */
+    located: string;
+  }
+}
+
+/** An address that starts at the server's root means the design's root. */
+function inDesign(address: string | URL): string {
+  const url = new URL(address, document.baseURI);
+  const astray = url.host === new URL(root).host && designPath(url.href) === null && /^\/(?!\/)/.test(String(address));
+  return astray ? root + String(address).slice(1) : url.href;
+}
+
+function go(address: string): void {
+  if (designPath(address) === null) note("outside-link", address);
+  else location.href = address;
+}
+
+addEventListener("click", (event) => {
+  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+  const written = link?.getAttribute("href");
+  if (!link || !written || event.defaultPrevented || link.protocol === "javascript:") return;
+  const address = inDesign(written);
+  if (address === link.href && designPath(address) !== null && !link.target.match(/^_(blank|top|parent)$/)) return;
+  event.preventDefault();
+  go(address);
+});
+
+window.open = (address) => {
+  if (address) go(inDesign(address));
+  return null;
+};
+
+// The files are served to any origin, which a browser accepts only for requests without credentials.
+const nativeFetch = window.fetch;
+window.fetch = async (input, init) =>
+  nativeFetch(input instanceof Request ? input : inDesign(input), { ...init, credentials: "omit" });
+
+const nativeOpen = XMLHttpRequest.prototype.open;
+XMLHttpRequest.prototype.open = function (this: XMLHttpRequest, method: string, address: string, ...rest: unknown[]) {
+  Reflect.apply(nativeOpen, this, [method, inDesign(address), ...rest]);
+};
+
+// No policy that browsers enforce covers WebRTC.
+Reflect.deleteProperty(window, "RTCPeerConnection");
+Reflect.deleteProperty(window, "webkitRTCPeerConnection");
+
+const locate = () => note("located", location.search + location.hash);
+addEventListener("hashchange", locate);
+addEventListener("popstate", locate);
+for (const method of ["pushState", "replaceState"] as const) {
+  const native = history[method].bind(history);
+  history[method] = (...args) => {
+    native(...args);
+    locate();
+  };
+}
+locate();

@@ -1,0 +1,130 @@
+// Select mode: the page gets no pointer input, and keeps its state.
+import type { Rect } from "../../protocol/frame";
+import type { RuleTest } from "../../protocol/generated";
+import { handle, note } from "../channel";
+import { boxOf, type Described, describe, labelOf, matchingRules, shownChildren } from "../describe";
+import { page } from "../page";
+import { pick, select, selected } from "../selected";
+import { descend, elementFrom } from "../sources";
+
+export type Direction = "parent" | "child" | "previous" | "next";
+
+declare module "../../protocol/frame" {
+  interface FrameCalls {
+    selecting(on: boolean): void;
+    pick(path: number[]): void;
+    hover(path: number[] | null): void;
+    move(direction: Direction): void;
+    /** Select what the kernel has selected, if the page is the version that it means. */
+    show(place: { hash: string; source: number; below: number[] } | null): Described | null;
+    rules(tests: RuleTest[]): number[];
+  }
+  interface FrameNotes {
+    hovered: { box: Rect; label: string } | null;
+    key: string;
+  }
+}
+
+let selecting = false;
+const cursor = new CSSStyleSheet();
+cursor.replaceSync("*{cursor:crosshair!important}iframe,embed,object{pointer-events:none!important}");
+
+function hover(element: Element | null | undefined): void {
+  note("hovered", element ? { box: boxOf(element), label: labelOf(element) } : null);
+}
+
+/** The element under the pointer. A shape counts as its drawing; arrow keys go further in. */
+function under({ clientX, clientY }: MouseEvent): Element | null {
+  // A link can be stretched over its whole card by a pseudo-element, and is then not what the person sees there.
+  const hit = document.elementsFromPoint(clientX, clientY);
+  const holdsPoint = (element: Element) => {
+    const { left, right, top, bottom } = element.getBoundingClientRect();
+    return left - 1 <= clientX && clientX <= right + 1 && top - 1 <= clientY && clientY <= bottom + 1;
+  };
+  const element = hit.find(holdsPoint) ?? hit[0] ?? null;
+  return element instanceof SVGGeometryElement ? (element.ownerSVGElement ?? element) : element;
+}
+
+function whileSelecting<K extends keyof WindowEventMap>(type: K, act?: (event: WindowEventMap[K]) => void): void {
+  const listener = (event: WindowEventMap[K]) => {
+    if (!selecting || !event.isTrusted) return;
+    event.stopImmediatePropagation();
+    if (!type.startsWith("touch")) event.preventDefault();
+    act?.(event);
+  };
+  addEventListener(type, listener, true);
+}
+
+whileSelecting("pointermove", (event) => hover(under(event)));
+whileSelecting("pointerout", (event) => event.relatedTarget || hover(null));
+whileSelecting("pointerup", (event) => {
+  const element = under(event);
+  if (element && event.button === 0) pick(element);
+});
+for (const type of ["pointerdown", "mousedown", "mouseup", "click", "dblclick", "auxclick"] as const) {
+  whileSelecting(type);
+}
+for (const type of ["pointerover", "mouseover", "mouseout", "mousemove", "touchstart", "touchend"] as const) {
+  whileSelecting(type);
+}
+addEventListener("scroll", () => selecting && hover(null), { capture: true, passive: true });
+
+// Keys pressed in a frame never reach the page around it.
+addEventListener(
+  "keydown",
+  (event) => {
+    const palette = event.key === "k" && (event.ctrlKey || event.metaKey);
+    const steering = selecting && (event.key === "Escape" || (selected() && event.key.startsWith("Arrow")));
+    if (palette || steering) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    if (palette || steering || event.key === "Escape") note("key", event.key);
+  },
+  true,
+);
+
+function reveal(element: Element | null | undefined): void {
+  if (!element || element === document.documentElement) return;
+  // scrollIntoView would scroll the notebook around the frame as well.
+  for (let scroller = element.parentElement; scroller; scroller = scroller.parentElement) {
+    const outermost = scroller === document.scrollingElement;
+    const { top, bottom } = outermost ? { top: 0, bottom: innerHeight } : scroller.getBoundingClientRect();
+    const box = element.getBoundingClientRect();
+    if (box.bottom < top || box.top > bottom) {
+      scroller.scrollBy({ top: box.top - top - (bottom - top) / 3, behavior: "instant" });
+    }
+  }
+  pick(element);
+}
+
+handle("selecting", (on) => {
+  selecting = on;
+  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== cursor);
+  document.adoptedStyleSheets = on ? [...others, cursor] : others;
+  hover(null);
+});
+
+handle("pick", (path) => reveal(descend(document.documentElement, path)));
+handle("hover", (path) => hover(path && descend(document.documentElement, path)));
+
+handle("move", (direction) => {
+  const element = selected();
+  if (!element?.parentElement) return;
+  const siblings = shownChildren(element.parentElement);
+  const step = (by: number) => siblings[siblings.indexOf(element) + by];
+  const ways = { parent: element.parentElement, child: shownChildren(element)[0], previous: step(-1), next: step(1) };
+  reveal(ways[direction]);
+});
+
+handle("show", (place) => {
+  if (place && place.hash !== page.hash) return null;
+  const element = place ? elementFrom(place.source, place.below) : undefined;
+  select(element);
+  return element ? describe(element) : null;
+});
+
+handle("rules", (tests) => {
+  const element = selected();
+  return element ? matchingRules(element, tests) : [];
+});

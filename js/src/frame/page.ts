@@ -1,0 +1,29 @@
+import { CARRIED_PREFIX, type Carried, type PageSettings } from "../protocol/frame";
+
+const script = document.currentScript as HTMLScriptElement;
+export const page: PageSettings = JSON.parse(script.dataset.settings ?? "");
+script.remove();
+
+/** The address of the design's folder. */
+export const root = new URL(page.root, document.baseURI).href;
+
+/** False in a tab of its own, and in a frame that the mockup nests. */
+export const inStudio = window.name.startsWith(CARRIED_PREFIX);
+
+export const carried: Carried = inStudio ? JSON.parse(window.name.slice(CARRIED_PREFIX.length)) : {};
+
+/** Keep state for the next page that this frame navigates to. */
+export function carry(state: Carried): void {
+  if (inStudio) window.name = CARRIED_PREFIX + JSON.stringify(state);
+}
+
+/** The design path that an address names, or null if it lies outside the design. */
+export function designPath(address: string): string | null {
+  if (!address.startsWith(root)) return null;
+  const path = address.slice(root.length).replace(/[?#].*/s, "");
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}

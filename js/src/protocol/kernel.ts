@@ -1,0 +1,85 @@
+import { type Signal, signal } from "@preact/signals";
+import type { Protocol } from "./generated";
+import { Listeners } from "./listeners";
+
+export type Operations = Protocol["operations"];
+export type OperationName = keyof Operations;
+export type Events = { [E in Protocol["event"] as E["kind"]]: E };
+
+/** The part of anywidget's model that the transport uses. */
+export interface Model {
+  send(message: unknown): void;
+  on(name: string, listener: (message: never) => void): void;
+}
+
+type Incoming =
+  { event: Protocol["event"] } | { id: string; result?: unknown; error?: { type: string; message: string } };
+
+/** A Python exception. `name` is its class, such as ConflictError. */
+export class KernelError extends Error {
+  constructor(name: string, message: string) {
+    super(message);
+    this.name = name;
+  }
+}
+
+const QUEUED_AFTER_MS = 1200;
+
+/** Requests matched to replies by id, and the events that the kernel sends unasked. All views of a widget share one. */
+export class Kernel {
+  /** True while requests go unanswered and the kernel says nothing, which is what a running cell does to them. */
+  readonly queued = signal(false);
+  private readonly events = new Listeners<Events>();
+  private readonly last = new Map<string, Signal<unknown>>();
+  private readonly pending = new Map<string, { resolve(value: never): void; reject(error: Error): void }>();
+  // Replies reach every browser tab, so ids must differ between tabs.
+  private readonly tab = Math.random().toString(36).slice(2);
+  private count = 0;
+  private timer = 0;
+
+  constructor(private readonly model: Model) {
+    model.on("msg:custom", (message: Incoming) => this.receive(message));
+  }
+
+  call<K extends OperationName>(op: K, args: Operations[K]["args"]): Promise<Operations[K]["result"]> {
+    const id = `${this.tab}-${this.count++}`;
+    return new Promise((resolve, reject) => {
+      this.pending.set(id, { resolve, reject });
+      if (this.pending.size === 1) this.watchQueue();
+      this.model.send({ id, op, args });
+    });
+  }
+
+  on<K extends keyof Events>(kind: K, listener: (event: Events[K]) => void): () => void {
+    return this.events.on(kind, listener);
+  }
+
+  /** The last event of a kind, as a signal. */
+  latest<K extends keyof Events>(kind: K): Signal<Events[K] | undefined> {
+    if (!this.last.has(kind)) this.last.set(kind, signal());
+    return this.last.get(kind) as Signal<Events[K] | undefined>;
+  }
+
+  private receive(message: Incoming): void {
+    if ("event" in message) {
+      this.events.emit(message.event.kind, message.event);
+      this.latest(message.event.kind).value = message.event;
+      return;
+    }
+    const waiting = this.pending.get(message.id);
+    this.pending.delete(message.id);
+    this.watchQueue();
+    if (message.error) waiting?.reject(new KernelError(message.error.type, message.error.message));
+    else waiting?.resolve(message.result as never);
+  }
+
+  private watchQueue(): void {
+    clearTimeout(this.timer);
+    this.queued.value = false;
+    if (this.pending.size) {
+      this.timer = setTimeout(() => {
+        this.queued.value = true;
+      }, QUEUED_AFTER_MS);
+    }
+  }
+}

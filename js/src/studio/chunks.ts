@@ -1,0 +1,32 @@
+// Loads the chunks that build.mjs makes from *.lazy files.
+import * as signals from "@preact/signals";
+import * as preact from "preact";
+import * as hooks from "preact/hooks";
+import * as jsx from "preact/jsx-runtime";
+import * as kit from "./kit";
+import type { Studio } from "./studio";
+
+const loaded = new Map<string, Promise<{ exports: unknown; sheet: CSSStyleSheet }>>();
+
+function shared(name: string): unknown {
+  return { "@preact/signals": signals, preact, "preact/hooks": hooks, "preact/jsx-runtime": jsx, kit }[name];
+}
+
+async function fetchChunk(studio: Studio, name: string) {
+  const code = await studio.kernel.call("chunk", { name });
+  const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+  const chunk = await import(address).finally(() => URL.revokeObjectURL(address));
+  const module = { exports: {} };
+  chunk.default(shared, module);
+  return { exports: module.exports, sheet: await new CSSStyleSheet().replace(chunk.css) };
+}
+
+export async function loadChunk<Module>(studio: Studio, reference: Promise<Module>): Promise<Module> {
+  const { chunk: name } = (await reference) as { chunk: string };
+  const loading = loaded.get(name) ?? fetchChunk(studio, name);
+  loaded.set(name, loading);
+  loading.catch(() => loaded.delete(name));
+  const { exports, sheet } = await loading;
+  if (!studio.root.adoptedStyleSheets.includes(sheet)) studio.root.adoptedStyleSheets.push(sheet);
+  return exports as Module;
+}

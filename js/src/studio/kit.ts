@@ -1,0 +1,17 @@
+// What features build with. A lazy chunk shares this module with the Studio, and bundles its own copy of any other,
+// so whatever holds state must reach a chunk through here or through props.
+export { KernelError } from "../protocol/kernel";
+export { Frame } from "./preview/Frame";
+export { FrameLink } from "./preview/link";
+export { type Command, register } from "./registry";
+export { Palette } from "./shell/Palette";
+export { perStudio, type Studio, useStudio } from "./studio";
+export { catalogue, fill, translations } from "./text/catalogue";
+export { Button, Icon, IconButton, Spinner } from "./ui/Button";
+export { Composer } from "./ui/Composer";
+export { Dialog } from "./ui/Dialog";
+export { Empty } from "./ui/Empty";
+export { lazy } from "./ui/lazy";
+export { Menu, MenuItem } from "./ui/Menu";
+export { Slot } from "./ui/Slot";
+export { useLoaded } from "./ui/useLoaded";

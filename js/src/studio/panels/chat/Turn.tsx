@@ -1,0 +1,123 @@
+import { Check, CircleAlert, MousePointerClick, Undo2 } from "lucide";
+import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
+import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
+import { text } from "../../text/chat";
+import { chat } from "./state";
+
+const LISTED_FILES = 8;
+
+function Tool({ use }: { use: ToolUse }) {
+  const verbs: Record<string, string | undefined> = text;
+  const running = use.status === "running";
+  const verb = (running && verbs[`${use.name}_running`]) || verbs[use.name] || use.name.replaceAll("_", " ");
+  return (
+    <div class={`tool ${use.status}`}>
+      <div class="row">
+        {running ? <Spinner /> : <Icon icon={use.status === "done" ? Check : CircleAlert} />}
+        <span class="clip">
+          {use.status === "failed" ? text.refused : verb} <code>{use.subject}</code>
+        </span>
+        {running && use.size > 1000 && <span>{(use.size / 1000).toFixed(1)}k</span>}
+      </div>
+      {use.error && <p>{use.error}</p>}
+    </div>
+  );
+}
+
+function spent({ input_tokens, output_tokens, cost }: Usage): string {
+  const count = new Intl.NumberFormat("en", { notation: "compact" }).format(input_tokens + output_tokens);
+  return `${fill(text.tokens, { count })} · ${cost === null ? text.costUnknown : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`}`;
+}
+
+function Outcome({ turn, undone }: TurnInfo) {
+  const studio = useStudio();
+  const more = turn.files.length - LISTED_FILES;
+  return (
+    <div class={turn.files.length ? "outcome" : undefined}>
+      <ul class={undone ? "undone" : undefined}>
+        {turn.files.slice(0, LISTED_FILES).map(({ path, before, after }) => (
+          <li key={path} class="row">
+            <code class="change">{before === null ? "+" : after === null ? "−" : "~"}</code>
+            <code class="clip">{path}</code>
+          </li>
+        ))}
+        {more > 0 && <li class="muted">+{more}</li>}
+      </ul>
+      <div class="row totals">
+        <span class="muted grow">
+          {[
+            turn.status === "cancelled" && text.cancelled,
+            !turn.files.length && text.noFiles,
+            turn.usage.requests && spent(turn.usage),
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </span>
+        {undone && <span class="muted">{text.undone}</span>}
+        {!undone && turn.files.length > 0 && (
+          <Button
+            icon={Undo2}
+            disabled={!studio.editable.value}
+            onClick={() => studio.act("undo_turn", { turn: turn.id })}
+          >
+            {text.undoTurn}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+function Waiting({ turn }: { turn: Turn }) {
+  const studio = useStudio();
+  if (turn.items.some((item) => item.kind === "tool" && item.status === "running")) return null;
+  return (
+    <div class="row muted">
+      <Spinner />
+      <span class="grow">{turn.status === "queued" ? text.queued : turn.thinking ? text.thinking : text.working}</span>
+      {turn.status === "queued" && (
+        <Button look="plain" onClick={() => studio.act("cancel_turn", { turn: turn.id })}>
+          {text.discard}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function TurnView({ item }: { item: TurnInfo }) {
+  const { turn } = item;
+  const { typed } = chat(useStudio());
+  return (
+    <article class="turn">
+      <div class="request">
+        {turn.element && (
+          <div class="row muted">
+            <Icon icon={MousePointerClick} class="small" />
+            <span class="clip">{turn.element}</span>
+          </div>
+        )}
+        {turn.request}
+      </div>
+      {turn.items.map((part, index) =>
+        part.kind === "tool" ? (
+          <Tool key={index} use={part} />
+        ) : (
+          part.text.trim() && (
+            <p key={index} class="said">
+              {part.text.trim()}
+            </p>
+          )
+        ),
+      )}
+      {turn.error && (
+        <div class="notice error stack" role="alert">
+          {turn.error}
+          <div>
+            <Button onClick={() => (typed.value = turn.request)}>{text.retry}</Button>
+          </div>
+        </div>
+      )}
+      {turn.status === "running" || turn.status === "queued" ? <Waiting turn={turn} /> : <Outcome {...item} />}
+    </article>
+  );
+}

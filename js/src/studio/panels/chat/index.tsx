@@ -1,0 +1,55 @@
+import "./chat.css";
+import { effect } from "@preact/signals";
+import { MessageSquare, Plug } from "lucide";
+import { register, type Studio } from "../../kit";
+import { text } from "../../text/chat";
+import { Chat, Working } from "./Chat";
+import { chat, merge, submit } from "./state";
+
+async function sendHeld(studio: Studio): Promise<void> {
+  const { held, typed } = chat(studio);
+  const requests = held.peek();
+  held.value = [];
+  for (const request of requests) {
+    if (!(await submit(studio, request))) typed.value = [typed.value, request.text].filter(Boolean).join("\n");
+  }
+}
+
+register({
+  panels: [
+    {
+      id: "chat",
+      side: "right",
+      order: 0,
+      icon: MessageSquare,
+      title: () => text.title,
+      view: Chat,
+      needs: "turns",
+      standalone: true,
+    },
+  ],
+  slots: [{ slot: "over-canvas", order: 30, view: Working }],
+  commands: (studio) => [
+    {
+      title: text.changeModel,
+      icon: Plug,
+      needs: "connect_model",
+      run() {
+        chat(studio).choosingModel.value = true;
+        studio.show("chat");
+      },
+    },
+  ],
+  start(studio) {
+    const { turns, model } = chat(studio);
+    return [
+      studio.kernel.on("chat", (event) => (turns.value = event.turns)),
+      studio.kernel.on("turn", ({ item }) => {
+        const before = turns.value.find(({ turn }) => turn.id === item.turn.id)?.turn.status;
+        merge(studio, [item]);
+        if (item.turn.status === "failed" && before === "running") studio.show("chat");
+      }),
+      effect(() => void (model.value?.connected && queueMicrotask(() => sendHeld(studio)))),
+    ];
+  },
+});

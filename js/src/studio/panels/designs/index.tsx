@@ -1,0 +1,110 @@
+import "./designs.css";
+import { FolderOpen, Plus, Trash2 } from "lucide";
+import { Dialog, fill, Menu, MenuItem, Palette, register, type Studio, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/designs";
+import { Start } from "./Start";
+
+const LISTED = 12;
+
+function startDesign(studio: Studio): void {
+  studio.dialog.value = (
+    <Dialog title={text.startTitle}>
+      <Start />
+    </Dialog>
+  );
+}
+
+async function findDesign(studio: Studio): Promise<void> {
+  const designs = (await studio.act("designs", {})) ?? [];
+  const commands = designs.map(({ slug, title }) => ({
+    title: `${title} (${slug})`,
+    run: () => studio.act("open", { slug }),
+  }));
+  studio.dialog.value = <Palette title={text.filter} hint={text.filter} commands={commands} />;
+}
+
+async function deleteDesign(studio: Studio): Promise<void> {
+  const { slug = "", title = "" } = studio.view.value?.design ?? {};
+  if ((await studio.act("delete", { slug })) === undefined) return;
+  await studio.act("open", { slug: (await studio.act("designs", {}))?.[0]?.slug ?? null });
+  const bringBack = async () => (await studio.act("undelete", { slug })) && studio.act("open", { slug });
+  studio.toast({ text: fill(text.removed, { title }), action: { label: text.undo, run: bringBack } });
+}
+
+function Choices() {
+  const studio = useStudio();
+  const { value: designs = [] } = useLoaded(() => studio.kernel.call("designs", {}), []);
+  return (
+    <>
+      <MenuItem icon={Plus} onClick={() => startDesign(studio)}>
+        {text.create}
+      </MenuItem>
+      {designs.length > 0 && <hr />}
+      {designs.slice(0, LISTED).map(({ slug, title, frozen }) => (
+        <MenuItem
+          key={slug}
+          checked={slug === studio.view.value?.design?.slug}
+          detail={frozen ? text.frozen : undefined}
+          onClick={() => studio.act("open", { slug })}
+        >
+          {title}
+        </MenuItem>
+      ))}
+      {designs.length > LISTED && (
+        <MenuItem icon={FolderOpen} onClick={() => findDesign(studio)}>
+          {text.open}
+        </MenuItem>
+      )}
+    </>
+  );
+}
+
+function Switcher() {
+  const studio = useStudio();
+  const title = studio.view.value?.design?.title ?? text.none;
+  return (
+    <div class="design-switcher">
+      {studio.may("open") ? (
+        <Menu label={text.switcher} current={title}>
+          <Choices />
+        </Menu>
+      ) : (
+        <strong class="clip">{title}</strong>
+      )}
+    </div>
+  );
+}
+
+function StartScreen() {
+  if (!useStudio().may("create")) return null;
+  return (
+    <div class="scroll start-screen">
+      <div class="stack">
+        <h2>{text.startTitle}</h2>
+        <Start />
+      </div>
+    </div>
+  );
+}
+
+register({
+  slots: [
+    { slot: "bar-start", order: 0, view: Switcher },
+    { slot: "no-design", order: 0, view: StartScreen },
+  ],
+  commands(studio) {
+    const design = studio.view.value?.design;
+    return [
+      { title: text.create, icon: Plus, needs: "create", menu: 0, run: () => startDesign(studio) },
+      { title: text.open, icon: FolderOpen, needs: "open", run: () => findDesign(studio) },
+      {
+        title: text.remove,
+        icon: Trash2,
+        needs: "delete",
+        menu: 90,
+        disabled: !design || design.frozen,
+        run: () => deleteDesign(studio),
+      },
+    ];
+  },
+});

@@ -1,0 +1,22 @@
+import { Flag, History } from "lucide";
+import { fill, lazy, register } from "../../kit";
+import { text } from "../../text/history";
+
+const Timeline = lazy(() => import("./Timeline.lazy"));
+
+register({
+  panels: [{ id: "history", side: "left", order: 50, icon: History, title: () => text.title, view: Timeline }],
+  commands: (studio) => [
+    {
+      title: text.checkpoint,
+      icon: Flag,
+      needs: "checkpoint",
+      disabled: !studio.view.value?.design,
+      menu: 20,
+      async run() {
+        const saved = await studio.act("checkpoint", {});
+        if (saved) studio.toast({ text: fill(text.saved, { id: saved.id }) });
+      },
+    },
+  ],
+});

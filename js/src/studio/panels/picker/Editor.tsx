@@ -1,0 +1,94 @@
+import { X } from "lucide";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { Button, Composer, IconButton, Slot, useStudio } from "../../kit";
+import { text } from "../../text/picker";
+import { submit } from "../chat/state";
+import { ARROWS, picker, steer } from "./state";
+import { Provenance, Trail } from "./Trail";
+
+const GAP = 10;
+
+/** Below the element, else above it, else beside it, and always inside the canvas. */
+function place(editor: HTMLElement, target: DOMRect | undefined): void {
+  const canvas = (editor.offsetParent as HTMLElement | null)?.getBoundingClientRect();
+  if (!canvas || !target) return;
+  const { offsetWidth: width, offsetHeight: height } = editor;
+  const within = (value: number, room: number) => Math.max(GAP, Math.min(value, room - GAP));
+  const [below, above] = [target.bottom - canvas.top + GAP, target.top - canvas.top - GAP - height];
+  const top = below + height + GAP <= canvas.height ? below : above >= GAP ? above : null;
+  editor.style.top = `${within(top ?? canvas.height, canvas.height - height)}px`;
+  editor.style.left = `${within((top === null ? target.right + GAP : target.left) - canvas.left, canvas.width - width)}px`;
+}
+
+/** The small editor that opens beside a pick. */
+export function Editor() {
+  const studio = useStudio();
+  const state = picker(studio);
+  const element = useRef<HTMLElement>(null);
+  const selection = studio.kernel.latest("selection").value?.selection;
+  const moves = [state.box.value, studio.scale.value, studio.width.value, state.typed.value, selection];
+  const open = state.editing.value > 0 && studio.may("send") && !studio.view.value?.design?.frozen;
+
+  useLayoutEffect(() => {
+    if (element.current)
+      place(element.current, studio.root.querySelector(".highlight.selected")?.getBoundingClientRect());
+  }, [open, ...moves]);
+
+  if (!open) return null;
+
+  function close() {
+    state.editing.value = 0;
+    studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
+  }
+
+  async function ask(request: string) {
+    const sent = (await state.delivered) && (await submit(studio, { text: request, about: "selection" }));
+    if (sent) close();
+    return sent;
+  }
+
+  async function park() {
+    if (!(await state.delivered) || (await studio.act("park", { request: state.typed.value })) === undefined) return;
+    state.typed.value = "";
+    close();
+    studio.toast({ text: text.parked });
+  }
+
+  function keyDown(event: KeyboardEvent) {
+    const direction = state.typed.value ? undefined : ARROWS[event.key];
+    if (direction || event.key === "Escape") event.preventDefault();
+    if (direction) void steer(studio, direction);
+    else if (event.key === "Escape") close();
+  }
+
+  return (
+    <section ref={element} class="pick-editor" aria-label={text.editor}>
+      <div class="row">
+        <Trail />
+        <IconButton icon={X} label={text.close} onClick={close} />
+      </div>
+      <Provenance />
+      <Composer
+        label={text.describe}
+        placeholder={text.placeholder}
+        value={state.typed}
+        focusOn={state.editing.value}
+        onSubmit={ask}
+        onKeyDown={keyDown}
+      >
+        <span class="muted grow clip keys">{state.typed.value ? "" : text.keys}</span>
+        <Slot name="pick-actions" />
+        <Button look="plain" disabled={!state.typed.value.trim()} onClick={park}>
+          {text.park}
+        </Button>
+        <Button type="submit" look="primary" disabled={!state.typed.value.trim()}>
+          {text.ask}
+        </Button>
+      </Composer>
+      <button type="button" class="muted clip place" onClick={() => studio.show("inspect")}>
+        {selection && `${selection.element.file}:${selection.element.line}`}
+        {selection ? ` · ${text.inspect}` : text.inspect}
+      </button>
+    </section>
+  );
+}

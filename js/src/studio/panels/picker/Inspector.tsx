@@ -1,0 +1,83 @@
+import { MessageSquare, MousePointerClick, X } from "lucide";
+import type { ComponentChildren } from "preact";
+import { Button, Empty, IconButton, Slot, useStudio } from "../../kit";
+import { text } from "../../text/picker";
+import { clearSelection, picker } from "./state";
+import { Provenance, Trail } from "./Trail";
+
+export function Section({ title, open, children }: { title: string; open?: boolean; children: ComponentChildren }) {
+  return (
+    <details class="section" open={open}>
+      <summary>{title}</summary>
+      <div class="stack">{children}</div>
+    </details>
+  );
+}
+
+function Code({ place, children }: { place: string; children: string }) {
+  return (
+    <div class="code">
+      <div class="muted clip" title={place}>
+        {place}
+      </div>
+      <pre>{children.length > 700 ? `${children.slice(0, 700)}…` : children}</pre>
+    </div>
+  );
+}
+
+export function Inspector() {
+  const studio = useStudio();
+  const selection = studio.kernel.latest("selection").value?.selection;
+  if (!selection) {
+    return (
+      <Empty icon={MousePointerClick} title={text.emptyTitle} hint={text.emptyHint}>
+        {!studio.selecting.value && (
+          <Button onClick={() => (studio.selecting.value = true)}>{text.startSelecting}</Button>
+        )}
+      </Empty>
+    );
+  }
+  const { element, pick, rules } = selection;
+  return (
+    <div class="scroll inspector">
+      <div class="stack padded">
+        <div class="row">
+          <Trail />
+          {studio.editable.value && (
+            <IconButton icon={MessageSquare} label={text.change} onClick={() => picker(studio).editing.value++} />
+          )}
+          <IconButton icon={X} label={text.clear} onClick={() => clearSelection(studio)} />
+        </div>
+        <Provenance />
+      </div>
+      <Slot name="inspector" />
+      <Section title={text.source} open>
+        <Code
+          place={`${element.file}:${element.line} · ${Math.round(pick.box.width)} × ${Math.round(pick.box.height)}`}
+        >
+          {element.html}
+        </Code>
+        <code class="muted selector">{selection.origin === "script" ? pick.selector : element.selector}</code>
+      </Section>
+      <Section title={text.rules} open>
+        {rules.toReversed().map((rule) => (
+          <Code
+            key={`${rule.file}:${rule.start}`}
+            place={[`${rule.file}:${rule.line}`, ...rule.conditions].join(" · ")}
+          >
+            {rule.text}
+          </Code>
+        ))}
+        {!rules.length && <p class="muted">{text.noRules}</p>}
+      </Section>
+      <Section title={text.computed}>
+        <dl class="computed">
+          {Object.entries(pick.styles).map(([name, value]) => [
+            <dt key={name}>{name}</dt>,
+            <dd key={`${name}:`}>{value}</dd>,
+          ])}
+        </dl>
+      </Section>
+    </div>
+  );
+}

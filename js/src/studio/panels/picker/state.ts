@@ -1,0 +1,117 @@
+import { effect, signal, untracked } from "@preact/signals";
+import type { Described } from "../../../frame/describe";
+import type { Direction } from "../../../frame/features/picker";
+import type { FrameNotes, Rect } from "../../../protocol/frame";
+import type { RuleTest } from "../../../protocol/generated";
+import { perStudio, type Studio } from "../../kit";
+
+export const ARROWS: Record<string, Direction | undefined> = {
+  ArrowUp: "parent",
+  ArrowDown: "child",
+  ArrowLeft: "previous",
+  ArrowRight: "next",
+};
+
+export const picker = perStudio(() => ({
+  hovered: signal<FrameNotes["hovered"]>(null),
+  /** The frame's account of the selection, which is there before the kernel's. */
+  picked: signal<Described | null>(null),
+  box: signal<Rect | null>(null),
+  /** Counts picks while the editor is open, and is 0 while it is closed. */
+  editing: signal(0),
+  typed: signal(""),
+  /** Settles once the kernel has the latest pick, to whether it took it. */
+  delivered: Promise.resolve(true),
+  inFlight: 0,
+  /** The pick was asked for from the Studio, so it counts although Select is off. */
+  expected: false,
+  tests: { key: "", list: Promise.resolve<RuleTest[]>([]) },
+}));
+
+async function withRules(studio: Studio, { trail: _, ...described }: Described) {
+  const state = picker(studio);
+  const { design, revision } = studio.view.value ?? {};
+  const key = [design?.id, revision, described.file, studio.frame.version.value].join();
+  if (state.tests.key !== key) state.tests = { key, list: studio.kernel.call("rule_tests", { file: described.file }) };
+  return { ...described, rules: (await studio.frame.call("rules", await state.tests.list)) ?? [] };
+}
+
+async function deliver(studio: Studio, described: Described): Promise<boolean> {
+  const state = picker(studio);
+  state.inFlight++;
+  try {
+    const pick = await withRules(studio, described);
+    if (state.picked.value === described) await studio.kernel.call("select", { pick });
+    return true;
+  } catch (error) {
+    studio.fail(error);
+    return false;
+  } finally {
+    state.inFlight--;
+  }
+}
+
+/** Select an element from the Studio's side: by its path, or by a step from the selection. */
+export async function steer(studio: Studio, to: number[] | Direction): Promise<void> {
+  picker(studio).expected = true;
+  await (Array.isArray(to) ? studio.frame.call("pick", to) : studio.frame.call("move", to));
+  picker(studio).expected = false;
+}
+
+export function clearSelection(studio: Studio): void {
+  picker(studio).editing.value = 0;
+  void studio.act("select", { pick: null });
+}
+
+/** Show the kernel's selection in the frame again after each edit, reload or resize, and send back what changed. */
+function followSelection(studio: Studio): () => void {
+  const state = picker(studio);
+  let shown = "";
+  return effect(() => {
+    const selection = studio.kernel.latest("selection").value?.selection;
+    const place = selection &&
+      !selection.lost && {
+        hash: selection.hash,
+        source: selection.source,
+        below: selection.origin === "script" ? selection.pick.below : [],
+      };
+    const key = JSON.stringify([place, studio.frame.version.value, studio.view.value?.size]);
+    if (key === shown || state.inFlight > 1 || (state.inFlight && !place) || !studio.frame.ready.value) return;
+    const justPicked = state.inFlight > 0;
+    shown = key;
+    if (justPicked) return;
+    untracked(async () => {
+      const described = await studio.frame.call("show", place || null);
+      if (key !== shown || state.inFlight) return;
+      if (described || !place) state.picked.value = described ?? null;
+      if (!selection) state.editing.value = 0;
+      if (described) await studio.act("measure", { pick: await withRules(studio, described) });
+    });
+  });
+}
+
+export function startPicking(studio: Studio): (() => void)[] {
+  const { frame, selecting } = studio;
+  const state = picker(studio);
+  return [
+    effect(() => {
+      void (frame.page.value && frame.call("selecting", selecting.value));
+      if (!selecting.value) state.editing.value = 0;
+    }),
+    frame.on("hello", () => {
+      state.box.value = null;
+      state.hovered.value = null;
+    }),
+    frame.on("hovered", (hovered) => (state.hovered.value = hovered)),
+    frame.on("selected-box", (box) => (state.box.value = box)),
+    frame.on("key", (key) => ARROWS[key] && selecting.value && steer(studio, ARROWS[key])),
+    frame.on("picked", (described) => {
+      if (!selecting.value && !state.expected) return;
+      state.picked.value = described;
+      state.hovered.value = null;
+      if (!state.expected) state.editing.value++;
+      state.delivered = deliver(studio, described);
+    }),
+    followSelection(studio),
+  ];
+}

@@ -1,0 +1,88 @@
+// Keeps the main preview in step with the design: edits, the agent's drafts, and the page's own navigation.
+import { signal } from "@preact/signals";
+import type { Drafted, FilesChanged } from "../../protocol/generated";
+import { register } from "../registry";
+import { perStudio, type Studio } from "../studio";
+import { fill } from "../text/catalogue";
+import { text } from "../text/shell";
+
+/** The file that an agent is writing, while the preview shows it. */
+export const drafting = perStudio(() => signal<string | null>(null));
+
+function followEdits(studio: Studio): (() => void)[] {
+  const { frame, kernel } = studio;
+  const draft = drafting(studio);
+  let draftText = "";
+  let missed = false;
+
+  async function apply({ updates }: FilesChanged) {
+    if (draft.value) return;
+    // A page that is loading may or may not get the edit, so it loads once more.
+    missed = !frame.ready.value && Boolean(frame.page.value);
+    if (!frame.ready.value) return missed || frame.reload();
+    const hash = updates && (await frame.call("update", updates));
+    if (hash) frame.version.value++;
+    else if (hash === null || frame.ready.value) frame.reload();
+  }
+
+  function showDraft({ path, offset, text: more }: Drafted) {
+    if (more === null) {
+      const saved = studio.view.value?.pages.some((page) => page.path === path);
+      if (draft.value) frame.reload();
+      if (draft.value && saved) void studio.act("show_page", { page: path });
+      draft.value = null;
+      draftText = "";
+    } else if (offset <= draftText.length && !studio.view.value?.revision) {
+      // Offsets count code points, which are never more than the string's length.
+      draftText = (offset ? draftText : "") + more;
+      if (draft.value && offset) void frame.call("draft", { text: more });
+      else if (frame.ready.value) startDraft(path);
+    }
+  }
+
+  function startDraft(path: string) {
+    draft.value = path;
+    void frame.call("draft", { path, text: draftText });
+  }
+
+  return [
+    kernel.on("files", apply),
+    kernel.on("draft", showDraft),
+    frame.on("hello", () => {
+      draft.value = null;
+    }),
+    frame.on("ready", () => {
+      if (missed) frame.reload();
+      missed = false;
+    }),
+  ];
+}
+
+function followNavigation(studio: Studio): (() => void)[] {
+  const offer = (address: string) =>
+    studio.toast({
+      text: fill(text.outsideLink, { address: String(address).slice(0, 300) }),
+      action: /^(https?|mailto):/.test(address)
+        ? { label: text.openLink, run: () => open(address, "_blank", "noopener,noreferrer") }
+        : undefined,
+    });
+  let returned = 0;
+  return [
+    studio.frame.on("hello", ({ file }) => {
+      const view = studio.view.value;
+      if (file !== view?.page?.path && view?.pages.some((page) => page.path === file)) {
+        void studio.act("show_page", { page: file });
+      }
+    }),
+    studio.frame.on("outside-link", offer),
+    studio.frame.on("left", (address) => {
+      offer(address);
+      studio.frame.disconnect();
+      // A page that leaves as soon as it loads is not brought back again and again.
+      if (Date.now() - returned > 3000) studio.frame.reload();
+      returned = Date.now();
+    }),
+  ];
+}
+
+register({ start: (studio) => [...followEdits(studio), ...followNavigation(studio)] });

@@ -1,0 +1,85 @@
+import { CARRIED_PREFIX, type Carried, type Hello } from "../../protocol/frame";
+import { text } from "../text/shell";
+import type { FrameLink } from "./link";
+
+const SANDBOX = "allow-scripts allow-forms allow-modals";
+const SWAP_AFTER_MS = 1500;
+
+/**
+ * A frame of our own around the mockup's. A page can always navigate itself, and only its parent's `frame-src`
+ * policy can stop it from going to another host.
+ */
+export class Wrapper {
+  private readonly element = document.createElement("iframe");
+  private readonly loaded: Promise<Document>;
+  private readonly stopListening: () => void;
+  private current?: HTMLIFrameElement;
+  private timer = 0;
+
+  constructor(
+    parent: HTMLElement,
+    allowed: string,
+    private readonly link: FrameLink,
+  ) {
+    this.element.title = text.preview;
+    this.element.srcdoc = `<!doctype html><html lang="en"><title>${text.preview}</title>
+      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; frame-src ${allowed}">
+      <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>`;
+    this.loaded = new Promise((resolve) => {
+      this.element.onload = () => resolve(this.listen());
+    });
+    this.stopListening = link.on("ready", () => this.swap());
+    parent.append(this.element);
+  }
+
+  /** Load a page behind the one that is showing, and swap them once it is parsed, so that a reload does not flash. */
+  async load(address: string, carried: Carried): Promise<void> {
+    const wrapper = await this.loaded;
+    for (const other of wrapper.querySelectorAll("iframe[aria-hidden]")) other.remove();
+    const frame = wrapper.createElement("iframe");
+    frame.setAttribute("sandbox", SANDBOX);
+    frame.setAttribute("aria-hidden", "true");
+    frame.referrerPolicy = "no-referrer";
+    frame.name = CARRIED_PREFIX + JSON.stringify(carried);
+    frame.src = address;
+    this.link.disconnect();
+    this.current = frame;
+    wrapper.body.prepend(frame);
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.swap(), SWAP_AFTER_MS);
+    if (wrapper.body.children.length === 1) this.swap();
+  }
+
+  remove(): void {
+    clearTimeout(this.timer);
+    this.stopListening();
+    this.link.disconnect();
+    this.element.remove();
+  }
+
+  private swap(): void {
+    if (!this.current) return;
+    while (this.current.nextElementSibling) this.current.nextElementSibling.remove();
+    this.current.removeAttribute("aria-hidden");
+    this.current.title = text.preview;
+  }
+
+  private listen(): Document {
+    const inside = this.element.contentWindow as Window;
+    inside.addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<Hello | null>) => {
+      const page = data?.designStudio;
+      if (source === this.current?.contentWindow && port && typeof page?.file === "string") {
+        this.link.connect(page, port);
+      }
+    });
+    inside.addEventListener("securitypolicyviolation", ({ blockedURI }) => this.link.emit("left", blockedURI));
+    return inside.document;
+  }
+}
+
+declare module "../../protocol/frame" {
+  interface FrameNotes {
+    /** The page tried to navigate to another host, and now shows the browser's error page. */
+    left: string;
+  }
+}

@@ -1,0 +1,62 @@
+// The one registry. A feature registers itself from its folder under panels/, and the shell knows none by name.
+import type { IconNode } from "lucide";
+import type { ComponentType } from "preact";
+import type { OperationName } from "../protocol/kernel";
+import type { Studio } from "./studio";
+
+export interface Panel {
+  id: string;
+  side: "left" | "right";
+  order: number;
+  icon: IconNode;
+  title(): string;
+  view: ComponentType;
+  /** It is offered only to viewers who may call this operation. */
+  needs?: OperationName;
+  /** It is useful with no design open. */
+  standalone?: boolean;
+  /** It takes more room than a list does. */
+  wide?: boolean;
+  badge?(studio: Studio): number;
+}
+
+/** Everything that can be done is a command, and so is in the palette. */
+export interface Command {
+  title: string;
+  icon?: IconNode;
+  /** Such as "mod+shift+z". One without `mod` works only outside text fields. */
+  keys?: string;
+  needs?: OperationName;
+  disabled?: boolean;
+  /** Its place in the top bar's menu, if it belongs there. */
+  menu?: number;
+  run(): unknown;
+}
+
+/** Places in the shell that features may fill. */
+export type SlotName =
+  | "bar-start"
+  | "bar-tools"
+  | "bar-end"
+  | "above-canvas"
+  | "over-frame"
+  | "over-canvas"
+  | "no-design"
+  | "inspector"
+  | "pick-actions";
+
+export interface Feature {
+  panels?: Panel[];
+  slots?: { slot: SlotName; order: number; view: ComponentType }[];
+  commands?(studio: Studio): Command[];
+  /** Runs once for each view. It returns what to undo when the view goes. */
+  start?(studio: Studio): (() => void)[];
+}
+
+export const features: Feature[] = [];
+
+export function register(feature: Feature): void {
+  features.push(feature);
+}
+
+export const byOrder = (a: { order: number }, b: { order: number }) => a.order - b.order;

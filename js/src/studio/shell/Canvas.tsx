@@ -1,0 +1,140 @@
+import { useSignal } from "@preact/signals";
+import { FileQuestion, History, PlugZap, TriangleAlert } from "lucide";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { View } from "../../protocol/generated";
+import { Frame } from "../preview/Frame";
+import { drafting } from "../preview/following";
+import { useStudio } from "../studio";
+import { fill } from "../text/catalogue";
+import { text } from "../text/shell";
+import { Button, Icon } from "../ui/Button";
+import { Empty } from "../ui/Empty";
+import { Guarded, Slot } from "../ui/Slot";
+
+const MARGIN = 16;
+const SILENT_AFTER_MS = 6000;
+
+function RevisionBanner({ revision }: { revision: string }) {
+  const studio = useStudio();
+  const back = () => studio.act("show_revision", { revision: null });
+  const restore = async () => (await studio.act("restore", { revision })) && back();
+  return (
+    <div class="banner" role="status">
+      <Icon icon={History} />
+      <span class="grow clip">{fill(text.revision, { revision })}</span>
+      {studio.may("restore") && (
+        <Button disabled={studio.view.value?.design?.frozen} onClick={restore}>
+          {text.restoreRevision}
+        </Button>
+      )}
+      <Button onClick={back}>{text.backToLatest}</Button>
+    </div>
+  );
+}
+
+/** Explains a frame whose page never finished starting. */
+function Silence() {
+  const studio = useStudio();
+  const silent = useSignal(false);
+  const ready = studio.frame.ready.value;
+  useEffect(() => {
+    silent.value = false;
+    const timer = ready ? 0 : setTimeout(() => (silent.value = true), SILENT_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [ready, studio.view.value?.grant]);
+  if (ready || !silent.value) return null;
+  return (
+    <div class="explanation">
+      <Empty icon={TriangleAlert} title={text.silent} hint={text.silentHint}>
+        <Button onClick={() => studio.act("renew_grant", {})}>{text.reload}</Button>
+      </Empty>
+    </div>
+  );
+}
+
+function Device({ view, grant, path }: { view: View; grant: string; path: string }) {
+  const studio = useStudio();
+  const area = useRef<HTMLDivElement>(null);
+  const room = useSignal({ width: 0, height: 0 });
+
+  useLayoutEffect(() => {
+    const element = area.current as HTMLElement;
+    const measure = () => {
+      // A notebook gives cells that are out of sight no size.
+      if (element.offsetHeight)
+        room.value = { width: element.offsetWidth - 2 * MARGIN, height: element.offsetHeight - 2 * MARGIN };
+    };
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+
+  const [width, fullHeight] = view.size;
+  const fits = width <= room.value.width;
+  const actual = !room.value.width || (studio.zoom.value ?? (fits ? "actual" : "fit")) === "actual";
+  const scale = actual ? 1 : Math.min(1, room.value.width / width, room.value.height / fullHeight);
+  // A browser window has any height, so a desktop takes what there is. A device keeps its own where that fits.
+  const available = Math.floor((room.value.height - (actual && !fits ? 10 : 0)) / scale) || fullHeight;
+  const height = view.viewport === "desktop" ? Math.min(available, width) : Math.min(available, fullHeight);
+  useLayoutEffect(() => {
+    studio.scale.value = scale;
+    studio.actualSize.value = actual;
+  }, [scale, actual]);
+
+  return (
+    <div ref={area} class="area" style={{ padding: `0 ${MARGIN}px` }}>
+      <div
+        class={`device ${view.viewport} ${drafting(studio).value ? "drafting" : ""}`}
+        style={{ width: `${width * scale}px`, height: `${height * scale}px` }}
+      >
+        <div class="glass">
+          <div style={{ width: `${width}px`, height: `${height}px`, transform: `scale(${scale})` }}>
+            <Frame
+              key={view.design?.id}
+              link={studio.frame}
+              grant={grant}
+              path={path}
+              storageKey={view.revision ? undefined : `design-studio:${view.design?.id}`}
+            />
+          </div>
+          <Slot name="over-frame" />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Content({ view }: { view: View }) {
+  if (!view.design) return <Slot name="no-design" />;
+  if (view.trouble) return <Empty icon={TriangleAlert} title={text.troubleTitle} hint={view.trouble} />;
+  if (!view.page) return <Empty icon={FileQuestion} title={text.noPage} hint={text.noPageHint} />;
+  if (!view.grant) return <Empty icon={PlugZap} title={text.noServer} hint={text.noServerHint} />;
+  return (
+    <>
+      <Device view={view} grant={view.grant} path={view.page.path} />
+      <Silence />
+      <Slot name="over-canvas" />
+    </>
+  );
+}
+
+export function Canvas({ view }: { view: View }) {
+  const stage = useStudio().stage.value;
+  return (
+    <section class="centre" aria-label={text.canvas}>
+      {view.revision && <RevisionBanner revision={view.revision} />}
+      <Slot name="above-canvas" />
+      <div class="stages">
+        <div class="canvas" inert={Boolean(stage)}>
+          <Content view={view} />
+        </div>
+        {stage && (
+          <div class="canvas">
+            <Guarded view={stage} />
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,77 @@
+import { useSignal } from "@preact/signals";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import type { Command } from "../registry";
+import { useStudio } from "../studio";
+import { text } from "../text/shell";
+import { Icon } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
+import { keysLabel } from "./keys";
+
+const SHOWN = 60;
+
+/** A list of commands to search and run from the keyboard. */
+export function Palette({ title, hint, commands }: { title: string; hint: string; commands: Command[] }) {
+  const studio = useStudio();
+  const id = useId();
+  const list = useRef<HTMLDivElement>(null);
+  const query = useSignal("");
+  const active = useSignal(0);
+  const words = query.value.toLowerCase().split(/\s+/);
+  const found = commands
+    .filter((command) => !command.disabled && words.every((word) => command.title.toLowerCase().includes(word)))
+    .slice(0, SHOWN);
+
+  useLayoutEffect(() => list.current?.children[active.value]?.scrollIntoView({ block: "nearest" }), [active.value]);
+
+  function run(command: Command | undefined) {
+    studio.dialog.value = null;
+    // After the dialog has closed and given the focus back, so that the command can take it.
+    setTimeout(() => command?.run());
+  }
+
+  function keyDown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (event.isComposing || !(step || event.key === "Enter")) return;
+    event.preventDefault();
+    if (step) active.value = (active.value + step + found.length) % (found.length || 1);
+    else run(found[active.value]);
+  }
+
+  return (
+    <Dialog title={title} bare>
+      <input
+        class="palette-query"
+        role="combobox"
+        aria-label={hint}
+        aria-expanded="true"
+        aria-controls={id}
+        aria-activedescendant={found.length ? `${id}-${active.value}` : undefined}
+        placeholder={hint}
+        onInput={(event) => {
+          query.value = event.currentTarget.value;
+          active.value = 0;
+        }}
+        onKeyDown={keyDown}
+      />
+      <div ref={list} id={id} class="palette-list" role="listbox" aria-label={title}>
+        {found.map((command, index) => (
+          <button
+            key={index}
+            id={`${id}-${index}`}
+            type="button"
+            class="item"
+            role="option"
+            tabIndex={-1}
+            aria-selected={index === active.value}
+            onClick={() => run(command)}
+          >
+            <Icon icon={command.icon ?? []} />
+            <span class="grow clip">{command.title}</span>
+            <span class="muted">{keysLabel(command.keys)}</span>
+          </button>
+        ))}
+      </div>
+      {!found.length && <p class="padded muted">{text.noCommand}</p>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,36 @@
+import type { Studio } from "../studio";
+
+const MAC = /Mac|iPhone|iPad/.test(navigator.userAgent);
+
+export function keysLabel(keys: string | undefined): string | undefined {
+  const names: Record<string, string> = MAC ? { mod: "⌘", shift: "⇧" } : { mod: "Ctrl", shift: "Shift" };
+  return keys
+    ?.split("+")
+    .map((key) => names[key] ?? key.toUpperCase())
+    .join(MAC ? "" : "+");
+}
+
+/** Escape closes one thing at a time, innermost first. */
+export function stepBack(studio: Studio): void {
+  if (studio.selecting.value) studio.selecting.value = false;
+  else if (studio.stage.value) studio.stage.value = null;
+  else studio.maximised.value = false;
+}
+
+export function runShortcut(studio: Studio, event: KeyboardEvent): void {
+  // The notebook acts on keys that bubble up to it, such as arrows moving between cells.
+  event.stopPropagation();
+  if (event.defaultPrevented || event.isComposing || event.altKey || studio.dialog.value) return;
+  if (event.key === "Escape") {
+    stepBack(studio);
+    return;
+  }
+  const pressed = [(event.ctrlKey || event.metaKey) && "mod", event.shiftKey && "shift", event.key?.toLowerCase()];
+  const keys = pressed.filter(Boolean).join("+");
+  const typing = (event.target as Element).closest("input, textarea, select, [contenteditable]");
+  const command = typing && keys !== "mod+k" ? undefined : studio.commands().find((item) => item.keys === keys);
+  if (command && !command.disabled) {
+    event.preventDefault();
+    command.run();
+  }
+}

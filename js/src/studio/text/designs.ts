@@ -1,0 +1,28 @@
+import { catalogue } from "../kit";
+
+export const text = catalogue("designs", {
+  switcher: "Design",
+  none: "No design",
+  frozen: "Frozen",
+  filter: "Find a design",
+  open: "Open a design…",
+  create: "New design…",
+  remove: "Delete this design",
+  removed: "{title} was moved to the trash.",
+  undo: "Undo",
+  startTitle: "What shall we design?",
+  startHint: "Say what the screen is for and who will use it.",
+  describe: "Describe a screen",
+  placeholder: "A booking page for a small dental clinic, calm and easy on a phone…",
+  go: "Design it",
+  prompt1: "A status page for a weather station network",
+  prompt2: "A pricing page for a bookkeeping service",
+  prompt3: "A phone app for tracking house plants",
+  examples: "Or open an example",
+  other: "Other ways to start",
+  name: "Name",
+  blank: "Start blank",
+  source: "Path of a folder, zip or HTML file",
+  adopt: "Bring it in",
+  skipped: "Left out: {files}",
+});

@@ -1,0 +1,17 @@
+import { catalogue } from "../kit";
+
+export const text = catalogue("problems", {
+  title: "Problems in this page",
+  one: "1 problem",
+  many: "{count} problems",
+  script: "Script error",
+  missing: "Missing file",
+  blocked: "Blocked request",
+  unreachable: "Could not be loaded",
+  allow: "Allow",
+  allowOrigin: "Allow {origin}",
+  disallow: "Stop allowing {origin}",
+  blank: "This page shows nothing",
+  blankWithProblems: "The problems listed below are the likely cause.",
+  blankWithout: "Its body is empty or hidden. Describe what it should show, or undo the last step.",
+});

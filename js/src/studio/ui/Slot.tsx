@@ -1,0 +1,24 @@
+import { TriangleAlert } from "lucide";
+import type { ComponentType } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { byOrder, features, type SlotName } from "../registry";
+import { fill } from "../text/catalogue";
+import { text } from "../text/shell";
+import { Button } from "./Button";
+import { Empty } from "./Empty";
+
+/** Shows a feature's view, and keeps its failure from taking the Studio down. */
+export function Guarded({ view: View }: { view: ComponentType }) {
+  const [error, reset] = useErrorBoundary(reportError);
+  if (!error) return <View />;
+  return (
+    <Empty icon={TriangleAlert} title={fill(text.crashed, { error: error.message })}>
+      <Button onClick={reset}>{text.retry}</Button>
+    </Empty>
+  );
+}
+
+export function Slot({ name }: { name: SlotName }) {
+  const entries = features.flatMap((feature) => feature.slots ?? []).filter(({ slot }) => slot === name);
+  return entries.sort(byOrder).map(({ view, order }) => <Guarded key={order} view={view} />);
+}

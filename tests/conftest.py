@@ -1,0 +1,56 @@
+import pytest
+
+from design_studio_nb import Workspace
+from tests.support.environment import foreign_variables, own_variables
+from tests.support.scripted_model import ScriptedModel
+from tests.support.sites import make_site
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test gets its own user folder, and none of the machine's keys."""
+    folder = tmp_path_factory.mktemp("home")
+    for name in foreign_variables():
+        monkeypatch.delenv(name)
+    for name, value in own_variables(folder).items():
+        monkeypatch.setenv(name, value)
+    return folder
+
+
+@pytest.fixture
+def ws(tmp_path):
+    return Workspace(tmp_path / "project")
+
+
+@pytest.fixture
+def design(ws):
+    return ws.create("shop")
+
+
+@pytest.fixture
+def adopt(ws, tmp_path_factory):
+    """Make a design from a dict of paths and contents."""
+    return lambda files, slug="site": ws.adopt(make_site(tmp_path_factory.mktemp("site"), files), slug)
+
+
+@pytest.fixture(scope="session")
+def model_server():
+    server = ScriptedModel()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def model(model_server, monkeypatch):
+    for name, value in model_server.environment.items():
+        monkeypatch.setenv(name, value)
+    yield model_server
+    model_server.reset()
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory, model_server):
+    from tests.support.servers import jupyter_lab
+
+    with jupyter_lab(tmp_path_factory.mktemp("lab"), **model_server.environment) as server:
+        yield server

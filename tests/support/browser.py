@@ -1,0 +1,155 @@
+"""A browser that can reach only loopback, and a Studio in a real notebook."""
+
+import json
+import os
+import secrets
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+from .waiting import eventually
+
+AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
+SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
+
+expect.set_options(timeout=20_000)
+
+
+@contextmanager
+def chromium():
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    path = os.environ.get("DESIGN_STUDIO_BROWSER") or next(filter(None, found), None)
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-quic"])
+        yield browser
+        browser.close()
+
+
+class StudioPage:
+    """The Studio on any host's page. `ui` is the Studio and `preview` the mockup."""
+
+    def __init__(self, page):
+        self.page = page
+        self.ui = page.get_by_role("region", name="Design Studio", exact=True).first
+        self.preview = self.ui.frame_locator('iframe[title="Design preview"]').first.frame_locator(
+            'iframe[title="Design preview"]'
+        )
+
+    def button(self, name):
+        return self.ui.get_by_role("button", name=name, exact=True)
+
+    def in_preview(self, script, argument=None):
+        return self.preview.locator("html").evaluate(f"(_, argument) => ({script})", argument)
+
+    def eventually(self, condition, seconds=20):
+        return eventually(condition, seconds, lambda pause: self.page.wait_for_timeout(pause * 1000))
+
+    def point_at(self, selector, x=0.5, y=0.5):
+        """Click in the preview with the real mouse, allowing for the canvas's zoom."""
+        element = self.preview.locator(selector).first
+        element.scroll_into_view_if_needed()
+        box = element.evaluate("element => element.getBoundingClientRect().toJSON()")
+        frame = self.ui.locator('iframe[title="Design preview"]').first.bounding_box()
+        scale = frame["width"] / self.in_preview("innerWidth")
+        self.page.mouse.click(
+            frame["x"] + (box["x"] + box["width"] * x) * scale, frame["y"] + (box["y"] + box["height"] * y) * scale
+        )
+
+    def pick(self, selector, **where):
+        if self.button("Select").get_attribute("aria-pressed") != "true":
+            self.button("Select").click()
+        self.eventually(lambda: self.in_preview("getComputedStyle(document.body).cursor") == "crosshair")
+        self.point_at(selector, **where)
+        expect(self.ui.locator(".highlight.selected")).to_be_visible()
+
+    def command(self, title):
+        self.ui.press("Control+k")
+        self.ui.get_by_role("combobox", name="Type a command").fill(title)
+        self.page.keyboard.press("Enter")
+
+    def screenshot(self, name):
+        SCREENSHOTS.mkdir(exist_ok=True)
+        self.ui.screenshot(path=SCREENSHOTS / f"{name}.png")
+
+    def accessibility_faults(self):
+        self.page.evaluate(AXE.read_text())
+        run = "ui => axe.run(ui, {iframes: false}).then(found => found.violations)"
+        return [(fault["id"], [node["html"][:150] for node in fault["nodes"]]) for fault in self.ui.evaluate(run)]
+
+
+class Notebook(StudioPage):
+    """A notebook in JupyterLab, in a folder of its own."""
+
+    def __init__(self, page, server):
+        super().__init__(page)
+        self.server = server
+        self.folder = server.root / f"work-{secrets.token_hex(4)}"
+        self.folder.mkdir()
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(error))
+
+    def open(self, *cells):
+        """Open a notebook with these cells and run them all."""
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(notebook, self.folder / "test.ipynb")
+        name = self.folder.name
+        self.page.goto(f"{self.server.url}lab/workspaces/{name}/tree/{name}/test.ipynb?token={self.server.token}")
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'", timeout=90_000
+        )
+        self.page.evaluate("jupyterapp.shell.collapseLeft()")
+        self.run_all()
+        return self
+
+    def show(self, arguments=""):
+        """Open a notebook that shows `studio = Studio(arguments)`, and wait for the page."""
+        self.open(f"from design_studio_nb import Studio\nstudio = Studio({arguments})\nstudio")
+        expect(self.preview.locator("body")).to_be_attached(timeout=60_000)
+        return self
+
+    def lab_command(self, name, arguments=None):
+        self.page.evaluate("([name, args]) => { jupyterapp.commands.execute(name, args) }", [name, arguments or {}])
+
+    def run_all(self):
+        self.lab_command("notebook:run-all-cells")
+
+    def restart_kernel(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+    def python(self, expression):
+        """Evaluate an expression in the kernel, and return its value by way of JSON."""
+        code = f"print(__import__('json').dumps(({expression}), default=str))"
+        result = self.page.evaluate(
+            """async code => {
+                const future = jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+                let text = "";
+                future.onIOPub = ({content}) => { if (content.name == "stdout") text += content.text };
+                const {content} = await future.done;
+                return {text, error: content.status == "ok" ? null : `${content.ename}: ${content.evalue}`};
+            }""",
+            code,
+        )
+        assert result["error"] is None, result["error"]
+        return json.loads(result["text"].splitlines()[-1])
+
+    def set_theme(self, dark):
+        self.lab_command("apputils:change-theme", {"theme": "JupyterLab Dark" if dark else "JupyterLab Light"})
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", "false" if dark else "true")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def close(self):
+        self.page.context.close()
+        with httpx.Client(
+            base_url=self.server.url, params={"token": self.server.token}, trust_env=False, timeout=30
+        ) as api:
+            for session in api.get("api/sessions").json():
+                api.delete(f"api/sessions/{session['id']}")
+        shutil.rmtree(self.server.home / "design-studio-home", ignore_errors=True)
+        for theme in self.server.home.glob("jupyter-config/lab/user-settings/*/*/themes.*"):
+            theme.unlink()

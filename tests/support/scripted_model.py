@@ -1,0 +1,132 @@
+"""A chat-completions server on loopback that plays a script, so the real model client runs."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Reply:
+    """One model response. With `hold`, the stream pauses part-way through its last part until `release` is set."""
+
+    text: str = ""
+    calls: list = field(default_factory=list)
+    reasoning: str = ""
+    status: int = 200
+    finish: str | None = "auto"
+    hold: float | None = None
+    holding: threading.Event = field(default_factory=threading.Event)
+    release: threading.Event = field(default_factory=threading.Event)
+    raw: str | None = None
+    """A whole event stream, for other providers' protocols."""
+
+
+def call(tool, **arguments):
+    return tool, arguments
+
+
+def calls(*made, **options):
+    return Reply(calls=list(made), **options)
+
+
+def say(text, **options):
+    return Reply(text=text, **options)
+
+
+class ScriptedModel:
+    """`play` queues replies; each may be a function of the request. `requests` holds the bodies received."""
+
+    def __init__(self):
+        self.script, self.requests, self.headers, self._played = [], [], [], []
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        self._server.daemon_threads = True
+        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    @property
+    def environment(self):
+        return {"DESIGN_STUDIO_MODEL": "scripted", "DESIGN_STUDIO_BASE_URL": self.url}
+
+    def play(self, *replies):
+        self.script.extend(replies)
+
+    def reset(self):
+        for reply in self._played:
+            reply.release.set()
+        for collected in (self.script, self.requests, self.headers, self._played):
+            collected.clear()
+
+    def close(self):
+        self.reset()
+        self._server.shutdown()
+        self._server.server_close()
+
+    def last_message(self, role, request=-1):
+        return next(m["content"] for m in reversed(self.requests[request]["messages"]) if m["role"] == role)
+
+    def _handler(self):
+        model = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def log_message(self, *_):
+                pass
+
+            def do_GET(self):
+                self.send_error(404)
+
+            def do_POST(self):
+                body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                model.requests.append(body)
+                model.headers.append(self.headers)
+                reply = model.script.pop(0) if model.script else Reply(text="The script has ended.", status=400)
+                reply = reply(body) if callable(reply) else reply
+                model._played.append(reply)
+                self.send_response(reply.status)
+                self.send_header("Content-Type", "text/event-stream" if reply.status == 200 else "application/json")
+                self.end_headers()
+                try:
+                    for piece in _pieces(reply, len(model.requests)):
+                        self.wfile.write(piece.encode())
+                except ConnectionError:  # The client cancelled.
+                    return
+
+        return Handler
+
+
+def _event(delta=None, finish=None, **extra):
+    choices = [{"index": 0, "delta": delta or {}, "finish_reason": finish}]
+    chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "scripted", "choices": choices}
+    return f"data: {json.dumps(chunk | extra)}\n\n"
+
+
+def _pieces(reply, number):
+    if reply.status != 200:
+        yield json.dumps({"error": {"message": reply.text}})
+        return
+    if reply.raw:
+        yield reply.raw
+        return
+    yield _event({"role": "assistant"})
+    if reply.reasoning:
+        yield _event({"reasoning_content": reply.reasoning})
+    for piece in _slices(reply, reply.text, not reply.calls):
+        yield _event({"content": piece})
+    for index, (name, arguments) in enumerate(reply.calls):
+        opening = {"index": index, "id": f"call-{number}-{index}", "type": "function"}
+        yield _event({"tool_calls": [opening | {"function": {"name": name, "arguments": ""}}]})
+        for piece in _slices(reply, json.dumps(arguments), index == len(reply.calls) - 1):
+            yield _event({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
+    if reply.finish is not None:
+        finish = reply.finish if reply.finish != "auto" else "tool_calls" if reply.calls else "stop"
+        yield _event(finish=finish, usage={"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050})
+        yield "data: [DONE]\n\n"
+
+
+def _slices(reply, text, is_last):
+    size = max(8, len(text) // 100)
+    for start in range(0, len(text), size):
+        if is_last and reply.hold is not None and start >= reply.hold * len(text) and not reply.holding.is_set():
+            reply.holding.set()
+            reply.release.wait(60)
+        yield text[start : start + size]
