@@ -16,3 +16,9 @@ document.querySelector("#faults")?.addEventListener("click", (event) => {
 document.querySelector("#open-windows")?.addEventListener("click", () => {
   document.querySelector("#windows").showModal();
 });
+
+// Close without submitting, which a sandboxed frame may refuse.
+document.querySelector("dialog button")?.addEventListener("click", (event) => {
+  event.preventDefault();
+  event.currentTarget.closest("dialog").close();
+});
