@@ -31,7 +31,7 @@ def title_from_slug(slug: str) -> str:
 def title_from_request(request: str) -> str:
     """A working title from the subject of a request. The agent replaces it; the slug made from it stays."""
     words: list[str] = []
-    for word in request.split():
+    for word in re.sub("(?<=[，。])", " ", request).split():
         bare = word.strip(".,:;!?\"'，。")
         if words and (bare.lower() in _CLAUSE or len(words) == 6):
             break

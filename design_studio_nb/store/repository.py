@@ -75,6 +75,9 @@ class Repository:
         """Exclude every other thread and process. It can be nested."""
         with self.exclusive, disk_errors("save to the workspace"):
             try:
+                if self._processes.is_locked:  # Under `exclusive`, only this thread can be its holder.
+                    yield
+                    return
                 with self._processes.acquire(LOCK_SECONDS, poll_interval=0.002):
                     yield
             except Timeout:

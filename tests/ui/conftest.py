@@ -1,7 +1,8 @@
 import pytest
 
-from design_studio_nb import Workspace
+from design_studio_nb.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import Notebook, chromium
+from tests.support.light_host import LightHost, LightPage
 
 
 @pytest.fixture(scope="module")
@@ -13,13 +14,23 @@ def browser():
 
 @pytest.fixture
 def notebook(browser, lab):
+    """A real JupyterLab. It takes seconds to load, so use it for what depends on Jupyter."""
     opened = Notebook(browser.new_context(viewport={"width": 1400, "height": 1000}).new_page(), lab)
-    opened.page.set_default_timeout(30_000)
     yield opened
     opened.close()
 
 
+@pytest.fixture(scope="session")
+def light_host():
+    host = LightHost()
+    yield host
+    host.close()
+
+
 @pytest.fixture
-def ws(notebook):
-    """The notebook's workspace. The test process is a second process on it."""
-    return Workspace(notebook.folder)
+def screen(browser, light_host, monkeypatch):
+    """The Studio in a light host: `screen.show(design)`."""
+    monkeypatch.setenv(REGISTRY_VARIABLE, light_host.registry)
+    opened = LightPage(browser.new_context(viewport={"width": 1400, "height": 920}).new_page(), light_host)
+    yield opened
+    opened.close()

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from design_studio_nb import Workspace
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import SB_ADMIN
 
@@ -20,22 +21,20 @@ def ask_about(notebook, selector, request):
     field.press("Enter")
 
 
-def test_describe_watch_pick_ask_undo_and_restart(notebook, ws, model):
+def test_describe_watch_pick_ask_undo_and_restart(notebook, model):
     writing = calls(call("write_file", path="html/index.html", content=PAGE), hold=0.6)
     model.play(writing, say("I made a calm booking page."))
     notebook.open("from design_studio_nb import Studio\nstudio = Studio()\nstudio")
     prompt = notebook.ui.get_by_role("textbox", name="Describe a screen")
     prompt.fill("Make a booking page for a dental clinic, calm and simple")
-    notebook.screenshot("start")
     prompt.press("Enter")
 
     expect(notebook.preview.locator("h1")).to_have_text("Book a visit", timeout=60_000)
     expect(notebook.preview.locator("footer")).to_have_count(0)
-    [design] = ws
+    [design] = Workspace(notebook.folder)
     assert design.slug == "booking-page-dental-clinic"
     assert design.request == "Make a booking page for a dental clinic, calm and simple"
     assert "Book a visit" not in design.read("html/index.html")
-    notebook.screenshot("streaming")
     writing.release.set()
     expect(notebook.ui.get_by_text("I made a calm booking page.")).to_be_visible()
     expect(notebook.preview.locator("footer")).to_have_text("See you soon")
@@ -50,7 +49,6 @@ def test_describe_watch_pick_ask_undo_and_restart(notebook, ws, model):
     assert "css/style.css line" in model.last_message("user", 2)
     expect(notebook.button("Undo this turn")).to_have_count(2)
     assert notebook.python("studio.selection.line, studio.selection.text") == [3, "Come and smile"]
-    notebook.screenshot("changed")
 
     notebook.button("Undo").click()
     expect(notebook.preview.locator("h1")).to_have_text("Book a visit")
@@ -65,12 +63,11 @@ def test_describe_watch_pick_ask_undo_and_restart(notebook, ws, model):
     expect(notebook.preview.locator("h1")).to_have_text("Come and smile")
     notebook.button("History").click()
     expect(notebook.ui.locator(".step")).to_have_count(5)
-    notebook.screenshot("history")
     assert notebook.errors == []
 
 
-def test_pick_ask_and_undo_on_a_real_site(notebook, ws, model):
-    design = ws.adopt(SB_ADMIN, "admin")
+def test_pick_ask_and_undo_on_a_real_site(notebook, model):
+    design = Workspace(notebook.folder).adopt(SB_ADMIN, "admin")
     original = design.read_bytes("index.html")
     old, new = '<h1 class="mt-4">Dashboard</h1>', '<h1 class="mt-4">Overview</h1>'
     model.play(calls(call("edit_file", path="index.html", old=old, new=new)), say("Renamed it."))
@@ -81,8 +78,6 @@ def test_pick_ask_and_undo_on_a_real_site(notebook, ws, model):
     assert old in model.last_message("user", 0)
     assert "margin-top: 1.5rem !important" in model.last_message("user", 0)
     assert design.read_bytes("index.html") == original.replace(old.encode(), new.encode())
-    notebook.pick(".card-body")
-    notebook.screenshot("real-site")
 
     notebook.button("Undo this turn").click()
     expect(notebook.preview.locator("h1")).to_have_text("Dashboard")

@@ -6,6 +6,7 @@ import { boxOf, type Described, describe } from "./describe";
 declare module "../protocol/frame" {
   interface FrameNotes {
     picked: Described;
+    resized: null;
     "selected-box": Rect | null;
   }
 }
@@ -40,4 +41,10 @@ export function pick(next: Element): void {
 }
 
 addEventListener("scroll", () => element && reportBox(), { capture: true, passive: true });
-addEventListener("resize", () => element && reportBox());
+let resizing = 0;
+addEventListener("resize", () => {
+  if (!element) return;
+  reportBox();
+  clearTimeout(resizing);
+  resizing = setTimeout(() => note("resized", null), TRACKING_MS);
+});

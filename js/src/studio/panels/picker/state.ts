@@ -20,6 +20,7 @@ export const picker = perStudio(() => ({
   /** Counts picks while the editor is open, and is 0 while it is closed. */
   editing: signal(0),
   typed: signal(""),
+  resizes: signal(0),
   /** Settles once the kernel has the latest pick, to whether it took it. */
   delivered: Promise.resolve(true),
   inFlight: 0,
@@ -75,7 +76,7 @@ function followSelection(studio: Studio): () => void {
         source: selection.source,
         below: selection.origin === "script" ? selection.pick.below : [],
       };
-    const key = JSON.stringify([place, studio.frame.version.value, studio.view.value?.size]);
+    const key = JSON.stringify([place, studio.frame.version.value, state.resizes.value]);
     if (key === shown || state.inFlight > 1 || (state.inFlight && !place) || !studio.frame.ready.value) return;
     const justPicked = state.inFlight > 0;
     shown = key;
@@ -102,6 +103,7 @@ export function startPicking(studio: Studio): (() => void)[] {
       state.box.value = null;
       state.hovered.value = null;
     }),
+    frame.on("resized", () => state.resizes.value++),
     frame.on("hovered", (hovered) => (state.hovered.value = hovered)),
     frame.on("selected-box", (box) => (state.box.value = box)),
     frame.on("key", (key) => ARROWS[key] && selecting.value && steer(studio, ARROWS[key])),

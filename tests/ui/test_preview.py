@@ -1,0 +1,165 @@
+import time
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.outside import outside_host
+from tests.support.sites import CREATIVE, REVEAL
+
+TALL = "<!doctype html><link rel=stylesheet href=css/a.css><h1>One</h1><ul><li>a</ul><p style='height:4000px'>x</p>"
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+
+
+def mark(screen):
+    """Leave something in the page that a reload would remove."""
+    screen.in_preview("window.marked = true")
+
+
+def test_outside_edits_apply_in_place(screen, adopt):
+    design = adopt({"index.html": TALL, "css/a.css": "h1{color:red}", "dot.svg": DOT})
+    screen.show(design)
+    mark(screen)
+    (design.path / "css/a.css").write_text("h1{color:blue;background:url(../dot.svg)}")
+    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
+    screen.eventually(lambda: screen.in_preview("performance.getEntries().some(e => /[^s].dot.svg/.test(e.name))"))
+    (design.path / "index.html").write_text(TALL.replace("One", "Two").replace("<li>a", "<li>new<li class=k>a"))
+    expect(screen.preview.locator("li")).to_have_text(["new", "a"])
+    expect(screen.preview.locator("h1")).to_have_text("Two")
+    assert screen.in_preview("window.marked")
+    screen.pick("li.k")
+    assert screen.eventually(lambda: screen.studio.selection).html == "<li class=k>a"
+
+
+def test_a_page_that_builds_itself_reloads_with_its_scroll_and_storage(screen, adopt):
+    script = """localStorage.visits = Number(localStorage.getItem("visits") ?? 0) + 1; document.cookie = "a=1";
+        setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<p id=late style='height:3000px'>v1"), 100)"""
+    design = adopt({"index.html": "<!doctype html><h1>One</h1><script src=a.js></script>", "a.js": script})
+    screen.show(design)
+    expect(screen.preview.locator("#late")).to_have_text("v1")
+    screen.in_preview("new Promise(done => { onscroll = () => setTimeout(done, 50); scrollTo(0, 700) })")
+    design.edit("a.js", "v1", "v2")
+    expect(screen.preview.locator("#late")).to_have_text("v2")
+    screen.eventually(lambda: screen.in_preview("scrollY") == 700)
+    design.edit("index.html", "One", "Two")
+    expect(screen.preview.locator("h1")).to_have_text("Two")
+    expect(screen.preview.locator("#late")).to_have_text("v2")
+    assert screen.in_preview("[localStorage.visits, document.cookie]") == ["3", "a=1"]
+
+
+def test_a_save_in_pieces_ends_on_the_whole_file_and_never_shows_empty(screen, adopt):
+    design = adopt({"index.html": TALL, "css/a.css": "h1{color:red}"})
+    screen.show(design)
+    screen.in_preview(
+        "(window.seen = new Set(), function look() { seen.add(getComputedStyle(document.querySelector('h1')).color);"
+        "requestAnimationFrame(look) })()"
+    )
+    (design.path / "css/a.css").write_text("")
+    time.sleep(0.03)
+    (design.path / "css/a.css").write_text("h1{color:blue}")
+    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
+    assert "rgb(0, 0, 0)" not in screen.in_preview("[...seen]")
+    with open(design.path / "index.html", "w") as file:
+        file.write("<!doctype html><h1>Half")
+        file.flush()
+        expect(screen.preview.locator("h1")).to_have_text("Half")
+        file.write(" and whole</h1><footer>End</footer>")
+    expect(screen.preview.locator("footer")).to_have_text("End")
+
+
+def test_a_site_behaves_as_on_a_plain_web_server(screen, adopt):
+    fragment = "<svg><path/></svg>\r\n<svg></svg>"
+    design = adopt(
+        {
+            "sub/index.html": "<!doctype html><link rel=stylesheet href=../a.css><link rel=stylesheet href=/b.css>"
+            "<h1>Héllo</h1><a href='/café %231.html' target=_blank>next</a><script type=module src=m.js></script>",
+            "sub/m.js": 'import {n} from "./n.js"; window.got = [n, await (await fetch("/part.html")).text()]',
+            "sub/n.js": "export const n = 7",
+            "a.css": "h1{color:red}".encode("utf-16"),
+            "b.css": "@import '/c.css';",
+            "c.css": "h1{margin:3px}",
+            "part.html": fragment,
+            "café #1.html": "<meta charset=windows-1252><h1>Café</h1>".encode("cp1252"),
+        }
+    )
+    screen.show(design)
+    assert screen.eventually(lambda: screen.in_preview("window.got")) == [7, fragment]
+    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")
+    expect(screen.preview.locator("h1")).to_have_css("margin-top", "3px")
+    screen.point_at("a")
+    expect(screen.preview.locator("h1")).to_have_text("Café")
+    screen.eventually(lambda: screen.studio.page == "cafe-1")
+    design.edit("c.css", "3px", "5px")
+    screen.button("Page: Café #1").click()
+    screen.ui.get_by_role("menuitemradio", name="Sub").click()
+    expect(screen.preview.locator("h1")).to_have_css("margin-top", "5px")
+
+
+def test_problems_are_listed_and_a_blocked_host_can_be_allowed(screen, adopt):
+    with outside_host() as outside:
+        page = f"<h1 style='background:url(gone.png)'>x</h1><img src=lost.png><img id=far src={outside.url}/a.svg>"
+        screen.show(adopt({"index.html": page + "<script src=a.js></script>", "a.js": "\nnope()"}))
+        screen.ui.get_by_role("button", name="4 problems").click()
+        listed = screen.ui.get_by_role("list", name="Problems in this page")
+        for expected in ("gone.png", "lost.png", "nope is not defined", "a.js:2", "Blocked request"):
+            expect(listed).to_contain_text(expected)
+        assert screen.looks("problems") == []
+        assert outside.reached == []
+        screen.button("Allow").click()
+        screen.eventually(lambda: outside.reached == ["/a.svg"])
+
+
+def test_a_blank_frame_is_explained(screen, adopt, ws):
+    screen.show(adopt({"index.html": "<div id=app></div><script>boot()</script>"}))
+    expect(screen.ui.get_by_text("This page shows nothing")).to_be_visible()
+    expect(screen.ui.get_by_role("list", name="Problems in this page")).to_contain_text("boot is not defined")
+    ws.delete("site")
+    expect(screen.ui.get_by_text("was deleted or moved")).to_be_visible()
+    ws.undelete("site").write("index.html", "<h1>Back</h1>")
+    expect(screen.preview.locator("h1")).to_have_text("Back")
+
+
+def test_viewports_are_real_and_start_at_actual_size_where_they_fit(screen, design):
+    screen.show(design)
+    mark(screen)
+    assert screen.in_preview("innerWidth") == 1440
+    expect(screen.button("Fit")).to_have_attribute("aria-pressed", "true")
+    screen.button("Phone").click()
+    screen.eventually(lambda: screen.in_preview("innerWidth") == 390)
+    expect(screen.button("1:1")).to_have_attribute("aria-pressed", "true")
+    assert screen.studio.viewport == "phone"
+    width = screen.ui.get_by_role("spinbutton", name="Width in pixels")
+    width.fill("600")
+    width.press("Enter")
+    screen.eventually(lambda: screen.in_preview("innerWidth") == 600)
+    screen.command("Maximise")
+    screen.eventually(lambda: screen.ui.bounding_box()["height"] == 920)
+    assert screen.in_preview("window.marked")
+    with screen.page.context.expect_page() as opened:
+        screen.command("new tab")
+    expect(opened.value.frame_locator("iframe").locator("h1")).to_have_text("Shop")
+
+
+def test_a_snapshot_is_previewed_read_only_and_restored(screen, design):
+    design.edit("html/index.html", "<h1>Shop", "<h1>Second")
+    screen.show(design)
+    screen.button("History").click()
+    screen.ui.get_by_role("textbox", name="Name this version").fill("Liked <b>this</b>")
+    screen.button("Save").click()
+    expect(screen.ui.locator(".step").first).to_contain_text("Liked <b>this</b>")
+    screen.ui.locator(".step", has_text="Created").click()
+    expect(screen.preview.locator("h1")).to_have_text("Shop")
+    expect(screen.button("Undo")).to_be_disabled()
+    assert design.element("h1").text == "Second"
+    assert screen.looks("history") == []
+    screen.button("Restore this version").click()
+    expect(screen.ui.locator(".step").first).to_contain_text("Restored r1")
+    expect(screen.button("Undo")).to_be_enabled()
+    assert design.element("h1").text == "Shop"
+
+
+@pytest.mark.parametrize(("site", "shown"), [(CREATIVE, "header h1"), (REVEAL, ".reveal.ready .present")])
+def test_real_sites_run_without_missing_files(screen, ws, site, shown):
+    screen.show(ws.adopt(site, "site"))
+    expect(screen.preview.locator(shown).first).to_be_visible()
+    assert screen.in_preview("[...document.images].every(image => image.naturalWidth > 0)")
+    expect(screen.ui.get_by_text("Missing file")).to_have_count(0)
