@@ -1,0 +1,74 @@
+"""From the start of an outside save to the first animation frame that sees it: the Studio in JupyterLab, and Vite."""
+
+import random
+import time
+from functools import partial
+
+from benchmarks import sites
+from benchmarks.report import report, scratch, side_by_side
+from design_studio_nb import Workspace
+from tests.support.browser import Notebook, chromium
+from tests.support.servers import free_port, jupyter_lab, running
+from tests.support.sites import MODULES
+
+ROUNDS = 30
+WINDOW = {"width": 1400, "height": 1000}
+BUILDS_ITSELF = "<script>document.body.append(document.createElement('hr'))</script>"
+
+# Runs in every frame from its start, so it also times a page that reloads.
+PROBE = """if (!location.pathname.includes("/lab/") && location.protocol == "http:") {
+  window.seen = {};
+  (function look() {
+    const h1 = document.querySelector("h1");
+    if (h1) for (const value of [h1.textContent, "z" + getComputedStyle(h1).zIndex]) seen[value] ??= Date.now();
+    requestAnimationFrame(look);
+  })();
+}"""
+
+
+def timed_save(file, original, evaluate, number):
+    is_css = file.suffix == ".css"
+    value = f"z{number + 1}" if is_css else f"Edit {number}"
+    text = f"{original}h1{{z-index:{number + 1}}}" if is_css else original.replace("Dashboard</h1>", f"{value}</h1>")
+    time.sleep(random.uniform(0.05, 0.08))  # So that saves fall anywhere within a frame.
+    start = time.time() * 1000
+    file.write_text(text)
+    for _ in range(20):
+        time.sleep(0.25)
+        if seen := evaluate(f"window.seen?.[{value!r}]"):
+            return seen + 0.5 - start
+    raise TimeoutError(f"{value} never showed")
+
+
+def compare(name, make, kinds, folder, browser, lab):
+    context = browser.new_context(viewport=WINDOW)
+    context.add_init_script(PROBE)
+    site, port = make(folder / name), free_port()
+    notebook = Notebook(context.new_page(), lab)
+    design = Workspace(notebook.folder).adopt(site, "site")
+    url = f"http://127.0.0.1:{port}/"
+    vite = ["node", MODULES / "vite/bin/vite.js", "--host", "127.0.0.1", "--port", str(port)]
+    with running(vite, url, folder / "vite.log", cwd=site):
+        notebook.show('"site"')
+        peer = browser.new_page(viewport=WINDOW)  # In a window of its own: a tab behind another gets no frames.
+        peer.add_init_script(PROBE)
+        peer.goto(url)
+        for kind, path, target in kinds:
+            original = (site / path).read_text()
+            ours = partial(timed_save, design.path / path, original, notebook.in_preview)
+            theirs = partial(timed_save, site / path, original, peer.evaluate)
+            report(f"{kind} edit against Vite, {name}", *side_by_side(ours, theirs, ROUNDS), target)
+    peer.close()
+    notebook.close()
+
+
+def main():
+    markup, style = ("HTML", "index.html", 0.33), ("CSS", "css/styles.css", 1)
+    with scratch() as folder, jupyter_lab(folder) as lab, chromium() as browser:
+        compare("small site", sites.cards, [markup, style], folder, browser, lab)
+        compare("large site", sites.admin, [markup, style], folder, browser, lab)
+        compare("script-built page", partial(sites.cards, script=BUILDS_ITSELF), [markup], folder, browser, lab)
+
+
+if __name__ == "__main__":
+    main()
