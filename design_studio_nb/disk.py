@@ -4,7 +4,7 @@ import errno
 import os
 import secrets
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -31,35 +31,49 @@ def disk_errors(action: str) -> Iterator[None]:
 
 
 def stage(folder: Path, data: bytes, like: Path) -> Path:
-    """Write bytes durably to a hidden file that can be renamed over `like`, with its permissions."""
+    """Write bytes to a hidden file with the permissions of `like`. Sync it, then rename it over that."""
     staged = folder / f"{STAGED_PREFIX}{secrets.token_hex(8)}"
     try:
         with open(staged, "xb") as file:
             file.write(data)
-            file.flush()
             with suppress(FileNotFoundError, NotADirectoryError):
                 if stat.S_ISREG(mode := like.stat().st_mode):
                     staged.chmod(stat.S_IMODE(mode))
-            os.fsync(file.fileno())
     except BaseException:
         staged.unlink(missing_ok=True)
         raise
     return staged
 
 
-def sync_folder(folder: Path) -> None:
+def sync_files(paths: Iterable[str | Path]) -> None:
+    """Wait until files are on the disk."""
+    for path in paths:
+        _sync(path, os.O_RDONLY if os.name == "posix" else os.O_RDWR)
+
+
+def sync_folder(folder: str | Path) -> None:
     """Make renames in a folder durable. Windows cannot open folders, and journals them itself."""
     if os.name == "posix":
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+        _sync(folder, os.O_RDONLY)
+
+
+def _sync(path: str | Path, flags: int) -> None:
+    descriptor = os.open(path, flags)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def replace_file(path: Path, data: bytes) -> None:
     """Replace one untracked file so that readers see all of the old bytes or all of the new."""
     with disk_errors(f"save {path.name}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        os.replace(stage(path.parent, data, path), path)
+        staged = stage(path.parent, data, path)
+        try:
+            sync_files([staged])
+            os.replace(staged, path)
+        except OSError:
+            staged.unlink(missing_ok=True)
+            raise
         sync_folder(path.parent)

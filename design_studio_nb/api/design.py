@@ -141,9 +141,8 @@ class Design(Operations):
         """Create or replace a file. With `expect`, only if the file still has that hash ("" for no file)."""
         if not isinstance(content, str | bytes):
             raise InvalidInputError(f"The content of {path} must be text or bytes, not {type(content).__name__}.")
-        with self.folder.writing():
-            data = encode_whole(content, self.folder.read(path)) if isinstance(content, str) else content
-            return self.save({path: data}, f"Wrote {normalise(path)}", None if expect is None else {path: expect})
+        data = encode_whole(content, self.folder.read(path)) if isinstance(content, str) else content
+        return self.save({path: data}, f"Wrote {normalise(path)}", None if expect is None else {path: expect})
 
     @operation("edit", "edit", writes=True)
     def edit(self, path: str, old: str, new: str, expect: str | None = None) -> Snapshot:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..disk import disk_errors, stage, sync_folder
+from ..disk import disk_errors, stage, sync_files, sync_folder
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
 from ..signals import Signal
 from .journal import SELF, Entry, Journal, Kind
 from .limits import check_file_count, check_file_size
 from .paths import contain
-from .repository import Delta, Listing, Repository, applied, difference
+from .repository import Delta, Listing, Repository, applied, content_hash, difference
 from .scanner import Scanner
 from .steps import Step, current_step
 
@@ -109,7 +109,7 @@ class Folder:
             head = self._catch_up(contents)
             for path, expected in (expect or {}).items():
                 check_hash(path, self.listing(head).get(contain(self.root, path), ABSENT), expected)
-            delta = {path: None if data is None else self.repository.store(data) for path, data in contents.items()}
+            delta = {path: None if data is None else content_hash(data) for path, data in contents.items()}
             delta = {path: blob for path, blob in delta.items() if blob != self.listing(head).get(path)}
             return self._commit(head, delta, label, "edit", (SELF, None), contents) if delta else head
 
@@ -155,16 +155,16 @@ class Folder:
         if head and not found:
             return head
         delta: dict[str, str | None] = {}
-        for path, blob in found.items():
-            data = self.read(path) if blob else None
-            delta[path] = None if data is None else self.repository.store(data)
-        tree = self.repository.build(head.tree if head else None, delta)
+        with self.repository.batch():
+            for path, blob in found.items():
+                data = self.read(path) if blob else None
+                delta[path] = None if data is None else self.repository.store(data)
+            tree = self.repository.build(head.tree if head else None, delta)
         listing = applied(self.listing(head), delta)
         step = current_step() if label else Step("outside")
         commit = self.journal.prepare(tree, step, label or ("Edited outside the Studio" if head else "First seen"))
-        self.journal.publish(commit)
         self._recorded = (tree, listing)
-        return self.journal.entry(commit)
+        return self.journal.publish(commit)
 
     def _commit(
         self,
@@ -180,13 +180,20 @@ class Folder:
         check_file_count(len(after))
         self._check_room(delta, before)
         # All that needs disk space happens before the first file changes, so a full disk changes nothing.
-        tree = self.repository.build(head.tree, delta)
-        commit = self.journal.prepare(tree, current_step(), label, kind, stacks)
         staged: dict[str, Path] = {}
         try:
-            for path, blob in delta.items():
-                if blob:
-                    staged[path] = stage(self.root, contents.get(path) or self.repository.blob(blob), self.root / path)
+            with self.repository.batch():
+                for path, blob in delta.items():
+                    if blob:
+                        data = contents.get(path)
+                        if data is not None:
+                            self.repository.store(data)
+                        staged[path] = stage(
+                            self.root, self.repository.blob(blob) if data is None else data, self.root / path
+                        )
+                tree = self.repository.build(head.tree, delta)
+                commit = self.journal.prepare(tree, current_step(), label, kind, stacks)
+            sync_files(staged.values())
             if raced := [path for path in delta if self._scanner.hash(path) != before.get(path)]:
                 raise ConflictError(f"{raced[0]} was saved by another program just now. Try again.")
             self._swap(delta, staged)
@@ -226,8 +233,7 @@ class Folder:
                 sync_folder(parent)
 
     def _publish(self, commit: str, delta: Delta) -> Entry:
-        entry = self.journal.entry(commit)
-        self.journal.publish(commit)
+        entry = self.journal.publish(commit)
         self._notify(entry, delta)
         return entry
 

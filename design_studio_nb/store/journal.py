@@ -106,15 +106,14 @@ class Journal:
         else:
             entry = replace(entry, number=head.number + 1, base=head.commit)
         fields = {name: value for name, value in vars(entry).items() if name not in ("commit", "tree")}
-        signature = pygit2.Signature("Design Studio", entry.author)
         message = f"r{entry.number} {entry.kind}\n\n{json.dumps(fields)}\n"
-        parents = [pygit2.Oid(hex=head.commit)] if head else []
-        return str(
-            self.repository.git.create_commit(None, signature, signature, message, pygit2.Oid(hex=tree), parents)
-        )
+        with self.repository.batch() as batch:
+            return batch.commit(tree, head.commit if head else None, entry.author, now, message)
 
-    def publish(self, commit: str) -> None:
+    def publish(self, commit: str) -> Entry:
         self.repository.point(self.ref, pygit2.Oid(hex=commit))
+        entry = self._last = self.entry(commit)
+        return entry
 
     @staticmethod
     def _continues(head: Entry, step: Step, now: float) -> bool:

@@ -5,16 +5,17 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 import pygit2
 from filelock import FileLock, Timeout
-from pygit2.enums import FileMode, MergeFlag, Option, RepositoryOpenFlag
+from pygit2.enums import MergeFlag, Option, RepositoryOpenFlag
 
 from ..disk import disk_errors
 from ..errors import ConflictError, StorageError
+from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_name
 
 LOCK_SECONDS = 120
 _LITTER_SECONDS = 3600
@@ -29,7 +30,7 @@ pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
 
 
 def content_hash(data: bytes) -> str:
-    return str(pygit2.hash(data))
+    return object_name(b"blob", data)
 
 
 def difference(old: Mapping[str, str], new: Mapping[str, str]) -> dict[str, str | None]:
@@ -56,6 +57,7 @@ class Repository:
         self.path = path
         self.exclusive = threading.RLock()
         """Excludes other threads alone. Listeners run under it, so state that they share can use it too."""
+        self._batch: Batch | None = None
         self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
 
     @cached_property
@@ -63,9 +65,9 @@ class Repository:
         if not (self.path / "HEAD").exists():
             with self.locked():
                 pygit2.init_repository(self.path, bare=True)
-        for litter in (self.path / "objects").glob("tmp_object_git2_*"):
-            with self.locked():
-                if litter.exists() and time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
+        for litter in (self.path / "objects").glob(f"{STAGED_PREFIX}*"):
+            with suppress(OSError):  # Another process may be sweeping too, or the folder may be read-only.
+                if time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
                     litter.unlink()
         # Without NO_SEARCH, a damaged folder would open the user's own enclosing repository.
         return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
@@ -88,8 +90,24 @@ class Repository:
                     "if the folder is damaged, move it away and a new history starts from the current files."
                 ) from error
 
+    @contextmanager
+    def batch(self) -> Iterator[Batch]:
+        """Objects written inside reach the disk together, and can be read once the outermost block ends."""
+        with self.locked():
+            if self._batch:
+                yield self._batch
+                return
+            self._batch = Batch(os.path.join(self.git.path, "objects"))
+            try:
+                yield self._batch
+                self._batch.finish()
+            finally:
+                self._batch.discard()
+                self._batch = None
+
     def store(self, data: bytes) -> str:
-        return str(self.git.create_blob(data))
+        with self.batch() as batch:
+            return batch.blob(data)
 
     def blob(self, blob: str) -> bytes:
         return self.git[blob].peel(pygit2.Blob).data
@@ -118,27 +136,28 @@ class Repository:
 
     def build(self, tree: str | None, delta: Delta) -> str:
         """A new tree. Only the folders that the delta touches are rebuilt."""
-        return str(self._builder(self.git[tree].peel(pygit2.Tree) if tree else None, delta).write())
+        with self.batch() as batch:
+            return batch.tree(self._entries(batch, tree, delta))
 
-    def _builder(self, tree: pygit2.Tree | None, delta: Delta) -> pygit2.TreeBuilder:
-        builder = self.git.TreeBuilder() if tree is None else self.git.TreeBuilder(tree)
+    def _entries(self, batch: Batch, tree: str | None, delta: Delta) -> TreeEntries:
+        stored = self.git[tree].peel(pygit2.Tree) if tree else ()
+        entries = {str(item.name): (FOLDER if item.type_str == "tree" else FILE, str(item.id)) for item in stored}
+        subtrees = {name: oid for name, (mode, oid) in entries.items() if mode == FOLDER}
         folders: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
         for path, blob in delta.items():
             name, _, rest = path.partition("/")
             if rest:
                 folders[name][rest] = blob
             elif blob is not None:
-                builder.insert(name, pygit2.Oid(hex=blob), FileMode.BLOB)
-            elif builder.get(name) is not None:
-                builder.remove(name)
+                entries[name] = (FILE, blob)
+            else:
+                entries.pop(name, None)
         for name, inner in folders.items():
-            existing = tree[name] if tree is not None and name in tree else None
-            child = self._builder(existing if isinstance(existing, pygit2.Tree) else None, inner)
-            if len(child):
-                builder.insert(name, child.write(), FileMode.TREE)
-            elif isinstance(builder.get(name), pygit2.Tree):
-                builder.remove(name)
-        return builder
+            if inside := self._entries(batch, subtrees.get(name), inner):
+                entries[name] = (FOLDER, batch.tree(inside))
+            elif name in entries and entries[name][0] == FOLDER:
+                del entries[name]
+        return entries
 
     def merge(self, base: str, ours: str, theirs: str) -> str | list[str]:
         """The tree of a three-way merge, or the paths that conflict."""

@@ -1,0 +1,92 @@
+"""Writes git objects in batches.
+
+libgit2 syncs each object and its folder before it starts on the next, which was most of the time of a write. Here a
+snapshot's objects wait for the disk together, and none gets its name before its bytes are safe.
+"""
+
+import hashlib
+import os
+import secrets
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+
+from ..disk import sync_files, sync_folder
+
+STAGED_PREFIX = "tmp_obj_"
+FILE, FOLDER = b"100644", b"40000"
+_MOST_PENDING = 200
+_LARGEST_COMPRESSED = 4 * 1024 * 1024
+"""Larger files are nearly always media, which compression only slows."""
+
+TreeEntries = Mapping[str, tuple[bytes, str]]
+"""Each name's mode and hash."""
+
+
+def object_name(kind: bytes, data: bytes) -> str:
+    digest = hashlib.sha1(_header(kind, data), usedforsecurity=False)
+    digest.update(data)
+    return digest.hexdigest()
+
+
+def _header(kind: bytes, data: bytes) -> bytes:
+    return b"%b %d\0" % (kind, len(data))
+
+
+class Batch:
+    """Objects can be read once `finish` has returned. Use it under the repository's lock."""
+
+    def __init__(self, objects: str) -> None:
+        self._objects = objects
+        self._pending: dict[str, str] = {}
+
+    def blob(self, data: bytes) -> str:
+        return self._add(b"blob", data)
+
+    def tree(self, entries: TreeEntries) -> str:
+        def order(name: str) -> bytes:
+            return name.encode() + (b"/" if entries[name][0] == FOLDER else b"")
+
+        rows = ((entries[name], name.encode()) for name in sorted(entries, key=order))
+        return self._add(
+            b"tree", b"".join(b"%b %b\0%b" % (mode, name, bytes.fromhex(oid)) for (mode, oid), name in rows)
+        )
+
+    def commit(self, tree: str, parent: str | None, author: str, time: float, message: str) -> str:
+        signature = f"Design Studio <{author}> {int(time)} +0000"
+        lines = [
+            f"tree {tree}",
+            *([f"parent {parent}"] if parent else []),
+            f"author {signature}",
+            f"committer {signature}",
+        ]
+        return self._add(b"commit", "\n".join([*lines, "", message]).encode())
+
+    def finish(self) -> None:
+        """Make the objects durable and give them their names."""
+        sync_files(self._pending.values())
+        folders = {os.path.dirname(path) for path in self._pending}
+        for path in list(self._pending):
+            os.replace(self._pending[path], path)
+            del self._pending[path]
+        for folder in folders:
+            sync_folder(folder)
+
+    def discard(self) -> None:
+        while self._pending:
+            with suppress(FileNotFoundError):
+                os.unlink(self._pending.popitem()[1])
+
+    def _add(self, kind: bytes, data: bytes) -> str:
+        name = object_name(kind, data)
+        folder = os.path.join(self._objects, name[:2])
+        if (path := os.path.join(folder, name[2:])) not in self._pending and not os.path.exists(path):
+            content = _header(kind, data) + data
+            with suppress(FileExistsError):
+                os.mkdir(folder)
+            self._pending[path] = staged = os.path.join(self._objects, STAGED_PREFIX + secrets.token_hex(6))
+            with open(staged, "xb") as file:
+                file.write(zlib.compress(content, 1 if len(content) < _LARGEST_COMPRESSED else 0))
+            if len(self._pending) >= _MOST_PENDING:
+                self.finish()
+        return name
