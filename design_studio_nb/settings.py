@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")
     turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
     context_tokens: int | None = Field(None, ge=4000, description="The model's context size, where it is unknown.")
+    coding_agent: str | None = Field(None, description="A known coding agent's name, or the command of any ACP agent.")
+    targets: dict[str, str] = Field({}, description="The project confirmed for implementing, per design folder.")
     allowed_origins: dict[str, list[str]] = Field({}, description="Outside hosts allowed, per design folder.")
 
 

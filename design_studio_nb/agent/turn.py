@@ -39,6 +39,25 @@ class ToolUse:
 
 
 @dataclass
+class Choice:
+    id: str
+    label: str
+    allows: bool
+
+
+@dataclass
+class Permission:
+    """Something that an agent may do only if the person says so. `chosen` is "" if it went unanswered."""
+
+    id: str
+    title: str
+    detail: str
+    choices: list[Choice]
+    chosen: str | None = None
+    kind: Literal["permission"] = "permission"
+
+
+@dataclass
 class Touched:
     """A file that the turn changed, with its hash before and after. None means that it did not exist."""
 
@@ -55,7 +74,7 @@ class Turn:
     started: float = field(default_factory=time.time)
     status: Status = "queued"
     thinking: bool = False
-    items: list[Said | ToolUse] = field(default_factory=list)
+    items: list[Said | ToolUse | Permission] = field(default_factory=list)
     files: list[Touched] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     model: str = ""
@@ -63,6 +82,9 @@ class Turn:
     after_step: int = 0
     """The number of the latest history step when the turn began."""
     reverted: bool = False
+    by_coder: bool = False
+    """The person's own coding agent took the turn, and not the design agent."""
+    offers_freeze: bool = False
 
     @property
     def summary(self) -> str:

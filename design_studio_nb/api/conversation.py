@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from filelock import FileLock, Timeout
 from pydantic import Field
 
+from ..agent import permissions
 from ..agent.chat import Chat
-from ..agent.turn import Touched, Turn
+from ..agent.turn import Permission, Touched, Turn
 from ..errors import ConflictError, NotFoundError
 from ..signals import Signal
 from ..store import rewind
@@ -104,6 +105,15 @@ class Conversation(Operations):
             run.cancel()
         elif self._find(turn).status == "running":
             raise ConflictError("That turn runs in another kernel. Cancel it there.")
+
+    @operation("answer", "host", via=WIDGET)
+    def answer(self, turn: str, permission: str, choice: str) -> None:
+        """Answer a permission request of a running turn."""
+        found = self._find(turn)
+        if not any(isinstance(item, Permission) and item.id == permission for item in found.items):
+            raise NotFoundError("That turn made no such request.")
+        permissions.answer(permission, choice)
+        self.updated.emit(found)
 
     @operation("undo_turn", "edit", writes=True)
     def undo(self, turn: str) -> None:

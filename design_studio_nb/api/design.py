@@ -24,6 +24,7 @@ from .pages import Pages
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
     from .conversation import Conversation
+    from .handoff import Frozen, Handoff
     from .run import Run
     from .workspace import Workspace
 
@@ -192,6 +193,21 @@ class Design(Operations):
     def ask(self, request: str, element: Element | str | None = None) -> "Run":
         """Start a turn of the design agent and return at once. `element` is an Element or a selector."""
         return self.chat.ask(request, self.element(element) if isinstance(element, str) else element)
+
+    @cached_property
+    def handoff(self) -> "Handoff":
+        """Its freeze record, drift and handoff bundle."""
+        from .handoff import Handoff
+
+        return Handoff(self)
+
+    def freeze(self, target: str | Path | None = None, note: str | None = None) -> "Frozen":
+        """Refuse every write from now on, and write the handoff bundle. `target` is the project to build it in."""
+        return self.handoff.freeze(target, note)
+
+    def thaw(self) -> None:
+        """Allow writes again."""
+        self.handoff.thaw()
 
     def info(self) -> DesignInfo:
         return DesignInfo.of(self.slug, self.record)

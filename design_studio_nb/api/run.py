@@ -64,12 +64,11 @@ class Run(Operations):
         self._outcome: Future[Run] = Future()
         self._outcome.set_running_or_notify_cancel()
         self._draft: str | None = None
-        with design.folder.writing():
-            self._connection = configured(self._settings)
+        with design.folder.repository.locked():
+            self.turn.model = self._admit()
             self._lock: FileLock | None = None if design.chat.runs else design.chat.claim()
             if self._lock is None and not queue:
                 raise ConflictError(f"The agent is already working on {design.slug}. Wait for that turn or cancel it.")
-            self.turn.model = self._connection.label
             self.turn.status = "running" if self._lock else "queued"
             design.chat.runs.append(self)
         self._announce()
@@ -140,6 +139,20 @@ class Run(Operations):
             held.release()
         old.chat.moved.emit(new)
         return briefing(self._guest, None, None, None)
+
+    @operation("offer_freeze", "edit", via=AGENT)
+    def _offer_freeze(self) -> None:
+        """Offer the person buttons to go on refining, freeze, or freeze and implement.
+
+        Call it when a round of work is complete, such as a whole screen. Do not call it after a small edit.
+        """
+        self.turn.offers_freeze = True
+
+    def _admit(self) -> str:
+        """Raise unless the turn can run, and name who will take it."""
+        with self.design.folder.writing():
+            self._connection = configured(self._settings)
+        return self._connection.label
 
     def _work(self) -> None:
         messages, failure = None, None

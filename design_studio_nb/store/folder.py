@@ -118,6 +118,11 @@ class Folder:
     ) -> Entry:
         """Make the files equal a stored tree, as a new snapshot."""
         with self.writing():
+            return self.force_check_out(tree, label, kind, stacks)
+
+    def force_check_out(self, tree: str, label: str, kind: Kind, stacks: tuple[str | None, str | None]) -> Entry:
+        """The same past the guard, for putting a frozen design back as it was frozen."""
+        with self.repository.locked():
             head = self.sync()
             delta = {path: after for path, (_, after) in self.repository.changes(head.tree, tree).items()}
             for path in delta:

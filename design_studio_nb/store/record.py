@@ -18,6 +18,10 @@ class Freeze(BaseModel):
     model_config = ConfigDict(extra="allow")
 
     stamp: str
+    time: float = 0
+    note: str | None = None
+    target: str | None = None
+    """For people to read. A clone can supply it, so agents work only in the target that the user's settings hold."""
 
 
 class Record(BaseModel):

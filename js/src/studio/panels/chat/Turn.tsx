@@ -2,6 +2,7 @@ import { Check, CircleAlert, MousePointerClick, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
 import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
+import { PermissionCard } from "./Permission";
 import { chat } from "./state";
 
 const LISTED_FILES = 8;
@@ -101,6 +102,8 @@ export function TurnView({ item }: { item: TurnInfo }) {
       {turn.items.map((part, index) =>
         part.kind === "tool" ? (
           <Tool key={index} use={part} />
+        ) : part.kind === "permission" ? (
+          <PermissionCard key={index} turn={turn.id} permission={part} />
         ) : (
           part.text.trim() && (
             <p key={index} class="said">

@@ -1,0 +1,66 @@
+"""The handoff bundle: all that a coding agent needs to build a frozen design."""
+
+import json
+import secrets
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..disk import disk_errors
+from ..errors import StudioError
+from .starting import BRIEF
+
+if TYPE_CHECKING:
+    from .design import Design
+
+INDEX = "bundle.json"
+
+Files = Iterator[tuple[str, bytes]]
+
+
+def bundle_folder(design: "Design") -> Path:
+    return design.workspace.shelf.private / "handoff" / design.slug
+
+
+def lacking(design: "Design", stamp: str) -> list[str] | None:
+    """What the bundle of this stamp lacks, or None if there is no such bundle."""
+    try:
+        index = json.loads((bundle_folder(design) / INDEX).read_bytes())
+        return [str(item) for item in index["lacks"]] if index["stamp"] == stamp else None
+    except (OSError, ValueError, KeyError, TypeError):  # A bundle is derived, so a damaged one is written again.
+        return None
+
+
+def write_bundle(design: "Design", revision: str) -> None:
+    """A part that cannot be made, such as screenshots without a browser, is named in the index and stops nothing."""
+    folder = bundle_folder(design)
+    staging, lacks, written = folder.with_name(f".{secrets.token_hex(8)}"), [], []
+    try:
+        with disk_errors("write the handoff bundle"):
+            staging.mkdir(parents=True)
+            for name, make in _PARTS.items():
+                try:
+                    for path, data in make(design, revision):
+                        (staging / path).parent.mkdir(exist_ok=True)
+                        (staging / path).write_bytes(data)
+                        written.append(path)
+                except StudioError as error:
+                    lacks.append(f"{name}: {error}")
+            freeze = design.record.freeze
+            index = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
+            index |= {"stamp": design.history[revision].stamp, "revision": revision}
+            text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
+            (staging / INDEX).write_text(text, encoding="utf-8")
+            with design.folder.repository.locked():
+                shutil.rmtree(folder, ignore_errors=True)
+                staging.rename(folder)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _brief(design: "Design", revision: str) -> Files:
+    yield BRIEF, design.read_bytes(BRIEF, revision)
+
+
+_PARTS: dict[str, Callable[["Design", str], Files]] = {"The brief": _brief}

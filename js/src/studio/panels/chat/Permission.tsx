@@ -1,0 +1,39 @@
+import "./permission.css";
+import { ShieldQuestion } from "lucide";
+import type { Permission } from "../../../protocol/generated";
+import { Button, Icon, useStudio } from "../../kit";
+import { text } from "../../text/coder";
+
+/** An agent's request to do something, which waits for the person. */
+export function PermissionCard({ turn, permission }: { turn: string; permission: Permission }) {
+  const studio = useStudio();
+  const { id, title, detail, choices, chosen } = permission;
+  if (chosen !== null) {
+    return (
+      <div class="row tool">
+        <Icon icon={ShieldQuestion} />
+        <span class="clip">
+          {choices.find((choice) => choice.id === chosen)?.label ?? text.unanswered}: {title}
+        </span>
+      </div>
+    );
+  }
+  return (
+    <fieldset class="stack permission" aria-label={text.permission}>
+      <strong>{title}</strong>
+      {detail && <pre>{detail}</pre>}
+      <div class="row">
+        {choices.map((choice, index) => (
+          <Button
+            key={choice.id}
+            look={index === 0 && choice.allows ? "primary" : "outline"}
+            disabled={!studio.may("answer")}
+            onClick={() => studio.act("answer", { turn, permission: id, choice: choice.id })}
+          >
+            {choice.label}
+          </Button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,22 @@
+import { catalogue } from "../kit";
+
+export const text = catalogue("coder", {
+  permission: "Permission request",
+  unanswered: "Not answered",
+  installed: "Or use a coding agent that is installed here",
+  use: "Use {name}",
+  disconnect: "Disconnect {name}",
+  askCoder: "Ask my coding agent",
+  askDesigner: "Ask the design agent",
+  queued: "{name} is next in line",
+  running: "{name} is working",
+  waiting: "{name} needs your permission",
+  done: "{name} finished",
+  failed: "{name} failed",
+  cancelled: "{name} was cancelled",
+  show: "Show",
+  cancel: "Cancel",
+  dismiss: "Dismiss",
+  delivered: "Delivered to your agent",
+  expired: "No agent read this in time",
+});
