@@ -1,0 +1,1 @@
+"""The person's own coding agent, driven over the Agent Client Protocol."""

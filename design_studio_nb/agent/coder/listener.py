@@ -1,0 +1,82 @@
+"""Our side of an ACP connection: it writes what the agent reports into the running turn."""
+
+import asyncio
+import json
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from acp import schema
+
+from .. import permissions
+from ..turn import Choice, Permission, Said, ToolUse, Turn
+
+_DETAIL_CHARACTERS = 20_000
+
+
+class Listener:
+    """It offers the agent no files: a design is edited through our MCP server, under the same rules as ever."""
+
+    def __init__(self) -> None:
+        self.begin(Turn(""), lambda: None)
+
+    def begin(self, turn: Turn, changed: Callable[[], None]) -> None:
+        self._turn, self._changed = turn, changed
+        self._questions: set[asyncio.Future[str]] = set()
+        self._heard = time.monotonic()
+        self._unreported = False
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the agent last said anything. Time spent waiting for the person does not count."""
+        return 0 if self._questions else time.monotonic() - self._heard
+
+    def report(self) -> None:
+        if self._unreported:
+            self._unreported = False
+            self._changed()
+
+    def withdraw_questions(self) -> None:
+        for question in self._questions:
+            question.cancel()
+
+    async def session_update(self, session_id: str, update: Any, **_: Any) -> None:
+        items = self._turn.items
+        self._heard, self._unreported = time.monotonic(), True
+        self._turn.thinking = isinstance(update, schema.AgentThoughtChunk)
+        if isinstance(update, schema.AgentMessageChunk) and isinstance(update.content, schema.TextContentBlock):
+            if items and isinstance(items[-1], Said):
+                items[-1].text += update.content.text
+            else:
+                items.append(Said(update.content.text))
+        elif isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
+            use = next((item for item in items if isinstance(item, ToolUse) and item.id == update.tool_call_id), None)
+            if use is None:
+                items.append(use := ToolUse(update.tool_call_id, ""))
+            use.subject = (update.title or use.subject)[:200]
+            if update.status in ("completed", "failed"):
+                use.status = "done" if update.status == "completed" else "failed"
+
+    async def request_permission(
+        self, session_id: str, tool_call: schema.ToolCallUpdate, options: list[schema.PermissionOption], **_: Any
+    ) -> schema.RequestPermissionResponse:
+        choices = [Choice(option.option_id, option.name, option.kind.startswith("allow")) for option in options]
+        permission = Permission(secrets.token_hex(8), tool_call.title or "Use a tool", _detail(tool_call), choices)
+        self._questions.add(question := asyncio.wrap_future(permissions.ask(permission)))
+        self._turn.items.append(permission)
+        self._changed()
+        await asyncio.wait([question])
+        self._questions.discard(question)
+        self._heard, self._unreported = time.monotonic(), True
+        if question.cancelled():
+            return schema.RequestPermissionResponse(outcome=schema.DeniedOutcome(outcome="cancelled"))
+        chosen = schema.AllowedOutcome(outcome="selected", option_id=question.result())
+        return schema.RequestPermissionResponse(outcome=chosen)
+
+
+def _detail(call: schema.ToolCallUpdate) -> str:
+    given = call.raw_input if isinstance(call.raw_input, dict) else {"input": call.raw_input} if call.raw_input else {}
+    text = "\n".join(f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in given.items())
+    hidden = len(text) - _DETAIL_CHARACTERS
+    return text if hidden <= 0 else f"{text[:_DETAIL_CHARACTERS]}\n… and {hidden:,} characters that are not shown"

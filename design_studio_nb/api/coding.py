@@ -1,0 +1,138 @@
+"""Turns that the person's own coding agent takes: changes to a design, and building a frozen one."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .. import settings
+from ..agent.coder import catalogue
+from ..disk import disk_errors
+from ..errors import StudioError, missing_extra
+from .element import Element
+from .operations import WIDGET, Operations, Scope, operation
+from .quoting import quote_element
+from .run import Run
+from .targets import confirm_target, confirmed_target, resolve_target
+
+if TYPE_CHECKING:
+    from .design import Design
+
+SERVER_NAME = "design-studio"
+_FOR_THE_SERVER = ("DESIGN_STUDIO_", "PYTHONPATH", "PYTHON_KEYRING_", "JUPYTER_DATA_DIR")
+_SECRET = ("DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
+
+
+def mcp_command(project: Path) -> tuple[str, ...]:
+    # -P keeps the agent's working folder, which may be a clone, off the import path.
+    return (sys.executable, "-P", "-m", "design_studio_nb.cli", "mcp", "--workspace", str(project))
+
+
+@dataclass(frozen=True)
+class CoderStatus:
+    connected: str | None
+    installed: list[catalogue.Coder]
+
+
+class CoderRun(Run):
+    """With a `project`, the agent works there and the design is only read."""
+
+    def __init__(
+        self, design: "Design", request: str, element: Element | None, project: Path | None, images: Sequence[str] = ()
+    ) -> None:
+        self._project, self._pictures = project, images
+        super().__init__(design, request, element, queue=True)
+
+    def _admit(self) -> str:
+        self._coder = catalogue.resolve(self._settings.coding_agent)
+        if not (find_spec("acp") and find_spec("mcp")):
+            raise missing_extra("Driving a coding agent", "agents")
+        if self._project is None:
+            with self.design.folder.writing():
+                pass
+        self.turn.by_coder = True
+        return self._coder.name
+
+    def _converse(self) -> str | None:
+        from ..agent.coder.process import Launch, Prompt, converse
+
+        design, turn = self.design, self.turn
+        turn.status, turn.after_step = "running", len(design.history)
+        design.chat.stored.save(turn)
+        self._announce()
+        # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
+        folder = self._project or settings.home() / "coder" / design.id
+        with disk_errors("start the coding agent"):
+            folder.mkdir(parents=True, exist_ok=True)
+        variables = {name: value for name, value in os.environ.items() if name.startswith(_FOR_THE_SERVER)}
+        environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
+        launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(design.workspace.path)), environment)
+        prompt = Prompt(turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._pictures)
+        if not converse(launch, prompt):
+            return None
+        return ""
+
+    def _prompt(self) -> str:
+        design = self.design
+        if self._project is None:
+            context = (
+                f'The person is looking at the design "{design.slug}" in Design Studio. Read and change it only with '
+                f"the {SERVER_NAME} MCP tools. End with a sentence or two on what you changed."
+            )
+        else:
+            context = f'You are working in the project {self._project}. Leave the design "{design.slug}" unchanged.'
+            if design.frozen:
+                bundle = design.handoff.bundled().bundle
+                context += (
+                    f" It is frozen, and its handoff bundle is {bundle}: start with bundle.json and the brief. Use "
+                    "this project's own framework and conventions, and make no commit unless you are asked to."
+                )
+        quoted = [quote_element(self._element)[0]] if self._element else []
+        return "\n\n".join([context, *quoted, self.turn.request])
+
+
+class Coding(Operations):
+    """
+    >>> design.coder.connect("claude")
+    >>> design.coder.ask("Tighten the header", design.element("header")).wait()
+    >>> design.coder.implement("../app")
+    """
+
+    def __init__(self, design: "Design") -> None:
+        self._design = design
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Coding":
+        return scope.design.coder
+
+    def status(self) -> CoderStatus:
+        try:
+            connected = catalogue.resolve(settings.load().coding_agent).name
+        except StudioError:
+            connected = None
+        return CoderStatus(connected, catalogue.installed())
+
+    def connect(self, agent: str | None) -> None:
+        """Choose the coding agent for all workspaces: a known name, any ACP command, or None for no agent."""
+        if agent is not None:
+            catalogue.resolve(agent)
+        settings.update(coding_agent=agent)
+
+    def ask(
+        self, request: str, element: Element | None = None, project: Path | None = None, images: Sequence[str] = ()
+    ) -> Run:
+        """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target."""
+        design = self._design
+        return CoderRun(design, request, element, project or (confirmed_target(design) if design.frozen else None), images)
+
+    @operation("implement", "host", via=WIDGET, slow=True)
+    def implement(self, target: str | Path | None = None) -> Run:
+        """Have the coding agent build the frozen design in a project."""
+        design = self._design
+        design.handoff.bundled()
+        confirm_target(design, project := resolve_target(design, target))
+        design.handoff.changed.emit(None)
+        return self.ask(f"Implement the frozen design “{design.title}” in this project.", project=project)

@@ -1,0 +1,78 @@
+"""The Studio's side of the two-agent flow: requests to the coding agent, and the selection that it may read."""
+
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from ..coding import CoderStatus
+from ..design import Design
+from ..operations import WIDGET, operation
+from ..run import Run
+from ..selection import Selection
+from ..shared_selection import Delivery, delivery, share
+from .events import Event
+from .part import Part
+from .picking import Picking
+
+_CHECK_SECONDS = 1.0
+
+
+@dataclass(frozen=True)
+class CoderChanged(Event):
+    status: CoderStatus
+    kind: Literal["coder"] = "coder"
+
+
+@dataclass(frozen=True)
+class Delivered(Event):
+    delivery: Delivery | None
+    kind: Literal["delivery"] = "delivery"
+
+
+class Delegating(Part):
+    _shared: Selection | None = None
+    _superseded = threading.Event()
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        if self.session.may("write"):
+            until_closed.callback(self._share, design, None)
+            changed = self.session.changed
+            until_closed.callback(changed.connect(lambda _: self._share(design, self.session.part(Picking).selection)))
+
+    def greet(self) -> None:
+        if self.session.design and self.session.may("send_to_coder"):
+            self.session.send(CoderChanged(self.session.design.coder.status()))
+
+    @operation("connect_coder", "host", via=WIDGET)
+    def connect(self, agent: str | None) -> None:
+        """Choose the coding agent, or with None have none."""
+        self.session.scope.design.coder.connect(agent)
+        self.greet()
+
+    @operation("send_to_coder", "host", via=WIDGET)
+    def send(self, request: str, about_selection: bool = False) -> Run:
+        """Send a request to the coding agent. It waits its turn if another is running."""
+        element = self.session.part(Picking).current() if about_selection else None
+        run = self.session.scope.design.coder.ask(request, element)
+        if element:
+            self._superseded.set()
+            self.session.send(Delivered("delivered"))
+        return run
+
+    def _share(self, design: Design, selection: Selection | None) -> None:
+        if selection is self._shared:
+            return
+        self._superseded.set()
+        self._shared, self._superseded = selection, threading.Event()
+        share(design, selection if selection and selection.design is design else None)
+        self.session.send(Delivered("waiting" if selection else None))
+        if selection:
+            arguments = (design, self._superseded)
+            threading.Thread(target=self._await_delivery, args=arguments, name="design-studio-pick", daemon=True).start()
+
+    def _await_delivery(self, design: Design, superseded: threading.Event) -> None:
+        while not superseded.wait(_CHECK_SECONDS):
+            if (state := delivery(design)) != "waiting":
+                self.session.send(Delivered(state))
+                return

@@ -1,0 +1,73 @@
+"""The freeze banner's state, and approvals typed in the chat."""
+
+import threading
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from ...errors import StudioError
+from ..approval import Approval
+from ..design import Design
+from ..handoff import Frozen
+from ..operations import WIDGET, find, operation
+from ..targets import confirmed_target, recent_targets
+from .events import Event
+from .part import Part
+
+
+@dataclass(frozen=True)
+class FreezeChanged(Event):
+    """`failure` is why an approval that was typed could not be carried out."""
+
+    frozen: Frozen | None
+    failure: str | None = None
+    kind: Literal["freeze"] = "freeze"
+
+
+@dataclass(frozen=True)
+class TargetChoices:
+    project: str
+    confirmed: str | None
+    recent: list[str]
+
+
+class Freezing(Part):
+    _sent: Frozen | None = None
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        until_closed.callback(design.handoff.changed.connect(lambda _: self._follow()))
+        until_closed.callback(design.folder.history_changed.connect(lambda _: self._follow()))
+        until_closed.callback(design.watcher.side_file_changed.connect(lambda _: self._follow()))
+
+    def greet(self) -> None:
+        self._sent = self._state()
+        self.session.send(FreezeChanged(self._sent))
+
+    @operation("target_choices", "host", via=WIDGET)
+    def target_choices(self) -> TargetChoices:
+        """The projects to offer as the target."""
+        confirmed = confirmed_target(self.session.scope.design)
+        return TargetChoices(str(self.session.workspace.path), str(confirmed) if confirmed else None, recent_targets())
+
+    def approve(self, approval: Approval) -> None:
+        """Freeze, and perhaps implement, on a worker and within this session's access."""
+        scope = self.session.scope
+
+        def carry_out() -> None:
+            try:
+                find("freeze").call(scope, {})
+                if approval == "implement":
+                    find("implement").call(scope, {})
+            except StudioError as error:
+                self.session.send(FreezeChanged(self._state(), str(error)))
+
+        threading.Thread(target=carry_out, name="design-studio-freeze", daemon=True).start()
+
+    def _state(self) -> Frozen | None:
+        design = self.session.design
+        return design.handoff.state if design and self.session.may("freeze") else None
+
+    def _follow(self) -> None:
+        if self._state() != self._sent:
+            self.session.refresh()
+            self.greet()

@@ -1,0 +1,1 @@
+"""The MCP front door, for the person's own coding agent."""

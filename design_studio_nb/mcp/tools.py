@@ -1,0 +1,54 @@
+"""The operation table as MCP tools."""
+
+from typing import Any
+
+from ..api.design import Design
+from ..api.guest import Guest
+from ..api.operations import Operation, Scope, find, table
+from ..api.workspace import Workspace
+from ..errors import InvalidInputError
+from ..store.steps import step
+
+_DESIGN = {"type": "string", "description": "The design's slug."}
+
+
+def offered() -> list[Operation]:
+    return [entry for entry in table().values() if entry.allows("mcp", "edit")]
+
+
+def input_schema(entry: Operation) -> dict[str, Any]:
+    schema = entry.arguments.model_json_schema()
+    if entry.owner is not Workspace:
+        schema["properties"] = {"design": _DESIGN, **schema["properties"]}
+        schema["required"] = ["design", *schema.get("required", [])]
+    return schema
+
+
+class Toolbox:
+    """One client's calls. It remembers which files that client has read."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._guests: dict[str, Guest] = {}
+
+    def call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
+        entry, arguments = find(name), dict(arguments)
+        if entry.owner is Workspace:
+            result = entry.call(Scope("mcp", "edit", self._workspace), arguments)
+            made = result.get("slug") if isinstance(result, dict) else None
+            return {"result": result} | (_standing(self._workspace[made]) if made else {})
+        if not isinstance(slug := arguments.pop("design", None), str):
+            raise InvalidInputError(f"{name} needs `design`, the slug of a design. `designs` lists them.")
+        design = self._workspace[slug]
+        guest = self._guests.setdefault(design.id, Guest(design))
+        # When the Studio started this client for a turn, its writes belong to that turn and are undone with it.
+        turn = next((item.turn for item in design.chat.turns(1) if item.turn.by_coder), None)
+        label, key = (turn.request[:200], turn.id) if turn and turn.status == "running" else (None, None)
+        with step(label, author="agent", key=key), guest.knowing_what_it_creates():
+            result = entry.call(Scope("mcp", "edit", self._workspace, design, guest=guest), arguments)
+        return {"result": result} | _standing(design)
+
+
+def _standing(design: Design) -> dict[str, Any]:
+    freeze = design.record.freeze
+    return {"stamp": design.stamp, "freeze": freeze and freeze.model_dump(mode="json")}

@@ -1,0 +1,88 @@
+import "./freeze.css";
+import { Hammer, LockOpen, Snowflake } from "lucide";
+import { Button, Icon, lazy, register, type Studio, useStudio } from "../../kit";
+import { text } from "../../text/freeze";
+import { chat } from "../chat/state";
+import type { Step } from "./Dialogs.lazy";
+
+const Dialogs = lazy(() => import("./Dialogs.lazy"));
+
+const ask = (studio: Studio, step: Step) => (studio.dialog.value = <Dialogs step={step} />);
+
+function FreezeButton() {
+  const studio = useStudio();
+  const design = studio.view.value?.design;
+  if (!design || design.frozen || !studio.may("freeze")) return null;
+  return (
+    <Button look="primary" class="freeze-button" icon={Snowflake} aria-label={text.freeze} onClick={() => ask(studio, "freeze")}>
+      <span class="roomy">{text.freeze}</span>
+    </Button>
+  );
+}
+
+function Banner() {
+  const studio = useStudio();
+  const frozen = studio.kernel.latest("freeze").value?.frozen;
+  if (!frozen) return null;
+  return (
+    <div class={`banner freeze-banner ${frozen.drift ? "drifted" : ""}`} role="status">
+      <Icon icon={Snowflake} />
+      <span class="grow clip">
+        <strong>{text.frozen}</strong> {frozen.drift ? text.drift : frozen.note}
+      </span>
+      {frozen.drift && <Button onClick={() => studio.act("restore_frozen", {})}>{text.restore}</Button>}
+      <Button look="plain" onClick={() => ask(studio, "bundle")}>
+        {text.bundle}
+      </Button>
+      <Button look="plain" onClick={() => ask(studio, "thaw")}>
+        {text.thaw}
+      </Button>
+      {studio.may("implement") && (
+        <Button look="primary" icon={Hammer} onClick={() => ask(studio, "implement")}>
+          {text.implement}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** The three ways on, under the turn that completed a round. */
+function Offer() {
+  const studio = useStudio();
+  const { turns, declined } = chat(studio);
+  const last = turns.value.at(-1);
+  const offered = last?.turn.offers_freeze && last.turn.status === "done" && !last.undone;
+  if (!offered || declined.value === last.turn.id || !studio.editable.value) return null;
+  function refine() {
+    declined.value = last?.turn.id;
+    studio.root.querySelector<HTMLElement>(".side .composer textarea")?.focus();
+  }
+  return (
+    <div class="stack freeze-offer">
+      <span class="muted">{text.offer}</span>
+      <div class="row">
+        <Button onClick={refine}>{text.refine}</Button>
+        <Button onClick={() => ask(studio, "freeze")}>{text.freeze}</Button>
+        {studio.may("implement") && <Button onClick={() => ask(studio, "implement")}>{text.freezeAndImplement}</Button>}
+      </div>
+    </div>
+  );
+}
+
+register({
+  slots: [
+    { slot: "bar-end", order: 90, view: FreezeButton },
+    { slot: "above-canvas", order: 0, view: Banner },
+    { slot: "chat-end", order: 10, view: Offer },
+  ],
+  commands(studio) {
+    const design = studio.view.value?.design;
+    const frozen = Boolean(design?.frozen);
+    return [
+      { title: text.freezeCommand, icon: Snowflake, needs: "freeze", disabled: !design || frozen, run: () => ask(studio, "freeze") },
+      { title: text.implementCommand, icon: Hammer, needs: "implement", disabled: !frozen, run: () => ask(studio, "implement") },
+      { title: text.thawCommand, icon: LockOpen, needs: "thaw", disabled: !frozen, run: () => ask(studio, "thaw") },
+    ];
+  },
+  start: (studio) => [studio.kernel.on("freeze", ({ failure }) => failure && studio.fail(failure))],
+});
