@@ -12,7 +12,9 @@ _PRAISE = (
 _POLITE = r"(?:ok(?:ay)?|yes|please|thanks|thank you|now|it|that|this|the design|let's|好的|谢谢)"
 _FREEZE = r"freeze|冻结"
 _IMPLEMENT = r"(?:freeze(?: it| this)? (?:and|&|then)(?: then)? (?:implement|build)|冻结并实现)"
-_MESSAGE = re.compile(rf"(?:(?:(?P<implement>{_IMPLEMENT})|(?P<freeze>{_FREEZE}|{_PRAISE})|{_POLITE})\b[\s,.!，。！]*)+")
+_MESSAGE = re.compile(
+    rf"(?:(?:(?P<implement>{_IMPLEMENT})|(?P<freeze>{_FREEZE}|{_PRAISE})|{_POLITE})\b[\s,.!，。！]*)+"
+)
 
 
 def approval_in(message: str) -> Approval | None:

@@ -70,7 +70,9 @@ class CoderRun(Run):
         variables = {name: value for name, value in os.environ.items() if name.startswith(_FOR_THE_SERVER)}
         environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
         launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(design.workspace.path)), environment)
-        prompt = Prompt(turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._pictures)
+        prompt = Prompt(
+            turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._pictures
+        )
         if not converse(launch, prompt):
             return None
         return ""
@@ -108,14 +110,16 @@ class Coding(Operations):
     def of(cls, scope: Scope) -> "Coding":
         return scope.design.coder
 
-    def status(self) -> CoderStatus:
+    @staticmethod
+    def status() -> CoderStatus:
         try:
             connected = catalogue.resolve(settings.load().coding_agent).name
         except StudioError:
             connected = None
         return CoderStatus(connected, catalogue.installed())
 
-    def connect(self, agent: str | None) -> None:
+    @staticmethod
+    def connect(agent: str | None) -> None:
         """Choose the coding agent for all workspaces: a known name, any ACP command, or None for no agent."""
         if agent is not None:
             catalogue.resolve(agent)
@@ -126,7 +130,9 @@ class Coding(Operations):
     ) -> Run:
         """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target."""
         design = self._design
-        return CoderRun(design, request, element, project or (confirmed_target(design) if design.frozen else None), images)
+        return CoderRun(
+            design, request, element, project or (confirmed_target(design) if design.frozen else None), images
+        )
 
     @operation("implement", "host", via=WIDGET, slow=True)
     def implement(self, target: str | Path | None = None) -> Run:

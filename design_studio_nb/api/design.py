@@ -23,6 +23,7 @@ from .pages import Pages
 
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
+    from .coding import Coding
     from .conversation import Conversation
     from .handoff import Frozen, Handoff
     from .run import Run
@@ -200,6 +201,13 @@ class Design(Operations):
         from .handoff import Handoff
 
         return Handoff(self)
+
+    @cached_property
+    def coder(self) -> "Coding":
+        """The person's own coding agent, working on this design."""
+        from .coding import Coding
+
+        return Coding(self)
 
     def freeze(self, target: str | Path | None = None, note: str | None = None) -> "Frozen":
         """Refuse every write from now on, and write the handoff bundle. `target` is the project to build it in."""

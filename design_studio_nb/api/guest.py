@@ -1,6 +1,8 @@
 """A design's files as a model may use them: it names no hash, so this remembers what it has read."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -40,6 +42,15 @@ class Guest(Operations):
 
     def note_read(self, path: str) -> None:
         self.seen[path] = self.design.folder.hash(path) or ABSENT
+
+    @contextmanager
+    def knowing_what_it_creates(self) -> Iterator[None]:
+        """Files that a call creates, such as those of a new page, count as read."""
+        folder = self.design.folder
+        before = folder.listing(folder.sync())
+        yield
+        after = folder.listing(folder.journal.head())
+        self.seen |= {path: after[path] for path in after.keys() - before.keys()}
 
     @operation("list_files", "view", via=MODELS)
     def list_files(self, folder: str = "") -> str:

@@ -85,8 +85,9 @@ class Handoff(Operations):
         design.handoff.changed.emit(None)
         return self.bundled()
 
+    @operation("handoff_bundle", "edit", slow=True)
     def bundled(self) -> Frozen:
-        """The freeze, with its bundle written if this machine has none yet."""
+        """Describe the freeze, and write its bundle if this machine has none yet."""
         if (state := self._required()).bundle is None:
             write_bundle(self._design, self._frozen_revision(state.stamp))
             self._design.handoff.changed.emit(None)

@@ -14,7 +14,7 @@ from .. import settings
 from ..agent.chat import Memory
 from ..agent.providers import configured
 from ..agent.tools import AgentTool
-from ..agent.turn import Status, ToolUse, Turn, Usage
+from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
 from ..source.html import describe
 from ..store.steps import step
@@ -108,6 +108,15 @@ class Run(Operations):
     def cancel(self) -> None:
         """Stop the turn. The files that it finished stay, and `undo` takes them back."""
         self._cancelled.set()
+
+    @property
+    def permission(self) -> Permission | None:
+        """The request that the agent is waiting on, if any."""
+        return next((item for item in self.turn.items if isinstance(item, Permission) and item.chosen is None), None)
+
+    def answer(self, choice: str) -> None:
+        """Answer `permission` with the id of one of its choices."""
+        self.design.chat.answer(self.turn.id, self.permission.id if self.permission else "", choice)
 
     def undo(self) -> None:
         """Take back this turn alone, keeping later edits. On a conflict it raises and changes nothing."""
@@ -211,17 +220,12 @@ class Run(Operations):
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
         scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)
-        folder = self.design.folder
-        before = folder.listing(folder.sync())
         try:
-            with step(self.turn.request[:200], author="agent", key=self.turn.id):
+            with step(self.turn.request[:200], author="agent", key=self.turn.id), self._guest.knowing_what_it_creates():
                 result = entry.call(scope, arguments)
         finally:
             if entry.name == "write_file" and arguments.get("path") == self._draft:
                 self._end_draft()
-        if entry.writes:  # It knows the files that its own call created, such as those of a new page.
-            created = folder.listing(folder.journal.head())
-            self._guest.seen |= {path: created[path] for path in created.keys() - before.keys()}
         return "Done." if result is None else result
 
     def _show_draft(self, path: str, text: str) -> None:
@@ -247,7 +251,7 @@ class Run(Operations):
             self.design.edit_request.settle(self._parked)
         memory = None
         with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
-            memory = Memory(self.design.stamp, self._guest.seen, messages) if started else None
+            memory = Memory(self.design.stamp, self._guest.seen, messages) if started and not turn.by_coder else None
         chat.stored.save(turn, memory)
 
     def _announce(self) -> None:

@@ -40,7 +40,11 @@ def share(design: "Design", selection: Selection | None) -> None:
         return
     found = selection.details()
     shared = _Shared(
-        file=selection.file, hash=found.hash, source=found.source, made_by_script=selection.made_by_script, time=time.time()
+        file=selection.file,
+        hash=found.hash,
+        source=found.source,
+        made_by_script=selection.made_by_script,
+        time=time.time(),
     )
     replace_file(_path(design), shared.model_dump_json().encode())
 

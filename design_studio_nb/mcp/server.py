@@ -39,7 +39,7 @@ def serve(workspace: Workspace) -> None:
         async with stdio_server() as (reader, writer):
             await server.run(reader, writer, server.create_initialization_options())
 
-    server.list_tools()(list_tools)
+    server.list_tools()(list_tools)  # type: ignore[no-untyped-call]
     server.call_tool(validate_input=False)(call_tool)
     asyncio.run(run())
 

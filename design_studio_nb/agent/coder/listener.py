@@ -77,6 +77,8 @@ class Listener:
 
 def _detail(call: schema.ToolCallUpdate) -> str:
     given = call.raw_input if isinstance(call.raw_input, dict) else {"input": call.raw_input} if call.raw_input else {}
-    text = "\n".join(f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in given.items())
+    text = "\n".join(
+        f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in given.items()
+    )
     hidden = len(text) - _DETAIL_CHARACTERS
     return text if hidden <= 0 else f"{text[:_DETAIL_CHARACTERS]}\n… and {hidden:,} characters that are not shown"

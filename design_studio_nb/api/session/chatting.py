@@ -14,9 +14,9 @@ from ..edit_request import check_request
 from ..models import ModelStatus
 from ..naming import title_from_request
 from ..operations import WIDGET, operation
-from ..run import Run
 from ..viewports import viewport_size
 from .events import Event
+from .freezing import Freezing
 from .part import Part
 from .picking import Picking
 
@@ -68,24 +68,26 @@ class Chatting(Part):
             self._send_parked()
 
     @operation("send", "edit", writes=True, via=WIDGET)
-    def send(self, request: str, about_selection: bool = False) -> Run:
+    def send(self, request: str, about_selection: bool = False) -> None:
         """Send a request to the design agent. It waits its turn if another is running."""
         session = self.session
+        if not about_selection and session.part(Freezing).take_approval(request):
+            return
         element = session.part(Picking).current() if about_selection else None
         width = viewport_size(session.viewport)[0]
         view = f"The person is looking at {session.page.path}, {width} px wide." if session.page else None
-        run = session.scope.design.chat.ask(request, element, queue=True, view=view)
+        session.scope.design.chat.ask(request, element, queue=True, view=view)
         if session.revision:
             session.show_revision(None)
-        return run
 
     @operation("describe", "edit", via=WIDGET)
-    def describe(self, request: str) -> Run:
+    def describe(self, request: str, by_coder: bool = False) -> None:
         """Start a new design from a description, and open it."""
-        configured(settings.load())
+        if not by_coder:
+            configured(settings.load())
         title = title_from_request(check_request(request))
         self.session.open(self.session.workspace.create_titled(title, request).slug)
-        return self.send(request)
+        self.session.call("send_to_coder" if by_coder else "send", {"request": request})
 
     @operation("park", "edit", writes=True, via=WIDGET)
     def park(self, request: str) -> None:

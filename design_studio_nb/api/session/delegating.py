@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from ..coding import CoderStatus
+from ..coding import CoderStatus, Coding
 from ..design import Design
 from ..operations import WIDGET, operation
-from ..run import Run
 from ..selection import Selection
 from ..shared_selection import Delivery, delivery, share
 from .events import Event
+from .freezing import Freezing
 from .part import Part
 from .picking import Picking
 
@@ -41,24 +41,25 @@ class Delegating(Part):
             until_closed.callback(changed.connect(lambda _: self._share(design, self.session.part(Picking).selection)))
 
     def greet(self) -> None:
-        if self.session.design and self.session.may("send_to_coder"):
-            self.session.send(CoderChanged(self.session.design.coder.status()))
+        if self.session.may("send_to_coder"):
+            self.session.send(CoderChanged(Coding.status()))
 
     @operation("connect_coder", "host", via=WIDGET)
     def connect(self, agent: str | None) -> None:
         """Choose the coding agent, or with None have none."""
-        self.session.scope.design.coder.connect(agent)
+        Coding.connect(agent)
         self.greet()
 
     @operation("send_to_coder", "host", via=WIDGET)
-    def send(self, request: str, about_selection: bool = False) -> Run:
+    def send(self, request: str, about_selection: bool = False) -> None:
         """Send a request to the coding agent. It waits its turn if another is running."""
+        if not about_selection and self.session.part(Freezing).take_approval(request):
+            return
         element = self.session.part(Picking).current() if about_selection else None
-        run = self.session.scope.design.coder.ask(request, element)
+        self.session.scope.design.coder.ask(request, element)
         if element:
             self._superseded.set()
             self.session.send(Delivered("delivered"))
-        return run
 
     def _share(self, design: Design, selection: Selection | None) -> None:
         if selection is self._shared:
@@ -69,7 +70,9 @@ class Delegating(Part):
         self.session.send(Delivered("waiting" if selection else None))
         if selection:
             arguments = (design, self._superseded)
-            threading.Thread(target=self._await_delivery, args=arguments, name="design-studio-pick", daemon=True).start()
+            threading.Thread(
+                target=self._await_delivery, args=arguments, name="design-studio-pick", daemon=True
+            ).start()
 
     def _await_delivery(self, design: Design, superseded: threading.Event) -> None:
         while not superseded.wait(_CHECK_SECONDS):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...errors import StudioError
-from ..approval import Approval
+from ..approval import approval_in
 from ..design import Design
 from ..handoff import Frozen
 from ..operations import WIDGET, find, operation
@@ -49,8 +49,10 @@ class Freezing(Part):
         confirmed = confirmed_target(self.session.scope.design)
         return TargetChoices(str(self.session.workspace.path), str(confirmed) if confirmed else None, recent_targets())
 
-    def approve(self, approval: Approval) -> None:
-        """Freeze, and perhaps implement, on a worker and within this session's access."""
+    def take_approval(self, message: str) -> bool:
+        """If a message only approves the design, freeze it on a worker, within this session's access."""
+        if (approval := approval_in(message)) is None:
+            return False
         scope = self.session.scope
 
         def carry_out() -> None:
@@ -62,6 +64,7 @@ class Freezing(Part):
                 self.session.send(FreezeChanged(self._state(), str(error)))
 
         threading.Thread(target=carry_out, name="design-studio-freeze", daemon=True).start()
+        return True
 
     def _state(self) -> Frozen | None:
         design = self.session.design

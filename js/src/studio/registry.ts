@@ -43,6 +43,9 @@ export type SlotName =
   | "over-canvas"
   | "no-design"
   | "inspector"
+  | "chat-end"
+  | "connect"
+  | "pick-status"
   | "pick-actions";
 
 export interface Feature {

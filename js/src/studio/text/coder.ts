@@ -15,7 +15,6 @@ export const text = catalogue("coder", {
   failed: "{name} failed",
   cancelled: "{name} was cancelled",
   show: "Show",
-  cancel: "Cancel",
   dismiss: "Dismiss",
   delivered: "Delivered to your agent",
   expired: "No agent read this in time",

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { ArrowUp, Inbox, Plug, Sparkles, Square } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Composer, Empty, Icon, IconButton, Spinner, useStudio } from "../../kit";
+import { Button, Composer, Empty, Icon, IconButton, Slot, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { Connect } from "./Connect";
 import { chat, merge, submit } from "./state";
@@ -17,7 +17,8 @@ function useRunningTurn() {
 /** Shows that the agent is at work while the chat is closed. */
 export function Working() {
   const studio = useStudio();
-  if (!useRunningTurn() || studio.openPanel("right")?.id === "chat") return null;
+  const running = useRunningTurn();
+  if (!running || running.by_coder || studio.openPanel("right")?.id === "chat") return null;
   return (
     <Button class="working" onClick={() => studio.show("chat")}>
       <Spinner />
@@ -71,11 +72,11 @@ function Parked() {
 
 function Log() {
   const studio = useStudio();
-  const { turns, model, held, choosingModel } = chat(studio);
+  const { turns, model, coder, held, choosingModel } = chat(studio);
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const exhausted = useSignal(false);
-  const connecting = choosingModel.value || model.value?.connected === false;
+  const connecting = choosingModel.value || (model.value?.connected === false && !coder.value);
   const running = useRunningTurn();
 
   useLayoutEffect(() => {
@@ -133,6 +134,8 @@ function Log() {
       ))}
       {connecting &&
         (studio.may("connect_model") ? <Connect /> : <Empty icon={Plug} title={text.noModel} hint={text.askHost} />)}
+      {connecting && <Slot name="connect" />}
+      <Slot name="chat-end" />
       {!connecting && !turns.value.length && <Welcome />}
     </div>
   );
@@ -140,7 +143,8 @@ function Log() {
 
 export function Chat() {
   const studio = useStudio();
-  const { typed, model, choosingModel } = chat(studio);
+  const { typed, model, coder, choosingModel } = chat(studio);
+  const frozen = studio.view.value?.design?.frozen;
   const running = useRunningTurn();
   return (
     <>
@@ -151,7 +155,7 @@ export function Chat() {
           label={text.message}
           placeholder={text.placeholder}
           value={typed}
-          disabled={studio.view.value?.design?.frozen}
+          disabled={frozen && !coder.value}
           onSubmit={(request) => submit(studio, { text: request, about: "design" })}
         >
           <button
@@ -161,7 +165,7 @@ export function Chat() {
             disabled={!studio.may("connect_model")}
             onClick={() => (choosingModel.value = !choosingModel.value)}
           >
-            {model.value?.label ?? text.noModel}
+            {(frozen ? coder.value : model.value?.label) ?? coder.value ?? text.noModel}
           </button>
           <span class="grow" />
           {running && (

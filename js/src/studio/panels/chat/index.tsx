@@ -41,15 +41,16 @@ register({
     },
   ],
   start(studio) {
-    const { turns, model } = chat(studio);
+    const { turns, model, coder } = chat(studio);
     return [
       studio.kernel.on("chat", (event) => (turns.value = event.turns)),
       studio.kernel.on("turn", ({ item }) => {
         const before = turns.value.find(({ turn }) => turn.id === item.turn.id)?.turn.status;
         merge(studio, [item]);
-        if (item.turn.status === "failed" && before === "running") studio.show("chat");
+        const asks = item.turn.items.some((part) => part.kind === "permission" && part.chosen === null);
+        if (asks || (item.turn.status === "failed" && before === "running")) studio.show("chat");
       }),
-      effect(() => void (model.value?.connected && queueMicrotask(() => sendHeld(studio)))),
+      effect(() => void ((model.value?.connected || coder.value) && queueMicrotask(() => sendHeld(studio)))),
     ];
   },
 });

@@ -6,6 +6,8 @@ import { perStudio, type Studio } from "../../kit";
 export interface Request {
   text: string;
   about: "new" | "selection" | "design";
+  /** Without it: the design agent where it can act, else the coding agent. */
+  to?: "designer" | "coder";
 }
 
 export const chat = perStudio((studio) => {
@@ -13,6 +15,10 @@ export const chat = perStudio((studio) => {
   return {
     turns: signal<TurnInfo[]>(loaded.value?.turns ?? []),
     model: computed(() => loaded.value?.model),
+    /** The name of the connected coding agent. */
+    coder: computed(() => studio.kernel.latest("coder").value?.status.connected),
+    /** The turn whose offer to freeze was turned down. */
+    declined: signal<string | undefined>(),
     typed: signal(""),
     /** Requests made before a model was connected. */
     held: signal<Request[]>([]),
@@ -22,18 +28,21 @@ export const chat = perStudio((studio) => {
 
 /** Send a request, or keep it until a model is connected. Returns false if the kernel refused it. */
 export async function submit(studio: Studio, request: Request): Promise<boolean> {
-  const { model, held } = chat(studio);
-  const connected = model.value?.connected;
+  const { model, coder, held } = chat(studio);
+  const designerCan = model.value?.connected && !studio.view.value?.design?.frozen;
+  const toCoder = Boolean(coder.value) && (request.to ? request.to === "coder" : !designerCan);
+  const connected = toCoder || model.value?.connected;
   // In a narrow cell the chat would cover the very change that the person is waiting to see.
   if (!(connected && studio.narrow.value && request.about === "selection")) studio.show("chat");
   if (!connected) {
     held.value = [...held.value, request];
     return true;
   }
-  const started =
-    request.about === "new" || !studio.view.value?.design
-      ? studio.act("describe", { request: request.text })
-      : studio.act("send", { request: request.text, about_selection: request.about === "selection" });
+  const isNew = request.about === "new" || !studio.view.value?.design;
+  const operation = toCoder ? "send_to_coder" : "send";
+  const started = isNew
+    ? studio.act("describe", { request: request.text, by_coder: toCoder })
+    : studio.act(operation, { request: request.text, about_selection: request.about === "selection" });
   return (await started) !== undefined;
 }
 

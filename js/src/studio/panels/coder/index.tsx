@@ -64,6 +64,8 @@ register({
   commands(studio) {
     const name = studio.kernel.latest("coder").value?.status.connected;
     const run = () => studio.act("connect_coder", { agent: null });
-    return name ? [{ title: fill(text.disconnect, { name }), icon: Unplug, needs: "connect_coder", menu: 70, run }] : [];
+    return name
+      ? [{ title: fill(text.disconnect, { name }), icon: Unplug, needs: "connect_coder", menu: 70, run }]
+      : [];
   },
 });

@@ -14,7 +14,13 @@ function FreezeButton() {
   const design = studio.view.value?.design;
   if (!design || design.frozen || !studio.may("freeze")) return null;
   return (
-    <Button look="primary" class="freeze-button" icon={Snowflake} aria-label={text.freeze} onClick={() => ask(studio, "freeze")}>
+    <Button
+      look="primary"
+      class="freeze-button"
+      icon={Snowflake}
+      aria-label={text.freeze}
+      onClick={() => ask(studio, "freeze")}
+    >
       <span class="roomy">{text.freeze}</span>
     </Button>
   );
@@ -79,8 +85,20 @@ register({
     const design = studio.view.value?.design;
     const frozen = Boolean(design?.frozen);
     return [
-      { title: text.freezeCommand, icon: Snowflake, needs: "freeze", disabled: !design || frozen, run: () => ask(studio, "freeze") },
-      { title: text.implementCommand, icon: Hammer, needs: "implement", disabled: !frozen, run: () => ask(studio, "implement") },
+      {
+        title: text.freezeCommand,
+        icon: Snowflake,
+        needs: "freeze",
+        disabled: !design || frozen,
+        run: () => ask(studio, "freeze"),
+      },
+      {
+        title: text.implementCommand,
+        icon: Hammer,
+        needs: "implement",
+        disabled: !frozen,
+        run: () => ask(studio, "implement"),
+      },
       { title: text.thawCommand, icon: LockOpen, needs: "thaw", disabled: !frozen, run: () => ask(studio, "thaw") },
     ];
   },

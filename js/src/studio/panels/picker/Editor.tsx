@@ -1,8 +1,9 @@
 import { X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Composer, IconButton, Slot, useStudio } from "../../kit";
+import { text as coderText } from "../../text/coder";
 import { text } from "../../text/picker";
-import { submit } from "../chat/state";
+import { chat, submit } from "../chat/state";
 import { ARROWS, picker, steer } from "./state";
 import { Provenance, Trail } from "./Trail";
 
@@ -26,6 +27,7 @@ export function Editor() {
   const state = picker(studio);
   const element = useRef<HTMLElement>(null);
   const selection = studio.kernel.latest("selection").value?.selection;
+  const coder = chat(studio).coder.value;
   const moves = [state.box.value, studio.scale.value, studio.width.value, state.typed.value, selection];
   const open = state.editing.value > 0 && studio.may("send") && !studio.view.value?.design?.frozen;
 
@@ -41,10 +43,14 @@ export function Editor() {
     studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
   }
 
-  async function ask(request: string) {
-    const sent = (await state.delivered) && (await submit(studio, { text: request, about: "selection" }));
+  async function ask(request: string, to: "designer" | "coder" = coder ? "coder" : "designer") {
+    const sent = (await state.delivered) && (await submit(studio, { text: request, about: "selection", to }));
     if (sent) close();
     return sent;
+  }
+
+  async function askDesigner() {
+    if (await ask(state.typed.value, "designer")) state.typed.value = "";
   }
 
   async function park() {
@@ -68,6 +74,7 @@ export function Editor() {
         <IconButton icon={X} label={text.close} onClick={close} />
       </div>
       <Provenance />
+      <Slot name="pick-status" />
       <Composer
         label={text.describe}
         placeholder={text.placeholder}
@@ -81,8 +88,13 @@ export function Editor() {
         <Button look="plain" disabled={!state.typed.value.trim()} onClick={park}>
           {text.park}
         </Button>
+        {coder && (
+          <Button disabled={!state.typed.value.trim()} onClick={askDesigner}>
+            {coderText.askDesigner}
+          </Button>
+        )}
         <Button type="submit" look="primary" disabled={!state.typed.value.trim()}>
-          {text.ask}
+          {coder ? coderText.askCoder : text.ask}
         </Button>
       </Composer>
       <button type="button" class="muted clip place" onClick={() => studio.show("inspect")}>
