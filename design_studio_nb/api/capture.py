@@ -1,0 +1,107 @@
+"""Pictures of a design's pages. They are never stored in the design or its history."""
+
+import base64
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ..browser.scene import Scene
+from ..preview.site import Site
+from .history import Snapshot
+from .pages import MANIFEST, Manifest, find_page, read_manifest
+from .previews import allowed_origins
+from .viewports import Viewport, viewport_size
+
+if TYPE_CHECKING:
+    from ..browser.shots import Shot
+    from .design import Design
+
+OUTLINE_CHARACTERS = 6000
+
+
+class Version:
+    """A design's files as one tree of its history, so that an edit meanwhile cannot tear a picture."""
+
+    def __init__(self, design: "Design", tree: str) -> None:
+        repository = design.folder.repository
+        self.design = design
+        self.tree = tree
+        self.site = Site(design.path, (repository, tree))
+        self.manifest: Manifest = read_manifest(repository.read(tree, MANIFEST), repository.listing(tree))
+        self.allowed = tuple(allowed_origins(design))
+
+    @classmethod
+    def at(cls, design: "Design", revision: str | Snapshot | None) -> "Version":
+        """None is the design as it is now."""
+        if isinstance(revision, Snapshot):
+            return cls(design, revision.stamp)
+        return cls(design, design.history[revision].stamp if revision else design.stamp)
+
+    def scene(self, page: str | None, viewport: Viewport) -> Scene:
+        return Scene(self.site, find_page(self.manifest, page).path, viewport_size(viewport), self.allowed)
+
+    def capture(
+        self, page: str | None, viewport: Viewport, full_page: bool = False, selector: str | None = None
+    ) -> "Capture":
+        from ..browser.shots import shoot
+
+        scene = self.scene(page, viewport)
+        return Capture(shoot(scene, full_page, selector), scene.path, viewport_name(viewport), self.tree)
+
+
+@dataclass(frozen=True)
+class CaptureInfo:
+    """`png` is base64. `outline` lists the page's visible text, for a reader that takes no images."""
+
+    png: str
+    page: str
+    viewport: str
+    width: int
+    height: int
+    stamp: str
+    notes: list[str]
+    outline: str
+
+
+class Capture:
+    """A picture of a page. It shows as itself in a notebook.
+
+    >>> Path("home.png").write_bytes(design.capture(viewport="phone", full_page=True).png)
+    """
+
+    def __init__(self, shot: "Shot", page: str, viewport: str, stamp: str) -> None:
+        self.png = shot.png
+        self.width, self.height = shot.size
+        self.page = page
+        self.viewport = viewport
+        self.stamp = stamp
+        self.notes = shot.notes
+        """In what way it is not the whole, finished page."""
+        self.passages = shot.passages
+
+    @property
+    def outline(self) -> str:
+        """The visible text in document order, each run with its tag and box."""
+        whole = "\n".join(
+            f"{item.tag} at {item.box.x},{item.box.y} {item.box.width}x{item.box.height}: {item.text[:200]}"
+            for item in self.passages
+        )
+        cut = whole[:OUTLINE_CHARACTERS] + ("\n[The rest is left out.]" if len(whole) > OUTLINE_CHARACTERS else "")
+        return cut or "The page shows no text."
+
+    def info(self) -> CaptureInfo:
+        png = as_base64(self.png)
+        return CaptureInfo(png, self.page, self.viewport, self.width, self.height, self.stamp, self.notes, self.outline)
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+    def __repr__(self) -> str:
+        return f"<Capture of {self.page} at {self.viewport}, {self.width}x{self.height}>"
+
+
+def as_base64(png: bytes) -> str:
+    return base64.b64encode(png).decode()
+
+
+def viewport_name(viewport: Viewport) -> str:
+    return viewport if isinstance(viewport, str) else f"{viewport[0]}x{viewport[1]}"

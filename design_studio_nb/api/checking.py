@@ -1,0 +1,77 @@
+"""A design's findings, and which of them an edit introduced."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import cast
+
+from ..browser.findings import Finding
+from ..browser.scene import Scene
+from .capture import Version, viewport_name
+from .display import table
+from .pages import find_page
+from .viewports import SIZES, Viewport
+
+VIEWPORTS = cast(tuple[Viewport, ...], tuple(SIZES))
+QUOTED_FINDINGS = 40
+
+
+class Findings(list[Finding]):
+    """A list that shows as a table. `undecided` holds text whose contrast cannot be told, such as on a gradient."""
+
+    undecided: Sequence[Finding] = ()
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self)) or "No findings."
+
+    def _repr_html_(self) -> str:
+        rows = ((f.rule, f"{f.file}:{f.line}", ", ".join(f.viewports), f.message) for f in self)
+        return table(["Rule", "Place", "Viewports", "Finding"], rows) if self else "<p>No findings.</p>"
+
+
+def check(version: Version, pages: Iterable[str] | None = None, viewport: Viewport | None = None) -> Findings:
+    from ..browser import checks
+
+    find_page(version.manifest, None)  # A design with no page must not pass.
+    found = checks.check(_scenes(version, pages, viewport))
+    findings = Findings(finding for finding in found if finding.rule != checks.CANNOT_TELL)
+    findings.undecided = [finding for finding in found if finding.rule == checks.CANNOT_TELL]
+    return findings
+
+
+def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Finding]:
+    """The findings on these pages that `before` did not have. Lines move, so they are matched by their subject."""
+    if not (now := check(after, pages)):
+        return []
+    known = Counter(_baseline(tuple(_scenes(before, [p.path for p in before.manifest.pages if p.path in pages]))))
+    new = []
+    for finding in now:
+        keys = _keys(finding)
+        if not all(known[key] > 0 for key in keys):
+            new.append(finding)
+        known.subtract(keys)
+    return new
+
+
+def quote_findings(findings: Sequence[Finding]) -> str:
+    more = len(findings) - QUOTED_FINDINGS
+    return "\n".join([*(f"- {item}" for item in findings[:QUOTED_FINDINGS]), *([f"and {more} more"] * (more > 0))])
+
+
+def _scenes(version: Version, pages: Iterable[str] | None, viewport: Viewport | None = None) -> list[tuple[str, Scene]]:
+    paths = [page.path for page in version.manifest.pages] if pages is None else pages
+    sizes = VIEWPORTS if viewport is None else (viewport,)
+    return [(viewport_name(size), version.scene(path, size)) for path in paths for size in sizes]
+
+
+@lru_cache(maxsize=4)
+def _baseline(scenes: tuple[tuple[str, Scene], ...]) -> list[tuple[str, ...]]:
+    from ..browser import checks
+
+    return [key for finding in checks.check(scenes) for key in _keys(finding)]
+
+
+def _keys(finding: Finding) -> list[tuple[str, ...]]:
+    # An element is known by its name alone, so that rewording it does not make its old fault new.
+    about = finding.element if finding.path and finding.rule not in ("broken-asset", "broken-link") else finding.subject
+    return [(finding.rule, finding.file, about or "", viewport) for viewport in finding.viewports]

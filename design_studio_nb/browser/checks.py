@@ -1,0 +1,145 @@
+"""Checks pages with no model, and ties each fault to its line."""
+
+import asyncio
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from ..shipped import bundle
+from ..source.cascade import page_rules
+from ..source.html import Html, describe, parse_html
+from ..source.references import html_splices, resolve, rewrite_css
+from ..source.text import Lines, Text
+from .colours import literal_colours
+from .findings import Finding
+from .process import headless
+from .scene import Scene, own_path
+
+CANNOT_TELL = "cannot-tell"
+_RULES = {
+    "color-contrast": "contrast",
+    "image-alt": "missing-alt",
+    "input-image-alt": "missing-alt",
+    "role-img-alt": "missing-alt",
+    "svg-img-alt": "missing-alt",
+    "area-alt": "missing-alt",
+    "target-size": "tap-target",
+}
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What js/src/probe reports. A `link` is only a candidate: whether its file exists is settled here."""
+
+    kind: Literal["fault", "link", "image", "script"]
+    rule: str
+    message: str
+    source: int = 0
+    path: tuple[int, ...] | None = None
+    address: str = ""
+    line: int = 0
+
+
+_OBSERVATIONS = TypeAdapter(list[Observation])
+
+
+def check(scenes: Sequence[tuple[str, Scene]]) -> list[Finding]:
+    """Check each scene, named by its viewport. A fault that several of them show is listed once."""
+
+    async def visit_all() -> list[list[Finding]]:
+        visits = [asyncio.ensure_future(_visit(scene)) for _, scene in scenes]
+        try:
+            return await asyncio.gather(*visits)
+        finally:
+            for visit in visits:
+                visit.cancel()
+
+    merged: dict[object, Finding] = {}
+    seen = zip(scenes, headless().run(visit_all()), strict=True)
+    for (viewport, _), findings in sorted(seen, key=lambda pair: -pair[0][1].size[0]):
+        for finding in findings:
+            key = (finding.rule, finding.file, finding.line, finding.subject, finding.path)
+            viewports = (*(merged[key].viewports if key in merged else ()), viewport)
+            merged[key] = replace(finding, viewport=viewport, viewports=tuple(dict.fromkeys(viewports)))
+    return sorted(merged.values(), key=lambda finding: (finding.file, finding.line, finding.rule))
+
+
+async def _visit(scene: Scene) -> list[Finding]:
+    async with headless().tab(scene.path) as tab:
+        await tab.show(scene, whole=True)
+        await tab.page.evaluate(bundle("axe.js") + ";0")
+        observations, missing = _OBSERVATIONS.validate_json(await tab.probe("inspect")), set(tab.missing)
+    page = parse_html(scene.site.read(scene.path) or b"")
+    found = [finding for seen in observations if (finding := _finding(scene, page, seen))]
+    missing -= {finding.subject for finding in found if finding.rule == "broken-asset"}
+    return [*found, *_missing_files(scene, page, missing), *literal_colours(page, scene.path, scene.site.read)]
+
+
+def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:
+    file, message = own_path(seen.address), seen.message[:400]
+    if seen.kind == "script":
+        # The served page has the frame's runtime above its own scripts.
+        line = seen.line - (bundle("frame.js").count("\n") if file == scene.path else 0) if file else 1
+        return Finding(seen.rule, message, file or scene.path, max(line, 1), scene.path, subject=message)
+    node = page.elements[seen.source if 0 <= seen.source < len(page.elements) else 0]
+    subject = f"{describe(node)} {'' if node.tag in ('html', 'body') else ' '.join(node.text.split())[:40]}"
+    if seen.kind == "link":
+        if file is None or any(scene.site.read(path) is not None for path in _candidates(file)):
+            return None
+        message, subject = f"It leads to {file}, which the design does not have.", file
+    elif seen.kind == "image":
+        subject = file or seen.address[:200]
+        absent = "does not exist" if file else "is outside the design and could not be loaded"
+        message = f"{subject} {'is not a readable image' if file and scene.site.read(file) else absent}."
+    line, rule = page.lines.line(page.outer(node)[0]), _RULES.get(seen.rule, seen.rule)
+    return Finding(rule, message, scene.path, line, scene.path, element=describe(node), path=seen.path, subject=subject)
+
+
+def _candidates(path: str) -> list[str]:
+    return [f"{path}index.html"] if not path or path.endswith("/") else [path, f"{path}/index.html"]
+
+
+def _missing_files(scene: Scene, page: Html, missing: set[str]) -> Iterator[Finding]:
+    places = _references(scene, page) if missing else {}
+    for path in sorted(missing):
+        file, line = places.get(path) or _mention(scene, page, path)
+        yield Finding("broken-asset", f"{path} does not exist.", file, line, scene.path, subject=path)
+
+
+def _references(scene: Scene, page: Html) -> Mapping[str | None, tuple[str, int]]:
+    """Where the page or its stylesheets first name each file."""
+    places: dict[str | None, tuple[str, int]] = {}
+    named: list[str] = []
+
+    def note(address: str) -> str:
+        named.append(address)
+        return address
+
+    def place(file: str, text: str, start: int) -> None:
+        for address in named:
+            places.setdefault(resolve(address, file), (file, Lines(text).line(max(start, text.find(address, start)))))
+        named.clear()
+
+    def in_element(start: int, address: str) -> str:
+        note(address)
+        place(scene.path, page.text, start)
+        return address
+
+    list(html_splices(page, lambda element, address: in_element(page.outer(element)[0], address)))
+    sheets = {rule.file for rule in page_rules(page, scene.path, scene.site.read)} - {scene.path}
+    for sheet in sorted(sheets):
+        rewrite_css(text := Text.decode(scene.site.read(sheet) or b"").value, note)
+        place(sheet, text, 0)
+    return places
+
+
+def _mention(scene: Scene, page: Html, path: str) -> tuple[str, int]:
+    """A script asked for it: the first line of a script that has its name."""
+    scripts = (resolve(script.attr("src") or "", scene.path) for script in page.select("script[src]"))
+    for file in filter(None, [*scripts, scene.path]):
+        text = Text.decode(scene.site.read(file) or b"").value
+        if (offset := text.find(path.rpartition("/")[2])) >= 0:
+            return file, Lines(text).line(offset)
+    return scene.path, 1

@@ -1,0 +1,80 @@
+// Everything that a check observes in one page at one size. design_studio_nb/browser/checks.py ties it to lines.
+import type Axe from "axe-core";
+import { clippedText, type Fault, overflow, smallTargets } from "./layout";
+import { placeOf } from "./places";
+import { wellFormed } from "./reading";
+
+declare const axe: typeof Axe;
+
+interface Observation {
+  kind: "fault" | "link" | "image" | "script";
+  rule: string;
+  message: string;
+  address?: string;
+  line?: number;
+}
+
+const MAX_ERRORS = 100;
+const STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
+const errors: Observation[] = [];
+
+function failed(message: unknown, address = "", line = 0): void {
+  if (errors.length >= MAX_ERRORS) return;
+  errors.push({ kind: "script", rule: "script-error", message: String(message), address, line });
+}
+
+addEventListener("error", ({ message, filename, lineno }) => failed(message, filename, lineno));
+addEventListener("unhandledrejection", ({ reason }) => {
+  const [, address, line] = String(reason?.stack).match(/(https?:\/\/\S+?):(\d+):\d+/) ?? [];
+  failed(`Unhandled rejection: ${reason}`, address, Number(line ?? 0));
+});
+
+async function accessibility(): Promise<Fault[]> {
+  const { violations, incomplete } = await axe.run(document, {
+    runOnly: STANDARDS,
+    rules: { "target-size": { enabled: innerWidth <= 1024 } },
+    resultTypes: ["violations", "incomplete"],
+    elementRef: true,
+    selectors: false,
+    iframes: false,
+    preload: false,
+  });
+  const faults = (results: Axe.Result[], rule?: string) =>
+    results.flatMap(({ id, help, nodes }) =>
+      nodes.map(({ element, any }): Fault => {
+        const measured = id === "color-contrast" || id === "target-size";
+        return [element ?? document.documentElement, rule ?? id, `${(measured && any[0]?.message) || help}.`];
+      }),
+    );
+  const unsure = incomplete.filter(({ id }) => id === "color-contrast");
+  // axe-core cannot tell text in exactly its background's colour from text that is hidden on purpose.
+  const invisible = ({ any }: Axe.NodeResult) => any[0]?.data?.messageKey === "equalRatio";
+  const only = (wanted: boolean) =>
+    unsure.map((result) => ({ ...result, nodes: result.nodes.filter((node) => invisible(node) === wanted) }));
+  return [...faults([...violations, ...only(true)]), ...faults(only(false), "cannot-tell")];
+}
+
+function* deadAnchors(): Generator<Fault> {
+  for (const link of document.querySelectorAll("a[href^='#']:not([role], [data-bs-toggle], [data-toggle])")) {
+    const name = link.getAttribute("href")?.slice(1) ?? "";
+    // Anything but a plain name is a script's route.
+    if (!/^[\p{L}\d_-]+$/u.test(name) || name === "top") continue;
+    if (!document.getElementById(name) && !document.getElementsByName(name).length) {
+      yield [link, "broken-link", `It leads to #${name}, and no element has that id.`];
+    }
+  }
+}
+
+export async function inspect(): Promise<string> {
+  const found = [...errors];
+  const add = (element: Element, seen: Observation) => found.push({ ...seen, ...placeOf(element) });
+  const faults = [...overflow(), ...clippedText(), ...smallTargets(), ...deadAnchors(), ...(await accessibility())];
+  for (const [element, rule, message] of faults) add(element, { kind: "fault", rule, message });
+  for (const link of document.links) add(link, { kind: "link", rule: "broken-link", message: "", address: link.href });
+  for (const image of document.images) {
+    const address = image.currentSrc || image.src;
+    if (!address || !image.complete || image.naturalWidth) continue;
+    await image.decode().catch(() => add(image, { kind: "image", rule: "broken-asset", message: "", address }));
+  }
+  return JSON.stringify(found.map((seen) => ({ ...seen, message: wellFormed(seen.message) })));
+}
