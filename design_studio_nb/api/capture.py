@@ -1,11 +1,14 @@
 """Pictures of a design's pages. They are never stored in the design or its history."""
 
 import base64
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ..browser.scene import Scene
+from ..errors import ConflictError
 from ..preview.site import Site
+from ..store.paths import is_public
 from .history import Snapshot
 from .pages import MANIFEST, Manifest, find_page, read_manifest
 from .previews import allowed_origins
@@ -35,6 +38,26 @@ class Version:
         if isinstance(revision, Snapshot):
             return cls(design, revision.stamp)
         return cls(design, design.history[revision].stamp if revision else design.stamp)
+
+    @classmethod
+    def frozen(cls, design: "Design", stamp: str) -> "Version":
+        """The files that were frozen, whatever has drifted since."""
+        if all(step.stamp != stamp for step in design.history):
+            raise ConflictError(f"The frozen files of {design.slug} are not in this history. Thaw and freeze it again.")
+        return cls(design, stamp)
+
+    def pages_using(self, files: Collection[str]) -> list[str]:
+        """The pages among these files, then the others if there is a file that any page might load."""
+        pages = sorted(self.manifest.pages, key=lambda page: page.id != self.manifest.default)
+        own = {page.path: {page.path, page.css, page.tokens, page.js} for page in pages}
+        shared = {file for file in files if is_public(file) and not file.endswith(".md")}.difference(*own.values())
+        direct = [path for path, parts in own.items() if parts.intersection(files)]
+        return direct + [path for path in own if shared and path not in direct]
+
+    def pages_touched_since(self, older: "Version") -> list[str]:
+        """Never empty: with no page touched, it is the default one."""
+        changed = self.design.folder.repository.changes(older.tree, self.tree)
+        return self.pages_using(changed) or [find_page(self.manifest, None).path]
 
     def scene(self, page: str | None, viewport: Viewport) -> Scene:
         return Scene(self.site, find_page(self.manifest, page).path, viewport_size(viewport), self.allowed)

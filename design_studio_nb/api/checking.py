@@ -13,7 +13,6 @@ from .pages import find_page
 from .viewports import SIZES, Viewport
 
 VIEWPORTS = cast(tuple[Viewport, ...], tuple(SIZES))
-QUOTED_FINDINGS = 40
 
 
 class Findings(list[Finding]):
@@ -51,11 +50,6 @@ def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Fi
             new.append(finding)
         known.subtract(keys)
     return new
-
-
-def quote_findings(findings: Sequence[Finding]) -> str:
-    more = len(findings) - QUOTED_FINDINGS
-    return "\n".join([*(f"- {item}" for item in findings[:QUOTED_FINDINGS]), *([f"and {more} more"] * (more > 0))])
 
 
 def _scenes(version: Version, pages: Iterable[str] | None, viewport: Viewport | None = None) -> list[tuple[str, Scene]]:

@@ -1,12 +1,16 @@
 """The members of `Design` that look at its rendered pages."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
 from ..browser.findings import Finding
 from .capture import Capture, Version
 from .checking import check
+from .conformance import Conformance, conformance
 from .element import Element
-from .operations import EVERYWHERE, Operations, Scope, operation
+from .history import Snapshot
+from .reviews import Review, Reviews
+from .operations import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
 from .viewports import Viewport
 
 if TYPE_CHECKING:
@@ -50,3 +54,50 @@ class Seeing(Operations):
         >>> [(finding.rule, finding.file, finding.line) for finding in design.check()]
         """
         return check(self._version(revision), [page] if page else None, viewport)
+
+    @cached_property
+    def reviews(self) -> Reviews:
+        """The verdicts so far, newest first."""
+        return Reviews(cast("Design", self))
+
+    @operation("review", "edit", via=NOT_THE_AGENT, slow=True)
+    def review(
+        self,
+        request: str | None = None,
+        page: str | None = None,
+        viewport: Viewport | None = None,
+        revision: str | None = None,
+    ) -> Review:
+        """Have a vision model judge a page as GOOD or POOR, against `request` or else what the person asked for.
+
+        >>> design.review().verdict
+        'GOOD'
+        """
+        return self.reviews.review(request, page, viewport, revision)
+
+    def verify(
+        self,
+        request: str,
+        before: str | Snapshot,
+        after: str | Snapshot | None = None,
+        page: str | None = None,
+        viewport: Viewport | None = None,
+    ) -> Review:
+        """Judge whether the edits between two revisions did what was asked, from a capture of each.
+
+        `after` is by default the design as it is now, and `page` the first that the edits touched. With no vision
+        the main model reads the page's text instead, and `visual` is false.
+
+        >>> design.verify("Make the heading shorter", "r3").verdict
+        """
+        return self.reviews.verify(request, before, after, page, viewport)
+
+    @operation("conformance", "host", slow=True)
+    def conformance(self, urls: str | dict[str, str], viewport: Viewport | None = None) -> Conformance:
+        """Compare a running implementation with the frozen design, or with the current one if it is not frozen.
+
+        Give the default page's address, or an address for each page id. By default it covers three viewports.
+
+        >>> print(design.conformance({"checkout": "http://localhost:5173/checkout"}).text)
+        """
+        return conformance(cast("Design", self), urls, viewport)

@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import AsyncIterable, Sequence
+import time
+from collections.abc import AsyncIterable, Callable, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
@@ -12,6 +13,7 @@ from pydantic_ai import (
     AgentStreamEvent,
     CancellationToken,
     ModelMessage,
+    ModelMessagesTypeAdapter,
     ModelRequestContext,
     ModelResponse,
     RunCancelled,
@@ -20,6 +22,8 @@ from pydantic_ai import (
     RunUsage,
     Tool,
     ToolFailed,
+    ToolReturn,
+    UserContent,
     UsageLimitExceeded,
     UsageLimits,
 )
@@ -30,7 +34,10 @@ from ...settings import Settings
 from ..chat import Chat
 from ..providers import Connection
 from ..tools import AgentTool
-from ..turn import Turn, Usage
+from ..turn import Turn
+from ..vision import Picture
+from .repair import listed, repair
+from .sight import Sight, usage_of, without_pictures
 from .models import build, explain
 from .progress import REPORT_SECONDS, Progress
 from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
@@ -48,6 +55,9 @@ class Job:
     settings: Settings
     progress: Progress
     cancelled: threading.Event
+    pictures: Sequence[Picture] = ()
+    new_findings: Callable[[], list[str]] | None = None
+    """What the turn has broken so far. Without it there are no repair rounds."""
 
 
 @dataclass
@@ -89,11 +99,12 @@ def converse(job: Job) -> str | None:
 async def _converse(job: Job) -> str:
     model, usage, token = build(job.connection), RunUsage(), CancellationToken()
     context_tokens = job.settings.context_tokens or model.context_window or DEFAULT_CONTEXT_TOKENS
+    sight = Sight(job.turn, job.settings, usage)
     agent = Agent(
         model,
         deps_type=type(None),
         instructions=(files("design_studio_nb.agent") / "instructions.md").read_text(encoding="utf-8"),
-        tools=[_tool(tool) for tool in job.tools],
+        tools=[_tool(tool, sight) for tool in job.tools],
         capabilities=[_Guard(context_tokens)],
         retries=3,
     )
@@ -108,30 +119,43 @@ async def _converse(job: Job) -> str:
             await asyncio.sleep(REPORT_SECONDS)
         token.cancel()
 
+    earlier = earlier_messages(job.chat, job.chat.turns(before=job.turn.id), context_tokens)
+    messages: list[ModelMessage] = []
+    deadline = time.monotonic() + job.settings.turn_timeout
+
+    async def say(prompt: str | list[UserContent]) -> None:
+        result = await agent.run(
+            prompt,
+            message_history=earlier + messages,
+            event_stream_handler=follow,
+            cancellation_token=token,
+            timeout=max(deadline - time.monotonic(), 0.001),
+            usage=usage,
+            usage_limits=UsageLimits(request_limit=MAX_REQUESTS),
+        )
+        messages.extend(result.new_messages())
+
     ticking = asyncio.create_task(tick())
     try:
         async with agent:
-            result = await agent.run(
-                job.prompt,
-                message_history=earlier_messages(job.chat, job.chat.turns(before=job.turn.id), context_tokens),
-                event_stream_handler=follow,
-                cancellation_token=token,
-                timeout=job.settings.turn_timeout,
-                usage=usage,
-                usage_limits=UsageLimits(request_limit=MAX_REQUESTS),
-            )
-        return result.new_messages_json().decode()
+            await say([job.prompt, *await sight.attached(job.pictures)] if job.pictures else job.prompt)
+            if job.new_findings and job.settings.repair_rounds:
+                await repair(job, job.new_findings, say)
+        return ModelMessagesTypeAdapter.dump_json(list(map(without_pictures, messages))).decode()
     finally:
         ticking.cancel()
-        cost = None if usage.cost is None else float(usage.cost)
-        job.turn.usage = Usage(usage.requests, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, cost)
+        job.turn.usage = usage_of(usage)
 
 
-def _tool(tool: AgentTool) -> Tool[None]:
+def _tool(tool: AgentTool, sight: Sight) -> Tool[None]:
     # It runs on the loop itself, so a cancelled turn leaves no write in flight behind it.
     async def call(**arguments: Any) -> Any:
         try:
-            return tool.call(arguments)
+            result = tool.call(arguments)
+            if tool.name == "capture":
+                facts, seen = await sight.captured(result)
+                return ToolReturn(facts, content=seen or None)
+            return listed(result) if tool.name == "check" else result
         except (FrozenError, StorageError):  # No other call can succeed either, so the turn ends.
             raise
         except StudioError as error:

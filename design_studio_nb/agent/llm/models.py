@@ -11,6 +11,7 @@ from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...errors import AgentError, StudioError, missing_extra
 from ..providers import Connection
+from ..vision import takes_tools
 
 pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
 
@@ -51,7 +52,9 @@ def build(connection: Connection) -> Model:
             from pydantic_ai.models.openrouter import OpenRouterModel
             from pydantic_ai.providers.openrouter import OpenRouterProvider
 
-            return OpenRouterModel(name, provider=OpenRouterProvider(api_key=key, base_url=address))
+            # Whether it takes images is decided in vision.py. The library would swap them for a note, unannounced.
+            router = OpenRouterProvider(api_key=key, base_url=address)
+            return OpenRouterModel(name, provider=router, profile={"supports_image_input": True})
         case "ollama":
             from pydantic_ai.models.ollama import OllamaModel
             from pydantic_ai.providers.ollama import OllamaProvider
@@ -108,3 +111,8 @@ def probe(connection: Connection) -> None:
             worker.submit(asyncio.run, request()).result()
     except Exception as error:
         raise explain(error, connection) from None
+    if takes_tools(connection) is False:
+        raise AgentError(
+            "The server answered, but this model's chat template drops tools, so it could not edit a design. "
+            "Start the server with a model or a template that supports tool calls."
+        )

@@ -65,6 +65,11 @@ class Progress:
         if time.monotonic() - self._reported > REPORT_SECONDS:
             self.report()
 
+    def changed(self) -> None:
+        """The turn was changed from outside the model's stream."""
+        self._dirty = True
+        self.report()
+
     def report(self) -> None:
         """Pass on what is pending. The loop also calls it on a timer, since a stream may pause at any point."""
         if not self._dirty:
@@ -72,7 +77,7 @@ class Progress:
         for use in self._unreported.values():
             arguments = _partial("".join(self._arguments[use.id]))
             path, content = arguments.get("path"), arguments.get("content")
-            use.subject = str(path or arguments.get("title") or arguments.get("id") or "")[:200]
+            use.subject = str(path or arguments.get("title") or arguments.get("id") or arguments.get("page") or "")[:200]
             if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):
                 self._writing(path, content)
         self._unreported.clear()

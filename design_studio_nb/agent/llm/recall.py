@@ -6,6 +6,7 @@ from itertools import islice
 
 from pydantic import ValidationError
 from pydantic_ai import (
+    BinaryContent,
     ModelMessage,
     ModelMessagesTypeAdapter,
     ModelRequest,
@@ -18,6 +19,7 @@ from pydantic_ai import (
 
 from ..chat import Chat
 from ..turn import Turn
+from .sight import without_pictures
 
 CHARACTERS_PER_TOKEN = 3
 DEFAULT_CONTEXT_TOKENS = 64_000
@@ -25,6 +27,7 @@ WHOLE_TURNS = 3
 """How many of the latest turns may keep their tool calls. Older ones keep the request and the reply."""
 RECALLED_TURNS = 60
 _BULKY = 1000
+_PICTURE_TOKENS = 2000
 _LEFT_OUT = "[Left out to fit the context. Read the file again if you need it.]"
 
 
@@ -49,7 +52,7 @@ def shed_bulk(messages: list[ModelMessage], context_tokens: int) -> list[ModelMe
         if excess <= 0:
             break
         if isinstance(message, ModelRequest):
-            kept[index] = replace(message, parts=[_without_result(part) for part in message.parts])
+            kept[index] = without_pictures(replace(message, parts=[_without_result(part) for part in message.parts]))
         else:
             calls = [_without_bulk(part) if isinstance(part, ToolCallPart) else part for part in message.parts]
             kept[index] = replace(message, parts=calls)
@@ -70,7 +73,13 @@ def _without_bulk(call: ToolCallPart) -> ToolCallPart:
 
 def _size(messages: list[ModelMessage]) -> int:
     parts = (part for message in messages for part in message.parts)
-    return sum(40 + len(str(getattr(part, "content", None) or getattr(part, "args", ""))) for part in parts)
+    return sum(40 + _length(getattr(part, "content", None) or getattr(part, "args", "")) for part in parts)
+
+
+def _length(content: object) -> int:
+    if isinstance(content, BinaryContent):
+        return _PICTURE_TOKENS * CHARACTERS_PER_TOKEN
+    return sum(map(_length, content)) if isinstance(content, list) else len(str(content))
 
 
 def _whole(chat: Chat, turn: Turn) -> list[ModelMessage] | None:
