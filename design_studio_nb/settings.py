@@ -3,7 +3,7 @@
 import json
 import os
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from filelock import FileLock
 from jupyter_core.paths import jupyter_data_dir
@@ -29,6 +29,17 @@ class Settings(BaseSettings):
     provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")
     turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
     context_tokens: int | None = Field(None, ge=4000, description="The model's context size, where it is unknown.")
+    vision: bool | None = Field(None, description="Whether the model takes images. Unset, it is detected.")
+    vision_route: Literal["auto", "primary", "fallback"] = Field("auto", description="Which model looks at images.")
+    vision_model: str | None = Field(None, description="The OpenRouter model that looks when the main one cannot.")
+    vision_url: str | None = Field(None, description="Another address for that model, such as a proxy.")
+    review_strictness: Literal["lenient", "normal", "strict"] = Field("normal", description="The bar for GOOD.")
+    capture_viewport: Literal["desktop", "tablet", "phone"] = Field("desktop", description="What reviews look at.")
+    auto_verify: bool = Field(True, description="Whether the design agent verifies a coding agent's edits.")
+    repair_rounds: int = Field(2, ge=0, le=5, description="How often new findings go back to the agent in a turn.")
+    browser: str | None = Field(None, description="The command or path of Chrome, Edge or Chromium.")
+    capture_timeout: float = Field(30, gt=0, description="Seconds after which rendering one page is given up.")
+    browser_idle: float = Field(120, gt=0, description="Seconds without a capture after which the browser stops.")
     coding_agent: str | None = Field(None, description="A known coding agent's name, or the command of any ACP agent.")
     targets: dict[str, str] = Field({}, description="The project confirmed for implementing, per design folder.")
     allowed_origins: dict[str, list[str]] = Field({}, description="Outside hosts allowed, per design folder.")

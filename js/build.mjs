@@ -1,4 +1,4 @@
-// Builds studio.js, frame.js and one chunk per *.lazy.ts(x) file into the folder given, or into the package.
+// Builds studio.js, frame.js, probe.js, axe.js and one chunk per *.lazy.ts(x) file into the folder given or the package.
 //
 // `import "each:./panels/*/index.tsx"` imports every match, so features register without a shared list.
 // `import("./x.lazy")` yields only the chunk's name; `studio.load` fetches the chunk over the comm. A chunk is loaded
@@ -83,6 +83,10 @@ const files = {};
 const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife")).js;
+files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
+const axe = path.join(here, "node_modules/axe-core");
+files["axe.js"] = await readFile(path.join(axe, "axe.min.js"), "utf8");
+packages.add(axe);
 for (const file of sources.filter((source) => /\.lazy\.tsx?$/.test(source))) {
   const { js, css } = await bundle(file, "cjs", [sharedWithStudio]);
   files[`chunks/${chunkName(file)}.js`] = `export const css=${css};export default (require,module)=>{${js}}`;

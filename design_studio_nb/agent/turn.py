@@ -3,6 +3,7 @@
 import secrets
 import time
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -23,6 +24,16 @@ class Usage:
 class Said:
     text: str = ""
     kind: Literal["text"] = "text"
+
+
+@dataclass
+class Noted:
+    """The Studio's own remark in a turn. One that `repairs` starts a repair round."""
+
+    text: str
+    warning: bool = False
+    repairs: bool = False
+    kind: Literal["note"] = "note"
 
 
 @dataclass
@@ -74,7 +85,7 @@ class Turn:
     started: float = field(default_factory=time.time)
     status: Status = "queued"
     thinking: bool = False
-    items: list[Said | ToolUse | Permission] = field(default_factory=list)
+    items: list[Said | Noted | ToolUse | Permission] = field(default_factory=list)
     files: list[Touched] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     model: str = ""
@@ -82,10 +93,13 @@ class Turn:
     after_step: int = 0
     """The number of the latest history step when the turn began."""
     reverted: bool = False
+    images: list[str] = field(default_factory=list)
     by_coder: bool = False
     """The person's own coding agent took the turn, and not the design agent."""
     offers_freeze: bool = False
 
     @property
     def summary(self) -> str:
-        return next((item.text.strip() for item in reversed(self.items) if isinstance(item, Said)), "")
+        """The reply to the request. What the agent says of its repairs is an aside."""
+        reply = list(takewhile(lambda item: not (isinstance(item, Noted) and item.repairs), self.items))
+        return next((item.text.strip() for item in reversed(reply) if isinstance(item, Said)), "")

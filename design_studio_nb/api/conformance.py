@@ -95,7 +95,7 @@ class Conformance:
             f"The implementation matches the design {self.slug}."
             if self.matches
             else f"The implementation differs from the design {self.slug}. Change the implementation, not the design. "
-            "Work from the top of each page, since one shift moves all that follows. Lines are those of the design's page."
+            "Work from the top of each page, since one shift moves all that follows. Line numbers are the design's."
         )
         return "\n\n".join([opening, *map(str, self.comparisons)])
 

@@ -1,5 +1,6 @@
 """A design's conversation with its agent: stored turns, the one running, and those queued behind it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
@@ -13,6 +14,7 @@ from ..agent.turn import Permission, Touched, Turn
 from ..errors import ConflictError, NotFoundError
 from ..signals import Signal
 from ..store import rewind
+from .attachments import Image
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
 
@@ -67,12 +69,18 @@ class Conversation(Operations):
         return lock
 
     def ask(
-        self, request: str, element: Element | None = None, *, queue: bool = False, view: str | None = None
+        self,
+        request: str,
+        element: Element | None = None,
+        *,
+        queue: bool = False,
+        view: str | None = None,
+        images: Sequence[Image] = (),
     ) -> "Run":
         """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
         from .run import Run
 
-        return Run(self.design, request, element, queue=queue, view=view)
+        return Run(self.design, request, element, queue=queue, view=view, images=images)
 
     @operation("apply_edit_request", "edit", writes=True, via=WIDGET)
     def apply_edit_request(self) -> "Run":

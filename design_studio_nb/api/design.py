@@ -1,6 +1,6 @@
 """A design: a folder of plain files with a history."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,12 +14,14 @@ from ..store.folder import check_hash
 from ..store.paths import contain, is_studio_file, normalise
 from ..store.record import Record, read_record, write_record
 from ..store.repository import content_hash
+from .attachments import Image
 from .edit_request import EditRequest
 from .element import Element
 from .history import History, Snapshot
 from .naming import check_title, title_from_slug
-from .operations import EVERYWHERE, Operations, Scope, operation
+from .operations import EVERYWHERE, Scope, operation
 from .pages import Pages
+from .seeing import Seeing
 
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
@@ -42,7 +44,7 @@ class DesignInfo:
         return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
 
 
-class Design(Operations):
+class Design(Seeing):
     """Get one from a `Workspace`. All handles on a design in one process are the same object.
 
     >>> design = Workspace(".").create("shop")
@@ -191,9 +193,12 @@ class Design(Operations):
             raise InvalidInputError(f"{selector!r} matches {len(found)} elements ({listed}). Narrow it to one.")
         return found[0]
 
-    def ask(self, request: str, element: Element | str | None = None) -> "Run":
-        """Start a turn of the design agent and return at once. `element` is an Element or a selector."""
-        return self.chat.ask(request, self.element(element) if isinstance(element, str) else element)
+    def ask(self, request: str, element: Element | str | None = None, images: Sequence[Image] = ()) -> "Run":
+        """Start a turn of the design agent and return at once. `element` is an Element or a selector.
+
+        `images` are paths in the design, paths on this machine, bytes or captures.
+        """
+        return self.chat.ask(request, self.element(element) if isinstance(element, str) else element, images=images)
 
     @cached_property
     def handoff(self) -> "Handoff":

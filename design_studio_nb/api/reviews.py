@@ -100,7 +100,12 @@ class Reviews(Operations):
         return self._judge(check_request(request) if request else self._asked(), {"The design": capture}, route)
 
     def verify(
-        self, request: str, before: str | Snapshot, after: str | Snapshot | None, page: str | None, size: Viewport | None
+        self,
+        request: str,
+        before: str | Snapshot,
+        after: str | Snapshot | None,
+        page: str | None,
+        size: Viewport | None,
     ) -> Review:
         chosen = settings.load()
         route, viewport = find_route(chosen), size or chosen.capture_viewport

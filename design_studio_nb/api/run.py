@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
@@ -18,12 +18,14 @@ from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
 from ..source.html import describe
 from ..store.steps import step
+from .attachments import Image, pictures
 from .briefing import briefing, is_blank
 from .conversation import Draft, TurnInfo
 from .edit_request import check_request
 from .element import Element
 from .guest import Guest
 from .operations import AGENT, Operation, Operations, Scope, operation, table
+from .repairs import new_findings
 
 if TYPE_CHECKING:
     from .design import Design
@@ -48,6 +50,7 @@ class Run(Operations):
         queue: bool,
         view: str | None = None,
         parked: str | None = None,
+        images: Sequence[Image] = (),
     ) -> None:
         if element and element.design is not design:
             raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
@@ -58,6 +61,8 @@ class Run(Operations):
             f"{describe(element.locate()[1])} · {element.file}:{element.line}" if element else None,
         )
         self._element, self._view, self._parked = element, view, parked
+        self._images = pictures(design, self.turn.request, images)
+        self.turn.images = [picture.name for picture in self._images]
         self._settings = settings.load()
         self._guest = Guest(design)
         self._cancelled = threading.Event()
@@ -216,7 +221,8 @@ class Run(Operations):
             if entry.allows("agent", "edit")
         ]
         progress = Progress(turn, self._announce, self._show_draft)
-        return converse(Job(turn, chat, prompt, tools, self._connection, self._settings, progress, self._cancelled))
+        job = Job(turn, chat, prompt, tools, self._connection, self._settings, progress, self._cancelled, self._images)
+        return converse(job, lambda: new_findings(self.design, turn))
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
         scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)

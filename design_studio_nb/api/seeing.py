@@ -9,8 +9,8 @@ from .checking import check
 from .conformance import Conformance, conformance
 from .element import Element
 from .history import Snapshot
-from .reviews import Review, Reviews
 from .operations import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
+from .reviews import Review, Reviews
 from .viewports import Viewport
 
 if TYPE_CHECKING:

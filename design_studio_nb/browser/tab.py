@@ -106,7 +106,8 @@ class Tab:
             if request.is_navigation_request() and request.frame is self.page.main_frame:
                 entering, self._entering = self._entering, False
                 if not entering:  # As the preview's wrapper does, keep the page from leaving.
-                    return await route.fulfill(status=204)
+                    await route.fulfill(status=204)
+                    return
             if isinstance(scene, Scene) and (path := own_path(request.url)) is not None:
                 await self._serve(route, scene, path)
             elif isinstance(scene, LiveScene) and origin == origin_of(scene.url):

@@ -18,6 +18,7 @@ def foreign_variables():
 def own_variables(home):
     return {
         "DESIGN_STUDIO_HOME": str(home / "design-studio-home"),
+        "DESIGN_STUDIO_REPAIR_ROUNDS": "0",  # Scripted models answer no repair round unless a test says so.
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "JUPYTER_CONFIG_DIR": str(home / "jupyter-config"),

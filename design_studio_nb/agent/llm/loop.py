@@ -23,9 +23,9 @@ from pydantic_ai import (
     Tool,
     ToolFailed,
     ToolReturn,
-    UserContent,
     UsageLimitExceeded,
     UsageLimits,
+    UserContent,
 )
 from pydantic_ai.capabilities import AbstractCapability
 
@@ -36,11 +36,11 @@ from ..providers import Connection
 from ..tools import AgentTool
 from ..turn import Turn
 from ..vision import Picture
-from .repair import listed, repair
-from .sight import Sight, usage_of, without_pictures
 from .models import build, explain
 from .progress import REPORT_SECONDS, Progress
 from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
+from .repair import listed, repair
+from .sight import Sight, usage_of, without_pictures
 
 MAX_REQUESTS = 60
 
@@ -56,8 +56,6 @@ class Job:
     progress: Progress
     cancelled: threading.Event
     pictures: Sequence[Picture] = ()
-    new_findings: Callable[[], list[str]] | None = None
-    """What the turn has broken so far. Without it there are no repair rounds."""
 
 
 @dataclass
@@ -80,10 +78,13 @@ class _Guard(AbstractCapability[None]):
         return response
 
 
-def converse(job: Job) -> str | None:
-    """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled."""
+def converse(job: Job, new_findings: Callable[[], list[str]] | None = None) -> str | None:
+    """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled.
+
+    `new_findings` says what the turn has broken so far. Without it there are no repair rounds.
+    """
     try:
-        return asyncio.run(_converse(job))
+        return asyncio.run(_converse(job, new_findings))
     except RunTimedOut:
         raise AgentError(
             f"The turn was stopped after {job.settings.turn_timeout:g} s. Ask for less, or raise turn_timeout."
@@ -96,7 +97,7 @@ def converse(job: Job) -> str | None:
         raise explain(error, job.connection) from None  # The cause may hold the key.
 
 
-async def _converse(job: Job) -> str:
+async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> str:
     model, usage, token = build(job.connection), RunUsage(), CancellationToken()
     context_tokens = job.settings.context_tokens or model.context_window or DEFAULT_CONTEXT_TOKENS
     sight = Sight(job.turn, job.settings, usage)
@@ -139,8 +140,8 @@ async def _converse(job: Job) -> str:
     try:
         async with agent:
             await say([job.prompt, *await sight.attached(job.pictures)] if job.pictures else job.prompt)
-            if job.new_findings and job.settings.repair_rounds:
-                await repair(job, job.new_findings, say)
+            if new_findings and job.settings.repair_rounds:
+                await repair(job, new_findings, say)
         return ModelMessagesTypeAdapter.dump_json(list(map(without_pictures, messages))).decode()
     finally:
         ticking.cancel()

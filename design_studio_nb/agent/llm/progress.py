@@ -77,7 +77,9 @@ class Progress:
         for use in self._unreported.values():
             arguments = _partial("".join(self._arguments[use.id]))
             path, content = arguments.get("path"), arguments.get("content")
-            use.subject = str(path or arguments.get("title") or arguments.get("id") or arguments.get("page") or "")[:200]
+            use.subject = str(path or arguments.get("title") or arguments.get("id") or arguments.get("page") or "")[
+                :200
+            ]
             if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):
                 self._writing(path, content)
         self._unreported.clear()

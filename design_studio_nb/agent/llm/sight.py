@@ -41,7 +41,9 @@ def usage_of(usage: RunUsage) -> Usage:
     return Usage(usage.requests, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, cost)
 
 
-async def _look(model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float) -> ModelResponse:
+async def _look(
+    model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float
+) -> ModelResponse:
     prompt = [ModelRequest(parts=[UserPromptPart(_pixels(content))], instructions=instructions)]
     try:
         async with asyncio.timeout(seconds), build(model) as built, model_request_stream(built, prompt) as stream:

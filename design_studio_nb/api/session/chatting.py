@@ -8,6 +8,7 @@ from ... import settings
 from ...agent.providers import configured
 from ...agent.turn import Turn
 from ...store.paths import is_public
+from ..attachments import design_images
 from ..conversation import Draft, TurnInfo
 from ..design import Design
 from ..edit_request import check_request
@@ -68,15 +69,16 @@ class Chatting(Part):
             self._send_parked()
 
     @operation("send", "edit", writes=True, via=WIDGET)
-    def send(self, request: str, about_selection: bool = False) -> None:
-        """Send a request to the design agent. It waits its turn if another is running."""
+    def send(self, request: str, about_selection: bool = False, images: tuple[str, ...] = ()) -> None:
+        """Send a request to the design agent, with images of the design's. It waits if another turn is running."""
         session = self.session
-        if not about_selection and session.part(Freezing).take_approval(request):
+        if not (about_selection or images) and session.part(Freezing).take_approval(request):
             return
         element = session.part(Picking).current() if about_selection else None
         width = viewport_size(session.viewport)[0]
         view = f"The person is looking at {session.page.path}, {width} px wide." if session.page else None
-        session.scope.design.chat.ask(request, element, queue=True, view=view)
+        design = session.scope.design
+        design.chat.ask(request, element, queue=True, view=view, images=design_images(design, images))
         if session.revision:
             session.show_revision(None)
 

@@ -60,7 +60,11 @@ function busy(): boolean {
 /** Content that appears on scrolling needs to have been in view. */
 async function scrollThrough(): Promise<void> {
   scrolled = true;
-  for (let step = 1; step <= MAX_SCROLL_STEPS && scrollY + innerHeight < document.documentElement.scrollHeight; step++) {
+  for (
+    let step = 1;
+    step <= MAX_SCROLL_STEPS && scrollY + innerHeight < document.documentElement.scrollHeight;
+    step++
+  ) {
     scrollTo({ top: step * innerHeight * 0.8, behavior: "instant" });
     await frame();
     await frame();

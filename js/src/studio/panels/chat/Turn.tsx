@@ -1,4 +1,4 @@
-import { Check, CircleAlert, MousePointerClick, Undo2 } from "lucide";
+import { Check, CircleAlert, Image, MousePointerClick, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
 import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
@@ -97,11 +97,21 @@ export function TurnView({ item }: { item: TurnInfo }) {
             <span class="clip">{turn.element}</span>
           </div>
         )}
+        {turn.images.map((name) => (
+          <div key={name} class="row muted">
+            <Icon icon={Image} class="small" />
+            <span class="clip">{name}</span>
+          </div>
+        ))}
         {turn.request}
       </div>
       {turn.items.map((part, index) =>
         part.kind === "tool" ? (
           <Tool key={index} use={part} />
+        ) : part.kind === "note" ? (
+          <p key={index} class={part.warning ? "notice warning" : "muted"}>
+            {part.text}
+          </p>
         ) : part.kind === "permission" ? (
           <PermissionCard key={index} turn={turn.id} permission={part} />
         ) : (
