@@ -14,6 +14,7 @@ from ..disk import disk_errors
 from ..errors import StudioError, missing_extra
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
+from .project import tracked_project
 from .quoting import quote_element
 from .run import Run
 from .targets import confirm_target, confirmed_target, resolve_target
@@ -64,6 +65,8 @@ class CoderRun(Run):
         design.chat.stored.save(turn)
         self._announce()
         # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
+        if self._project:
+            tracked_project(self._project).sync()
         folder = self._project or settings.home() / "coder" / design.id
         with disk_errors("start the coding agent"):
             folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,86 @@
+import pytest
+from playwright.sync_api import expect
+
+from design_studio_nb.agent.coder import process
+from design_studio_nb.mcp.tools import Toolbox
+from tests.support.coders import UNRULY, opencode_environment
+from tests.support.scripted_model import ScriptedModel, call, calls, say
+
+
+@pytest.fixture
+def coders_model(home, monkeypatch):
+    server = ScriptedModel()
+    for name, value in opencode_environment(home, server).items():
+        monkeypatch.setenv(name, value)
+    yield server
+    process.stop_all()
+    server.close()
+
+
+def type_in_chat(screen, message):
+    field = screen.ui.get_by_role("textbox", name="Message the design agent")
+    field.fill(message)
+    field.press("Enter")
+
+
+def test_real_opencode_applies_a_picked_request_through_our_mcp_server(screen, design, model, coders_model):
+    edit = call("design-studio_edit_file", design="shop", path="html/index.html", old="<h1>Shop", new="<h1>Tea")
+    coders_model.play(calls(edit), say("Renamed the heading."))
+    screen.show(design).pick("h1")
+    field = screen.ui.get_by_role("textbox", name="Describe the change")
+    field.fill("Call it Tea")
+    expect(screen.button("Ask my coding agent")).to_be_visible()
+    screen.screenshot("pick-two-agents")
+    field.press("Enter")
+    expect(screen.ui.get_by_text("Your coding agent needs your permission")).to_be_visible(timeout=90_000)
+    assert "<h1>Shop</h1>" in str(coders_model.last_message("user"))
+    assert design.element("h1").text == "Shop"
+    assert screen.looks("permission") == []
+    screen.button("Allow once").click()
+    expect(screen.preview.locator("h1")).to_have_text("Tea")
+    expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
+    screen.button("Undo this turn").click()
+    expect(screen.preview.locator("h1")).to_have_text("Shop")
+
+
+def test_a_selection_that_an_outside_agent_read_shows_as_delivered(screen, ws, design):
+    screen.show(design).pick("h1")
+    screen.eventually(lambda: list(ws.shelf.private.glob("selection/*.json")))
+    design.edit("html/index.html", "<h1>Shop", "<h1>Edited since")
+    assert "<h1>Edited since</h1>" in Toolbox(ws).call("selection", {"design": "shop"})["result"]
+    expect(screen.ui.get_by_text("Delivered to your agent")).to_be_visible()
+
+
+def test_offer_approve_drift_restore_implement_and_thaw(screen, ws, design, model):
+    design.coder.connect(UNRULY)
+    model.play(calls(call("offer_freeze")), say("The page is complete."), say("Will do."))
+    screen.show(design)
+    type_in_chat(screen, "Finish it")
+    expect(screen.button("Freeze and implement")).to_be_visible()
+    screen.screenshot("offer")
+    type_in_chat(screen, "Looks good, but make it blue")
+    expect(screen.ui.get_by_text("Will do.")).to_be_visible()
+    assert not design.frozen
+
+    type_in_chat(screen, "LGTM!")
+    expect(screen.button("Thaw")).to_be_visible()
+    (design.path / "html/index.html").write_text("<h1>Drifted</h1>")
+    expect(screen.ui.get_by_text("edited outside since")).to_be_visible()
+    expect(screen.button("Undo")).to_be_disabled()
+    assert screen.looks("frozen") == []
+    screen.button("Restore").click()
+    expect(screen.preview.locator("h1")).to_have_text("Shop")
+
+    screen.button("Implement").click()
+    expect(screen.ui.get_by_label("Build it in")).to_have_value(str(ws.path))
+    screen.screenshot("implement")
+    screen.ui.get_by_role("dialog").get_by_role("button", name="Implement").click()
+    expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=90_000)
+    assert (ws.path / "built.txt").exists()
+    process.stop_all()
+
+    screen.button("Thaw").click()
+    assert design.frozen
+    screen.ui.get_by_role("dialog").get_by_role("button", name="Thaw").click()
+    expect(screen.button("Freeze")).to_be_visible()
+    assert len(model.requests) == 3
