@@ -4,11 +4,12 @@ import json
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 import pygit2
 
-from ..errors import NotFoundError, StorageError
+from ..errors import NotFoundError
 from .repository import Repository
 from .steps import Author, Step, user_name
 
@@ -44,9 +45,12 @@ class Journal:
         self.ref = ref
         self._folder = folder
         self._last: Entry | None = None
+        # Snapshots never change, so a long history is slow to walk only once.
+        self._earlier = lru_cache(maxsize=50_000)(self.entry)
 
     def head(self) -> Entry | None:
-        reference = self.repository.git.references.get(self.ref)
+        with self.repository.reading():
+            reference = self.repository.git.references.get(self.ref)
         if reference is None:
             return None
         if (last := self._last) is None or last.commit != str(reference.target):
@@ -54,19 +58,14 @@ class Journal:
         return last
 
     def entry(self, commit: str) -> Entry:
-        try:
+        with self.repository.reading():
             stored = self.repository.git[commit].peel(pygit2.Commit)
             fields = json.loads(stored.message.rstrip().rpartition("\n")[2])
             stacks = {name: commit for name in ("undo", "redo") if fields[name] == SELF}
             return Entry(commit=commit, tree=str(stored.tree_id), **fields | stacks)
-        except (KeyError, ValueError, TypeError, pygit2.GitError) as error:
-            raise StorageError(
-                f"The snapshot {commit[:12]} in {self.repository.path} is missing or damaged. "
-                "Move that folder away and a new history starts from the current files."
-            ) from error
 
     def before(self, entry: Entry) -> Entry | None:
-        return self.entry(entry.base) if entry.base else None
+        return self._earlier(entry.base) if entry.base else None
 
     def steps(self) -> Iterator[Entry]:
         """The last snapshot of each step, newest first."""

@@ -4,10 +4,11 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import cached_property
+from functools import wraps
 from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
 
 import pygit2
 from filelock import FileLock, Timeout
@@ -19,6 +20,9 @@ from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_nam
 
 LOCK_SECONDS = 120
 _LITTER_SECONDS = 3600
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 Listing = dict[str, str]
 """Each file's path, and the git hash of its bytes."""
@@ -50,6 +54,15 @@ def applied(listing: Listing, delta: Delta) -> Listing:
     return result
 
 
+def _explained(method: Callable[Concatenate["Repository", P], T]) -> Callable[Concatenate["Repository", P], T]:
+    @wraps(method)
+    def call(self: "Repository", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self.reading():
+            return method(self, *args, **kwargs)
+
+    return call
+
+
 class Repository:
     """Writers hold `locked()`. Objects never change, so readers need no lock."""
 
@@ -57,11 +70,31 @@ class Repository:
         self.path = path
         self.exclusive = threading.RLock()
         """Excludes other threads alone. Listeners run under it, so state that they share can use it too."""
+        self._git: pygit2.Repository | None = None
+        self._objects = str(path / "objects")
         self._batch: Batch | None = None
         self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
 
-    @cached_property
+    @property
     def git(self) -> pygit2.Repository:
+        """Opened on first use, and started afresh if its folder was moved away."""
+        if self._git is None or not os.path.exists(self._objects):
+            with self.exclusive, self.reading():
+                self._git = self._open()
+        return self._git
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Turn libgit2's failures into an error with a way out."""
+        try:
+            yield
+        except (pygit2.GitError, KeyError, ValueError, OSError) as error:
+            raise StorageError(
+                f"Could not use the history in {self.path}: {error}. Check the free space and permissions. "
+                "If the folder is damaged, move it away, and a new history starts from the current files."
+            ) from error
+
+    def _open(self) -> pygit2.Repository:
         if not (self.path / "HEAD").exists():
             with self.locked():
                 pygit2.init_repository(self.path, bare=True)
@@ -84,11 +117,6 @@ class Repository:
                     yield
             except Timeout:
                 raise ConflictError("Another process has held the workspace's lock for two minutes. Stop it.") from None
-            except pygit2.GitError as error:
-                raise StorageError(
-                    f"Could not use the history in {self.path}: {error}. Check the free space and permissions; "
-                    "if the folder is damaged, move it away and a new history starts from the current files."
-                ) from error
 
     @contextmanager
     def batch(self) -> Iterator[Batch]:
@@ -109,19 +137,23 @@ class Repository:
         with self.batch() as batch:
             return batch.blob(data)
 
+    @_explained
     def blob(self, blob: str) -> bytes:
         return self.git[blob].peel(pygit2.Blob).data
 
+    @_explained
     def read(self, tree: str, path: str) -> bytes | None:
         root = self.git[tree].peel(pygit2.Tree)
         entry = root[path] if path in root else None  # noqa: SIM401 (trees have no get)
         return entry.data if isinstance(entry, pygit2.Blob) else None
 
+    @_explained
     def listing(self, tree: str) -> Listing:
         index = pygit2.Index()
         index.read_tree(self.git[tree].peel(pygit2.Tree))
         return {str(entry.path): str(entry.id) for entry in index}
 
+    @_explained
     def changes(self, old: str | None, new: str) -> dict[str, tuple[str | None, str | None]]:
         """Each differing file's hash before and after. Subtrees that are equal are not opened."""
         tree = self.git[new].peel(pygit2.Tree)
@@ -140,7 +172,8 @@ class Repository:
             return batch.tree(self._entries(batch, tree, delta))
 
     def _entries(self, batch: Batch, tree: str | None, delta: Delta) -> TreeEntries:
-        stored = self.git[tree].peel(pygit2.Tree) if tree else ()
+        with self.reading():
+            stored = self.git[tree].peel(pygit2.Tree) if tree else ()
         entries = {str(item.name): (FOLDER if item.type_str == "tree" else FILE, str(item.id)) for item in stored}
         subtrees = {name: oid for name, (mode, oid) in entries.items() if mode == FOLDER}
         folders: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
@@ -159,6 +192,7 @@ class Repository:
                 del entries[name]
         return entries
 
+    @_explained
     def merge(self, base: str, ours: str, theirs: str) -> str | list[str]:
         """The tree of a three-way merge, or the paths that conflict."""
         index = self.git.merge_trees(base, ours, theirs, flags=MergeFlag(0))
@@ -166,11 +200,13 @@ class Repository:
             return sorted({entry.path for sides in index.conflicts for entry in sides if entry})
         return str(index.write_tree(self.git))
 
+    @_explained
     def point(self, ref: str, commit: pygit2.Oid) -> None:
         # Under our lock, a ref lock can only be left from a killed writer, and would fail every later commit.
         (self.path / f"{ref}.lock").unlink(missing_ok=True)
         self.git.create_reference_direct(ref, commit, True)
 
+    @_explained
     def drop(self, ref: str) -> None:
         """Delete a ref, and every loose object that no other ref reaches."""
         if ref in self.git.references:
@@ -189,4 +225,4 @@ class Repository:
         for loose in (self.path / "objects").glob("??/*"):
             if loose.parent.name + loose.name not in names:
                 os.unlink(loose)
-        del self.git  # Its object cache would still vouch for what was deleted.
+        self._git = None  # Its object cache would still vouch for what was deleted.

@@ -56,7 +56,9 @@ def test_a_permission_request_waits_for_the_person_and_cancelling_withdraws_it(c
 
 
 @pytest.mark.parametrize("is_repository", [True, False])
-def test_implementing_works_in_the_confirmed_target_and_leaves_its_git_state_alone(design, coder, tmp_path, is_repository):
+def test_implementing_works_in_the_confirmed_target_and_leaves_its_git_state_alone(
+    design, coder, tmp_path, is_repository
+):
     target = make_site(tmp_path / "app", {".gitignore": "dist/\n", "dist/a.js": "", "src/main.js": ""})
     if is_repository:
         subprocess.run(["git", "init", "-q", target], check=True)

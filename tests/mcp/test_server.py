@@ -37,11 +37,16 @@ def test_the_official_client_designs_and_freezes(ws, model):
             assert not (await client.call_tool("create", {"slug": "shop"})).isError
 
             _, (text, standing) = await use("read_file", path="js/app.js")
-            assert (text, json.loads(standing)) == (ws["shop"].read("js/app.js"), {"stamp": ws["shop"].stamp, "freeze": None})
+            assert (text, json.loads(standing)) == (
+                ws["shop"].read("js/app.js"),
+                {"stamp": ws["shop"].stamp, "freeze": None},
+            )
             ws["shop"].write("js/app.js", "by hand")
             failed, (reason,) = await use("write_file", path="js/app.js", content="mine")
             assert (failed, "changed since" in reason) == (True, True)
-            assert json.loads((await use("ask_design_agent", request="Take a note"))[1][0])["result"]["files"] == ["notes.md"]
+            assert json.loads((await use("ask_design_agent", request="Take a note"))[1][0])["result"]["files"] == [
+                "notes.md"
+            ]
             assert json.loads((await use("freeze", note="Approved"))[1][0])["freeze"]["note"] == "Approved"
             assert (await use("write_file", path="a.txt", content="a"))[1][0].startswith("FrozenError")
             assert (await use("thaw"))[1][0].startswith("AccessError")

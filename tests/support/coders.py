@@ -21,7 +21,10 @@ def opencode_environment(home, model):
         "permission": {"design-studio_edit_file": "ask", "edit": "ask", "bash": "deny", "webfetch": "deny"},
         "snapshot": False,
     }
-    switches = ["PURE", *(f"DISABLE_{name}" for name in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"))]
+    switches = [
+        "PURE",
+        *(f"DISABLE_{name}" for name in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD")),
+    ]
     return {
         "HOME": str(home),
         **{f"XDG_{name}_HOME": str(home / name.lower()) for name in ("CONFIG", "DATA", "CACHE", "STATE")},

@@ -24,7 +24,9 @@ def take_turn(request):
     if prompt.endswith("ask"):
         options = [{"optionId": kind, "name": kind, "kind": f"{kind}_once"} for kind in ("allow", "reject")]
         call = {"toolCallId": "t", "title": "Run <b>it</b>", "rawInput": {"command": "make"}}
-        send(id="q", method="session/request_permission", params={"sessionId": "s", "toolCall": call, "options": options})
+        send(
+            id="q", method="session/request_permission", params={"sessionId": "s", "toolCall": call, "options": options}
+        )
         answer = next(message for message in map(json.loads, sys.stdin) if message.get("id") == "q")
         say(str(answer["result"]["outcome"].get("optionId")))
     else:
