@@ -30,6 +30,8 @@ _PLACES = (
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
     r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
 )
+# Every load has a new opaque origin, and site isolation would start a process for each. A tab holds one design only.
+_ARGUMENTS = ("--disable-quic", "--dns-prefetch-disable", "--disable-gpu", "--disable-site-isolation-trials")
 _ADVICE = "Install Chrome, Edge or Chromium, run `playwright install chromium`, or set DESIGN_STUDIO_BROWSER."
 
 
@@ -83,6 +85,7 @@ class Headless:
                 async with asyncio.timeout(chosen.capture_timeout):
                     tab = self._spare.pop() if reuse and self._spare else await Tab.create(browser)
                     yield tab
+                    await tab.run_scripts(False)
                 if reuse and browser is self._browser:
                     self._spare.append(tab)
                     tab = None
@@ -118,7 +121,7 @@ class Headless:
                         chromium_sandbox=sandboxed,
                         handle_sigint=False,
                         timeout=START_SECONDS * 1000,
-                        args=["--disable-quic", "--dns-prefetch-disable", "--disable-gpu"],
+                        args=_ARGUMENTS,
                     )
                     return self._browser
                 except Error as error:

@@ -50,6 +50,7 @@ class Tab:
         """Load a page. With `whole`, also what it loads only once it is scrolled."""
         self._scene, self._entering, self._refused, self.missing = scene, True, None, set()
         self._pending.clear()
+        await self.run_scripts(True)
         width, height = scene.size
         if self.page.viewport_size != {"width": width, "height": height}:
             await self.page.set_viewport_size({"width": width, "height": height})
@@ -61,6 +62,10 @@ class Tab:
         else:
             await self._enter(scene)
         self.settled = await self._settle(whole)
+
+    async def run_scripts(self, running: bool) -> None:
+        """A page that is left in a spare tab must not burn time, or start a loop that the next visit would meet."""
+        await self.devtools.send("Emulation.setScriptExecutionDisabled", {"value": not running})
 
     async def probe(self, name: str, *arguments: Any) -> Any:
         """Call a function of js/src/probe. The page shares its realm, so what comes back is only ever data."""

@@ -1,0 +1,47 @@
+"""The Checks panel's side of a Studio."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from typing import Literal
+
+from ...browser.findings import Finding
+from ..attachments import named_images
+from ..capture import Version
+from ..checking import check
+from ..design import Design
+from ..operations import WIDGET, operation
+from .events import Event
+from .part import Part
+
+
+@dataclass(frozen=True)
+class Checked:
+    """`undecided` counts the texts whose contrast cannot be told."""
+
+    findings: list[Finding]
+    undecided: int
+
+
+@dataclass(frozen=True)
+class Reviewed(Event):
+    time: float
+    kind: Literal["reviewed"] = "reviewed"
+
+
+class Inspecting(Part):
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        if self.session.may("reviews"):
+            until_closed.callback(design.reviews.added.connect(lambda review: self.session.send(Reviewed(review.time))))
+
+    @operation("check_shown", "view", via=WIDGET, slow=True)
+    def check_shown(self, all_pages: bool = False) -> Checked:
+        """Check the page and revision that are shown, or all pages of that revision."""
+        session = self.session
+        pages = None if all_pages or session.page is None else [session.page.path]
+        found = check(Version.at(session.scope.design, session.revision), pages)
+        return Checked(list(found), len(found.undecided))
+
+    @operation("named_images", "edit", via=WIDGET)
+    def named_images(self, request: str) -> list[str]:
+        """The design's images that a request names, and that would be sent with it."""
+        return named_images(self.session.scope.design, request)

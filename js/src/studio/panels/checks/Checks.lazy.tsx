@@ -1,0 +1,46 @@
+import "./checks.css";
+import type { Signal } from "@preact/signals";
+import { ScanSearch, SlidersHorizontal } from "lucide";
+import { Button, IconButton, useStudio } from "../../kit";
+import { text as commands } from "../../text/checks";
+import { text } from "../../text/findings";
+import { Findings } from "./Findings";
+import { Reviews } from "./Reviews";
+
+export type Tab = "findings" | "review";
+
+interface Props {
+  tab: Signal<Tab>;
+  ask(request: string): unknown;
+  reveal(path: number[]): unknown;
+  configure(): unknown;
+  conform(): unknown;
+}
+
+export default function Checks({ tab, ask, reveal, configure, conform }: Props) {
+  const studio = useStudio();
+  const design = studio.view.value?.design?.id;
+  return (
+    <>
+      <div class="row checks-bar">
+        <fieldset class="segmented" aria-label={text.view}>
+          {(["findings", "review"] as const).map((name) => (
+            <Button key={name} look="plain" aria-pressed={tab.value === name} onClick={() => (tab.value = name)}>
+              {text[name]}
+            </Button>
+          ))}
+        </fieldset>
+        <span class="grow" />
+        {studio.may("conformance") && <IconButton icon={ScanSearch} label={commands.conform} onClick={conform} />}
+        {studio.may("sight_settings") && (
+          <IconButton icon={SlidersHorizontal} label={commands.settings} onClick={configure} />
+        )}
+      </div>
+      {tab.value === "findings" ? (
+        <Findings key={design} ask={ask} reveal={reveal} />
+      ) : (
+        <Reviews key={design} ask={ask} />
+      )}
+    </>
+  );
+}

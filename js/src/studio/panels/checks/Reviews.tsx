@@ -1,0 +1,90 @@
+import { useSignal } from "@preact/signals";
+import { Eye, Sparkles } from "lucide";
+import type { Review } from "../../../protocol/generated";
+import { Button, Empty, fill, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/findings";
+
+interface Props {
+  ask(request: string): unknown;
+}
+
+function Entry({ review, ask }: Props & { review: Review }) {
+  const { verdict, reason, route, model, page, viewport, request, verification } = review;
+  const editable = useStudio().editable.value;
+  const time = new Date(review.time * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  return (
+    <li class="stack checks-review">
+      <div class="row">
+        <strong class={`notice ${verdict === "GOOD" ? "success" : "error"}`}>{verdict}</strong>
+        <span class="muted clip">{time}</span>
+      </div>
+      <p>{reason}</p>
+      <p class="muted">
+        {[verification && text.verification, page, viewport, fill(text[route], { model })].filter(Boolean).join(" · ")}
+      </p>
+      <details class="muted">
+        <summary>{text.request}</summary>
+        {request}
+      </details>
+      {verdict === "POOR" && (
+        <Button
+          icon={Sparkles}
+          disabled={!editable}
+          onClick={() => ask(`${fill(text.addressRequest, { page })}\n${reason}`)}
+        >
+          {text.address}
+        </Button>
+      )}
+    </li>
+  );
+}
+
+export function Reviews({ ask }: Props) {
+  const { kernel, view, dialog } = useStudio();
+  const [request, busy, failure] = [useSignal(""), useSignal(false), useSignal("")];
+  const reviews = useLoaded(() => kernel.call("reviews", {}), [kernel.latest("reviewed").value]);
+  const vision = useLoaded(() => kernel.call("vision", {}), [dialog.value, kernel.latest("chat").value]).value;
+  const error = failure.value || reviews.error?.message;
+
+  async function review(event: Event) {
+    event.preventDefault();
+    [busy.value, failure.value] = [true, ""];
+    const { page, revision } = view.value ?? {};
+    await kernel
+      .call("review", { request: request.value.trim() || null, page: page?.id, revision })
+      .catch((error) => (failure.value = error.message));
+    busy.value = false;
+  }
+
+  return (
+    <>
+      <form class="stack checks-note" onSubmit={review}>
+        <label class="stack checks-label">
+          <span class="muted">{text.against}</span>
+          <input
+            placeholder={text.againstHint}
+            value={request.value}
+            onInput={(event) => (request.value = event.currentTarget.value)}
+          />
+        </label>
+        <Button type="submit" icon={Eye} busy={busy.value} disabled={!vision?.route}>
+          {text.reviewNow}
+        </Button>
+        {vision?.problem && <p class="notice warning">{vision.problem}</p>}
+        {error && (
+          <p class="notice error" role="alert">
+            {error}
+          </p>
+        )}
+      </form>
+      {reviews.value?.length === 0 && <Empty icon={Eye} title={text.noReviews} hint={text.noReviewsHint} />}
+      {!!reviews.value?.length && (
+        <ol class="scroll checks-list" aria-label={text.history}>
+          {reviews.value.map((item) => (
+            <Entry key={item.time} review={item} ask={ask} />
+          ))}
+        </ol>
+      )}
+    </>
+  );
+}

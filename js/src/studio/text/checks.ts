@@ -1,0 +1,9 @@
+import { catalogue } from "../kit";
+
+export const text = catalogue("checks", {
+  title: "Checks",
+  check: "Check this page for faults",
+  review: "Review this page with a model",
+  conform: "Compare with the implementation",
+  settings: "Checks settings",
+});

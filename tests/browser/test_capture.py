@@ -1,0 +1,123 @@
+import io
+import os
+import signal
+import subprocess
+import sys
+import textwrap
+
+import psutil
+import pytest
+from PIL import Image
+
+from design_studio_nb import InvalidInputError, NotFoundError, UnavailableError
+from design_studio_nb.browser.process import headless
+from tests.support.environment import child_environment
+from tests.support.folder_server import serving
+from tests.support.waiting import eventually
+
+RED, GREEN = (255, 0, 0), (0, 128, 0)
+
+
+def picture(capture):
+    return Image.open(io.BytesIO(capture.png)).convert("RGB")
+
+
+def test_viewport_full_page_element_and_revision(adopt):
+    page = "<!doctype html><body style='margin:0;background:red'><div style='height:2000px'></div>"
+    design = adopt({"index.html": page + "<p id=end style='margin:0;width:50px;height:30px;background:green'>"})
+    files, steps = design.files(), len(design.history)
+    assert picture(design.capture(viewport="phone")).size == (390, 844)
+    whole = picture(design.capture(viewport=(500, 400), full_page=True))
+    assert (whole.size, whole.getpixel((10, 2010))) == ((500, 2030), GREEN)
+    assert picture(design.capture(element=design.element("#end"))).getcolors() == [(1500, GREEN)]
+    assert (design.files(), len(design.history)) == (files, steps)
+    design.edit("index.html", "background:red", "background:green")
+    assert picture(design.capture()).getpixel((5, 5)) == GREEN
+    assert picture(design.capture(revision="r1")).getpixel((5, 5)) == RED
+    for selector, error in [("nav", NotFoundError), ("p,div", InvalidInputError), ("p[", InvalidInputError)]:
+        with pytest.raises(error):
+            design.capture(selector=selector)
+
+
+def test_it_waits_for_late_content_and_not_for_a_clock(adopt):
+    script = """
+        localStorage.visits = Number(localStorage.visits ?? 0) + 1;
+        (function tick() { setTimeout(tick, 300) })();
+        setTimeout(async () => {
+            const words = await (await fetch("late.txt")).text();
+            setTimeout(() => { document.body.textContent = words + localStorage.visits; document.body.id = "in" }, 200);
+        }, 600);
+    """
+    style = "<style>body{background:red;transition:background 60s} #in{background:green}</style>"
+    design = adopt({"index.html": f"<!doctype html>{style}<body><script>{script}</script>", "late.txt": "Visit "})
+    for _ in range(2):
+        capture = design.capture()
+        assert (capture.notes, picture(capture).getpixel((700, 700))) == ([], GREEN)
+        assert capture.outline.endswith(": Visit 1")
+
+
+def test_a_page_stays_in_its_sandbox(adopt, tmp_path):
+    with serving(tmp_path) as (url, requested):
+        script = f"document.body.append(origin); fetch('{url}/a'); setTimeout(() => location = '{url}/b', 50)"
+        design = adopt({"index.html": f"<body><img src='{url}/c'><script>{script}</script>"})
+        assert design.capture().outline.endswith(": null")
+        assert requested == []
+
+
+def test_an_endless_loop_fails_and_the_next_capture_works(adopt, design, monkeypatch):
+    looping = adopt({"index.html": "<h1>Hello</h1><script>for (;;) {}</script>"})
+    with monkeypatch.context() as patch:
+        patch.setenv("DESIGN_STUDIO_CAPTURE_TIMEOUT", "1.5")
+        for action in (looping.capture, looping.check):
+            with pytest.raises(UnavailableError, match="script that never ends"):
+                action()
+    assert "Shop" in design.capture().outline
+
+
+def test_no_browser_is_an_error_and_never_a_pass(design, monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "/no/such/browser")
+    for action in (design.capture, design.check):
+        with pytest.raises(UnavailableError, match="Install Chrome"):
+            action()
+
+
+def test_the_browser_stops_when_idle(design, monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER_IDLE", "0.2")
+    design.capture()
+    eventually(lambda: not headless().running)
+
+
+@pytest.mark.parametrize("ending", ["exit", "kill"])
+def test_it_survives_an_interrupt_and_leaves_no_process(tmp_path, home, ending):
+    code = """
+        import sys
+        from design_studio_nb import Workspace
+        design = Workspace(sys.argv[1]).create("shop")
+        design.capture()
+        try:
+            print("warm", flush=True)
+            input()
+        except KeyboardInterrupt:
+            print(design.capture().width, flush=True)
+        input()
+    """
+    command = [sys.executable, "-c", textwrap.dedent(code), str(tmp_path)]
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "start_new_session": True}
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=child_environment(home), **options) as kernel:
+        assert kernel.stdout.readline() == "warm\n"
+        [driver] = psutil.Process(kernel.pid).children()
+        browser = driver.children()
+        os.killpg(kernel.pid, signal.SIGINT)
+        assert kernel.stdout.readline() == "1440\n"
+        assert driver.children() == browser != []
+        family = [driver, *driver.children(recursive=True)]
+        kernel.kill() if ending == "kill" else kernel.communicate("\n", timeout=60)
+    eventually(lambda: not any(map(is_alive, family)))
+
+
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
