@@ -54,6 +54,7 @@ class Headless:
         self._starting = asyncio.Lock()
         self._room = asyncio.Semaphore(TABS)
         self._users = 0
+        self._chores: set[asyncio.Task[None]] = set()
         self._idle: asyncio.TimerHandle | None = None
         threading.Thread(target=self._loop.run_forever, name="design-studio-browser", daemon=True).start()
         atexit.register(self.stop)
@@ -97,15 +98,17 @@ class Headless:
         except Error as error:
             raise UnavailableError(f"The browser could not render {subject}: {_reason(error)}. Try again.") from None
         finally:
+            # Nothing is awaited here, where a cancellation would cut the count short.
             if tab:
-                with suppress(Error, TimeoutError):
-                    await asyncio.wait_for(tab.page.context.close(), CLOSE_SECONDS)
+                self._in_background(_discard(tab))
             self._users -= 1
             if self._idle:
                 self._idle.cancel()
-            self._idle = self._loop.call_later(
-                chosen.browser_idle, lambda: self._loop.create_task(self._stop_if_unused())
-            )
+            self._idle = self._loop.call_later(chosen.browser_idle, lambda: self._in_background(self._stop_if_unused()))
+
+    def _in_background(self, work: Coroutine[Any, Any, None]) -> None:
+        self._chores.add(task := self._loop.create_task(work))
+        task.add_done_callback(self._chores.discard)
 
     async def _started(self, program: str | None) -> Browser:
         async with self._starting:
@@ -142,6 +145,11 @@ class Headless:
         if driver:
             await driver.stop()
         self._driver = None
+
+
+async def _discard(tab: Tab) -> None:
+    with suppress(Error, TimeoutError):
+        await asyncio.wait_for(tab.page.context.close(), CLOSE_SECONDS)
 
 
 def _reason(error: Error) -> str:

@@ -12,7 +12,7 @@ from PIL import Image
 from design_studio_nb import InvalidInputError, NotFoundError, UnavailableError
 from design_studio_nb.browser.process import headless
 from tests.support.environment import child_environment
-from tests.support.folder_server import serving
+from tests.support.outside import outside_host
 from tests.support.waiting import eventually
 
 RED, GREEN = (255, 0, 0), (0, 128, 0)
@@ -56,12 +56,13 @@ def test_it_waits_for_late_content_and_not_for_a_clock(adopt):
         assert capture.outline.endswith(": Visit 1")
 
 
-def test_a_page_stays_in_its_sandbox(adopt, tmp_path):
-    with serving(tmp_path) as (url, requested):
+def test_a_page_stays_in_its_sandbox(adopt):
+    with outside_host() as host:
+        url = host.url
         script = f"document.body.append(origin); fetch('{url}/a'); setTimeout(() => location = '{url}/b', 50)"
         design = adopt({"index.html": f"<body><img src='{url}/c'><script>{script}</script>"})
         assert design.capture().outline.endswith(": null")
-        assert requested == []
+        assert host.reached == []
 
 
 def test_an_endless_loop_fails_and_the_next_capture_works(adopt, design, monkeypatch):

@@ -70,7 +70,9 @@ function Result({ result }: { result: ConformanceInfo }) {
     if ((await studio.act("send_to_coder", { request: result.text })) !== undefined) studio.show("chat");
   }
   const copy = () =>
-    navigator.clipboard.writeText(result.text).then(() => studio.toast({ text: text.copied }), studio.fail.bind(studio));
+    navigator.clipboard
+      .writeText(result.text)
+      .then(() => studio.toast({ text: text.copied }), studio.fail.bind(studio));
 
   return (
     <>

@@ -116,7 +116,11 @@ export function Findings({ ask, reveal }: Props) {
       <div class="stack padded">
         {!!checked?.undecided && <p class="muted">{fill(text.undecided, { count: checked.undecided })}</p>}
         {findings.length > 1 && (
-          <Button icon={Sparkles} disabled={!studio.editable.value} onClick={() => fix(findings.slice(0, listed.value))}>
+          <Button
+            icon={Sparkles}
+            disabled={!studio.editable.value}
+            onClick={() => fix(findings.slice(0, listed.value))}
+          >
             {text.fixAll}
           </Button>
         )}
