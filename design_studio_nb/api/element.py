@@ -1,14 +1,20 @@
 """One element of a page, tied to its place in the source."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import turbohtml
 
-from ..errors import ConflictError
+from ..errors import ConflictError, InvalidInputError
+from ..source import markup
 from ..source.cascade import Rule, matches, page_rules
 from ..source.follow import follow
 from ..source.html import Html, attributes, describe, parse_html
+from ..source.styling import Cascade
+from ..store.repository import content_hash
+from .restyling import Restyling, StyleScope
+from .viewports import Viewport, viewport_size
 
 if TYPE_CHECKING:
     from .design import Design
@@ -92,6 +98,78 @@ class Element:
         page, node = self.locate()
         return [rule for rule in page_rules(page, self.file, self.design.site().read) if matches(node, rule)]
 
+    def set_text(self, text: str, part: int | None = None) -> "Element":
+        """Replace its text. Beside child elements, `part` says which of its own runs of text, from 0.
+
+        >>> design.element("h1").set_text("Fish & chips")
+        """
+        _require_text(text, "The text")
+        return self._splice("Edited the text of", lambda page, node: markup.set_text(page, node, text, part))
+
+    def set_attribute(self, name: str, value: str | None) -> "Element":
+        """Set an attribute, or with None remove it."""
+        _require_text("" if value is None else value, f"The value of {name}")
+        return self._splice(f"Set {name} of", lambda page, node: markup.set_attribute(page, node, name, value))
+
+    def set_style(
+        self,
+        styles: Mapping[str, str | float | None] | None = None,
+        /,
+        *,
+        scope: StyleScope = "element",
+        rule: Rule | str | None = None,
+        viewport: Viewport | None = None,
+        important: bool = False,
+        **named: str | float | None,
+    ) -> "Element":
+        """Set CSS properties so that they win the cascade at a viewport. None removes one.
+
+        `scope` is "element" for its style attribute, "rule" for one of its rules (`rule`, or its selector, says
+        which), or "token" for the token that gives the property its value.
+
+        >>> h1.set_style(color="red", font_size="2rem")
+        >>> h1.set_style(color="#0a7", scope="token")
+        """
+        wanted = {**(styles or {}), **{name.replace("_", "-"): value for name, value in named.items()}}
+        with self.design.folder.writing():
+            self.check_editable(own_markup=scope == "element")
+            Restyling(self, viewport, important).apply(wanted, scope, rule)
+        return self
+
+    def remove(self) -> None:
+        """Delete it, with all that it holds."""
+        self._splice("Deleted", markup.remove)
+
+    def duplicate(self) -> "Element":
+        """Put a copy after it, without its ids, and return the copy."""
+        with self.design.folder.writing():
+            page, node = self._splice("Duplicated", markup.duplicate).locate()
+        copy = next(item for item in node.next_siblings if isinstance(item, turbohtml.Element))
+        return Element(self.design, self.file, page, copy)
+
+    def move(self, by: int) -> "Element":
+        """Move it among its siblings: -1 is one place earlier, and 1 one place later."""
+        return self._splice("Moved", lambda page, node: markup.move(page, node, by))
+
+    def check_editable(self, own_markup: bool = True) -> None:
+        """Raise if it cannot be edited by hand."""
+        self.locate()
+
+    def cascade(self, viewport: Viewport | None = None) -> Cascade:
+        """The rules that apply to it at a viewport, and which of them wins."""
+        page, node = self.locate()
+        sheet = page_rules(page, self.file, self.design.site().read)
+        return Cascade(node, sheet, viewport_size(viewport or "desktop"))
+
+    def _splice(self, verb: str, edit: Callable[[Html, turbohtml.Element], bytes]) -> "Element":
+        with self.design.folder.writing():
+            self.check_editable()
+            page, node = self.locate()
+            read = content_hash(page.file.encode(page.text))
+            self.design.save({self.file: edit(page, node)}, f"{verb} {describe(node)}", {self.file: read})
+            self._follow()
+        return self
+
     def info(self) -> ElementInfo:
         return element_info(self.file, *self.locate())
 
@@ -99,7 +177,7 @@ class Element:
         page, node = self._found
         if (data := self.design.folder.read(self.file)) is None:
             return None
-        if (current := parse_html(data)).text != page.text:
+        if (current := parse_html(data)).file != page.file:
             if (moved := follow(node, page, current)) is None:
                 return None
             self._found = (current, moved)
@@ -112,8 +190,13 @@ class Element:
 
 def element_info(file: str, page: Html, node: turbohtml.Element) -> ElementInfo:
     start, end = page.outer(node)
-    text, markup = _collapsed(node.text)[:SHOWN_CHARACTERS], page.text[start : min(end, start + SHOWN_CHARACTERS)]
-    return ElementInfo(file, page.lines.line(start), start, end, describe(node), node.css_path(), text, markup)
+    text, source = _collapsed(node.text)[:SHOWN_CHARACTERS], page.text[start : min(end, start + SHOWN_CHARACTERS)]
+    return ElementInfo(file, page.lines.line(start), start, end, describe(node), node.css_path(), text, source)
+
+
+def _require_text(value: object, what: str) -> None:
+    if not isinstance(value, str):
+        raise InvalidInputError(f"{what} must be a string, not {type(value).__name__}.")
 
 
 def _collapsed(text: str) -> str:

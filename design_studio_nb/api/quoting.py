@@ -7,6 +7,7 @@ from .selection import Selection
 
 SOURCE_CHARACTERS = 6000
 RULE_CHARACTERS = 6000
+OTHER_CHARACTERS = 600
 CONTEXT_CHARACTERS = 1600
 _KEY_STYLES = ("display", "color", "background-color", "font-family", "font-size", "font-weight", "padding", "margin")
 
@@ -40,6 +41,9 @@ def quote_element(element: Element) -> tuple[str, set[str]]:
             quoted.append(f"/* {' '.join([f'{rule.file} line {rule.line}', *rule.conditions])} */\n{rule.text}")
     if quoted:
         parts += ["The CSS rules that apply to it:", fenced("\n".join(reversed(quoted)), "css")]
+    for other in element.others if isinstance(element, Selection) else ():
+        if not other.lost:
+            parts += [f"Also picked: `{other.selector}` at line {other.line}.", fenced(other.html[:OTHER_CHARACTERS])]
     return "\n\n".join(parts), files
 
 

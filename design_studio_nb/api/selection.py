@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import turbohtml
 from pydantic import BaseModel, Field
 
-from ..errors import ConflictError
+from ..errors import ConflictError, InvalidInputError
 from ..source.cascade import Rule, page_rules
 from ..source.html import Html, children, parse_html
+from ..source.styling import Cascade
 from ..store.repository import content_hash
 from .element import Element, ElementInfo, element_info
+from .viewports import Viewport, viewport_size
 
 if TYPE_CHECKING:
     from .design import Design
@@ -46,6 +48,14 @@ class Pick(BaseModel):
 
 
 @dataclass(frozen=True)
+class Place:
+    """Where a frame finds an element: its number in the file, and child positions from there."""
+
+    source: int
+    below: list[int]
+
+
+@dataclass(frozen=True)
 class SelectionInfo:
     """For an element made by script, `element` is its nearest ancestor in the source."""
 
@@ -57,6 +67,7 @@ class SelectionInfo:
     pick: Pick
     rules: list[Rule]
     revision: str | None
+    others: list[Place]
 
 
 class Selection(Element):
@@ -77,6 +88,9 @@ class Selection(Element):
         self.revision = revision
         self.origin: Origin = "implied" if implied else "script" if pick.below else "source"
         self._picked = (page, implied or node)
+        self.others: list[Selection] = []
+        """What was picked with it, by Shift and click."""
+        self.viewport: Viewport = "desktop"
         self.measure(pick)
 
     def measure(self, pick: Pick) -> None:
@@ -118,9 +132,39 @@ class Selection(Element):
         page, node = found or self._found
         file_hash = content_hash(self._site.read(self.file) or b"")
         element, rules = element_info(self.file, page, node), self._rules_in(page)
+        others = [other.place() for other in self.others if not other.lost]
         return SelectionInfo(
-            element, self.origin, not found, file_hash, page.number(node), self.pick, rules, self.revision
+            element, self.origin, not found, file_hash, page.number(node), self.pick, rules, self.revision, others
         )
+
+    def place(self) -> Place:
+        page, node = self.locate()
+        return Place(page.number(node), self.pick.below if self.made_by_script else [])
+
+    def check_editable(self, own_markup: bool = True) -> None:
+        super().check_editable()
+        if self.revision:
+            raise ConflictError(f"That was picked in revision {self.revision}. Go back to the latest and pick again.")
+        if own_markup and self.made_by_script:
+            raise InvalidInputError(
+                f"A script made this <{self.pick.tag}>, so no file holds its markup. Change its rule, or ask the agent."
+            )
+
+    def set_text(self, text: str, part: int | None = None) -> Element:
+        # The browser's account of the text counts only for the version of the file that it saw.
+        if part is None and self.pick.hash == self.design.folder.hash(self.file):
+            written, shown = ("".join(value.split()) for value in (self.locate()[1].text, self.pick.text))
+            if not written.startswith(shown):
+                raise InvalidInputError("A script wrote that text, so no file holds it. Ask the agent to change it.")
+        return super().set_text(text, part)
+
+    def cascade(self, viewport: Viewport | None = None) -> Cascade:
+        if viewport not in (None, self.viewport):
+            return super().cascade(viewport)
+        page, node = self.locate()
+        sheet = page_rules(page, self.file, self._site.read)
+        applied = [rule for rule in sheet if _identity(rule) in self._applied]
+        return Cascade(node, sheet, viewport_size(self.viewport), applied)
 
     def _rules_in(self, page: Html) -> list[Rule]:
         return [rule for rule in page_rules(page, self.file, self._site.read) if _identity(rule) in self._applied]

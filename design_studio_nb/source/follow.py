@@ -1,5 +1,6 @@
 """Finds an element again after its page was edited. A doubtful match is no match."""
 
+from collections import deque
 from collections.abc import Callable, Hashable
 from difflib import SequenceMatcher
 
@@ -17,14 +18,37 @@ _EVIDENCE: tuple[_Key, ...] = (
 )
 
 
+_REMEMBERED_EDITS = 64
+_edits: deque[tuple[int, int, list[int | None]]] = deque(maxlen=_REMEMBERED_EDITS)
+
+
+def remember(before: Html, after: Html, numbers: list[int | None]) -> None:
+    """Record each element's number after a direct edit, which tells even identical siblings apart."""
+    _edits.append((hash(before.text), hash(after.text), numbers))
+
+
 def follow(element: Element, before: Html, after: Html) -> Element | None:
     """The element of `after` that `element` of `before` became, or None if it is gone."""
+    # The shortest run of remembered edits that leads from one text to the other.
+    chain, text = [], hash(after.text)
+    for old, new, numbers in reversed(list(_edits)):
+        if new == text:
+            chain.append(numbers)
+            if (text := old) == hash(before.text):
+                number: int | None = before.number(element)
+                for step in reversed(chain):
+                    number = None if number is None else step[number]
+                return None if number is None else after.elements[number]
+    return _recognise(element, before, after)
+
+
+def _recognise(element: Element, before: Html, after: Html) -> Element | None:
     parent = element.parent
     if not isinstance(parent, Element):
         return after.elements[0] if element == before.elements[0] else _moved(element, before, after)
     if (name := element.attr("id")) and len(named := after.document.find_all(element.tag, attrs={"id": name})) == 1:
         return named[0]
-    new_parent = follow(parent, before, after)
+    new_parent = _recognise(parent, before, after)
     found = _among(element, children(parent), children(new_parent)) if new_parent else None
     return found or _moved(element, before, after)
 

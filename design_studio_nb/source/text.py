@@ -53,8 +53,9 @@ class Text:
     lossless: bool = True
 
     @classmethod
-    def decode(cls, data: bytes) -> "Text":
-        encoding = encoding_of(data)
+    def decode(cls, data: bytes, like: bytes | None = None) -> "Text":
+        """For a part of a file, `like` is the whole of it."""
+        encoding = encoding_of(like or data)
         codec = webencodings.lookup(encoding).codec_info
         value = codec.decode(data, "replace")[0]
         lossless = codec.encode(value, "replace")[0] == data
@@ -68,6 +69,11 @@ class Text:
     def with_newlines(self, text: str) -> str:
         """`text` with this file's line ends."""
         return _LINE_END.sub(self.newline, text)
+
+    def with_references(self, text: str) -> str:
+        """`text` with an HTML character reference for whatever this file's encoding cannot hold."""
+        codec = webencodings.lookup(self.encoding).codec_info
+        return str(codec.decode(codec.encode(text, "xmlcharrefreplace")[0])[0])
 
     def encode(self, value: str) -> bytes:
         """An edited version of this text, as the bytes to store."""
@@ -127,3 +133,8 @@ def replace_once(file: Text, old: str, new: str) -> str:
             f"The text to replace matches more than once (lines {places}). Quote more of its surroundings."
         )
     return splice(file.value, [Splice(*found[0].span(), file.with_newlines(new))])
+
+
+def split_line_ends(text: str) -> tuple[list[str], list[str]]:
+    """The lines, and the line ends between them."""
+    return _LINE_END.split(text), _LINE_END.findall(text)

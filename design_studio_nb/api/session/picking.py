@@ -57,9 +57,22 @@ class Picking(Part):
         return [RuleTest(rule.selector, rule.conditions) for rule in page_rules(parse_html(data), file, site.read)]
 
     @operation("select", "view", via=WIDGET)
-    def select(self, pick: Pick | None) -> None:
-        """Select what a frame reported, or with None nothing. A pick on a page that has changed since is refused."""
-        self.selection = Selection(self.session.scope.design, pick, self.session.revision) if pick else None
+    def select(self, pick: Pick | None, add: bool = False) -> None:
+        """Select what a frame reported, or with None nothing. A pick on a page that has changed since is refused.
+
+        With `add`, it joins the selection, or leaves it if it was part of it.
+        """
+        chosen = Selection(self.session.scope.design, pick, self.session.revision) if pick else None
+        if chosen and add and self.selection:
+            held = [item for item in (*self.selection.others, self.selection) if not item.lost]
+            rest = [item for item in held if item.place() != chosen.place()]
+            chosen = rest.pop() if rest and len(rest) < len(held) else chosen
+            for item in rest:
+                item.others = []
+            chosen.others = rest
+        if chosen:
+            chosen.viewport = self.session.viewport
+        self.selection = chosen
         self.greet()
         self.session.changed.emit(None)
 
@@ -67,6 +80,7 @@ class Picking(Part):
     def measure(self, pick: Pick) -> None:
         """Update what the browser knows of the selection, after an edit or at another viewport."""
         if self.selection:
+            self.selection.viewport = self.session.viewport
             self.selection.measure(pick)
             self.greet()
 

@@ -1,0 +1,41 @@
+"""The members of a design for editing by hand and for review."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
+
+if TYPE_CHECKING:
+    from .changes import Changes
+    from .comments import Comments
+    from .design import Design
+    from .files import Files
+    from .knobs import Knobs
+
+
+class ByHand:
+    @property
+    def changes(self) -> "Changes":
+        """The hunks of agents and outside editors that await review."""
+        from .changes import Changes
+
+        return Changes.on(cast("Design", self).folder)
+
+    @property
+    def editor(self) -> "Files":
+        """Opens files, and saves them with a merge if they changed meanwhile."""
+        from .files import Files
+
+        return Files(cast("Design", self).folder)
+
+    @cached_property
+    def comments(self) -> "Comments":
+        """The notes pinned to its elements."""
+        from .comments import Comments
+
+        return Comments(cast("Design", self))
+
+    @cached_property
+    def knobs(self) -> "Knobs":
+        """Typed controls for its tokens."""
+        from .knobs import Knobs
+
+        return Knobs(cast("Design", self))
