@@ -1,6 +1,5 @@
 """What agents and outside editors changed in a tracked folder, hunk by hunk."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -144,11 +143,6 @@ class Changes(Operations):
 
     def __getitem__(self, position: int) -> Hunk:
         return list(self)[position]
-
-    @operation("change_counts", "edit", slow=True)
-    def counts(self) -> dict[str, int]:
-        """Count the hunks that await review, by file."""
-        return Counter(item.edit.path for item in self.review.pending())
 
     @operation("changes", "edit", slow=True)
     def turns(self, limit: Annotated[int, Field(ge=1)] = 100) -> list[TurnChanges]:

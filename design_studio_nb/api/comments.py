@@ -147,11 +147,16 @@ class Comments(Operations):
     @operation("comments", "edit", via=NOT_THE_AGENT)
     def all(self) -> list[CommentInfo]:
         """List the notes that the person pinned to elements."""
+        self._design.folder.sync()
+        return self.recorded()
+
+    def recorded(self) -> list[CommentInfo]:
+        """The comments, on the pages as history last saw them."""
         folder = self._design.folder
+        if not self._file.exists() or (head := folder.journal.head()) is None:
+            return []
         with folder.repository.locked():
-            if not (stored := self._load()):
-                return []
-            head = folder.sync()
+            stored = self._load()
             pins = [self._followed(pin, head.number) for pin in stored]
             if [pin.hash for pin in pins] != [pin.hash for pin in stored]:
                 replace_file(self._file, _PINS.dump_json(pins))

@@ -15,6 +15,7 @@ from ..store.paths import contain, is_studio_file, normalise
 from ..store.record import Record, read_record, write_record
 from ..store.repository import content_hash
 from .attachments import Image
+from .by_hand import ByHand
 from .edit_request import EditRequest
 from .element import Element
 from .history import History, Snapshot
@@ -44,7 +45,7 @@ class DesignInfo:
         return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
 
 
-class Design(Seeing):
+class Design(ByHand, Seeing):
     """Get one from a `Workspace`. All handles on a design in one process are the same object.
 
     >>> design = Workspace(".").create("shop")

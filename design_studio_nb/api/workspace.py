@@ -142,6 +142,8 @@ class Workspace(Operations):
         """Erase a deleted design for good, with its history and chats."""
         for design_id in self.shelf.purge(slug):
             shutil.rmtree(self.shelf.private / "chats" / design_id, ignore_errors=True)
+            for kept in ("comments", "changes"):
+                (self.shelf.private / kept / f"{design_id}.json").unlink(missing_ok=True)
 
     def _copy_in(self, source: Path, slug: str | None, label: str) -> Design:
         slug = self.free_slug(source.stem) if slug is None else check_slug(slug)

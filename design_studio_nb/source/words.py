@@ -19,7 +19,7 @@ class Piece:
 
 def compare_words(before: str, after: str) -> tuple[list[Piece], list[Piece]]:
     """Each text in pieces. Long stretches that both share, as in a minified line, are shortened."""
-    shared = max(0, len(os.path.commonprefix([before, after])) - _CONTEXT_CHARACTERS)
+    shared = max(0, len(os.path.commonprefix([before, after])) - _CONTEXT_CHARACTERS)  # noqa: RUF071 (these are texts)
     old, new = (_WORD.findall(text[shared : shared + MAX_SHOWN_CHARACTERS]) for text in (before, after))
     matcher = SequenceMatcher(None, old, new, autojunk=len(old) + len(new) > _MAX_COMPARED_WORDS)
     sides: tuple[list[Piece], list[Piece]] = ([], [])

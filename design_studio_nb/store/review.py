@@ -1,10 +1,10 @@
 """The hunks of a tracked folder that nobody has reviewed yet. They derive from history; only acceptance is stored."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
+from itertools import pairwise
 
 from pydantic import BaseModel, ValidationError
 
@@ -36,11 +36,6 @@ class Standing:
     accepted: bool
 
 
-def review_file(repository: Repository, name: str) -> Path:
-    """Where the review state of the history with this last part of its ref is kept."""
-    return repository.path.parent / "reviews" / f"{name}.json"
-
-
 @lru_cache(maxsize=4096)
 def _touched(repository: Repository, old: str, new: str) -> dict[str, tuple[str | None, str | None]]:
     return repository.changes(old, new)
@@ -51,13 +46,21 @@ class Review:
         self.folder = folder
         self.changed: Signal[None] = Signal()
         """Hunks were accepted. Everything else that changes the list is a step in history."""
-        self._file = review_file(folder.repository, folder.journal.ref.rpartition("/")[2])
+        self._file = folder.repository.path.parent / "changes" / f"{folder.journal.ref.rpartition('/')[2]}.json"
         self._lineages: dict[str, Lineage] = {}
 
     def standing(self) -> list[Standing]:
         """The hunks that are in the files, newest step first, then by file and line."""
         with self.folder.repository.locked():
             self.folder.sync()
+            return self._recorded()
+
+    def counts(self) -> dict[str, int]:
+        """How many hunks await review in each file, as far as history knows. It does not look at the disk."""
+        return Counter(item.edit.path for item in self._recorded() if not item.accepted)
+
+    def _recorded(self) -> list[Standing]:
+        with self.folder.repository.exclusive:
             stored = self._load()
             self._lineages = {path: self._replay(path, items) for path, items in self._versions(stored).items()}
             found = [
@@ -123,7 +126,7 @@ class Review:
             if entry.number <= stored.floor:
                 break
         versions: dict[str, list[Version]] = {}
-        for entry, before in reversed(list(zip(steps, steps[1:], strict=False))):
+        for entry, before in reversed(list(pairwise(steps))):
             if entry.author != "person" or versions:
                 for path, hashes in _touched(self.folder.repository, before.tree, entry.tree).items():
                     if entry.author != "person" or path in versions:

@@ -1,34 +1,69 @@
 """Keeps the views told about comments and changes, and ties them and the editor to the page."""
 
+import threading
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...errors import ConflictError, NotFoundError
+from ...errors import ConflictError, NotFoundError, StudioError
+from ...preview import grants
 from ...source.cursor import element_at
 from ...source.html import parse_html
 from ...store.repository import content_hash
+from ..changes import Changes
+from ..comments import CommentInfo
 from ..design import Design
 from ..operations import WIDGET, operation
+from ..previews import grant_for
 from .events import Event
 from .part import Part
 from .picking import Picking
 
+SETTLE_SECONDS = 0.1
+
 
 @dataclass(frozen=True)
 class Reviewed(Event):
-    """Comments or changes are different, although no file is."""
+    """`counts` is the number of hunks that await review in each file."""
 
+    counts: dict[str, int]
+    comments: list[CommentInfo]
+    trouble: str | None = None
     kind: Literal["reviewed"] = "reviewed"
 
 
 class Reviewing(Part):
+    _timer: threading.Timer | None = None
+    _secrets: Sequence[str | None] = ()
+
     def opened(self, design: Design, until_closed: ExitStack) -> None:
+        until_closed.callback(self._revoke)
         if self.session.may("changes"):
-            for signal in (design.changes.review.changed, design.comments.changed):
-                until_closed.callback(signal.connect(lambda _: self.session.send(Reviewed())))
+            until_closed.callback(self._cancel)
+            until_closed.callback(design.folder.history_changed.connect(self.refresh))
+            until_closed.callback(design.changes.review.changed.connect(self.refresh))
+            until_closed.callback(design.comments.changed.connect(self.refresh))
+
+    def greet(self) -> None:
+        if self.session.may("changes"):
+            self.refresh()
+
+    def refresh(self, _: object = None) -> None:
+        """Send the counts and comments soon, from another thread, so that no write waits for them."""
+        self._cancel()
+        self._timer = timer = threading.Timer(SETTLE_SECONDS, self._send)
+        timer.daemon = True
+        timer.start()
+
+    @operation("preview_revisions", "edit", via=WIDGET)
+    def preview_revisions(self, revisions: Annotated[list[str], Field(max_length=2)]) -> list[str | None]:
+        """A grant for each revision, to show a page before and after a turn. Earlier ones end."""
+        self._revoke()
+        self._secrets = [grants.mint(grant_for(self.session.scope.design, revision)) for revision in revisions]
+        return list(self._secrets)
 
     @operation("comment", "edit", via=WIDGET)
     def comment(self, text: str) -> None:
@@ -55,3 +90,21 @@ class Reviewing(Part):
                 self.session.show_page(page.path)
                 return parsed.number(found)
         raise NotFoundError("No element of a page belongs to that place. Put the cursor in a tag or in a CSS rule.")
+
+    def _send(self) -> None:
+        with self.session.workspace.shelf.repository.exclusive:
+            scope = self.session.scope
+            try:
+                if scope.opened:
+                    self.session.send(Reviewed(Changes.of(scope).review.counts(), scope.design.comments.recorded()))
+            except StudioError as error:
+                self.session.send(Reviewed({}, [], str(error)))
+
+    def _cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def _revoke(self) -> None:
+        for secret in filter(None, self._secrets):
+            grants.revoke(secret)
+        self._secrets = ()
