@@ -61,7 +61,7 @@ class Editing(Part):
         winners = {name: found.declaration for name in properties if (found := cascade.winner(name))}
         images = [path for path in selection.design.files() if path.lower().endswith(_IMAGES)] * (node.tag == "img")
         return EditTargets(
-            [run.data.strip(SPACE) for run in text_nodes(node)] if own else [],
+            self.texts(),
             attributes(node) if own else {},
             [RuleTarget(rule, sum(matches(item, rule) for item in page.elements)) for rule in cascade.rules],
             {name: item.value for name, item in winners.items() if item.name == name},
@@ -69,14 +69,19 @@ class Editing(Part):
             [relative_address(path, selection.file) for path in images[:MAX_OFFERED_IMAGES]],
         )
 
+    @operation("written_texts", "edit", via=WIDGET)
+    def texts(self) -> list[str]:
+        """The selection's own runs of text, as the file has them."""
+        selection = self.session.part(Picking).current()
+        return [] if selection.made_by_script else [run.data.strip(SPACE) for run in text_nodes(selection.locate()[1])]
+
     @operation("set_text", "edit", writes=True, via=WIDGET)
     def set_text(self, text: str, part: int, was: str) -> str:
         """Replace one run of the selection's text, if it is still `was`."""
         selection = self.session.part(Picking).current()
         with selection.design.folder.writing():
             selection.check_editable()
-            runs = [run.data.strip(SPACE) for run in text_nodes(selection.locate()[1])]
-            if runs[part : part + 1] != [was]:
+            if self.texts()[part : part + 1] != [was]:
                 raise ConflictError("That text changed while you typed. Look at it, then edit it again.")
             alone = selection.locate()[1].text.strip(SPACE) == was
             call = f"set_text({text!r})" if alone else f"set_text({text!r}, part={part})"

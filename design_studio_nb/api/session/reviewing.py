@@ -26,13 +26,22 @@ SETTLE_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
-class Reviewed(Event):
+class Pending(Event):
     """`counts` is the number of hunks that await review in each file."""
 
     counts: dict[str, int]
     comments: list[CommentInfo]
     trouble: str | None = None
-    kind: Literal["reviewed"] = "reviewed"
+    kind: Literal["pending"] = "pending"
+
+
+@dataclass(frozen=True)
+class Found:
+    """An element, by its number in the version `hash` of a page."""
+
+    file: str
+    hash: str
+    source: int
 
 
 class Reviewing(Part):
@@ -73,8 +82,8 @@ class Reviewing(Part):
     @operation("element_at_cursor", "edit", via=WIDGET)
     def element_at_cursor(
         self, path: str, hash: str, line: Annotated[int, Field(ge=1)], column: Annotated[int, Field(ge=0)]
-    ) -> int:
-        """Show the page that a place in a file is about, and give the number of its element there.
+    ) -> Found:
+        """Find the element that a place in a file is about.
 
         In a page, that is the innermost element around the place. In a sheet, it is the first that its rule styles.
         """
@@ -84,11 +93,10 @@ class Reviewing(Part):
         file = parse_html(data)
         offset = file.lines.offset(min(line, file.lines.line(len(file.text))), column)
         for page in sorted(design.pages, key=lambda page: (page.path != path, page != shown)):
-            parsed = parse_html(design.read_bytes(page.path))
+            parsed = parse_html(source := design.read_bytes(page.path))
             if (found := element_at(parsed, page.path, path, offset, design.site().read)) is not None:
                 self.session.show_revision(None)
-                self.session.show_page(page.path)
-                return parsed.number(found)
+                return Found(page.path, content_hash(source), parsed.number(found))
         raise NotFoundError("No element of a page belongs to that place. Put the cursor in a tag or in a CSS rule.")
 
     def _send(self) -> None:
@@ -96,9 +104,9 @@ class Reviewing(Part):
             scope = self.session.scope
             try:
                 if scope.opened:
-                    self.session.send(Reviewed(Changes.of(scope).review.counts(), scope.design.comments.recorded()))
+                    self.session.send(Pending(Changes.of(scope).review.counts(), scope.design.comments.recorded()))
             except StudioError as error:
-                self.session.send(Reviewed({}, [], str(error)))
+                self.session.send(Pending({}, [], str(error)))
 
     def _cancel(self) -> None:
         if self._timer:

@@ -6,7 +6,8 @@ import { pathOf, sourceOf } from "./sources";
 
 const STYLES = `display position color background-color font-family font-size font-weight font-style line-height
   letter-spacing text-align width height margin padding gap flex-direction justify-content align-items border-width
-  border-style border-color border-radius box-shadow opacity`.split(/\s+/);
+  border-style border-color border-radius box-shadow opacity max-width flex-wrap padding-top padding-right
+  padding-bottom padding-left margin-top margin-right margin-bottom margin-left`.split(/\s+/);
 const UNSHOWN = "head, script, style, template, link, meta, noscript";
 
 export interface Described {
@@ -42,7 +43,7 @@ export function shownChildren(element: Element): Element[] {
   return [...element.children].filter((child) => !child.matches(UNSHOWN));
 }
 
-function selectorOf(element: Element): string {
+export function selectorOf(element: Element): string {
   const id = `#${CSS.escape(element.getAttribute("id") ?? "")}`;
   if (id !== "#" && document.querySelectorAll(id).length === 1) return id;
   if (!element.parentElement) return "html";

@@ -5,7 +5,8 @@ import { boxOf, type Described, describe } from "./describe";
 
 declare module "../protocol/frame" {
   interface FrameNotes {
-    picked: Described;
+    /** With `add`, Shift was held. */
+    picked: Described & { add: boolean };
     resized: null;
     "selected-box": Rect | null;
   }
@@ -35,9 +36,9 @@ export function select(next: Element | undefined): void {
   reportBox();
 }
 
-export function pick(next: Element): void {
+export function pick(next: Element, add = false): void {
   select(next);
-  note("picked", describe(next));
+  note("picked", { ...describe(next), add });
 }
 
 addEventListener("scroll", () => element && reportBox(), { capture: true, passive: true });

@@ -13,6 +13,8 @@ declare module "../../protocol/frame" {
   interface FrameCalls {
     selecting(on: boolean): void;
     pick(path: number[]): void;
+    /** Pick an element by its place in the file. False if the page is another version, or lacks it. */
+    "pick-source"(place: { hash: string; source: number; below: number[] }): boolean;
     hover(path: number[] | null): void;
     move(direction: Direction): void;
     /** Select what the kernel has selected, if the page is the version that it means. */
@@ -22,6 +24,7 @@ declare module "../../protocol/frame" {
   interface FrameNotes {
     hovered: { box: Rect; label: string } | null;
     key: string;
+    "double-clicked": { x: number; y: number };
   }
 }
 
@@ -59,9 +62,10 @@ whileSelecting("pointermove", (event) => hover(under(event)));
 whileSelecting("pointerout", (event) => event.relatedTarget || hover(null));
 whileSelecting("pointerup", (event) => {
   const element = under(event);
-  if (element && event.button === 0) pick(element);
+  if (element && event.button === 0) pick(element, event.shiftKey);
 });
-for (const type of ["pointerdown", "mousedown", "mouseup", "click", "dblclick", "auxclick"] as const) {
+whileSelecting("dblclick", (event) => event.shiftKey || note("double-clicked", { x: event.clientX, y: event.clientY }));
+for (const type of ["pointerdown", "mousedown", "mouseup", "click", "auxclick"] as const) {
   whileSelecting(type);
 }
 for (const type of ["pointerover", "mouseover", "mouseout", "mousemove", "touchstart", "touchend"] as const) {
@@ -106,6 +110,11 @@ handle("selecting", (on) => {
 });
 
 handle("pick", (path) => reveal(descend(document.documentElement, path)));
+handle("pick-source", ({ hash, source, below }) => {
+  const element = hash === page.hash ? elementFrom(source, below) : undefined;
+  reveal(element);
+  return Boolean(element);
+});
 handle("hover", (path) => hover(path && descend(document.documentElement, path)));
 
 handle("move", (direction) => {

@@ -23,10 +23,11 @@ export function Highlight({ box, kind, label }: { box: Rect; kind: string; label
 }
 
 export function Highlights() {
-  const { hovered, box } = picker(useStudio());
+  const { hovered, box, marks } = picker(useStudio());
   return (
     <>
       {box.value && <Highlight kind="selected" box={box.value} />}
+      {marks.value.others?.map((other, index) => other && <Highlight key={index} kind="also" box={other} />)}
       {hovered.value && <Highlight kind="hovered" {...hovered.value} />}
     </>
   );

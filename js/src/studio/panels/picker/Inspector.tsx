@@ -2,6 +2,7 @@ import { MessageSquare, MousePointerClick, X } from "lucide";
 import type { ComponentChildren } from "preact";
 import { Button, Empty, IconButton, Slot, useStudio } from "../../kit";
 import { text } from "../../text/picker";
+import { openFile } from "../files/state";
 import { clearSelection, picker } from "./state";
 import { Provenance, Trail } from "./Trail";
 
@@ -14,12 +15,15 @@ export function Section({ title, open, children }: { title: string; open?: boole
   );
 }
 
-function Code({ place, children }: { place: string; children: string }) {
+function Code({ at, notes, children }: { at: { file: string; line: number }; notes: string[]; children: string }) {
+  const studio = useStudio();
+  const place = [`${at.file}:${at.line}`, ...notes].join(" · ");
+  const open = () => openFile(studio, at.file, at.line);
   return (
     <div class="code">
-      <div class="muted clip" title={place}>
+      <button type="button" class="muted clip" title={place} disabled={!studio.may("open_file")} onClick={open}>
         {place}
-      </div>
+      </button>
       <pre>{children.length > 700 ? `${children.slice(0, 700)}…` : children}</pre>
     </div>
   );
@@ -52,19 +56,14 @@ export function Inspector() {
       </div>
       <Slot name="inspector" />
       <Section title={text.source} open>
-        <Code
-          place={`${element.file}:${element.line} · ${Math.round(pick.box.width)} × ${Math.round(pick.box.height)}`}
-        >
+        <Code at={element} notes={[`${Math.round(pick.box.width)} × ${Math.round(pick.box.height)}`]}>
           {element.html}
         </Code>
         <code class="muted selector">{selection.origin === "script" ? pick.selector : element.selector}</code>
       </Section>
       <Section title={text.rules} open>
         {rules.toReversed().map((rule) => (
-          <Code
-            key={`${rule.file}:${rule.start}`}
-            place={[`${rule.file}:${rule.line}`, ...rule.conditions].join(" · ")}
-          >
+          <Code key={`${rule.file}:${rule.start}`} at={rule} notes={rule.conditions}>
             {rule.text}
           </Code>
         ))}

@@ -17,6 +17,8 @@ export const picker = perStudio(() => ({
   /** The frame's account of the selection, which is there before the kernel's. */
   picked: signal<Described | null>(null),
   box: signal<Rect | null>(null),
+  /** The boxes of marked elements: the rest of the selection, and pins. */
+  marks: signal<Record<string, (Rect | null)[] | undefined>>({}),
   /** Counts picks while the editor is open, and is 0 while it is closed. */
   editing: signal(0),
   typed: signal(""),
@@ -37,18 +39,20 @@ async function withRules(studio: Studio, { trail: _, ...described }: Described) 
   return { ...described, rules: (await studio.frame.call("rules", await state.tests.list)) ?? [] };
 }
 
-async function deliver(studio: Studio, described: Described): Promise<boolean> {
+async function deliver(studio: Studio, described: Described, add: boolean): Promise<boolean> {
   const state = picker(studio);
   state.inFlight++;
   try {
     const pick = await withRules(studio, described);
-    if (state.picked.value === described) await studio.kernel.call("select", { pick });
+    if (add || state.picked.value === described) await studio.kernel.call("select", { pick, add });
     return true;
   } catch (error) {
     studio.fail(error);
     return false;
   } finally {
     state.inFlight--;
+    // The pick may have left the selection, and then the frame must be told what remains.
+    if (add) state.resizes.value++;
   }
 }
 
@@ -57,6 +61,22 @@ export async function steer(studio: Studio, to: number[] | Direction): Promise<v
   picker(studio).expected = true;
   await (Array.isArray(to) ? studio.frame.call("pick", to) : studio.frame.call("move", to));
   picker(studio).expected = false;
+}
+
+/** Select an element by its place in a file, once the preview shows that file. */
+export async function reveal(studio: Studio, place: { file: string; hash: string; source: number; below: number[] }) {
+  const { frame } = studio;
+  studio.stage.value = null;
+  if ((await studio.act("show_page", { page: place.file })) === undefined) return false;
+  if (frame.page.value?.file !== place.file || !frame.ready.value) {
+    await new Promise((resolve) => {
+      const stop = frame.on("ready", () => resolve(stop()));
+    });
+  }
+  picker(studio).expected = true;
+  const found = await frame.call("pick-source", place);
+  picker(studio).expected = false;
+  return Boolean(found);
 }
 
 export function clearSelection(studio: Studio): void {
@@ -101,18 +121,25 @@ export function startPicking(studio: Studio): (() => void)[] {
     }),
     frame.on("hello", () => {
       state.box.value = null;
+      state.marks.value = {};
       state.hovered.value = null;
     }),
     frame.on("resized", () => state.resizes.value++),
     frame.on("hovered", (hovered) => (state.hovered.value = hovered)),
     frame.on("selected-box", (box) => (state.box.value = box)),
     frame.on("key", (key) => ARROWS[key] && selecting.value && steer(studio, ARROWS[key])),
-    frame.on("picked", (described) => {
+    frame.on("picked", ({ add, ...described }) => {
       if (!selecting.value && !state.expected) return;
       state.picked.value = described;
       state.hovered.value = null;
       if (!state.expected) state.editing.value++;
-      state.delivered = deliver(studio, described);
+      state.delivered = deliver(studio, described, add === true);
+    }),
+    frame.on("marked", (marked) => (state.marks.value = { ...state.marks.value, [marked.group]: marked.boxes })),
+    effect(() => {
+      const { others = [], hash = "" } = studio.kernel.latest("selection").value?.selection ?? {};
+      const places = others.map((place) => ({ ...place, hash }));
+      if (frame.version.value) void frame.call("mark", { group: "others", places });
     }),
     followSelection(studio),
   ];

@@ -1,0 +1,67 @@
+import { MessageSquarePlus, MessageSquareText, Send } from "lucide";
+import { IconButton, lazy, register, type Studio, useStudio } from "../../kit";
+import { text } from "../../text/byHand";
+import { chat } from "../chat/state";
+import { picker, reveal } from "../picker/state";
+
+const List = lazy(() => import("./List.lazy"));
+const Pins = lazy(() => import("./Pins.lazy"));
+
+const unresolved = (studio: Studio) =>
+  studio.kernel.latest("pending").value?.comments.filter(({ resolved }) => !resolved) ?? [];
+
+async function send(studio: Studio) {
+  // Without a model, the chat is where one gets connected.
+  if (!chat(studio).model.value?.connected || (await studio.act("send_comments", {}))) studio.show("chat");
+}
+
+function Pin() {
+  const studio = useStudio();
+  const state = picker(studio);
+  async function pin() {
+    if (!(await state.delivered) || (await studio.act("comment", { text: state.typed.value })) === undefined) return;
+    state.typed.value = "";
+    state.editing.value = 0;
+  }
+  return <IconButton icon={MessageSquarePlus} label={text.pin} disabled={!state.typed.value.trim()} onClick={pin} />;
+}
+
+function Panel() {
+  const studio = useStudio();
+  return <List send={() => send(studio)} reveal={(place) => reveal(studio, place)} />;
+}
+
+function Overlay() {
+  const studio = useStudio();
+  const { page, revision } = studio.view.value ?? {};
+  const here = unresolved(studio).filter(({ file, lost }) => file === page?.path && !lost);
+  return here.length && !revision ? <Pins comments={here} boxes={picker(studio).marks.value.pins ?? []} /> : null;
+}
+
+register({
+  panels: [
+    {
+      id: "comments",
+      side: "left",
+      order: 44,
+      icon: MessageSquareText,
+      needs: "comments",
+      title: () => text.comments,
+      badge: (studio) => unresolved(studio).length,
+      view: Panel,
+    },
+  ],
+  slots: [
+    { slot: "pick-actions", order: 15, view: Pin },
+    { slot: "over-frame", order: 15, view: Overlay },
+  ],
+  commands: (studio) => [
+    {
+      title: text.send,
+      icon: Send,
+      needs: "send_comments",
+      disabled: !unresolved(studio).length,
+      run: () => send(studio),
+    },
+  ],
+});

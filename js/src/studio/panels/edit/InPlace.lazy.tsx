@@ -1,0 +1,115 @@
+// Typing happens in the Studio's own field, laid over the text and mirrored into the page.
+import "./inplace.css";
+import { useSignal } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { TextRun } from "../../../frame/features/trying";
+import { fill, useStudio } from "../../kit";
+import { text } from "../../text/edit";
+import type { Hand } from "./state";
+
+/** `was` is the text in the file, and `first` is how the field first showed it. */
+type Run = TextRun & { was: string; first: string };
+
+// A frame may send any styles, and these are the ones that can load nothing.
+const COPIED = /^(color|background-color|font-\w+|letter-spacing|line-height|text-align|text-transform)$/;
+const collapsed = (value: string) => value.replace(/[ \t\r\n\f]+/g, " ").replace(/^ | $/g, "");
+
+function Field({ hand, run }: { hand: Hand; run: Run }) {
+  const studio = useStudio();
+  const field = useRef<HTMLTextAreaElement>(null);
+  const box = useSignal(run.box);
+  const typed = useSignal(run.first);
+  const finished = useRef(false);
+
+  useLayoutEffect(() => {
+    field.current?.focus({ preventScroll: true });
+    field.current?.select();
+    return () => void (finished.current || studio.frame.call("try-text", null));
+  }, []);
+
+  async function show(value: string) {
+    typed.value = value;
+    box.value = (await studio.frame.call("try-text", value)) ?? box.value;
+  }
+
+  async function finish(keep: boolean) {
+    if (finished.current) return;
+    finished.current = true;
+    // The page must be as the file has it before the edit arrives. Until then this field covers the old text.
+    void studio.frame.call("try-text", null);
+    const changed = keep && typed.value !== run.first;
+    if (changed && !(await hand.edit("set_text", { text: typed.value, part: run.part, was: run.was }))) {
+      hand.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
+    }
+    if (studio.root.activeElement === field.current) {
+      studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
+    }
+    hand.typingAt.value = null;
+  }
+
+  function keyDown(event: KeyboardEvent) {
+    if (event.isComposing || event.keyCode === 229) return;
+    if (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey)) return;
+    event.preventDefault();
+    void finish(event.key === "Enter");
+  }
+
+  const { x, y, width, height } = box.value;
+  const size = Number.parseFloat(run.styles["font-size"] ?? "") || 16;
+  const leading = Number.parseFloat(run.styles["line-height"] ?? "") || size * 1.2;
+  const lines = Math.max(1, Math.round((height - size * 1.2) / leading) + 1);
+  return (
+    <div class="in-place" style={{ transform: `scale(${studio.scale.value})` }}>
+      <textarea
+        ref={field}
+        aria-label={text.inPlace}
+        wrap={lines > 1 ? "soft" : "off"}
+        value={typed.value}
+        style={{
+          ...Object.fromEntries(Object.entries(run.styles).filter(([name]) => COPIED.test(name))),
+          left: `${x}px`,
+          top: `${y + (height - lines * leading) / 2}px`,
+          width: `${Math.max(width + 2, size)}px`,
+          height: `${lines * leading}px`,
+        }}
+        onInput={(event) => show(event.currentTarget.value)}
+        onKeyDown={keyDown}
+        onBlur={() => finish(true)}
+      />
+    </div>
+  );
+}
+
+export default function InPlace({ hand }: { hand: Hand }) {
+  const studio = useStudio();
+  const run = useSignal<Run | null>(null);
+  const request = hand.typingAt.value;
+
+  async function start(point: { x: number; y: number } | null): Promise<Run | null> {
+    hand.picker.editing.value = 0;
+    if (!(await hand.picker.delivered)) return null;
+    const [shown, written] = await Promise.all([studio.frame.call("text-run", point), studio.act("written_texts", {})]);
+    if (!written) return null;
+    const was = shown ? written[shown.part] : undefined;
+    if (shown && was !== undefined && collapsed(was) === collapsed(shown.text)) {
+      return { ...shown, was, first: /^(pre|break)/.test(shown.styles["white-space"] ?? "") ? was : collapsed(was) };
+    }
+    const ask = () => {
+      hand.picker.typed.value = fill(text.request, { text: collapsed(String(shown?.text)).slice(0, 200) });
+      hand.picker.editing.value++;
+    };
+    studio.toast(shown ? { text: text.byScript, action: { label: text.askAgent, run: ask } } : { text: text.noText });
+    return null;
+  }
+
+  useEffect(() => {
+    run.value = null;
+    if (!request) return;
+    void start(request.point).then((started) => {
+      run.value = started;
+      if (!started) hand.typingAt.value = null;
+    });
+  }, [request]);
+
+  return request && run.value ? <Field hand={hand} run={run.value} /> : null;
+}

@@ -1,0 +1,69 @@
+import { useSignal } from "@preact/signals";
+import { SlidersHorizontal } from "lucide";
+import type { Knob } from "../../../protocol/generated";
+import { Empty, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/edit";
+import { Control } from "./Control";
+import { Group } from "./Group";
+import type { Hand } from "./state";
+
+const TITLES = { color: "colours", number: "numbers", font: "fonts", choice: "other", text: "other" } as const;
+
+export default function Knobs({ hand }: { hand: Hand }) {
+  const studio = useStudio();
+  const filter = useSignal("");
+  const { design, page, size } = studio.view.value ?? {};
+  const where = { page: page?.id, viewport: size };
+  const { value: knobs, error } = useLoaded(
+    () => studio.kernel.call("knobs", where),
+    [design?.id, page?.id, size?.join(), studio.kernel.latest("history").value?.commit],
+  );
+  if (error) return <p class="notice error">{error.message}</p>;
+  if (!knobs) return null;
+  if (!knobs.length) return <Empty icon={SlidersHorizontal} title={text.noTokens} hint={text.noTokensHint} />;
+
+  function control({ name, value, kind, selector, slider, choices }: Knob) {
+    const withUnit = (typed: string) => typed.trim() + (/^-?[\d.]+$/.test(typed.trim()) ? (slider?.unit ?? "") : "");
+    async function commit(typed: string) {
+      if ((await studio.act("set_knob", { name, value: withUnit(typed), ...where })) === undefined) return false;
+      const [token, next, id] = [name, withUnit(typed), page?.id].map((item) => JSON.stringify(item));
+      hand.code.value = `design.knobs.set(${token}, ${next}, page=${id}, viewport=(${size?.join(", ")}))`;
+      return true;
+    }
+    return (
+      <Control
+        key={name}
+        label={name.slice(2)}
+        value={value}
+        colour={kind === "color"}
+        slider={slider}
+        step={slider?.step}
+        signed={Boolean(slider && slider.min < 0)}
+        choices={choices}
+        disabled={!studio.editable.value}
+        onTry={(typed) => studio.frame.call("try-style", typed ? { selector, name, value: withUnit(typed) } : null)}
+        onCommit={commit}
+      />
+    );
+  }
+
+  const matching = knobs.filter(({ name }) => name.toLowerCase().includes(filter.value.trim().toLowerCase()));
+  return (
+    <div class="scroll token-knobs">
+      <input
+        type="search"
+        aria-label={text.filter}
+        placeholder={text.filter}
+        onInput={(event) => (filter.value = event.currentTarget.value)}
+      />
+      {[...new Set(Object.values(TITLES))].map((title) => {
+        const members = matching.filter(({ kind }) => TITLES[kind] === title);
+        return members.length ? (
+          <Group key={title} title={text[title]} open>
+            {members.map(control)}
+          </Group>
+        ) : null;
+      })}
+    </div>
+  );
+}
