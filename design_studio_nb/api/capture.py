@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..browser.scene import Scene
+from ..browser.scene import Box, Scene
 from ..errors import ConflictError
 from ..preview.site import Site
 from ..store.paths import is_public
@@ -85,6 +85,31 @@ class CaptureInfo:
     outline: str
 
 
+@dataclass(frozen=True)
+class PixelDiffInfo:
+    png: str
+    share: float
+    regions: list[Box]
+
+
+@dataclass(frozen=True, repr=False)
+class PixelDiff:
+    """`png` is the second page, faded, with what differs marked. `share` is the part of the pixels that differ."""
+
+    png: bytes
+    share: float
+    regions: list[Box]
+
+    def info(self) -> PixelDiffInfo:
+        return PixelDiffInfo(as_base64(self.png), self.share, self.regions)
+
+    def _repr_png_(self) -> bytes:
+        return self.png
+
+    def __repr__(self) -> str:
+        return f"<PixelDiff {self.share:.2%} in {len(self.regions)} regions>"
+
+
 class Capture:
     """A picture of a page. It shows as itself in a notebook.
 
@@ -110,6 +135,16 @@ class Capture:
         )
         cut = whole[:OUTLINE_CHARACTERS] + ("\n[The rest is left out.]" if len(whole) > OUTLINE_CHARACTERS else "")
         return cut or "The page shows no text."
+
+    def difference(self, other: "Capture") -> PixelDiff:
+        """Where another capture differs from this one.
+
+        >>> design.capture(revision="r3").difference(design.capture()).share
+        """
+        from ..browser.pictures import difference
+
+        found = difference(self.png, other.png)
+        return PixelDiff(found.png, found.share, found.regions)
 
     def info(self) -> CaptureInfo:
         png = as_base64(self.png)

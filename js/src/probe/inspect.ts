@@ -29,6 +29,15 @@ addEventListener("unhandledrejection", ({ reason }) => {
   failed(`Unhandled rejection: ${reason}`, address, Number(line ?? 0));
 });
 
+/** The figures behind a fault, where axe-core has them. */
+function measured(rule: string, check?: Axe.CheckResult): string | undefined {
+  const { fgColor, bgColor, contrastRatio, expectedContrastRatio } = check?.data ?? {};
+  if (rule === "color-contrast" && fgColor && bgColor && contrastRatio) {
+    return `${fgColor} on ${bgColor} is ${contrastRatio}:1, and this text needs ${expectedContrastRatio}.`;
+  }
+  return check && (rule === "color-contrast" || rule === "target-size") ? `${check.message}.` : undefined;
+}
+
 async function accessibility(): Promise<Fault[]> {
   const { violations, incomplete } = await axe.run(document, {
     runOnly: STANDARDS,
@@ -42,8 +51,7 @@ async function accessibility(): Promise<Fault[]> {
   const faults = (results: Axe.Result[], rule?: string) =>
     results.flatMap(({ id, help, nodes }) =>
       nodes.map(({ element, any }): Fault => {
-        const measured = id === "color-contrast" || id === "target-size";
-        return [element ?? document.documentElement, rule ?? id, `${(measured && any[0]?.message) || help}.`];
+        return [element ?? document.documentElement, rule ?? id, measured(id, any[0]) ?? `${help}.`];
       }),
     );
   const unsure = incomplete.filter(({ id }) => id === "color-contrast");

@@ -13,7 +13,11 @@ const Settings = lazy(() => import("./Settings.lazy"));
 const tab = perStudio(() => signal<Tab>("findings"));
 const addresses = perStudio(() => signal<Record<string, string>>({}));
 const configure = (studio: Studio) => (studio.dialog.value = <Settings />);
-const conform = (studio: Studio) => (studio.stage.value = () => <Conformance addresses={addresses(studio)} />);
+
+function conform(studio: Studio) {
+  studio.stage.value = () => <Conformance addresses={addresses(studio)} />;
+  studio.open.left.value = null;
+}
 
 function open(studio: Studio, wanted: Tab) {
   tab(studio).value = wanted;

@@ -1,0 +1,45 @@
+// For lazy chunks, each of which bundles its own copy.
+import "./page-thumbnail.css";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { useStudio } from "../kit";
+
+/** One is rendered at a time, so that a long list never holds up a capture that somebody is waiting for. */
+let queue: Promise<unknown> = Promise.resolve();
+
+interface Props {
+  slug: string;
+  revision?: string;
+  /** It is loaded again when this changes. */
+  version?: unknown;
+}
+
+/** A picture of a design, asked for once it is in view. It is an extra, so with no browser it stays empty. */
+export function PageThumbnail({ slug, revision, version }: Props) {
+  const studio = useStudio();
+  const box = useRef<HTMLSpanElement>(null);
+  const [png, setPng] = useState("");
+  useEffect(() => {
+    let [current, inView] = [true, false];
+    async function load() {
+      if (!current || !inView) return;
+      observer.disconnect();
+      inView = false;
+      const picture = await studio.kernel.call("page_thumbnail", { slug, revision }).catch(() => "");
+      if (current) setPng(picture);
+    }
+    const observer = new IntersectionObserver((entries) => {
+      inView = Boolean(entries.at(-1)?.isIntersecting);
+      queue = queue.then(load);
+    });
+    if (box.current && studio.may("page_thumbnail")) observer.observe(box.current);
+    return () => {
+      current = false;
+      observer.disconnect();
+    };
+  }, [slug, revision, version]);
+  return (
+    <span ref={box} class="page-thumbnail">
+      {png && <img alt="" src={`data:image/png;base64,${png}`} />}
+    </span>
+  );
+}

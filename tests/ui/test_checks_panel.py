@@ -1,0 +1,53 @@
+from playwright.sync_api import expect
+
+from design_studio_nb import settings
+from tests.support.folder_server import serving
+from tests.support.planted import TEN_DEFECTS
+from tests.support.scripted_model import call, calls, say
+from tests.support.sites import make_site
+
+
+def test_a_finding_is_shown_and_sent_to_the_agent(screen, adopt, model):
+    screen.show(adopt(TEN_DEFECTS))
+    screen.command("Check this page")
+    expect(screen.ui.get_by_text("10 findings")).to_be_visible()
+    finding = screen.ui.get_by_role("listitem").filter(has_text="Horizontal overflow")
+    finding.get_by_text("html/index.html:12").click()
+    screen.eventually(lambda: screen.studio.selection and screen.studio.selection.line == 12)
+    assert screen.studio.viewport == "phone"
+    assert screen.looks("findings") == []
+    model.play(calls(call("edit_file", path="css/style.css", old="width: 600px", new="max-width: 600px")), say("Done."))
+    finding.get_by_role("button", name="Send to the agent").click()
+    expect(screen.ui.get_by_text("9 findings")).to_be_visible()
+    assert "html/index.html:12: overflow" in model.last_message("user")
+
+
+def test_a_review_needs_vision_which_is_a_setting(screen, design, model):
+    screen.show(design)
+    screen.command("Review this page")
+    expect(screen.ui.get_by_text("No model here is known to take images")).to_be_visible()
+    screen.button("Checks settings").click()
+    screen.ui.get_by_label("Main model takes images").select_option("Yes")
+    screen.ui.get_by_label("Review strictness").select_option("Strict")
+    assert screen.looks("sight-settings") == []
+    screen.button("Save").click()
+    model.play(say("POOR\nThe page has <b>no products</b> and nothing to do."))
+    screen.button("Review this page").click()
+    expect(screen.ui.get_by_role("list", name="Reviews")).to_contain_text("<b>no products</b>")
+    expect(screen.ui.get_by_text("seen by scripted (primary)")).to_be_visible()
+    assert settings.load().review_strictness == "strict"
+    assert screen.looks("review") == []
+
+
+def test_conformance_shows_what_is_missing(screen, adopt, tmp_path):
+    page = "<!doctype html><h1>Order</h1><p>Free delivery</p>"
+    design = adopt({"index.html": page})
+    design.freeze()
+    screen.show(design)
+    screen.command("Compare with the implementation")
+    with serving(make_site(tmp_path / "built", {"index.html": page.replace("Free", "Paid")})) as (url, _):
+        screen.ui.get_by_role("textbox", name="Home").fill(url)
+        screen.page.keyboard.press("Enter")
+        expect(screen.ui.get_by_text("3 of 3 views differ.")).to_be_visible()
+    expect(screen.ui.get_by_role("region", name="Missing text")).to_contain_text("Free delivery")
+    assert screen.looks("conformance") == []
