@@ -51,3 +51,16 @@ def test_conformance_shows_what_is_missing(screen, adopt, tmp_path):
         expect(screen.ui.get_by_text("3 of 3 views differ.")).to_be_visible()
     expect(screen.ui.get_by_role("region", name="Missing text")).to_contain_text("Free delivery")
     assert screen.looks("conformance") == []
+
+
+def test_history_has_thumbnails_and_the_chat_warns_of_unseen_images(screen, design, model):
+    design.write("assets/images/sketch.png", design.capture().png)
+    design.edit("html/index.html", "<body", "<body style='background:navy'")
+    screen.show(design)
+    screen.button("History").click()
+    pictures = screen.ui.locator(".step img")
+    expect(pictures).to_have_count(3)
+    assert pictures.first.get_attribute("src") != pictures.last.get_attribute("src")
+    screen.ui.get_by_role("textbox", name="Message the design agent").fill("Like sketch.png")
+    expect(screen.ui.get_by_text("The agent will not see the images")).to_be_visible()
+    assert screen.looks("thumbnails") == []

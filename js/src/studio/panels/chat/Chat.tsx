@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { ArrowUp, Inbox, Plug, Sparkles, Square } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Composer, Empty, Icon, IconButton, Slot, Spinner, useStudio } from "../../kit";
+import { Button, Composer, Empty, Icon, IconButton, lazy, Slot, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { Connect } from "./Connect";
 import { chat, merge, submit } from "./state";
@@ -9,6 +9,9 @@ import { TurnView } from "./Turn";
 
 const PAGE_OF_TURNS = 30;
 const NEAR_END_PX = 60;
+const NAMES_IMAGE = /\.(png|jpe?g|webp|gif|avif)\b/i;
+
+const Unseen = lazy(() => import("../checks/Unseen.lazy"));
 
 function useRunningTurn() {
   return chat(useStudio()).turns.value.find(({ turn }) => turn.status === "running")?.turn;
@@ -151,6 +154,7 @@ export function Chat() {
       <Log />
       <div class="stack padded">
         <Parked />
+        {NAMES_IMAGE.test(typed.value) && <Unseen request={typed.value} attached={false} />}
         <Composer
           label={text.message}
           placeholder={text.placeholder}

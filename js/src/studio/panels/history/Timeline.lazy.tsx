@@ -4,6 +4,7 @@ import { FilePen, Flag, type IconNode, Pencil, Plus, Redo2, RotateCcw, Sparkles,
 import type { SnapshotInfo } from "../../../protocol/generated";
 import { Button, fill, Icon, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/history";
+import { PageThumbnail } from "../../ui/PageThumbnail";
 
 const PAGE_OF_STEPS = 40;
 const LISTED_FILES = 3;
@@ -35,6 +36,7 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
         <span class="dot">
           <Icon icon={iconOf(step)} class="small" />
         </span>
+        <PageThumbnail slug={studio.view.value?.design?.slug ?? ""} revision={step.id} />
         <span class="label">{step.label}</span>
         <span class="muted clip">
           {[step.id, step.author === "person" ? step.user : text[step.author], when(step.time), current && text.current]
