@@ -3,12 +3,14 @@
 import os
 import posixpath
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..agent.vision import Picture
+from .. import settings
+from ..agent.vision import NO_VISION, Picture, find_route
 from ..disk import disk_errors
 from ..errors import InvalidInputError, NotFoundError
 from .capture import Capture
@@ -34,6 +36,12 @@ def pictures(design: "Design", request: str, images: Sequence[Image] | Image) ->
             with suppress(InvalidInputError):  # The request may well be to replace a broken file.
                 found.append(_picture(design, path, 0))
     return found
+
+
+def warn_if_unseen(images: Sequence[Image] | Image) -> None:
+    """For a caller in Python, who has no chat to show the warning."""
+    if images and find_route(settings.load()) is None:
+        warnings.warn(f"The agent will not see the images. {NO_VISION}", stacklevel=3)
 
 
 def named_images(design: "Design", request: str) -> list[str]:

@@ -33,7 +33,7 @@ _RULES = {
 class Observation:
     """What js/src/probe reports. A `link` is only a candidate: whether its file exists is settled here."""
 
-    kind: Literal["fault", "link", "image", "script"]
+    kind: Literal["fault", "link", "asset", "script"]
     rule: str
     message: str
     source: int = 0
@@ -89,7 +89,7 @@ def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:
         if file is None or any(scene.site.read(path) is not None for path in _candidates(file)):
             return None
         message, subject = f"It leads to {file}, which the design does not have.", file
-    elif seen.kind == "image":
+    elif seen.kind == "asset":
         subject = file or seen.address[:200]
         absent = "does not exist" if file else "is outside the design and could not be loaded"
         message = f"{subject} {'is not a readable image' if file and scene.site.read(file) else absent}."

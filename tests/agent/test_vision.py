@@ -67,7 +67,8 @@ def test_attached_named_and_captured_images_arrive_as_pixels_for_one_turn(design
 
 def test_with_no_vision_the_agent_gets_an_outline_and_nothing_claims_a_look(design, model):
     model.play(calls(call("capture")), say("Read it."))
-    run = design.ask("Like this", images=[png()]).wait()
+    with pytest.warns(UserWarning, match="will not see the images"):
+        run = design.ask("Like this", images=[png()]).wait()
     assert not any(map(images_in, model.requests))
     assert "You cannot see images" in model.last_message("tool")
     assert "h1 at" in model.last_message("tool")

@@ -39,6 +39,12 @@ def test_viewport_full_page_element_and_revision(adopt):
             design.capture(selector=selector)
 
 
+def test_a_full_page_is_not_caught_in_a_responsive_transition(adopt):
+    style = "html{background:red;transition:60s steps(2,start)} @media(min-width:900px){html{background:green}}"
+    design = adopt({"index.html": f"<!doctype html><style>{style}</style><div style='height:3000px'>"})
+    assert [colour for _, colour in picture(design.capture(full_page=True)).getcolors()] == [GREEN]
+
+
 def test_it_waits_for_late_content_and_not_for_a_clock(adopt):
     script = """
         localStorage.visits = Number(localStorage.visits ?? 0) + 1;

@@ -30,7 +30,8 @@ def test_faults_in_stylesheets_inline_scripts_and_built_markup(adopt):
         <script>made.innerHTML = '<input>';
         Promise.reject(new Error("no"));
         fetch("data.json");
-        missing()</script>"""
+        missing()</script>
+        <script src="https://blocked.invalid/a.js"></script>"""
     findings = adopt({"index.html": page, "a.css": "p{margin:20px}\n#made{background:url(gone.png)}"}).check(
         viewport="desktop"
     )
@@ -39,5 +40,6 @@ def test_faults_in_stylesheets_inline_scripts_and_built_markup(adopt):
         ("script-error", "index.html", 7),
         ("script-error", "index.html", 9),
         ("broken-asset", "a.css", 2),
+        ("broken-asset", "index.html", 10),
     }
     assert 2 in [finding.line for finding in findings.undecided]

@@ -7,7 +7,7 @@ import { wellFormed } from "./reading";
 declare const axe: typeof Axe;
 
 interface Observation {
-  kind: "fault" | "link" | "image" | "script";
+  kind: "fault" | "link" | "asset" | "script";
   rule: string;
   message: string;
   address?: string;
@@ -24,6 +24,17 @@ function failed(message: unknown, address = "", line = 0): void {
 }
 
 addEventListener("error", ({ message, filename, lineno }) => failed(message, filename, lineno));
+// Only for outside files: the design's own that are missing are known from its requests.
+const unloaded: [Element, string][] = [];
+addEventListener(
+  "error",
+  ({ target }) => {
+    if (!(target instanceof HTMLScriptElement || target instanceof HTMLLinkElement)) return;
+    const address = target instanceof HTMLScriptElement ? target.src : target.href;
+    if (URL.canParse(address) && new URL(address).host !== location.host) unloaded.push([target, address]);
+  },
+  true,
+);
 addEventListener("unhandledrejection", ({ reason }) => {
   const [, address, line] = String(reason?.stack).match(/(https?:\/\/\S+?):(\d+):\d+/) ?? [];
   failed(`Unhandled rejection: ${reason}`, address, Number(line ?? 0));
@@ -79,10 +90,11 @@ export async function inspect(): Promise<string> {
   const faults = [...overflow(), ...clippedText(), ...smallTargets(), ...deadAnchors(), ...(await accessibility())];
   for (const [element, rule, message] of faults) add(element, { kind: "fault", rule, message });
   for (const link of document.links) add(link, { kind: "link", rule: "broken-link", message: "", address: link.href });
+  for (const [element, address] of unloaded) add(element, { kind: "asset", rule: "broken-asset", message: "", address });
   for (const image of document.images) {
     const address = image.currentSrc || image.src;
     if (!address || !image.complete || image.naturalWidth) continue;
-    await image.decode().catch(() => add(image, { kind: "image", rule: "broken-asset", message: "", address }));
+    await image.decode().catch(() => add(image, { kind: "asset", rule: "broken-asset", message: "", address }));
   }
   return JSON.stringify(found.map((seen) => ({ ...seen, message: wellFormed(seen.message) })));
 }

@@ -88,5 +88,11 @@ export async function settle(milliseconds: number, whole: boolean): Promise<bool
     if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
     else animation.finish();
   }
+  if (whole) {
+    // To draw beyond the viewport Chromium resizes it for a moment, which would set responsive transitions going.
+    const still = new CSSStyleSheet();
+    still.replaceSync("*,::before,::after{transition:none!important}");
+    document.adoptedStyleSheets.push(still);
+  }
   return resting;
 }
