@@ -14,7 +14,7 @@ from ..store.folder import check_hash
 from ..store.paths import contain, is_studio_file, normalise
 from ..store.record import Record, read_record, write_record
 from ..store.repository import content_hash
-from .attachments import Image
+from .attachments import Image, warn_if_unseen
 from .by_hand import ByHand
 from .edit_request import EditRequest
 from .element import Element
@@ -199,6 +199,7 @@ class Design(ByHand, Seeing):
 
         `images` are paths in the design, paths on this machine, bytes or captures.
         """
+        warn_if_unseen(images)
         return self.chat.ask(request, self.element(element) if isinstance(element, str) else element, images=images)
 
     @cached_property

@@ -90,7 +90,8 @@ export async function inspect(): Promise<string> {
   const faults = [...overflow(), ...clippedText(), ...smallTargets(), ...deadAnchors(), ...(await accessibility())];
   for (const [element, rule, message] of faults) add(element, { kind: "fault", rule, message });
   for (const link of document.links) add(link, { kind: "link", rule: "broken-link", message: "", address: link.href });
-  for (const [element, address] of unloaded) add(element, { kind: "asset", rule: "broken-asset", message: "", address });
+  for (const [element, address] of unloaded)
+    add(element, { kind: "asset", rule: "broken-asset", message: "", address });
   for (const image of document.images) {
     const address = image.currentSrc || image.src;
     if (!address || !image.complete || image.naturalWidth) continue;
