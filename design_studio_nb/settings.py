@@ -42,6 +42,8 @@ class Settings(BaseSettings):
     browser_idle: float = Field(120, gt=0, description="Seconds without a capture after which the browser stops.")
     coding_agent: str | None = Field(None, description="A known coding agent's name, or the command of any ACP agent.")
     targets: dict[str, str] = Field({}, description="The project confirmed for implementing, per design folder.")
+    apps: dict[str, dict[str, Any]] = Field({}, description="How to reach the running app, per design folder.")
+    build_timeout: float = Field(1200, gt=0, description="Seconds after which building an app is stopped.")
     allowed_origins: dict[str, list[str]] = Field({}, description="Outside hosts allowed, per design folder.")
 
 
