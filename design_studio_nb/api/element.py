@@ -130,7 +130,7 @@ class Element:
         >>> h1.set_style(color="red", font_size="2rem")
         >>> h1.set_style(color="#0a7", scope="token")
         """
-        wanted = {**(styles or {}), **{name.replace("_", "-"): value for name, value in named.items()}}
+        wanted = {**(styles or {}), **{_property(name): value for name, value in named.items()}}
         with self.design.folder.writing():
             self.check_editable(own_markup=scope == "element")
             Restyling(self, viewport, important).apply(wanted, scope, rule)
@@ -192,6 +192,10 @@ def element_info(file: str, page: Html, node: turbohtml.Element) -> ElementInfo:
     start, end = page.outer(node)
     text, source = _collapsed(node.text)[:SHOWN_CHARACTERS], page.text[start : min(end, start + SHOWN_CHARACTERS)]
     return ElementInfo(file, page.lines.line(start), start, end, describe(node), node.css_path(), text, source)
+
+
+def _property(keyword: str) -> str:
+    return keyword if keyword.startswith("--") else keyword.replace("_", "-")
 
 
 def _require_text(value: object, what: str) -> None:

@@ -1,6 +1,7 @@
 """An element that the person picked in the preview, with what only the browser knows about it."""
 
 from dataclasses import dataclass
+from itertools import count
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import turbohtml
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 Short = Annotated[str, Field(max_length=500)]
 Number = Annotated[int, Field(ge=0)]
 Origin = Literal["source", "implied", "script"]
+_serials = count(1)
 
 
 class Box(BaseModel):
@@ -68,6 +70,7 @@ class SelectionInfo:
     rules: list[Rule]
     revision: str | None
     others: list[Place]
+    serial: int
 
 
 class Selection(Element):
@@ -86,6 +89,7 @@ class Selection(Element):
         implied = _implied(node, pick)
         super().__init__(design, pick.file, page, implied or node)
         self.revision = revision
+        self.serial = next(_serials)
         self.origin: Origin = "implied" if implied else "script" if pick.below else "source"
         self._picked = (page, implied or node)
         self.others: list[Selection] = []
@@ -134,7 +138,16 @@ class Selection(Element):
         element, rules = element_info(self.file, page, node), self._rules_in(page)
         others = [other.place() for other in self.others if not other.lost]
         return SelectionInfo(
-            element, self.origin, not found, file_hash, page.number(node), self.pick, rules, self.revision, others
+            element,
+            self.origin,
+            not found,
+            file_hash,
+            page.number(node),
+            self.pick,
+            rules,
+            self.revision,
+            others,
+            self.serial,
         )
 
     def place(self) -> Place:

@@ -112,6 +112,15 @@ def test_the_three_scopes_win_at_the_current_viewport(screen, site):
     assert [style(screen, name, "color") for name in ("#one", "#two")] == ["rgb(0, 128, 128)", "rgb(255, 0, 0)"]
 
 
+def test_a_value_left_by_clicking_the_next_element_goes_to_its_own(screen, site):
+    screen.show(site).button("Inspect").click()
+    screen.pick("#three")
+    screen.ui.get_by_role("textbox", name="Text colour", exact=True).fill("red")
+    screen.point_at("#one", x=0.9)
+    screen.eventually(lambda: len(site.history) == 2)
+    assert site.read("index.html") == PAGE.replace("id=three", 'id=three style="color: red"')
+
+
 def test_several_elements_change_in_one_step(screen, site):
     screen.show(site).button("Inspect").click()
     screen.pick("#three")
@@ -173,7 +182,7 @@ def test_hunks_are_reviewed_one_by_one(screen, site, model):
     screen.show(site)
     site.ask("Make it red, with peas").wait()
     site.edit("index.html", "Last", "Last of all")
-    expect(screen.button("Changes")).to_have_text("4")
+    expect(screen.button("Changes")).to_have_accessible_description("4")
     screen.button("Changes").click()
     hunk = screen.ui.locator(".hunk", has_text="peas")
     expect(hunk.locator("ins")).to_have_text("peas")
@@ -184,13 +193,13 @@ def test_hunks_are_reviewed_one_by_one(screen, site, model):
         expect(pane.locator("h1")).to_have_text(heading)
     assert screen.looks("changes") == []
     hunk.get_by_role("button", name="Revert").click()
-    expect(screen.button("Changes")).to_have_text("3")
+    expect(screen.button("Changes")).to_have_accessible_description("3")
     assert site.read("index.html") == PAGE.replace("Third", "Last of all")
     screen.button("Undo turn").click()
     expect(screen.ui.get_by_role("alert")).to_contain_text("nothing was reverted")
     screen.button("Accept a.css").click()
     screen.button("Revert js/new.js").click()
-    expect(screen.button("Changes")).to_have_text("1")
+    expect(screen.button("Changes")).to_have_accessible_description("1")
     screen.button("Clear list").click()
     expect(screen.ui.get_by_text("Nothing to review")).to_be_visible()
     assert ("#b3261e" in site.read("a.css"), "js/new.js" in site.files()) == (True, False)
@@ -241,6 +250,7 @@ PICK_ALL = """
 const Channel = MessageChannel;
 let port;
 window.MessageChannel = function () { const made = new Channel(); port ??= made.port1; return made };
+addEventListener("load", () => document.documentElement.dataset.loaded = "");
 window.pickAll = () => {
   const picks = [], post = port.postMessage;
   port.postMessage = ({note, payload}) => note == "picked" && picks.push(payload);
@@ -262,14 +272,13 @@ def test_each_source_element_picked_in_the_browser_maps_to_its_own_start_tag(scr
         text = page.text
         tags = {tag[0]: element.tag for element in page.select("body *") if (tag := page.start_tag(element))}
         for number, (start, tag) in reversed(list(enumerate(sorted(tags.items())))):
-            text = f"{text[: start + 1 + len(tag)]} data-own={number} {text[start + 1 + len(tag) :]}"
+            text = f"{text[: start + 1 + len(tag)]} data-own={path}:{number} {text[start + 1 + len(tag) :]}"
         design.write(path, page.file.encode(text))
     screen.page.add_init_script(PICK_ALL)
     screen.show(design)
     for path in paths:
         screen.studio.page = path
-        shown = f"location.pathname.endsWith('/{path}') && document.readyState == 'complete'"
-        screen.eventually(lambda shown=shown: screen.in_preview(shown))
+        expect(screen.preview.locator(f"html[data-loaded] [data-own^='{path}:']").first).to_be_attached()
         page = parse_html(design.read_bytes(path))
         picks = [pick for pick in screen.in_preview("pickAll()") if not pick[1]]
         assert picks

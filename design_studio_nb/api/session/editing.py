@@ -43,6 +43,7 @@ class TokenTarget:
 class EditTargets:
     """Where a change to the selection can go. `rules` are strongest first; `written` and `tokens` go by property."""
 
+    of: int
     texts: list[str]
     attributes: dict[str, str]
     rules: list[RuleTarget]
@@ -61,7 +62,8 @@ class Editing(Part):
         winners = {name: found.declaration for name in properties if (found := cascade.winner(name))}
         images = [path for path in selection.design.files() if path.lower().endswith(_IMAGES)] * (node.tag == "img")
         return EditTargets(
-            self.texts(),
+            selection.serial,
+            _texts(selection),
             attributes(node) if own else {},
             [RuleTarget(rule, sum(matches(item, rule) for item in page.elements)) for rule in cascade.rules],
             {name: item.value for name, item in winners.items() if item.name == name},
@@ -70,32 +72,37 @@ class Editing(Part):
         )
 
     @operation("written_texts", "edit", via=WIDGET)
-    def texts(self) -> list[str]:
+    def texts(self, of: int) -> list[str]:
         """The selection's own runs of text, as the file has them."""
-        selection = self.session.part(Picking).current()
-        return [] if selection.made_by_script else [run.data.strip(SPACE) for run in text_nodes(selection.locate()[1])]
+        return _texts(self.session.part(Picking).current(of))
 
     @operation("set_text", "edit", writes=True, via=WIDGET)
-    def set_text(self, text: str, part: int, was: str) -> str:
-        """Replace one run of the selection's text, if it is still `was`."""
-        selection = self.session.part(Picking).current()
+    def set_text(self, of: int, text: str, part: int, was: str) -> str:
+        """Replace one run of the selection's text, if it is still `was`. `of` is the selection's serial."""
+        selection = self.session.part(Picking).current(of)
         with selection.design.folder.writing():
             selection.check_editable()
-            if self.texts()[part : part + 1] != [was]:
+            if _texts(selection)[part : part + 1] != [was]:
                 raise ConflictError("That text changed while you typed. Look at it, then edit it again.")
             alone = selection.locate()[1].text.strip(SPACE) == was
             call = f"set_text({text!r})" if alone else f"set_text({text!r}, part={part})"
             return self._each([selection], call, lambda element: element.set_text(text, part))
 
     @operation("set_attribute", "edit", writes=True, via=WIDGET)
-    def set_attribute(self, name: str, value: str | None) -> str:
+    def set_attribute(self, of: int, name: str, value: str | None) -> str:
         """Set an attribute of the selection, or with None remove it."""
-        chosen = self._chosen()[-1:] if name.lower() == "id" else self._chosen()
+        chosen = self._chosen(of)[-1:] if name.lower() == "id" else self._chosen(of)
         return self._each(chosen, f"set_attribute({name!r}, {value!r})", lambda item: item.set_attribute(name, value))
 
     @operation("set_style", "edit", writes=True, via=WIDGET)
     def set_style(
-        self, name: str, value: str | None, scope: StyleScope, rule: Rule | None = None, important: bool = False
+        self,
+        of: int,
+        name: str,
+        value: str | None,
+        scope: StyleScope,
+        rule: Rule | None = None,
+        important: bool = False,
     ) -> str:
         """Set a property of the selected elements, of a rule or of a token, so that it wins at this viewport."""
         plain = name.replace("-", "_")
@@ -103,7 +110,7 @@ class Editing(Part):
         options = {"scope": scope, "rule": rule and rule.selector, "viewport": self.session.viewport}
         arguments += [f"{key}={item!r}" for key, item in options.items() if item not in (None, "element", "desktop")]
         return self._each(
-            self._chosen() if scope == "element" else self._chosen()[-1:],
+            self._chosen(of) if scope == "element" else self._chosen(of)[-1:],
             f"set_style({', '.join(arguments + ['important=True'] * important)})",
             lambda element: element.set_style({name: value}, scope=scope, rule=rule, important=important),
         )
@@ -126,8 +133,8 @@ class Editing(Part):
         chosen = sorted(self._outermost(), key=lambda element: element.range, reverse=by > 0)
         return self._each(chosen, f"move({by})", lambda element: element.move(by))
 
-    def _chosen(self) -> list[Selection]:
-        selection = self.session.part(Picking).current()
+    def _chosen(self, serial: int | None = None) -> list[Selection]:
+        selection = self.session.part(Picking).current(serial)
         return [*selection.others, selection]
 
     def _outermost(self) -> list[Selection]:
@@ -148,6 +155,10 @@ class Editing(Part):
                     design.save({chosen[0].file: before}, "Took back a refused edit")
                 raise
         return "\n".join(lines)
+
+
+def _texts(selection: Selection) -> list[str]:
+    return [] if selection.made_by_script else [run.data.strip(SPACE) for run in text_nodes(selection.locate()[1])]
 
 
 def _token(cascade: Cascade, name: str) -> TokenTarget | None:

@@ -30,6 +30,7 @@ class RuleTest:
 
 class Picking(Part):
     selection: Selection | None = None
+    _previous: Selection | None = None
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         until_closed.callback(design.folder.history_changed.connect(lambda _: self._follow()))
@@ -43,10 +44,12 @@ class Picking(Part):
     def greet(self) -> None:
         self.session.send(Selected(self.selection.details() if self.selection else None))
 
-    def current(self) -> Selection:
-        if self.selection is None:
-            raise ConflictError("Nothing is selected any more. Pick the element again.")
-        return self.selection
+    def current(self, serial: int | None = None) -> Selection:
+        """The selection. With a serial, that one: a click on the next element is also what ends typing in a field."""
+        chosen = self._previous if self._previous and serial == self._previous.serial else self.selection
+        if chosen is None or chosen.design is not self.session.design or serial not in (None, chosen.serial):
+            raise ConflictError("That element is not selected any more. Pick the element again.")
+        return chosen
 
     @operation("rule_tests", "view", via=WIDGET)
     def rule_tests(self, file: str) -> list[RuleTest]:
@@ -72,7 +75,7 @@ class Picking(Part):
             chosen.others = rest
         if chosen:
             chosen.viewport = self.session.viewport
-        self.selection = chosen
+        self._previous, self.selection = self.selection or self._previous, chosen
         self.greet()
         self.session.changed.emit(None)
 

@@ -7,7 +7,8 @@ import { Guarded } from "../ui/Slot";
 
 function Count({ panel }: { panel: Panel }) {
   const count = panel.badge?.(useStudio());
-  return count ? <span class="badge">{count > 99 ? "99+" : count}</span> : null;
+  // Drawn by CSS, so that it is not taken for the button's label. The rail gives it as a description.
+  return count ? <span class="badge" data-count={count > 99 ? "99+" : count} /> : null;
 }
 
 export function Rail() {
@@ -21,6 +22,7 @@ export function Rail() {
           key={panel.id}
           icon={panel.icon}
           label={panel.title()}
+          aria-description={String(panel.badge?.(studio) || "")}
           aria-pressed={panel === open}
           onClick={() => (panel === open ? (studio.open.left.value = null) : studio.show(panel.id))}
         >

@@ -3,7 +3,7 @@ import { catalogue } from "../kit";
 export const text = catalogue("files", {
   tree: "Files of the design",
   filter: "Find a file",
-  showNoise: "Show {count} build files",
+  showNoise: "Show build files ({count})",
   hideNoise: "Hide build files",
   changed: "{count} to review",
   unsaved: "Unsaved",

@@ -5,6 +5,9 @@ import type { TurnChanges } from "../../../protocol/generated";
 import { Frame, FrameLink, IconButton, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/changes";
 
+/** Pages wider than this go one above the other where there is little room. */
+const STACKED_FROM_PX = 900;
+
 function Pane({ title, grant, path, width }: { title: string; grant: string; path: string; width: number }) {
   const link = useMemo(() => new FrameLink(), []);
   const holder = useRef<HTMLDivElement>(null);
@@ -59,7 +62,7 @@ export function BeforeAfter({ turn }: { turn: TurnChanges }) {
         <IconButton icon={X} label={text.close} onClick={() => (studio.stage.value = null)} />
       </div>
       {error && <p class="notice error">{error.message}</p>}
-      <div class="before-after-panes">
+      <div class={`before-after-panes ${size[0] > STACKED_FROM_PX ? "stacks" : ""}`}>
         {grants?.map((grant, side) => {
           const title = `${side ? text.after : text.before} · ${revisions[side]}`;
           return grant && <Pane key={grant} title={title} grant={grant} path={path.value} width={size[0]} />;

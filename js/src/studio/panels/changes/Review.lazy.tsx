@@ -89,6 +89,7 @@ function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
   const time = new Date(turn.time).toLocaleString([], { timeStyle: "short", dateStyle: "medium" });
   function compare() {
     studio.stage.value = () => <BeforeAfter turn={turn} />;
+    studio.open.right.value = null;
     if (studio.narrow.value) studio.open.left.value = null;
   }
   return (

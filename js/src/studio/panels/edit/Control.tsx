@@ -76,7 +76,8 @@ export function Control(props: ControlProps) {
     gesture.unsaved = false;
     const taken = await onCommit(draft.value);
     if (gesture.unsaved) return;
-    if (taken) onTry?.(null);
+    // A value that was taken stays in sight until the kernel reports it. What follows an empty one is not known.
+    if (taken && draft.value) onTry?.(null);
     else cancel();
   }
 

@@ -8,7 +8,7 @@ import { text } from "../../text/edit";
 import type { Hand } from "./state";
 
 /** `was` is the text in the file, and `first` is how the field first showed it. */
-type Run = TextRun & { was: string; first: string };
+type Run = TextRun & { of: number; was: string; first: string };
 
 // A frame may send any styles, and these are the ones that can load nothing.
 const COPIED = /^(color|background-color|font-\w+|letter-spacing|line-height|text-align|text-transform)$/;
@@ -38,7 +38,7 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
     // The page must be as the file has it before the edit arrives. Until then this field covers the old text.
     void studio.frame.call("try-text", null);
     const changed = keep && typed.value !== run.first;
-    if (changed && !(await hand.edit("set_text", { text: typed.value, part: run.part, was: run.was }))) {
+    if (changed && !(await hand.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))) {
       hand.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
     }
     if (studio.root.activeElement === field.current) {
@@ -88,11 +88,20 @@ export default function InPlace({ hand }: { hand: Hand }) {
   async function start(point: { x: number; y: number } | null): Promise<Run | null> {
     hand.picker.editing.value = 0;
     if (!(await hand.picker.delivered)) return null;
-    const [shown, written] = await Promise.all([studio.frame.call("text-run", point), studio.act("written_texts", {})]);
+    const of = studio.kernel.latest("selection").value?.selection?.serial ?? 0;
+    const [shown, written] = await Promise.all([
+      studio.frame.call("text-run", point),
+      studio.act("written_texts", { of }),
+    ]);
     if (!written) return null;
     const was = shown ? written[shown.part] : undefined;
     if (shown && was !== undefined && collapsed(was) === collapsed(shown.text)) {
-      return { ...shown, was, first: /^(pre|break)/.test(shown.styles["white-space"] ?? "") ? was : collapsed(was) };
+      return {
+        ...shown,
+        of,
+        was,
+        first: /^(pre|break)/.test(shown.styles["white-space"] ?? "") ? was : collapsed(was),
+      };
     }
     const ask = () => {
       hand.picker.typed.value = fill(text.request, { text: collapsed(String(shown?.text)).slice(0, 200) });

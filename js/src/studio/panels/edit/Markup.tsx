@@ -24,7 +24,7 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
           key={part}
           label={targets.texts.length > 1 ? `${text.text} ${part + 1}` : text.text}
           value={was.replace(/[ \t\r\n\f]+/g, " ")}
-          onCommit={(value) => hand.edit("set_text", { text: value, part, was })}
+          onCommit={(value) => hand.edit("set_text", { of: targets.of, text: value, part, was })}
         />
       ))}
       {names.map((name) => (
@@ -33,7 +33,7 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
           label={text[name]}
           value={targets.attributes[name] ?? ""}
           suggestions={name === "src" ? targets.images : undefined}
-          onCommit={(value) => hand.edit("set_attribute", { name, value })}
+          onCommit={(value) => hand.edit("set_attribute", { of: targets.of, name, value })}
         />
       ))}
     </Group>
@@ -45,17 +45,21 @@ export function Attributes({ hand, targets }: Props) {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const [name = "", value = ""] = [...form.querySelectorAll("input")].map((input) => input.value);
-    if (await hand.edit("set_attribute", { name: name.trim(), value })) form.reset();
+    if (await hand.edit("set_attribute", { of: targets.of, name: name.trim(), value })) form.reset();
   }
   return (
     <Group title={text.attributes}>
       {Object.entries(targets.attributes).map(([name, value]) => (
         <div key={name} class="row">
-          <Control label={name} value={value} onCommit={(next) => hand.edit("set_attribute", { name, value: next })} />
+          <Control
+            label={name}
+            value={value}
+            onCommit={(next) => hand.edit("set_attribute", { of: targets.of, name, value: next })}
+          />
           <IconButton
             icon={X}
             label={fill(text.removeAttribute, { name })}
-            onClick={() => hand.edit("set_attribute", { name, value: null })}
+            onClick={() => hand.edit("set_attribute", { of: targets.of, name, value: null })}
           />
         </div>
       ))}

@@ -30,6 +30,7 @@ function Property({ name, kind, hand, selection, targets, scope, rule }: Context
 
   function attempt(typed: string | null) {
     const value = typed && withUnit(typed.trim());
+    hand.picker.editing.value = 0; // It would cover the neighbours.
     const valid = value && CSS.supports(name, value);
     void studio.frame.call("try-style", valid ? { selector, name: token?.name ?? name, value } : null);
   }
@@ -40,9 +41,18 @@ function Property({ name, kind, hand, selection, targets, scope, rule }: Context
       studio.fail(fill(text.invalid, { value, name }));
       return false;
     }
-    const important = !token && value && (await studio.frame.call("outranked", { selector, name, value }));
+    // The frame can answer only for the element that it has selected now.
+    const current = hand.picker.picked.value?.selector === selection.pick.selector;
+    const important = current && !token && value && (await studio.frame.call("outranked", { selector, name, value }));
     const target = scope === "rule" ? rule?.rule : null;
-    return hand.edit("set_style", { name, value: value || null, scope, rule: target, important: important === true });
+    return hand.edit("set_style", {
+      of: targets.of,
+      name,
+      value: value || null,
+      scope,
+      rule: target,
+      important: important === true,
+    });
   }
 
   const unavailable = scope === "token" ? !token : scope === "rule" && !rule;
@@ -85,7 +95,7 @@ export default function Properties({ hand }: { hand: Hand }) {
   const rule = targets.rules.find((item) => nameOf(item) === chosenRule.value) ?? targets.rules[0];
   const context = { hand, selection: loaded.selection, targets, scope, rule };
   // What was typed for one element or scope must not carry over to the next.
-  const key = [loaded.selection.pick.selector, scope].join();
+  const key = [targets.of, scope].join();
   return (
     <>
       <div class="row edit-actions">
@@ -128,7 +138,7 @@ export default function Properties({ hand }: { hand: Hand }) {
           ))}
         </Group>
       ))}
-      {!scripted && <Attributes hand={hand} targets={targets} />}
+      {!scripted && <Attributes key={targets.of} hand={hand} targets={targets} />}
     </>
   );
 }
