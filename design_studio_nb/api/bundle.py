@@ -9,6 +9,9 @@ from typing import TYPE_CHECKING
 
 from ..disk import disk_errors
 from ..errors import StudioError
+from .capture import Version
+from .checking import VIEWPORTS, check
+from .naming import free_slug
 from .starting import BRIEF
 
 if TYPE_CHECKING:
@@ -63,4 +66,20 @@ def _brief(design: "Design", revision: str) -> Files:
     yield BRIEF, design.read_bytes(BRIEF, revision)
 
 
-_PARTS: dict[str, Callable[["Design", str], Files]] = {"The brief": _brief}
+def _screenshots(design: "Design", revision: str) -> Files:
+    version = Version.at(design, revision)
+    for page in version.manifest.pages:
+        for viewport in VIEWPORTS:
+            name = free_slug(page.id, lambda _: False, "page")
+            yield f"screenshots/{name}-{viewport}.png", version.capture(page.path, viewport, full_page=True).png
+
+
+def _findings(design: "Design", revision: str) -> Files:
+    yield "findings.txt", f"{check(Version.at(design, revision))}\n".encode()
+
+
+_PARTS: dict[str, Callable[["Design", str], Files]] = {
+    "the brief": _brief,
+    "screenshots": _screenshots,
+    "findings": _findings,
+}

@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING
 
 from .. import settings
 from ..agent.coder import catalogue
+from ..agent.turn import Noted
 from ..disk import disk_errors
 from ..errors import StudioError, missing_extra
+from .attachments import Image
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
 from .project import tracked_project
@@ -42,10 +44,10 @@ class CoderRun(Run):
     """With a `project`, the agent works there and the design is only read."""
 
     def __init__(
-        self, design: "Design", request: str, element: Element | None, project: Path | None, images: Sequence[str] = ()
+        self, design: "Design", request: str, element: Element | None, project: Path | None, images: Sequence[Image] = ()
     ) -> None:
-        self._project, self._pictures = project, images
-        super().__init__(design, request, element, queue=True)
+        self._project = project
+        super().__init__(design, request, element, queue=True, images=images)
 
     def _admit(self) -> str:
         self._coder = catalogue.resolve(self._settings.coding_agent)
@@ -74,11 +76,27 @@ class CoderRun(Run):
         environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
         launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(design.workspace.path)), environment)
         prompt = Prompt(
-            turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._pictures
+            turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._images
         )
         if not converse(launch, prompt):
             return None
+        if self._project is None and self._settings.auto_verify and self._settings.model:
+            self._verify()
         return ""
+
+    def _verify(self) -> None:
+        """Have the design agent compare the page before and after. A check that could not run is never a pass."""
+        design, turn = self.design, self.turn
+        if not design.chat.touched(turn):
+            return
+        turn.items.append(note := Noted("The design agent is verifying the change…"))
+        self._announce()
+        try:
+            page = self._element.file if self._element else None
+            review = design.reviews.verify(turn.request, f"r{turn.after_step}", None, page, None)
+            note.text, note.warning = f"The design agent's verdict: {review}", review.verdict != "GOOD"
+        except StudioError as error:
+            note.text, note.warning = f"The change could not be verified. {error}", True
 
     def _prompt(self) -> str:
         design = self.design
@@ -129,7 +147,7 @@ class Coding(Operations):
         settings.update(coding_agent=agent)
 
     def ask(
-        self, request: str, element: Element | None = None, project: Path | None = None, images: Sequence[str] = ()
+        self, request: str, element: Element | None = None, project: Path | None = None, images: Sequence[Image] = ()
     ) -> Run:
         """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target."""
         design = self._design

@@ -2,6 +2,7 @@
 
 import asyncio
 import atexit
+import base64
 import os
 import threading
 import time
@@ -17,6 +18,7 @@ from acp import schema
 
 from ...errors import AgentError
 from ..turn import Turn
+from ..vision import Picture
 from .catalogue import Coder
 from .listener import Listener
 
@@ -47,8 +49,8 @@ class Prompt:
     changed: Callable[[], None]
     cancelled: threading.Event
     silence_seconds: float
-    images: Sequence[str] = ()
-    """PNG files in base64. An agent that takes no images does not get them."""
+    images: Sequence[Picture] = ()
+    """An agent that takes no images does not get them."""
 
 
 class _Process:
@@ -118,7 +120,8 @@ class _Process:
         if not self._started:
             await self._start()
         blocks: list[Any] = [acp.text_block(prompt.text)]
-        blocks += [acp.image_block(image, "image/png") for image in prompt.images if self._takes_images]
+        parts = [part for image in prompt.images for part in image.parts if self._takes_images]
+        blocks += [acp.image_block(base64.b64encode(part).decode(), "image/png") for part in parts]
         return (await self._connection.prompt(session_id=self._session, prompt=blocks)).stop_reason
 
     async def _start(self) -> None:
