@@ -13,6 +13,7 @@ from ..agent.coder import catalogue
 from ..agent.turn import Noted
 from ..disk import disk_errors
 from ..errors import StudioError, missing_extra
+from ..signals import Signal
 from .attachments import Image
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
@@ -44,7 +45,12 @@ class CoderRun(Run):
     """With a `project`, the agent works there and the design is only read."""
 
     def __init__(
-        self, design: "Design", request: str, element: Element | None, project: Path | None, images: Sequence[Image] = ()
+        self,
+        design: "Design",
+        request: str,
+        element: Element | None,
+        project: Path | None,
+        images: Sequence[Image] = (),
     ) -> None:
         self._project = project
         super().__init__(design, request, element, queue=True, images=images)
@@ -69,6 +75,7 @@ class CoderRun(Run):
         # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
         if self._project:
             tracked_project(self._project).sync()
+            design.coder.entered.emit(self._project)
         folder = self._project or settings.home() / "coder" / design.id
         with disk_errors("start the coding agent"):
             folder.mkdir(parents=True, exist_ok=True)
@@ -80,7 +87,9 @@ class CoderRun(Run):
         )
         if not converse(launch, prompt):
             return None
-        if self._project is None and self._settings.auto_verify and self._settings.model:
+        if self._project:
+            tracked_project(self._project).sync()
+        elif self._settings.auto_verify and self._settings.model:
             self._verify()
         return ""
 
@@ -126,6 +135,8 @@ class Coding(Operations):
 
     def __init__(self, design: "Design") -> None:
         self._design = design
+        self.entered: Signal[Path] = Signal()
+        """An agent is about to work in this project."""
 
     @classmethod
     def of(cls, scope: Scope) -> "Coding":

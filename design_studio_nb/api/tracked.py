@@ -2,8 +2,9 @@
 
 from ..store.folder import Folder
 from .operations import Scope
+from .session.building import Building
 
 
 def folder_of(scope: Scope) -> Folder:
-    """Every operation on files and changes asks here, so this is the one place to point them at another folder."""
-    return scope.design.folder
+    """The design's, unless the Studio has been turned to the project that it is built in."""
+    return (scope.session and scope.session.part(Building).folder) or scope.design.folder

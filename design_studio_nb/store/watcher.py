@@ -39,7 +39,8 @@ _EVENTS: list[type[events.FileSystemEvent]] = [
 class Watcher(events.FileSystemEventHandler):
     """One per folder, running while anyone is inside `watching()`."""
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, system_events: bool = True) -> None:
+        self._system_events = system_events
         self.trouble: Signal[StudioError | None] = Signal()
         """Why the folder cannot be followed, and None once it can again."""
         self.side_file_changed: Signal[str] = Signal()
@@ -72,8 +73,9 @@ class Watcher(events.FileSystemEventHandler):
         self._events = queue.SimpleQueue()
         self._observer = Observer()
         self._observer.schedule(self, str(self._folder.root), recursive=True, event_filter=_EVENTS)
-        with suppress(OSError):  # Out of system watches, polling alone finds every edit.
-            self._observer.start()
+        if self._system_events:
+            with suppress(OSError):  # Out of system watches, polling alone finds every edit.
+                self._observer.start()
         threading.Thread(target=self._run, args=(self._events,), name="design-studio-watcher", daemon=True).start()
 
     def _run(self, inbox: "queue.SimpleQueue[events.FileSystemEvent | None]") -> None:

@@ -23,9 +23,13 @@ def type_in_chat(screen, message):
     field.press("Enter")
 
 
-def test_real_opencode_applies_a_picked_request_through_our_mcp_server(screen, design, model, coders_model):
+def test_real_opencode_applies_a_picked_request_through_our_mcp_server(
+    screen, design, model, coders_model, monkeypatch
+):
     edit = call("design-studio_edit_file", design="shop", path="html/index.html", old="<h1>Shop", new="<h1>Tea")
     coders_model.play(calls(edit), say("Renamed the heading."))
+    monkeypatch.setenv("DESIGN_STUDIO_VISION", "true")
+    model.play(say("GOOD: The heading now reads Tea."))
     screen.show(design).pick("h1")
     field = screen.ui.get_by_role("textbox", name="Describe the change")
     field.fill("Call it Tea")
@@ -39,6 +43,8 @@ def test_real_opencode_applies_a_picked_request_through_our_mcp_server(screen, d
     screen.button("Allow once").click()
     expect(screen.preview.locator("h1")).to_have_text("Tea")
     expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
+    expect(screen.ui.get_by_role("log")).to_contain_text("verdict: GOOD")
+    assert [part["type"] for part in model.last_message("user")].count("image_url") == 2
     screen.button("Undo this turn").click()
     expect(screen.preview.locator("h1")).to_have_text("Shop")
 
@@ -78,6 +84,11 @@ def test_offer_approve_drift_restore_implement_and_thaw(screen, ws, design, mode
     expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=90_000)
     assert (ws.path / "built.txt").exists()
     process.stop_all()
+    screen.button("Changes").click()
+    expect(screen.ui.locator(".changed-turn")).to_contain_text("built.txt")
+    screen.screenshot("project-changes")
+    screen.ui.locator(".changed-turn").get_by_role("button").first.click()
+    screen.eventually(lambda: not (ws.path / "built.txt").exists())
 
     screen.button("Thaw").click()
     assert design.frozen

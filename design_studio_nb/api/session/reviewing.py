@@ -18,6 +18,7 @@ from ..comments import CommentInfo
 from ..design import Design
 from ..operations import WIDGET, operation
 from ..previews import grant_for
+from .building import Building
 from .events import Event
 from .part import Part
 from .picking import Picking
@@ -54,6 +55,7 @@ class Reviewing(Part):
             until_closed.callback(self._cancel)
             until_closed.callback(design.folder.history_changed.connect(self.refresh))
             until_closed.callback(design.changes.review.changed.connect(self.refresh))
+            until_closed.callback(self.session.part(Building).changed.connect(self.refresh))
             until_closed.callback(design.comments.changed.connect(self.refresh))
 
     def greet(self) -> None:

@@ -43,6 +43,7 @@ export type SlotName =
   | "over-canvas"
   | "no-design"
   | "inspector"
+  | "left-heading"
   | "chat-end"
   | "connect"
   | "pick-status"

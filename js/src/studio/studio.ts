@@ -43,6 +43,13 @@ export class Studio {
     return Boolean(view?.design && !view.design.frozen && !view.revision && this.may("write"));
   });
 
+  /** The project that Files and Changes are about, while it is not the design. */
+  readonly project = computed(() => {
+    const project = this.kernel.latest("project").value;
+    return project?.shown ? project.target : null;
+  });
+  readonly filesEditable = computed(() => Boolean(this.project.value) || this.editable.value);
+
   constructor(
     readonly kernel: Kernel,
     readonly root: ShadowRoot,

@@ -3,7 +3,7 @@ import type { Panel } from "../registry";
 import { useStudio } from "../studio";
 import { text } from "../text/shell";
 import { Button, IconButton } from "../ui/Button";
-import { Guarded } from "../ui/Slot";
+import { Guarded, Slot } from "../ui/Slot";
 
 function Count({ panel }: { panel: Panel }) {
   const count = panel.badge?.(useStudio());
@@ -54,6 +54,7 @@ export function Side({ side }: { side: Panel["side"] }) {
           </div>
         )}
         <span class="grow" />
+        {side === "left" && <Slot name="left-heading" />}
         <IconButton icon={X} label={text.close} onClick={() => (studio.open[side].value = null)} />
       </div>
       <Guarded key={open.id} view={open.view} />

@@ -34,7 +34,11 @@ function Hunk({ hunk, file, openFile }: { hunk: HunkInfo; file: FileChanges; ope
           {file.binary ? text.binary : wordless ? text.noText : fill(text.line, { line: hunk.line })}
         </button>
         <span class="grow" />
-        <Button look="plain" disabled={!studio.editable.value} onClick={() => studio.act("revert_changes", { ids })}>
+        <Button
+          look="plain"
+          disabled={!studio.filesEditable.value}
+          onClick={() => studio.act("revert_changes", { ids })}
+        >
           {text.revert}
         </Button>
         <Button look="plain" onClick={() => studio.act("accept_changes", { ids })}>
@@ -66,7 +70,7 @@ function File({ file, openFile }: { file: FileChanges; openFile: Open }) {
         <IconButton
           icon={Undo2}
           label={fill(text.revertFile, { path })}
-          disabled={!studio.editable.value}
+          disabled={!studio.filesEditable.value}
           onClick={() => studio.act("revert_changes", { ids })}
         />
         <IconButton
@@ -100,7 +104,7 @@ function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
         <Button
           look="primary"
           icon={Undo2}
-          disabled={!studio.editable.value}
+          disabled={!studio.filesEditable.value}
           onClick={() => studio.act("revert_turn", { turn: turn.id })}
         >
           {text.undoTurn}
@@ -108,7 +112,7 @@ function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
         <Button onClick={() => studio.act("accept_changes", { ids: turn.files.flatMap(({ ids }) => ids) })}>
           {text.acceptTurn}
         </Button>
-        <Button look="plain" icon={Columns2} onClick={compare}>
+        <Button look="plain" disabled={Boolean(studio.project.value)} icon={Columns2} onClick={compare}>
           {text.compare}
         </Button>
       </div>

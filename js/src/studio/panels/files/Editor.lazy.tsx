@@ -17,7 +17,7 @@ interface Props {
 function Code({ tab, wanted }: { tab: Tab; wanted: Desk["wanted"]["value"] }) {
   const studio = useStudio();
   const holder = useRef<HTMLDivElement>(null);
-  const editable = studio.editable.value;
+  const editable = studio.filesEditable.value;
   useLayoutEffect(() => {
     const view = new EditorView({ state: tab.state, parent: holder.current as HTMLElement, root: studio.root });
     tab.view = view;

@@ -12,11 +12,12 @@ const newDesk = () => ({
 });
 export type Desk = ReturnType<typeof newDesk>;
 
+const subject = (studio: Studio) => studio.project.value ?? studio.view.value?.design?.id;
 const desks = perStudio(() => new Map<string | undefined, Desk>());
 
 /** The open files of the folder that is shown. Unsaved text stays while another design is open. */
 export function desk(studio: Studio): Desk {
-  const [all, id] = [desks(studio), studio.view.value?.design?.id];
+  const [all, id] = [desks(studio), subject(studio)];
   return all.get(id) ?? (all.set(id, newDesk()).get(id) as Desk);
 }
 
@@ -25,7 +26,7 @@ export const hasUnsaved = (studio: Studio) =>
 
 function Stage() {
   const studio = useStudio();
-  return <Editor key={studio.view.value?.design?.id} desk={desk(studio)} reveal={(place) => reveal(studio, place)} />;
+  return <Editor key={subject(studio)} desk={desk(studio)} reveal={(place) => reveal(studio, place)} />;
 }
 
 export function openFile(studio: Studio, path: string, line?: number): void {

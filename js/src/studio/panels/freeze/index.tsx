@@ -4,6 +4,7 @@ import { Button, Icon, lazy, register, type Studio, useStudio } from "../../kit"
 import { text } from "../../text/freeze";
 import { chat } from "../chat/state";
 import type { Step } from "./Dialogs.lazy";
+import { Subject } from "./Subject";
 
 const Dialogs = lazy(() => import("./Dialogs.lazy"));
 
@@ -79,6 +80,7 @@ register({
   slots: [
     { slot: "bar-end", order: 90, view: FreezeButton },
     { slot: "above-canvas", order: 0, view: Banner },
+    { slot: "left-heading", order: 0, view: Subject },
     { slot: "chat-end", order: 10, view: Offer },
   ],
   commands(studio) {
