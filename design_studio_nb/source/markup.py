@@ -19,7 +19,7 @@ _UNQUOTED = re.compile(r"[^\s\"'=<>`]*[^\s\"'=<>`/]")
 # Inside text that the parser has located: a character reference, a run of white space, or one character.
 _UNIT = re.compile(r"&#?\w+;?|[ \t\r\n\f]+|.", re.DOTALL)
 
-Model = Callable[[Html, Element], object]
+Model = Callable[[Element], object]
 """Makes the same edit to a tree, which says what the spliced text must parse as."""
 
 
@@ -39,14 +39,14 @@ def set_text(page: Html, element: Element, text: str, part: int | None = None) -
     if part is None:
         start, end = page.inner(element)
         whole = Splice(start, end, _escaped(page, text, None))
-        return _checked(page, element, [whole], lambda _, twin: twin.set_text(text))
+        return _checked(page, element, [whole], lambda twin: twin.set_text(text))
     if not 0 <= part < len(runs):
         raise InvalidInputError(f"{describe(element)} has {len(runs)} runs of text, so there is no part {part}.")
     start, end = _text_range(page, element, runs[part])
     raw = page.text[start:end]
     start, end = start + len(raw) - len(raw.lstrip(SPACE)), start + len(raw.rstrip(SPACE))
     change = _least(page, start, end, text, None, exact=element.closest("pre, textarea") is not None)
-    return _checked(page, element, [change], lambda _, twin: setattr(text_nodes(twin)[part], "data", text))
+    return _checked(page, element, [change], lambda twin: setattr(text_nodes(twin)[part], "data", text))
 
 
 def set_attribute(page: Html, element: Element, name: str, value: str | None) -> bytes:
@@ -55,7 +55,7 @@ def set_attribute(page: Html, element: Element, name: str, value: str | None) ->
         raise InvalidInputError(f"{name[:60]!r} is not an attribute name. Use one such as href or aria-label.")
     known = next((other for other in element.attrs if other.lower() == name.lower()), name.lower())
 
-    def model(_: Html, twin: Element) -> None:
+    def model(twin: Element) -> None:
         if value is not None:
             twin.attrs[known] = value
         elif known in twin.attrs:
@@ -67,7 +67,15 @@ def set_attribute(page: Html, element: Element, name: str, value: str | None) ->
 def remove(page: Html, element: Element) -> bytes:
     start, end = _movable(page, element)
     gone = Splice(start - len(_line_break_before(page, start, end)), end, "")
-    return _checked(page, element, [gone], lambda _, twin: twin.extract())
+
+    def model(twin: Element) -> None:
+        parent = twin.parent
+        twin.extract()
+        # The parser supplies a tbody only for the rows in it.
+        if isinstance(parent, Element) and parent.tag == "tbody" and not (parent.position or children(parent)):
+            parent.unwrap()
+
+    return _checked(page, element, [gone], model)
 
 
 def duplicate(page: Html, element: Element) -> bytes:
@@ -77,7 +85,7 @@ def duplicate(page: Html, element: Element) -> bytes:
     without_ids = [cut for item in named for cut in _attribute_splices(page, item, "id", None)]
     copy = splice(page.text[start:end], [Splice(a - start, b - start, "") for a, b, _ in without_ids])
 
-    def model(_: Html, twin: Element) -> None:
+    def model(twin: Element) -> None:
         clone = Html(page.file).elements[page.number(element)]
         for item in clone.iter_elements(include_self=True):
             if "id" in item.attrs:
@@ -100,7 +108,7 @@ def move(page: Html, element: Element, by: int) -> bytes:
     ranges = {position: _movable(page, siblings[position]) for position in places}
     splices = [Splice(*ranges[at], page.text[slice(*ranges[source])]) for at, source in zip(places, order, strict=True)]
 
-    def model(_: Html, twin: Element) -> None:
+    def model(twin: Element) -> None:
         twins = _siblings(twin)
         holes = [turbohtml.Comment("") for _ in places]
         for at, hole in zip(places, holes, strict=True):
@@ -120,7 +128,7 @@ def _checked(page: Html, element: Element, splices: Iterable[Splice], model: Mod
     data = page.file.encode(splice(page.text, splices))
     after, twin = parse_html(data), Html(page.file)
     before = twin.elements
-    model(twin, before[page.number(element)])
+    model(before[page.number(element)])
     if _meaning(twin.document) != _meaning(after.document):
         raise InvalidInputError(
             f"That edit to {describe(element)} cannot be placed exactly: the markup around line "

@@ -102,6 +102,12 @@ def test_a_refused_edit_gives_its_reason_and_writes_nothing(adopt, page, edit, r
     assert (design.read("index.html"), len(design.history)) == (page, 1)
 
 
+def test_the_last_row_takes_its_implied_tbody_with_it(adopt):
+    design = adopt({"index.html": "<table><tr><td>a</table>"})
+    design.element("tr").remove()
+    assert design.read("index.html") == "<table></table>"
+
+
 def test_an_elements_style_is_important_only_where_it_must_be(styled):
     element = styled.element("#a").set_style(color="red", padding_top="0")
     assert element.attributes["style"] == "color: red; padding-top: 0 !important"

@@ -14,10 +14,13 @@ export interface TriedStyle {
   value: string;
 }
 
+/** Text can share its first and last line with other elements. `start` and `end` say where, from the box's left. */
+export type TextBox = Rect & { start: number; end: number };
+
 export interface TextRun {
   part: number;
   text: string;
-  box: Rect;
+  box: TextBox;
   styles: Record<string, string>;
 }
 
@@ -29,7 +32,7 @@ declare module "../../protocol/frame" {
     /** The selection's own run of text that is nearest to a point, or its first. */
     "text-run"(point: { x: number; y: number } | null): TextRun | null;
     /** Show other text in that run and return its box, or with null put the text back. */
-    "try-text"(text: string | null): Rect | null;
+    "try-text"(text: string | null): TextBox | null;
   }
 }
 
@@ -69,11 +72,18 @@ handle("outranked", (style) => {
   return plain !== important;
 });
 
-function boxOfText(node: Text): Rect {
+function rangeOf(node: Text): Range {
   const range = document.createRange();
   range.selectNodeContents(node);
+  return range;
+}
+
+function boxOfText(node: Text): TextBox {
+  const range = rangeOf(node);
+  const lines = [...range.getClientRects()];
   const { x, y, width, height } = range.getBoundingClientRect();
-  return { x, y, width, height };
+  const start = node.previousSibling ? (lines[0]?.left ?? x) - x : 0;
+  return { x, y, width, height, start, end: node.nextSibling ? (lines.at(-1)?.right ?? x) - x : width };
 }
 
 function backdrop(element: Element | null): string {
@@ -88,9 +98,7 @@ handle("text-run", (point) => {
     (node): node is Text => node instanceof Text && /[^ \t\r\n\f]/.test(node.data),
   );
   const holdsPoint = (node: Text) => {
-    const range = document.createRange();
-    range.selectNodeContents(node);
-    return [...range.getClientRects()].some(
+    return [...rangeOf(node).getClientRects()].some(
       (box) => point && box.left <= point.x && point.x <= box.right && box.top <= point.y && point.y <= box.bottom,
     );
   };

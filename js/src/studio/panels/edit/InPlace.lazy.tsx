@@ -11,7 +11,8 @@ import type { Hand } from "./state";
 type Run = TextRun & { of: number; was: string; first: string };
 
 // A frame may send any styles, and these are the ones that can load nothing.
-const COPIED = /^(color|background-color|font-\w+|letter-spacing|line-height|text-align|text-transform)$/;
+const COPIED = /^(color|font-\w+|letter-spacing|line-height|text-align|text-transform)$/;
+const MAX_COVERED_LINES = 200;
 const collapsed = (value: string) => value.replace(/[ \t\r\n\f]+/g, " ").replace(/^ | $/g, "");
 
 function Field({ hand, run }: { hand: Hand; run: Run }) {
@@ -54,10 +55,18 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
     void finish(event.key === "Enter");
   }
 
-  const { x, y, width, height } = box.value;
+  const { x, y, width, height, start, end } = box.value;
   const size = Number.parseFloat(run.styles["font-size"] ?? "") || 16;
   const leading = Number.parseFloat(run.styles["line-height"] ?? "") || size * 1.2;
   const lines = Math.max(1, Math.round((height - size * 1.2) / leading) + 1);
+  // The backdrop hides the page's own copy of the text, and spares what shares its first and last line.
+  const given = run.styles["background-color"] ?? "";
+  const colour = CSS.supports("color", given) ? given : "white";
+  const fillOf = (left: number, top: number, across: number) =>
+    `linear-gradient(${colour} 0 0) ${left}px ${top}px / ${across + 2}px ${leading + 1}px no-repeat`;
+  const rows = Array.from({ length: Math.min(lines, MAX_COVERED_LINES) }, (_, line) =>
+    fillOf(line ? 0 : Number(start), line * leading, Number(line === lines - 1 ? end : width)),
+  );
   return (
     <div class="in-place" style={{ transform: `scale(${studio.scale.value})` }}>
       <textarea
@@ -67,6 +76,8 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
         value={typed.value}
         style={{
           ...Object.fromEntries(Object.entries(run.styles).filter(([name]) => COPIED.test(name))),
+          background: rows.join(),
+          textIndent: `${start}px`,
           left: `${x}px`,
           top: `${y + (height - lines * leading) / 2}px`,
           width: `${Math.max(width + 2, size)}px`,
