@@ -1,0 +1,154 @@
+"""A design's look: applying styles to it, and taking its tokens out."""
+
+import random
+from typing import TYPE_CHECKING, Literal
+
+from ..errors import InvalidInputError
+from ..styles.colours import is_dark, parse
+from ..styles.extraction import extract
+from ..styles.formats import design_md, dtcg
+from ..styles.palette import COLOURS, FONTS, Mode, Tokens
+from ..styles.saved import Saved
+from ..styles.sheets import Sheets, check_tokens
+from ..styles.style import MARKER, Style
+from .history import Snapshot
+from .naming import check_title
+from .operations import EVERYWHERE, NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from .pages import MANIFEST, find_page
+from .styles import CUSTOM_STYLES
+
+if TYPE_CHECKING:
+    from .design import Design
+
+_HOW_TO_PAINT = (
+    "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
+    "var(--panel)`, `var(--shadow)` and `var(--border-width)`."
+)
+
+
+class Styling(Operations):
+    """
+    >>> design.apply_style("swiss", mode="dark")
+    >>> design.styling.shuffle("fonts")
+    >>> design.styling.export_tokens("design.md")
+    """
+
+    def __init__(self, design: "Design") -> None:
+        self._design = design
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Styling":
+        return scope.design.styling
+
+    def tokens(self, page: str | None = None, revision: str | None = None) -> Tokens:
+        """The tokens in force on a page, with those that merely name another resolved."""
+        tokens = Sheets(self._design.site(revision).read).tokens(self._design.pages[page].path)
+        aliases = {f"var({name})": value for name, value in tokens.items()}
+        return {name: aliases.get(value, value) for name, value in tokens.items() if name != MARKER}
+
+    def current(self, page: str | None = None) -> Style | None:
+        """The style that was last applied to a page."""
+        key = Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER)
+        return self._design.workspace.styles.get(key) if key else None
+
+    def guidance(self, page: str | None = None) -> str:
+        """What an agent should know of the page's style. Empty without one."""
+        style = self.current(page) if len(self._design.pages) else None
+        return f"Its style is {style.name}. {style.guidance} {_HOW_TO_PAINT}" if style else ""
+
+    @operation("apply_style", "edit", writes=True, via=EVERYWHERE)
+    def apply(self, style: str, page: str | None = None, mode: Mode = "light") -> str:
+        """Set a style's tokens on every page, or on one. Returns guidance for designing in that style."""
+        self.mix(style, page=page, mode=mode)
+        return self.guidance(page)
+
+    @operation("mix_style", "edit", writes=True, via=WIDGET)
+    def mix(
+        self,
+        style: str | None = None,
+        palette: str | None = None,
+        fonts: str | None = None,
+        page: str | None = None,
+        mode: Mode = "light",
+    ) -> Snapshot:
+        """Apply any of: one style, the colours of another, and the fonts of a third."""
+        styles, tokens, applied = self._design.workspace.styles, Tokens(), []
+        if style is not None:
+            tokens = styles[style].tokens(mode) | {MARKER: styles[style].id}
+            applied.append(f"the style {styles[style].name}")
+        for source, names, what in ((palette, COLOURS, "colours"), (fonts, FONTS, "fonts")):
+            if source is not None:
+                tokens |= {name: value for name, value in styles[source].tokens(mode).items() if name in names}
+                applied.append(f"the {what} of {styles[source].name}")
+        if not applied:
+            raise InvalidInputError("Nothing was chosen. Give a style, a palette or fonts.")
+        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}")
+
+    @operation("shuffle_style", "edit", writes=True)
+    def shuffle(self, part: Literal["palette", "fonts"] = "palette", page: str | None = None) -> Snapshot:
+        """Take the colours or the fonts of a random style, and keep the rest."""
+        if part not in ("palette", "fonts"):
+            raise InvalidInputError(f"{part!r} cannot be shuffled. Use 'palette' or 'fonts'.")
+        now = self.tokens(page)
+        mode: Mode = "dark" if parse(now.get("--bg", "")) and is_dark(now["--bg"]) else "light"
+        telling = "--accent" if part == "palette" else "--font-display"
+        styles = list(self._design.workspace.styles)
+        other = next(s.id for s in random.sample(styles, len(styles)) if s.tokens(mode)[telling] != now.get(telling))
+        return self.mix(None, other if part == "palette" else None, other if part == "fonts" else None, page, mode)
+
+    def set_tokens(self, tokens: Tokens, page: str | None = None, label: str = "Set tokens") -> Snapshot:
+        """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
+        design = self._design
+        check_tokens(tokens)
+        with design.folder.writing():
+            manifest, sheets = design.pages.manifest(), Sheets(design.site().read)
+            target = find_page(manifest, page)
+            if page is None:
+                sheets.set_everywhere({each.path: each.tokens for each in manifest.pages}, tokens)
+            else:
+                own = target.tokens or f"css/pages/{target.id}.tokens.css"
+                sheets.set_on_page(target.path, design.refuse_studio_file(own), tokens)
+                if target.tokens is None:
+                    manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
+                    sheets.changed[MANIFEST] = manifest.dump()
+                label += f" to {target.name or target.id}"
+            return Snapshot(design.folder, design.folder.write(sheets.changed, label))
+
+    @operation("follows_styles", "edit", via=WIDGET)
+    def follows_styles(self, page: str | None = None) -> bool:
+        """Whether a page uses the core colour tokens, without which a style has little to change."""
+        rules = Sheets(self._design.site().read).rules(self._design.pages[page].path)
+        return any(f"var({name}" in rule.text for rule in rules for name in ("--bg", "--text", "--accent"))
+
+    @operation("extract_tokens", "edit", writes=True, via=NOT_THE_AGENT, slow=True)
+    def extract_tokens(self) -> Tokens:
+        """Lift literal colours into tokens, so that styles can change them. The pages look exactly as before."""
+        design = self._design
+        with design.folder.writing():
+            pages, sheets = design.pages.all(), Sheets(design.site().read)
+            if tokens := extract(sheets, [page.path for page in pages]):
+                sheets.set_everywhere({page.path: page.tokens for page in pages}, tokens)
+                design.save(sheets.changed, f"Extracted {len(tokens)} tokens")
+            return tokens
+
+    @operation("save_style", "edit")
+    def save_style(self, name: str, page: str | None = None) -> Style:
+        """Keep a page's tokens as a custom style, for use in any workspace."""
+        if not (tokens := self.tokens(page)):
+            raise InvalidInputError("This page has no tokens to save. Extract tokens or apply a style first.")
+        base = self.current(page)
+        saved = Saved(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
+        return self._design.workspace.styles[CUSTOM_STYLES.add(saved)]
+
+    @operation("export_tokens", "view")
+    def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:
+        """The design's tokens as the text of a DESIGN.md or of a DTCG file."""
+        style = self.current(page)
+        overview = " ".join(filter(None, [self._design.request, style and style.guidance]))
+        return token_file(format, self._design.title, self.tokens(page), overview)
+
+
+def token_file(format: str, name: str, tokens: Tokens, overview: str = "") -> str:
+    if format not in ("design.md", "dtcg"):
+        raise InvalidInputError(f"{format!r} is not a token format. Use 'design.md' or 'dtcg'.")
+    return dtcg.write(name, tokens) if format == "dtcg" else design_md.write(name, tokens, overview)

@@ -1,0 +1,1 @@
+"""Tokens, the style atlas, presets, and the formats that tokens travel in."""

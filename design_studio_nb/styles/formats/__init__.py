@@ -1,0 +1,30 @@
+"""Token files: DESIGN.md, DTCG and DSH presets."""
+
+import json
+
+from ...errors import InvalidInputError
+from ...source.text import Text
+from ..sheets import check_tokens
+from . import design_md, dsh, dtcg
+from .shared import Imported
+
+
+def read_tokens(data: bytes, name: str) -> Imported:
+    """The tokens of a file in any of the formats, which is told by its content."""
+    text = Text.decode(data).value.strip()
+    try:
+        if text.startswith("---"):
+            found = design_md.read(text)
+        elif not text.startswith("{"):
+            raise InvalidInputError("It starts with neither YAML front matter (---) nor a JSON object.")
+        else:
+            document = json.loads(text)
+            found = dsh.read(document) if dsh.is_preset(document) else dtcg.read(document)
+        if not check_tokens(found.tokens):
+            raise InvalidInputError("It holds no colours, fonts or sizes.")
+    except (InvalidInputError, ValueError, RecursionError) as error:
+        reason = str(error).rstrip(".")
+        raise InvalidInputError(
+            f"{name} cannot be imported: {reason}. Give a DESIGN.md, DTCG tokens or a DSH preset."
+        ) from error
+    return found

@@ -1,0 +1,124 @@
+"""Design tokens in the DTCG format, 2025.10. Older files, whose values are CSS strings, are read too."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ...errors import InvalidInputError
+from ..colours import parse, to_hex
+from ..palette import Tokens
+from .design_md import font_stack
+from .shared import Imported, colour, exact, followed, mapping, remainder, scalar, token_name, with_core_names
+
+_EXTENSION = "design-studio-nb"
+_MEASURE = re.compile(r"(-?\d*\.?\d+)(px|rem|ms|s|)")
+_CURVE = re.compile(r"cubic-bezier\(([-\d., ]+)\)")
+_TYPES = {"px": "dimension", "rem": "dimension", "ms": "duration", "s": "duration", "": "number"}
+_PLAIN_GROUPS = {"color", "colors", "colour", "colours"}
+_USUAL_SIZES = {
+    "--radius": ("--rounded-md", "--radius-md", "--radius-default"),
+    "--space": ("--spacing-base", "--spacing-unit", "--spacing-sm"),
+    "--font-body": ("--font-typography-body", "--font-typography-body-md", "--font-family-body", "--font-sans"),
+    "--font-display": ("--font-typography-display", "--font-typography-h1", "--font-family-heading", "--font-heading"),
+}
+
+
+def write(name: str, tokens: Tokens) -> str:
+    document: dict[str, Any] = {"$description": name}
+    for token, value in tokens.items():
+        if typed := _typed(token, value):
+            document[token[2:]] = {"$type": typed[0], "$value": typed[1]}
+    document["$extensions"] = {_EXTENSION: {"css": remainder(tokens, _tokens(document, ours=True))}}
+    return json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+
+
+def _typed(token: str, value: str) -> tuple[str, Any] | None:
+    if found := parse(value):
+        srgb = found.convert("srgb").clip()
+        components = [round(part, 5) for part in srgb.coords(nans=False)]
+        return "color", {"colorSpace": "srgb", "components": components, "alpha": srgb.alpha(), "hex": to_hex(value)[:7]}
+    if measure := _MEASURE.fullmatch(value):
+        number, unit = float(measure[1]), measure[2]
+        kind = "fontWeight" if "weight" in token and not unit else _TYPES[unit]
+        return kind, {"value": number, "unit": unit} if unit else number
+    if curve := _CURVE.fullmatch(value):
+        return "cubicBezier", [float(part) for part in re.findall(r"-?\d*\.?\d+", curve[1])]
+    if token.startswith("--font") and "(" not in value:
+        return "fontFamily", [name.strip(" \"'") for name in value.split(",")]
+    return None
+
+
+def read(document: dict[str, Any]) -> Imported:
+    extension = mapping(mapping(document.get("$extensions"), "$extensions").get(_EXTENSION), _EXTENSION)
+    tokens = _tokens(document, bool(extension)) | exact(extension.get("css"), "css")
+    if extension:
+        return Imported(str(document.get("$description", "")), tokens)
+    usual = {core: tokens[name] for core, names in _USUAL_SIZES.items() for name in reversed(names) if name in tokens}
+    return Imported("", usual | with_core_names(tokens))
+
+
+def _walk(group: dict[str, Any], path: tuple[str, ...], kind: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
+    kind = group.get("$type", kind)
+    if "$value" in group:
+        yield path, kind, group["$value"]
+        return
+    for key, inner in group.items():
+        if isinstance(inner, dict) and (key == "$root" or not key.startswith("$")):
+            yield from _walk(inner, (*path, key), kind)
+
+
+def _tokens(document: dict[str, Any], ours: bool) -> Tokens:
+    found = list(_walk(document, (), None))
+    values, tokens = {".".join(path): value for path, _, value in found}, {}
+    for path, kind, given in found:
+        parts = [part for part in path if part != "$root"]
+        name = token_name(*(parts[1:] if len(parts) > 1 and parts[0].lower() in _PLAIN_GROUPS else parts))
+        name = f"--{'-'.join(parts)}" if ours else name
+        value = followed(given, values.get)
+        if kind == "typography":
+            name, kind = f"--font-{name[2:]}", "fontFamily"
+            value = mapping(value, name).get("fontFamily")
+        try:
+            if text := _css(kind, value, ".".join(path), values):
+                tokens[name] = text
+        except (KeyError, TypeError) as error:
+            raise InvalidInputError(f"{'.'.join(path)} is not a valid {kind} token ({error}).") from error
+    return tokens
+
+
+def _css(kind: Any, value: Any, what: str, values: dict[str, Any]) -> str | None:
+    """None for a kind that has no single CSS value here, such as a gradient."""
+    value = followed(value, values.get)
+    if isinstance(value, dict) and "colorSpace" in value:
+        return _colour(value, what)
+    if isinstance(value, dict) and "unit" in value:
+        return f"{scalar(value['value'], what)}{value['unit']}"
+    if kind == "color":
+        return colour(value, what)
+    if kind == "fontFamily" and value:
+        names = [scalar(name, what) for name in value] if isinstance(value, list) else scalar(value, what).split(",")
+        return font_stack([name.strip() for name in names], "mono" if "mono" in what else "")
+    if kind == "cubicBezier" and isinstance(value, list):
+        return f"cubic-bezier({', '.join(scalar(part, what) for part in value)})"
+    if kind == "shadow" and not isinstance(value, str):
+        layers = [mapping(followed(layer, values.get), what) for layer in (value if isinstance(value, list) else [value])]
+        fields = ("offsetX", "offsetY", "blur", "spread", "color")
+        return ", ".join(
+            "inset " * bool(layer.get("inset")) + " ".join(_css(None, layer[f], what, values) or "0" for f in fields)
+            for layer in layers
+        )
+    return scalar(value, what) if isinstance(value, str | int | float) and not isinstance(value, bool) else None
+
+
+def _colour(value: dict[str, Any], what: str) -> str:
+    from coloraide import Color
+
+    components = [0 if part == "none" else part for part in value["components"]]
+    if value["colorSpace"] in ("hsl", "hwb"):
+        components[1:] = [part / 100 for part in components[1:]]
+    try:
+        found = Color(value["colorSpace"], components, value.get("alpha", 1))
+    except ValueError as error:
+        raise InvalidInputError(f"{what} is not a colour ({error}).") from error
+    return found.to_string(hex=True) if value["colorSpace"] == "srgb" else found.to_string()

@@ -1,0 +1,190 @@
+"""Reads and writes a design's tokens wherever its stylesheets keep them.
+
+Tokens are the custom properties of unconditional `:root`, `html` and `body` rules. Theme blocks, such as a media
+query or `[data-theme]`, are never touched.
+"""
+
+import html
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from ..errors import InvalidInputError
+from ..source.cascade import Reader, Rule, page_rules
+from ..source.declarations import (
+    Declaration,
+    add_declaration,
+    check_declaration,
+    declarations,
+    remove_declaration,
+    rule_block,
+)
+from ..source.html import parse_html
+from ..source.references import relative_address, resolve
+from ..source.text import Splice, Text, splice
+from .palette import Tokens
+
+TOKENS = "css/token.css"
+MAX_TOKENS = 5000
+_ROOTS = {":root", "html", "html:root", "body"}
+
+
+def check_tokens(tokens: Tokens) -> Tokens:
+    if len(tokens) > MAX_TOKENS:
+        raise InvalidInputError(f"There are {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}. Leave some out.")
+    for name, value in tokens.items():
+        if not name.startswith("--"):
+            raise InvalidInputError(f"{name[:60]!r} is not a token. Its name starts with two hyphens, like --accent.")
+        check_declaration(name, value)
+    return tokens
+
+
+def declared(rule: Rule) -> list[Declaration]:
+    return declarations(rule.text, rule_block(rule.text, 0, len(rule.text)))
+
+
+def _selectors(rule: Rule) -> set[str]:
+    return {part.strip().lower() for part in rule.selector.split(",")}
+
+
+def _names(rule: Rule) -> set[str]:
+    return {item.name for item in declared(rule) if item.name.startswith("--")}
+
+
+class Sheets:
+    """A design's files with edits laid over them. `changed` is what to save."""
+
+    def __init__(self, read: Reader) -> None:
+        self._read = read
+        self.changed: dict[str, bytes] = {}
+
+    def read(self, path: str) -> bytes | None:
+        return self.changed[path] if path in self.changed else self._read(path)
+
+    def rules(self, page: str) -> list[Rule]:
+        return page_rules(parse_html(self.read(page) or b""), page, self.read)
+
+    def roots(self, page: str) -> list[Rule]:
+        return [
+            rule
+            for rule in self.rules(page)
+            if _selectors(rule) & _ROOTS and all(c.startswith("@layer") or c in _ALWAYS for c in rule.conditions)
+        ]
+
+    def tokens(self, page: str) -> Tokens:
+        """The values that the page's content sees."""
+        found = [("body" in _selectors(rule), item) for rule in self.roots(page) for item in declared(rule)]
+        found.sort(key=lambda pair: (pair[0], pair[1].important))
+        return {item.name: item.value for _, item in found if item.name.startswith("--") and item.value}
+
+    def set_everywhere(self, pages: Mapping[str, str | None], tokens: Tokens) -> None:
+        """`pages` maps each page to its own token file, which gives up these tokens so that the shared ones show."""
+        done: set[tuple[str, str]] = set()
+        for page, own in pages.items():
+            self._rewrite([rule for rule in self.roots(page) if rule.file == own], dict.fromkeys(tokens))
+            shared = [rule for rule in self.roots(page) if rule.file != own]
+            self._rewrite([rule for rule in shared if (rule.file, rule.text) not in done], tokens)
+            shared = [rule for rule in self.roots(page) if rule.file != own]
+            present = {name for rule in shared for name in _names(rule)}
+            if missing := {name: value for name, value in tokens.items() if name not in present}:
+                homes = [rule for rule in shared if _selectors(rule) != {"body"} and _names(rule)]
+                if home := max(homes, key=lambda rule: (rule.file == TOKENS, len(_names(rule))), default=None):
+                    self._rewrite([home], missing, add=True)
+                else:
+                    self._link(page, TOKENS, last=False)
+                    self._put(page, TOKENS, ":root", missing)
+            done |= {(rule.file, rule.text) for rule in self.roots(page)}
+
+    def set_on_page(self, page: str, own: str, tokens: Tokens) -> None:
+        """Put tokens in a file that only this page loads, so that they win over the shared ones."""
+        self._rewrite([rule for rule in self.roots(page) if rule.file == page], tokens)
+        self._link(page, own, last=True)
+        self._put(page, own, ":root", tokens)
+        roots = self.roots(page)
+        after = roots[max(index for index, rule in enumerate(roots) if rule.file == own) + 1 :]
+        if any(rule.file != page and _names(rule) & tokens.keys() for rule in after):
+            self._unlink(page, own)
+            self._link(page, own, last=True)
+        others = [rule for rule in roots if rule.file not in (own, page)]
+        on_body = {name for rule in others if "body" in _selectors(rule) for name in _names(rule)}
+        if again := {name: value for name, value in tokens.items() if name in on_body}:
+            self._put(page, own, "body", again)
+        forced = {item.name for rule in others for item in declared(rule) if item.important} & tokens.keys()
+        for rule in reversed([rule for rule in self.roots(page) if rule.file == own]):
+            ends = [rule.start + i.value_end for i in declared(rule) if i.name in forced and not i.important]
+            self.edit(own, [Splice(end, end, " !important") for end in ends])
+
+    def edit(self, path: str, splices: Iterable[Splice]) -> None:
+        file = Text.decode(self.read(path) or b"")
+        edited = splice(file.value, [part._replace(text=file.with_newlines(part.text)) for part in splices])
+        if edited != file.value:
+            self.changed[path] = file.encode(edited)
+
+    def _rewrite(self, rules: list[Rule], tokens: Mapping[str, str | None], add: bool = False) -> None:
+        """Set the tokens that these rules declare, or remove those whose value is None."""
+        splices = defaultdict(set)
+        for rule in rules:
+            text, present = rule.text, _names(rule)
+            values = [(item, tokens.get(item.name)) for item in declared(rule)]
+            text = splice(text, [Splice(item.value_start, item.value_end, value) for item, value in values if value])
+            for name, value in tokens.items():
+                if value is None and name in present:
+                    text = splice(text, remove_declaration(text, rule_block(text, 0, len(text)), name))
+            if add:
+                text = _with_added(text, {name: v for name, v in tokens.items() if v and name not in present})
+            if text != rule.text:
+                splices[rule.file].add(Splice(rule.start, rule.end, text))
+        for path, parts in splices.items():
+            self.edit(path, parts)
+
+    def _put(self, page: str, sheet: str, selector: str, tokens: Tokens) -> None:
+        def found() -> list[Rule]:
+            return [rule for rule in self.roots(page) if rule.file == sheet and selector in _selectors(rule)]
+
+        if not found():
+            text = Text.decode(self.read(sheet) or b"").value
+            self.edit(sheet, [Splice(len(text), len(text), ("\n" if text else "") + selector + " {\n}\n")])
+        if not found():
+            raise InvalidInputError(f"{page} cannot use {sheet}. Close any open bracket or comment in them first.")
+        self._rewrite(found(), tokens)
+        self._rewrite(found()[-1:], tokens, add=True)
+
+    def _links(self, page: str, sheet: str) -> list[tuple[int, int]]:
+        parsed = parse_html(self.read(page) or b"")
+        links = parsed.select("link[rel~=stylesheet i][href]")
+        return [parsed.outer(link) for link in links if resolve(link.attr("href") or "", page) == sheet]
+
+    def _unlink(self, page: str, sheet: str) -> None:
+        self.edit(page, [Splice(start, end, "") for start, end in self._links(page, sheet)])
+
+    def _link(self, page: str, sheet: str, last: bool) -> None:
+        if self._links(page, sheet):
+            return
+        parsed = parse_html(self.read(page) or b"")
+        tag = f'<link rel="stylesheet" href="{html.escape(relative_address(sheet, page))}">'
+        sheets = parsed.select("link[rel~=stylesheet i], style:not(svg style)")
+        beside = sheets[-1 if last else 0] if sheets else next(reversed(parsed.select("head > *")), None)
+        if beside is None:
+            opened = (parsed.start_tag(element) for element in reversed(parsed.select("html, head, body")))
+            place = next((span[1] for span in opened if span), len(parsed.text))
+            return self.edit(page, [Splice(place, place, tag)])
+        start, end = parsed.outer(beside)
+        indent = parsed.text[parsed.lines.offset(parsed.lines.line(start), 0) : start]
+        gap = "" if indent.strip() else f"\n{indent}"
+        before = sheets and not last
+        return self.edit(page, [Splice(start, start, tag + gap) if before else Splice(end, end, gap + tag)])
+
+
+_ALWAYS = ("@media all", "@media screen")
+
+
+def _with_added(rule: str, tokens: Tokens) -> str:
+    """Add declarations. The second shows the layout that all later ones repeat, so the rule is parsed only twice."""
+    items = list(tokens.items())
+    for name, value in items[:1]:
+        rule = splice(rule, [add_declaration(rule, rule_block(rule, 0, len(rule)), name, value)])
+    if items[1:]:
+        model = add_declaration(rule, rule_block(rule, 0, len(rule)), "--name", "value")
+        lead, _, rest = model.text.partition("--name")
+        colon, _, end = rest.partition("value")
+        rule = splice(rule, [model._replace(text="".join(f"{lead}{n}{colon}{v}{end}" for n, v in items[1:]))])
+    return rule
