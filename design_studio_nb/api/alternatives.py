@@ -109,7 +109,9 @@ class Alternatives(Operations):
         found = {self._design.slug: own}
         for slug in shelf.slugs():
             with suppress(StudioError):  # A damaged design elsewhere is no reason to fail here.
-                if (record := read_record(shelf.root / slug)) and (record.family or record.id) == (own.family or own.id):
+                if (record := read_record(shelf.root / slug)) and (record.family or record.id) == (
+                    own.family or own.id
+                ):
                     found[slug] = record
         return dict(sorted(found.items(), key=lambda item: item[1].created))
 

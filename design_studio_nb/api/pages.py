@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError
-from ..source.references import relative_address
+from ..source.html import parse_html
+from ..source.references import relative_address, resolve
 from ..store.folder import ABSENT
 from ..store.intake import PAGE_SUFFIXES
 from ..store.paths import is_public
 from .display import table
 from .naming import check_title, free_slug, title_from_slug
-from .operations import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
+from .operations import EVERYWHERE, NOT_THE_AGENT, WIDGET, Operations, Scope, operation
 from .starting import TOKENS, starter_page
 
 if TYPE_CHECKING:
@@ -103,6 +104,13 @@ class Pages(Operations):
         """A page by its id or path. None is the default page."""
         return find_page(self.manifest(), page)
 
+    @operation("add_page", "edit", writes=True, via=WIDGET)
+    def create_named(self, name: str) -> Page:
+        """Add a page under an id that is made from its name and not yet taken."""
+        with self._folder.writing():
+            taken = {page.id for page in self} | {posixpath.basename(page.path).partition(".")[0] for page in self}
+            return self.create(free_slug(check_title(name), taken.__contains__, "page"), name)
+
     @operation("create_page", "edit", writes=True, via=EVERYWHERE)
     def create(self, id: str, name: str | None = None) -> Page:
         """Add a new screen as pages/<id>.html, with a stylesheet, tokens and a script of its own."""
@@ -134,6 +142,46 @@ class Pages(Operations):
                 files | {MANIFEST: manifest.dump()}, f"Added the page {name}", dict.fromkeys(files, ABSENT)
             )
         return page
+
+    def rename(self, page: str, name: str) -> Page:
+        """Change the name that a page is shown under. Its id and files stay, so links keep working."""
+        return self.update(page, name=name)
+
+    def move(self, page: str, position: int) -> Page:
+        """Put a page at a position in the list, 0 being the first."""
+        return self.update(page, position=position)
+
+    @operation("update_page", "edit", writes=True, via=EVERYWHERE)
+    def update(self, page: str, name: str | None = None, position: int | None = None, default: bool = False) -> Page:
+        """Rename a page, move it to a position (0 is first), or make it the one that opens first."""
+        with self._folder.writing():
+            manifest = self.manifest()
+            old = find_page(manifest, page)
+            new = old if name is None else old.model_copy(update={"name": check_title(name)})
+            if position is not None and not 0 <= position < len(manifest.pages):
+                raise InvalidInputError(f"There is no position {position}. Use 0 to {len(manifest.pages) - 1}.")
+            place = manifest.pages.index(old)
+            del manifest.pages[place]
+            manifest.pages.insert(place if position is None else position, new)
+            manifest.default = new.id if default else manifest.default
+            self._folder.write({MANIFEST: manifest.dump()}, f"{'Moved' if name is None else 'Renamed'} the page {new.name}")
+        return new
+
+    @operation("delete_page", "edit", writes=True, via=NOT_THE_AGENT)
+    def delete(self, page: str) -> None:
+        """Delete a page, with the files of its own that no other page loads. History keeps them."""
+        with self._folder.writing():
+            manifest = self.manifest()
+            manifest.pages.remove(gone := find_page(manifest, page))
+            if not manifest.pages:
+                raise ConflictError("A design needs at least one page. Add another before deleting this one.")
+            own = {file for file in self._folder.scan() if file in (gone.css, gone.tokens, gone.js) and is_public(file)}
+            for other in manifest.pages if own else ():
+                links = parse_html(self._folder.read(other.path) or b"").select("link[href], script[src]")
+                own -= {resolve(link.attr("href") or link.attr("src") or "", other.path) for link in links}
+            manifest.default = manifest.pages[0].id if manifest.default == gone.id else manifest.default
+            files = dict.fromkeys([gone.path, *own]) | {MANIFEST: manifest.dump()}
+            self._folder.write(files, f"Deleted the page {gone.name}")
 
     def __repr__(self) -> str:
         return f"<Pages {', '.join(page.id for page in self)}>"

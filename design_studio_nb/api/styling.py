@@ -144,7 +144,7 @@ class Styling(Operations):
     def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:
         """The design's tokens as the text of a DESIGN.md or of a DTCG file."""
         style = self.current(page)
-        overview = " ".join(filter(None, [self._design.request, style and style.guidance]))
+        overview = f"{self._design.request or ''} {style.guidance if style else ''}"
         return token_file(format, self._design.title, self.tokens(page), overview)
 
 

@@ -94,7 +94,11 @@ def _uses(items: list[Declaration], offset: int, keep_tokens: bool) -> Iterator[
 def _literals(css: Css, tokens: Sequence[Token], end: int, named: bool) -> Iterator[tuple[int, int]]:
     for token, start, stop in css.spans(tokens, end):
         is_function = token.type == "function"
-        if token.type == "hash" or (named and token.type == "ident") or (is_function and token.lower_name in _COLOUR_FUNCTIONS):
+        if (
+            token.type == "hash"
+            or (named and token.type == "ident")
+            or (is_function and token.lower_name in _COLOUR_FUNCTIONS)
+        ):
             if (colour := parse(css.text[start:stop])) and colour.alpha() > 0:
                 yield start, stop
         elif is_function and token.lower_name.endswith("gradient"):
@@ -129,7 +133,9 @@ def _names(uses: list[_Use], of_page: list[_Use], written: str) -> dict[tuple[st
         ("--muted", "ink", 2.5, 9),
     ):
         taken = {key for keys in wanted.values() for key in keys}
-        wanted[name] = [k for k in grey if k[0] == role and k not in taken and low <= contrast(k[1], ground) <= high][:1]
+        wanted[name] = [k for k in grey if k[0] == role and k not in taken and low <= contrast(k[1], ground) <= high][
+            :1
+        ]
     names = {key: name for name, keys in wanted.items() if not _mentions(written, name) for key in keys}
     numbered = (name for number in count(1) if not _mentions(written, name := f"--color-{number}"))
     by_colour: dict[str, str] = {}

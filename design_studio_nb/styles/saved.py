@@ -80,6 +80,8 @@ def custom_style(key: str, saved: Saved, base: Style) -> Style:
     seed = Seed(bg, panel, text, accent)
 
     def derive(mode: Mode) -> Tokens:
-        return base.tokens(mode) | palette(seed, mode) | saved.tokens if mode == seed.mode else own | palette(seed, mode)
+        return (
+            base.tokens(mode) | palette(seed, mode) | saved.tokens if mode == seed.mode else own | palette(seed, mode)
+        )
 
     return Style(key, saved.name, CUSTOM, [], "Saved from your own tokens", saved.guidance, bg, derive)

@@ -158,7 +158,7 @@ class Sheets:
 
     def _link(self, page: str, sheet: str, last: bool) -> None:
         if self._links(page, sheet):
-            return
+            return None
         parsed = parse_html(self.read(page) or b"")
         tag = f'<link rel="stylesheet" href="{html.escape(relative_address(sheet, page))}">'
         sheets = parsed.select("link[rel~=stylesheet i], style:not(svg style)")

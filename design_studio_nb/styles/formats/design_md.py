@@ -1,7 +1,6 @@
 """DESIGN.md: tokens as YAML front matter, then prose. What the format has no field for goes under `cssTokens`."""
 
 import re
-from functools import reduce
 from typing import Any
 
 from ...errors import InvalidInputError
@@ -68,7 +67,11 @@ def write(name: str, tokens: Tokens, overview: str) -> str:
     for heading, meanings in _SECTIONS.items():
         rows = [f"- {say}: `{' '.join(tokens[t].split())}` (`{t}`)" for t, say in meanings.items() if t in tokens]
         lines += ["", f"## {heading}", "", *rows] if rows else []
-    return f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)}---\n\n" + "\n".join(lines) + "\n"
+    return (
+        f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)}---\n\n"
+        + "\n".join(lines)
+        + "\n"
+    )
 
 
 def read(text: str) -> Imported:
@@ -85,11 +88,16 @@ def read(text: str) -> Imported:
 
 def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
     def look_up(path: str) -> Any:
-        return reduce(lambda node, key: mapping(node, path).get(key), path.split("."), front)
+        node: Any = front
+        for key in path.split("."):
+            node = mapping(node, path).get(key)
+        return node
 
     tokens = {}
     for key, value in mapping(front.get("colors"), "colors").items():
-        for parts, shade in ({(key, k): v for k, v in value.items()} if isinstance(value, dict) else {(key,): value}).items():
+        for parts, shade in (
+            {(key, k): v for k, v in value.items()} if isinstance(value, dict) else {(key,): value}
+        ).items():
             name = f"--{key}" if ours and len(parts) == 1 else token_name(*parts)
             tokens[name] = colour(followed(shade, look_up), f"colors.{key}")
     if ours and tokens.get("--primary") == tokens.get("--accent"):
@@ -99,7 +107,9 @@ def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
         key = next((key for start in _LEVELS[level] for key in levels if key.lower().startswith(start)), "")
         if (value := mapping(followed(levels.get(key), look_up), f"typography.{key}").get(field)) is not None:
             text = scalar(followed(value, look_up), f"typography.{key}.{field}", "px" if form is _DIMENSION else "")
-            tokens[token] = text if ours or field != "fontFamily" else font_stack([text] if "," not in text else text, level)
+            tokens[token] = (
+                text if ours or field != "fontFamily" else font_stack([text] if "," not in text else text, level)
+            )
     for token, (group, names) in _SIZES.items():
         if sizes := mapping(front.get(group), group):
             key = next((name for name in names if name in sizes), next(iter(sizes)))

@@ -37,7 +37,12 @@ def _typed(token: str, value: str) -> tuple[str, Any] | None:
     if found := parse(value):
         srgb = found.convert("srgb").clip()
         components = [round(part, 5) for part in srgb.coords(nans=False)]
-        return "color", {"colorSpace": "srgb", "components": components, "alpha": srgb.alpha(), "hex": to_hex(value)[:7]}
+        return "color", {
+            "colorSpace": "srgb",
+            "components": components,
+            "alpha": srgb.alpha(),
+            "hex": to_hex(value)[:7],
+        }
     if measure := _MEASURE.fullmatch(value):
         number, unit = float(measure[1]), measure[2]
         kind = "fontWeight" if "weight" in token and not unit else _TYPES[unit]
@@ -102,7 +107,9 @@ def _css(kind: Any, value: Any, what: str, values: dict[str, Any]) -> str | None
     if kind == "cubicBezier" and isinstance(value, list):
         return f"cubic-bezier({', '.join(scalar(part, what) for part in value)})"
     if kind == "shadow" and not isinstance(value, str):
-        layers = [mapping(followed(layer, values.get), what) for layer in (value if isinstance(value, list) else [value])]
+        layers = [
+            mapping(followed(layer, values.get), what) for layer in (value if isinstance(value, list) else [value])
+        ]
         fields = ("offsetX", "offsetY", "blur", "spread", "color")
         return ", ".join(
             "inset " * bool(layer.get("inset")) + " ".join(_css(None, layer[f], what, values) or "0" for f in fields)

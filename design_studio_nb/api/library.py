@@ -1,0 +1,144 @@
+"""The library: the designs of this workspace and of those used recently, a screenful at a time."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from .. import settings
+from ..disk import replace_file
+from ..errors import StudioError
+from ..store.intake import PAGE_SUFFIXES
+from ..store.paths import RECORD
+from ..store.record import Record, read_record
+from ..store.shelf import FOLDER_NAME
+from ..styles.images import IMAGE_SUFFIXES
+from .naming import title_from_slug
+from .operations import Operations, Scope, operation
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+RECENT_WORKSPACES = 12
+Status = Literal["all", "draft", "frozen", "deleted"]
+
+
+@dataclass(frozen=True)
+class Shelved:
+    """Times are seconds since 1970. A deleted design has no counts."""
+
+    slug: str
+    title: str
+    status: Status
+    alternative: bool = False
+    pages: int = 0
+    images: int = 0
+    revisions: int = 0
+    edited: float | None = None
+    exported: float | None = None
+
+
+@dataclass(frozen=True)
+class Shelfful:
+    total: int
+    designs: list[Shelved]
+
+
+def recent_workspaces() -> list[str]:
+    """The folders in which a Studio was opened, latest first."""
+    try:
+        stored = json.loads((settings.home() / "workspaces.json").read_bytes())
+        return [path for path in stored if Path(path, FOLDER_NAME).is_dir()]
+    except (OSError, ValueError, TypeError):  # The list is a convenience, and starts again if it is lost.
+        return []
+
+
+def note_use(workspace: "Workspace") -> None:
+    if (recent := recent_workspaces())[:1] != [path := str(workspace.path)]:
+        paths = [path, *(other for other in recent if other != path)][:RECENT_WORKSPACES]
+        with suppress(StudioError):  # A read-only home must not keep a design from opening.
+            replace_file(settings.home() / "workspaces.json", json.dumps(paths).encode())
+
+
+class Library(Operations):
+    """
+    >>> [item.title for item in ws.library.find("checkout", status="frozen").designs]
+    """
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace, self._shelf = workspace, workspace.shelf
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Library":
+        return scope.workspace.library
+
+    @operation("library", "edit", slow=True)
+    def find(
+        self,
+        query: str = "",
+        status: Status = "all",
+        offset: Annotated[int, Field(ge=0)] = 0,
+        limit: Annotated[int, Field(ge=1, le=1000)] = 24,
+    ) -> Shelfful:
+        """Search the workspace's designs by title, slug and first request. The latest changed come first."""
+        words = query.casefold().split()
+        if status == "deleted":
+            gone = [Shelved(slug, self._deleted_title(slug), status) for slug in self._shelf.trashed()]
+            gone = [item for item in gone if all(word in f"{item.slug} {item.title}".casefold() for word in words)]
+            return Shelfful(len(gone), gone[offset : offset + limit])
+        slugs = self._latest_first()
+        if words or status != "all":
+            slugs = [slug for slug in slugs if self._matches(slug, words, status)]
+        return Shelfful(len(slugs), [self._describe(slug) for slug in slugs[offset : offset + limit]])
+
+    def _latest_first(self) -> list[str]:
+        # Every write is staged in the design's own folder, so its timestamp tells, and no design need be opened.
+        if not self._shelf.root.is_dir():
+            return []
+        with os.scandir(self._shelf.root) as entries:
+            found = [(-e.stat().st_mtime_ns, e.name) for e in entries if self._shelf.holds(e)]
+        return [slug for _, slug in sorted(found)]
+
+    def _matches(self, slug: str, words: list[str], status: Status) -> bool:
+        record = _record(self._shelf.root / slug)
+        text = f"{slug} {record.title} {record.request or ''}".casefold()
+        return status in ("all", "frozen" if record.freeze else "draft") and all(word in text for word in words)
+
+    def _describe(self, slug: str) -> Shelved:
+        record, head, files = _record(self._shelf.root / slug), None, []
+        with suppress(StudioError):  # A damaged design is still listed; opening it says why.
+            folder = self._shelf.track(slug, record.id)
+            head = folder.journal.head()
+            files = [path.lower() for path in (folder.listing(head) if head else folder.scan())]
+        return Shelved(
+            slug,
+            record.title or title_from_slug(slug),
+            "frozen" if record.freeze else "draft",
+            record.parent is not None,
+            sum(path.endswith(PAGE_SUFFIXES) for path in files),
+            sum(path.endswith(IMAGE_SUFFIXES) for path in files),
+            head.number if head else 0,
+            head.time if head else None,
+            record.exported,
+        )
+
+    def _deleted_title(self, slug: str) -> str:
+        return _record(max(self._shelf.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)
+
+
+def _record(folder: Path) -> Record:
+    try:
+        found = (folder / RECORD).stat()
+        return _read(folder, (found.st_mtime_ns, found.st_ino, found.st_size))
+    except (OSError, StudioError):
+        return Record()
+
+
+@lru_cache(maxsize=20_000)
+def _read(folder: Path, _version: tuple[int, int, int]) -> Record:
+    return read_record(folder) or Record()

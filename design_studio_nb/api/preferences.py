@@ -1,0 +1,68 @@
+"""The Settings panel's form, generated from the settings model."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from pydantic import JsonValue
+from pydantic_settings import EnvSettingsSource
+
+from .. import settings
+from .naming import title_from_slug
+from .operations import WIDGET, Operations, Scope, operation
+
+_LONG_TEXT = 1000
+Control = Literal["choice", "switch", "number", "text", "lines", "json"]
+
+
+@dataclass(frozen=True)
+class Preference:
+    """`variable` names the environment variable that sets it now, if one does."""
+
+    name: str
+    title: str
+    description: str
+    control: Control
+    choices: list[Any]
+    value: Any
+    default: Any
+    variable: str | None
+
+
+class Preferences(Operations):
+    @classmethod
+    def of(cls, scope: Scope) -> "Preferences":
+        return cls()
+
+    @operation("settings", "host", via=WIDGET)
+    def form(self) -> list[Preference]:
+        """Every setting, with its value and the control that suits it."""
+        model, values = settings.Settings, settings.load().model_dump(mode="json")
+        schemas, environment = model.model_json_schema()["properties"], EnvSettingsSource(model)()
+        return [
+            Preference(
+                name,
+                field.title or title_from_slug(name).replace(" url", " URL"),
+                field.description or "",
+                *_control(schemas[name]),
+                values[name],
+                schemas[name].get("default"),
+                f"{model.model_config['env_prefix']}{name.upper()}" if name in environment else None,
+            )
+            for name, field in model.model_fields.items()
+        ]
+
+    @operation("save_settings", "host", via=WIDGET)
+    def save(self, changes: dict[str, JsonValue]) -> None:
+        """Save some settings. If one is not valid, none is saved."""
+        settings.update(**changes)
+
+
+def _control(schema: dict[str, Any]) -> tuple[Control, list[Any]]:
+    options = schema.get("anyOf", [schema])
+    main, unset = options[0], [None] * any(option.get("type") == "null" for option in options)
+    if "enum" in main or (main.get("type") == "boolean" and unset):
+        return "choice", [*unset, *main.get("enum", [True, False])]
+    kinds: dict[str, Control] = {"boolean": "switch", "integer": "number", "number": "number"}
+    if main.get("type") == "string":
+        return "lines" if main.get("maxLength", 0) > _LONG_TEXT else "text", []
+    return kinds.get(main.get("type", ""), "json"), []
