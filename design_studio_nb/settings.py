@@ -27,6 +27,8 @@ class Settings(BaseSettings):
     model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
     base_url: str | None = Field(None, description="The address of an OpenAI-compatible chat server.")
     provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")
+    agent_instructions: str = Field("", max_length=20_000, description="Extra instructions for the design agent.")
+    style_scope: Literal["all", "page"] = Field("all", description="Apply a style to all pages, or to the shown page.")
     turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
     context_tokens: int | None = Field(None, ge=4000, description="The model's context size, where it is unknown.")
     vision: bool | None = Field(None, description="Whether the model takes images. Unset, it is detected.")

@@ -16,8 +16,8 @@ from urllib.parse import unquote
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError
-from ..source.references import html_splices, relative_address, resolve, rewrite_css
 from ..source.html import parse_html
+from ..source.references import html_splices, relative_address, resolve, rewrite_css
 from ..source.text import Text
 from ..store.intake import PAGE_SUFFIXES
 from ..store.paths import is_public
@@ -79,7 +79,9 @@ class Assets(Operations):
     def __getitem__(self, path: str) -> Asset:
         found = next((asset for asset in self if asset.path == path), None)
         if found is None:
-            raise NotFoundError(f"There is no asset {path}. Assets: {', '.join(a.path for a in self.all()[:8]) or 'none'}.")
+            raise NotFoundError(
+                f"There is no asset {path}. Assets: {', '.join(a.path for a in self.all()[:8]) or 'none'}."
+            )
         return found
 
     @operation("assets", "view", via=EVERYWHERE, slow=True)
@@ -190,12 +192,16 @@ class Assets(Operations):
         return f"<Assets {', '.join(asset.path for asset in self.all()[:10])}>"
 
     def _repr_html_(self) -> str:
-        rows = ((a.path, a.mime, f"{a.width} x {a.height}" if a.width else "", f"{a.bytes:,}", a.alt or "") for a in self)
+        rows = (
+            (a.path, a.mime, f"{a.width} x {a.height}" if a.width else "", f"{a.bytes:,}", a.alt or "") for a in self
+        )
         return table(["Path", "Type", "Dimensions", "Bytes", "Alt text"], rows)
 
 
 def _measure(path: str, data: bytes) -> Asset:
-    picture = images.Picture(mimetypes.guess_type(f"x{posixpath.splitext(path)[1]}")[0] or "application/octet-stream", None, None)
+    picture = images.Picture(
+        mimetypes.guess_type(f"x{posixpath.splitext(path)[1]}")[0] or "application/octet-stream", None, None
+    )
     if path.lower().endswith(images.IMAGE_SUFFIXES):
         with suppress(InvalidInputError):  # A damaged image that another program put here is listed all the same.
             picture = images.inspect(data, path, thorough=False)

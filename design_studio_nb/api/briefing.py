@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from .. import settings
 from ..agent.chat import Memory
 from ..errors import StudioError
 from ..source.html import parse_html
@@ -25,7 +26,9 @@ def briefing(guest: Guest, memory: Memory | None, element: Element | None, view:
         f"Pages: {_some([f'{page.id} ({page.path})' for page in design.pages])}.",
         f"Files: {_some(sorted(files, key=lambda path: path.count('/')))}.",
     ]
-    parts += [view] if view else []
+    parts += filter(None, [view, design.styling.guidance()])
+    if extra := settings.load().agent_instructions.strip():
+        parts.append(f"The person's standing instructions: {extra}")
     if is_blank(guest):
         parts.append("It is still the blank starter: replace its files without reading them.")
         for path in starter_files("", None):

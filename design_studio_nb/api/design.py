@@ -14,15 +14,20 @@ from ..store.folder import check_hash
 from ..store.paths import contain, is_studio_file, normalise
 from ..store.record import Record, read_record, write_record
 from ..store.repository import content_hash
+from ..styles.palette import Mode
+from .alternatives import Alternatives
+from .assets import Assets
 from .attachments import Image, warn_if_unseen
 from .by_hand import ByHand
 from .edit_request import EditRequest
 from .element import Element
 from .history import History, Snapshot
-from .naming import check_title, title_from_slug
+from .naming import title_from_slug
 from .operations import EVERYWHERE, Scope, operation
 from .pages import Pages
+from .presets import Identity
 from .seeing import Seeing
+from .styling import Styling
 
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
@@ -61,6 +66,10 @@ class Design(ByHand, Seeing):
         self.path: Path = self.folder.root
         self.history = History(self)
         self.pages = Pages(self)
+        self.assets = Assets(self)
+        self.styling = Styling(self)
+        self.identity = Identity(self)
+        self.alternatives = Alternatives(self)
         self.edit_request = EditRequest(self)
         self.skipped: list[str] = []
         """What `Workspace.adopt` left out."""
@@ -116,7 +125,15 @@ class Design(ByHand, Seeing):
     def set_title(self, title: str) -> None:
         """Give the design a short name that says what it is. Its slug and history stay."""
         with self.folder.writing():
-            self.update_record(title=check_title(title))
+            self.update_record(title=self.alternatives.check_free(title, renaming=True))
+
+    def apply_style(self, style: str, page: str | None = None, mode: Mode = "light") -> Snapshot:
+        """Set a style's tokens on every page, or on one. `workspace.styles` lists the styles."""
+        return self.styling.mix(style, page=page, mode=mode)
+
+    def fork(self, title: str, revision: str | None = None) -> "Design":
+        """Copy it, as it is now or at a revision, as an alternative with a history of its own."""
+        return self.alternatives.fork(title, revision)
 
     @operation("files", "view")
     def files(self) -> list[str]:

@@ -96,6 +96,14 @@ class Library(Operations):
             slugs = [slug for slug in slugs if self._matches(slug, words, status)]
         return Shelfful(len(slugs), [self._describe(slug) for slug in slugs[offset : offset + limit]])
 
+    def note_export(self, design_id: str) -> None:
+        """Remember that a design was exported just now. It is kept apart, so that exporting changes no design."""
+        with suppress(StudioError):  # A read-only workspace can still be exported from.
+            replace_file(self._export_mark(design_id), b"")
+
+    def _export_mark(self, design_id: str) -> Path:
+        return self._shelf.private / "exported" / design_id
+
     def _latest_first(self) -> list[str]:
         # Every write is staged in the design's own folder, so its timestamp tells, and no design need be opened.
         if not self._shelf.root.is_dir():
@@ -124,7 +132,7 @@ class Library(Operations):
             sum(path.endswith(IMAGE_SUFFIXES) for path in files),
             head.number if head else 0,
             head.time if head else None,
-            record.exported,
+            mark.stat().st_mtime if (mark := self._export_mark(record.id)).exists() else None,
         )
 
     def _deleted_title(self, slug: str) -> str:

@@ -164,7 +164,9 @@ class Pages(Operations):
             del manifest.pages[place]
             manifest.pages.insert(place if position is None else position, new)
             manifest.default = new.id if default else manifest.default
-            self._folder.write({MANIFEST: manifest.dump()}, f"{'Moved' if name is None else 'Renamed'} the page {new.name}")
+            self._folder.write(
+                {MANIFEST: manifest.dump()}, f"{'Moved' if name is None else 'Renamed'} the page {new.name}"
+            )
         return new
 
     @operation("delete_page", "edit", writes=True, via=NOT_THE_AGENT)

@@ -118,7 +118,9 @@ class Identity(Operations):
     def save(self, name: str, logos: dict[LogoRole, str] | None = None, page: str | None = None) -> Preset:
         """Keep the design's colours and fonts as a preset. `logos` names images in the design."""
         design = self._design
-        tokens = {token: value for token, value in design.styling.tokens(page).items() if token in FONTS or parse(value)}
+        tokens = {
+            token: value for token, value in design.styling.tokens(page).items() if token in FONTS or parse(value)
+        }
         if not tokens:
             raise InvalidInputError("This page has no colour or font tokens. Extract tokens or apply a style first.")
         kept = {role: _logo(path, design.read_bytes(path)) for role, path in (logos or {}).items()}

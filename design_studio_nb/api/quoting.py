@@ -2,6 +2,7 @@
 
 import re
 
+from ..source.html import describe
 from .element import Element
 from .selection import Selection
 
@@ -20,6 +21,8 @@ def fenced(text: str, language: str = "") -> str:
 
 def quote_element(element: Element) -> tuple[str, set[str]]:
     """The description, and the files that it quotes."""
+    if isinstance(element, Selection) and element.revision:
+        return _quote_old(element), set()
     page, node = element.locate()
     start, end = page.outer(node)
     parts = [f"Picked element: `{element.selector}` at {element.file} line {element.line}."]
@@ -47,6 +50,27 @@ def quote_element(element: Element) -> tuple[str, set[str]]:
     return "\n\n".join(parts), files
 
 
+def element_label(element: Element) -> str:
+    """How the chat names what a request is about."""
+    if isinstance(element, Selection) and element.revision:
+        return f"{describe(element.as_picked[1])} · {element.file} · {element.revision}"
+    return f"{describe(element.locate()[1])} · {element.file}:{element.line}"
+
+
+def _quote_old(selection: Selection) -> str:
+    then, revision = selection.details().element, selection.revision
+    return "\n\n".join(
+        [
+            f"Picked element: `{then.selector}` at {then.file} line {then.line}, in the old revision {revision}.",
+            *_browser_facts(selection),
+            "Its source then:",
+            fenced(then.html, "html"),
+            f'The files have moved on. To build on {revision}, call start_from("{revision}") first. To bring only '
+            "this element forward, read that revision and edit the current files.",
+        ]
+    )
+
+
 def _browser_facts(selection: Selection) -> list[str]:
     styles = "; ".join(f"{name}: {selection.styles[name]}" for name in _KEY_STYLES if name in selection.styles)
     facts = [f"It is {selection.box.width:.0f} by {selection.box.height:.0f} px. Computed: {styles}."]
@@ -55,8 +79,6 @@ def _browser_facts(selection: Selection) -> list[str]:
             f"A script made this <{selection.pick.tag}>, whose text is {selection.pick.text!r}. It is in no HTML file: "
             "the source below is its nearest written ancestor. Change the script or the CSS."
         )
-    if selection.revision:
-        facts.append(f"It was picked in revision {selection.revision}. The source below is the current one.")
     return facts
 
 

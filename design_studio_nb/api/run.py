@@ -2,9 +2,10 @@
 
 import asyncio
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,6 @@ from ..agent.providers import configured
 from ..agent.tools import AgentTool
 from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
-from ..source.html import describe
 from ..store.steps import step
 from .attachments import Image, pictures
 from .briefing import briefing, is_blank
@@ -25,6 +25,7 @@ from .edit_request import check_request
 from .element import Element
 from .guest import Guest
 from .operations import AGENT, Operation, Operations, Scope, operation, table
+from .quoting import element_label
 from .repairs import new_findings
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Run(Operations):
         """The design that it works on. A request for a new screen moves it to a new one."""
         self.turn = Turn(
             check_request(request),
-            f"{describe(element.locate()[1])} · {element.file}:{element.line}" if element else None,
+            element_label(element) if element else None,
         )
         self._element, self._view, self._parked = element, view, parked
         self._images = pictures(design, self.turn.request, images)
@@ -69,6 +70,7 @@ class Run(Operations):
         self._outcome: Future[Run] = Future()
         self._outcome.set_running_or_notify_cancel()
         self._draft: str | None = None
+        self._origin: tuple[Design, str] | None = None
         with design.folder.repository.locked():
             self.turn.model = self._admit()
             self._lock: FileLock | None = None if design.chat.runs else design.chat.claim()
@@ -141,13 +143,40 @@ class Run(Operations):
         if is_blank(self._guest):
             old.set_title(title)
             return "The open design is still blank, so it now has that title. Build in it."
+        return self._move(lambda: old.workspace.create_titled(title, self.turn.request))
+
+    @operation("new_alternative", "edit", via=AGENT)
+    def _new_alternative(self, title: str, revision: str | None = None) -> str:
+        """Fork the design as it was when this turn began, or at a revision, to try another direction in the fork.
+
+        Your later calls act on the fork. For several directions, finish one and then call this again.
+        """
+        origin, start = self._origin = self._origin or (self.design, f"r{self.turn.after_step}")
+        return self._move(lambda: origin.fork(title, revision or start))
+
+    @operation("start_from", "edit", writes=True, via=AGENT)
+    def _start_from(self, revision: str) -> str:
+        """Make the files those of an old revision, such as r3, to build on it. The later revisions stay in history."""
+        folder = self.design.folder
+        with folder.writing():
+            changes = folder.repository.changes(folder.sync().tree, folder.journal.find(revision).tree)
+            files = {path: folder.repository.blob(blob) if blob else None for path, (_, blob) in changes.items()}
+            folder.write(files, f"Started from {revision}")
+        return f"The files are now those of {revision}. Read them again before editing."
+
+    def _move(self, make: Callable[[], "Design"]) -> str:
+        """Continue in a new design. Where the turn has changed something, a finished copy of it stays to be undone."""
+        old, left = self.design, self.design.chat.touched(self.turn)
         with old.folder.repository.locked():
-            new = old.workspace.create_titled(title, self.turn.request)
+            new = make()
             held, self._lock = self._lock, new.chat.claim()
+        if left:
+            old.chat.stored.save(replace(self.turn, status="done", files=left, items=self.turn.items[:-1]))
+        else:
+            old.chat.stored.forget(self.turn)
         self.design, self._guest, self.turn.after_step = new, Guest(new), len(new.history)
         new.chat.runs.append(self)
         new.chat.stored.save(self.turn)
-        old.chat.stored.forget(self.turn)
         old.chat.runs.remove(self)
         if held:
             held.release()

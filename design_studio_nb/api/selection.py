@@ -91,7 +91,7 @@ class Selection(Element):
         self.revision = revision
         self.serial = next(_serials)
         self.origin: Origin = "implied" if implied else "script" if pick.below else "source"
-        self._picked = (page, implied or node)
+        self.as_picked = (page, implied or node)
         self.others: list[Selection] = []
         """What was picked with it, by Shift and click."""
         self.viewport: Viewport = "desktop"
@@ -132,7 +132,7 @@ class Selection(Element):
 
     def details(self) -> SelectionInfo:
         # A pick in an old revision is shown on that revision, whatever became of the element since.
-        found = self._picked if self.revision else self._follow()
+        found = self.as_picked if self.revision else self._follow()
         page, node = found or self._found
         file_hash = content_hash(self._site.read(self.file) or b"")
         element, rules = element_info(self.file, page, node), self._rules_in(page)

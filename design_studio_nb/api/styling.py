@@ -7,6 +7,7 @@ from ..errors import InvalidInputError
 from ..styles.colours import is_dark, parse
 from ..styles.extraction import extract
 from ..styles.formats import design_md, dtcg
+from ..styles.images import palette_from_image
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
 from ..styles.saved import Saved
 from ..styles.sheets import Sheets, check_tokens
@@ -90,11 +91,17 @@ class Styling(Operations):
         if part not in ("palette", "fonts"):
             raise InvalidInputError(f"{part!r} cannot be shuffled. Use 'palette' or 'fonts'.")
         now = self.tokens(page)
-        mode: Mode = "dark" if parse(now.get("--bg", "")) and is_dark(now["--bg"]) else "light"
+        mode = _mode(now)
         telling = "--accent" if part == "palette" else "--font-display"
         styles = list(self._design.workspace.styles)
         other = next(s.id for s in random.sample(styles, len(styles)) if s.tokens(mode)[telling] != now.get(telling))
         return self.mix(None, other if part == "palette" else None, other if part == "fonts" else None, page, mode)
+
+    @operation("apply_image_palette", "edit", writes=True, slow=True)
+    def apply_image_palette(self, image: str, page: str | None = None) -> Snapshot:
+        """Take the colours of one of the design's images, and stay light or dark as the design is."""
+        tokens = palette_from_image(self._design.read_bytes(image), image, _mode(self.tokens(page)))
+        return self.set_tokens(tokens, page, f"Applied the colours of {image}")
 
     def set_tokens(self, tokens: Tokens, page: str | None = None, label: str = "Set tokens") -> Snapshot:
         """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
@@ -146,6 +153,10 @@ class Styling(Operations):
         style = self.current(page)
         overview = f"{self._design.request or ''} {style.guidance if style else ''}"
         return token_file(format, self._design.title, self.tokens(page), overview)
+
+
+def _mode(tokens: Tokens) -> Mode:
+    return "dark" if parse(tokens.get("--bg", "")) and is_dark(tokens["--bg"]) else "light"
 
 
 def token_file(format: str, name: str, tokens: Tokens, overview: str = "") -> str:

@@ -11,12 +11,16 @@ from ..shipped import shipped
 from ..store.intake import take_in
 from ..store.record import Record, read_record
 from ..store.shelf import FOLDER_NAME, Shelf, check_slug
+from ..styles.palette import Mode
 from .design import Design, DesignInfo
 from .display import table
+from .library import Library
 from .models import Models
 from .naming import check_title, free_slug, title_from_slug
 from .operations import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from .presets import Presets
 from .starting import starter_files
+from .styles import Styles
 
 
 @cache
@@ -40,6 +44,9 @@ class Workspace(Operations):
             raise InvalidInputError(f"{self.path} is a file. A workspace is a folder.")
         self.shelf, self._designs = _shared((self.path / FOLDER_NAME).resolve())
         self.models = Models()
+        self.styles = Styles()
+        self.presets = Presets()
+        self.library = Library(self)
 
     @classmethod
     def of(cls, scope: Scope) -> "Workspace":
@@ -70,12 +77,21 @@ class Workspace(Operations):
         return [_summary(self.shelf.root / slug) for slug in self.shelf.slugs()]
 
     @operation("create", "edit", via=NOT_THE_AGENT)
-    def create(self, slug: str, brief: str | None = None, exist_ok: bool = False, title: str | None = None) -> Design:
-        """Start a design from the blank starter. `brief` says what it is for, and is kept with it."""
+    def create(
+        self,
+        slug: str,
+        style: str | None = None,
+        brief: str | None = None,
+        exist_ok: bool = False,
+        title: str | None = None,
+        mode: Mode = "light",
+    ) -> Design:
+        """Start a design from the blank starter, in `style` if given. `brief` says what it is for, and is kept."""
         record = Record(title=check_title(title or title_from_slug(check_slug(slug))), request=brief)
+        files = starter_files(record.title, brief, None if style is None else self.styles[style], mode)
         try:
             with self.shelf.adding(slug, record) as folder:
-                for path, data in starter_files(record.title, brief).items():
+                for path, data in files.items():
                     (folder / path).parent.mkdir(exist_ok=True)
                     (folder / path).write_bytes(data)
         except ConflictError:
@@ -85,10 +101,12 @@ class Workspace(Operations):
         return self._begin(slug, "Created")
 
     @operation("create_titled", "edit", via=WIDGET)
-    def create_titled(self, title: str, brief: str | None = None) -> Design:
+    def create_titled(
+        self, title: str, brief: str | None = None, style: str | None = None, mode: Mode = "light"
+    ) -> Design:
         """Start a design under a slug that is made from its title and not yet taken."""
         with self.shelf.locked():
-            return self.create(self.free_slug(title), brief=brief, title=title)
+            return self.create(self.free_slug(title), style, brief, title=title, mode=mode)
 
     def free_slug(self, title: str) -> str:
         return free_slug(title, lambda slug: (self.shelf.root / slug).exists())

@@ -35,6 +35,11 @@ class Record(BaseModel):
     title: str = ""
     created: float = Field(default_factory=time.time)
     parent: str | None = None
+    family: str | None = None
+    """The id of the original that it descends from."""
+    forked_at: str | None = None
+    won: float | None = None
+    """When it was picked as the winner. The latest pick in a family counts."""
     request: str | None = None
     freeze: Freeze | None = None
 

@@ -1,5 +1,6 @@
 """The `design-studio/` folder: its designs, its trash and its private `_studio/` folder."""
 
+import os
 import re
 import secrets
 import shutil
@@ -42,6 +43,10 @@ class Shelf:
 
     def has(self, slug: str) -> bool:
         return bool(_SLUG.fullmatch(slug)) and (self.root / slug).is_dir() and not (self.root / slug).is_symlink()
+
+    def holds(self, entry: os.DirEntry[str]) -> bool:
+        """`has` for an entry of a scan, which needs no further look at the disk."""
+        return bool(_SLUG.fullmatch(entry.name)) and entry.is_dir(follow_symlinks=False)
 
     def require(self, slug: str) -> Path:
         if not self.has(check_slug(slug)):

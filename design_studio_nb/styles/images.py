@@ -12,7 +12,7 @@ from .colours import from_lch, lch, mix, standing_out
 from .palette import Mode, Seed, Tokens, palette
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    from PIL.ImageFile import ImageFile
 
 SVG = "image/svg+xml"
 SUFFIXES = {
@@ -37,14 +37,14 @@ class Picture:
 
 
 @contextmanager
-def _opened(data: bytes, name: str) -> Iterator["Image"]:
-    from PIL import Image
+def _opened(data: bytes, name: str) -> Iterator["ImageFile"]:
+    from PIL import Image, UnidentifiedImageError
 
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             yield image
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        reason = "it is not a PNG, JPEG, WebP, GIF or AVIF" if isinstance(error, Image.UnidentifiedImageError) else error
+        reason = "it is not a PNG, JPEG, WebP, GIF or AVIF" if isinstance(error, UnidentifiedImageError) else error
         raise InvalidInputError(f"{name} cannot be read as an image: {reason}. Export it again.") from error
 
 
@@ -93,7 +93,7 @@ def palette_from_image(data: bytes, name: str, mode: Mode) -> Tokens:
     with _opened(data, name) as image:
         image.thumbnail((160, 160))
         small = image.convert("RGBA").quantize(16, Image.Quantize.FASTOCTREE).convert("RGBA")
-    counted = [(count, bytes(pixel)) for count, pixel in small.getcolors() or []]
+    counted = [(count, bytes(pixel)) for count, pixel in small.getcolors() or [] if isinstance(pixel, tuple)]
     found = [(count, f"#{pixel[:3].hex()}") for count, pixel in counted if pixel[3] > 127]
     if not found:
         raise InvalidInputError(f"{name} is fully transparent, so it has no colours to take. Choose another image.")
