@@ -48,5 +48,12 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_LAZY[name], __name__), name)
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext design_studio_nb` calls."""
+    from .widget.magics import StudioMagics
+
+    shell.register_magics(StudioMagics)
+
+
 def __dir__() -> list[str]:
     return __all__

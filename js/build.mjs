@@ -82,6 +82,9 @@ async function notice(folder) {
 const files = {};
 const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
+const design = await bundle("src/design/main.ts", "esm");
+files["design.js"] = `const STUDIO_CSS=${design.css};${design.js}`;
+for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "iife")).js;
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife")).js;
 files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");

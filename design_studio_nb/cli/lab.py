@@ -22,10 +22,10 @@ def copy_tour(workspace: Path) -> Path:
     return workspace / TOUR_COPY
 
 
-def start_lab(workspace: Path, arguments: Sequence[str]) -> None:
+def start_lab(workspace: str | Path, arguments: Sequence[str]) -> None:
     from jupyterlab.labapp import LabApp
 
-    root = copy_tour(workspace.expanduser().resolve()).parent
+    root = copy_tour(Path(workspace).expanduser().resolve()).parent
     os.chdir(root)
     as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     LabApp.launch_instance(

@@ -20,6 +20,10 @@ from ..store.repository import Repository
 from .site import Site
 
 REGISTRY_VARIABLE = "DESIGN_STUDIO_GRANTS"
+UNSERVED = "comm-"
+"""Starts a secret that no server knows, which tells a view to use the comm loader."""
+
+_held: dict[str, "Grant"] = {}
 
 
 @dataclass(frozen=True)
@@ -49,18 +53,27 @@ def _record(secret: str) -> Path | None:
     return Path(registry, hashlib.sha256(secret.encode()).hexdigest()) if registry and os.path.isdir(registry) else None
 
 
-def mint(grant: Grant) -> str | None:
-    """The new grant's secret, or None where no server extension started this process."""
-    secret = secrets.token_urlsafe(24)
+def mint(grant: Grant) -> str:
+    """The new grant's secret. It works over the comm, and over HTTP where a server extension started this process."""
+    secret = secrets.token_hex(24)
     if (record := _record(secret)) is None:
-        return None
-    with disk_errors("start the preview"):
-        record.touch(mode=0o600)
-        record.write_text(json.dumps(asdict(grant)), encoding="utf-8")
+        secret = UNSERVED + secret
+    else:
+        with disk_errors("start the preview"):
+            record.touch(mode=0o600)
+            record.write_text(json.dumps(asdict(grant)), encoding="utf-8")
+    _held[secret] = grant
     return secret
 
 
+def held(secret: str) -> Grant | None:
+    """A grant that this process minted, while it lasts."""
+    grant = _held.get(secret)
+    return grant if grant and (grant.expires is None or time.time() < grant.expires) else None
+
+
 def revoke(secret: str) -> None:
+    _held.pop(secret, None)
     if record := _record(secret):
         record.unlink(missing_ok=True)
 

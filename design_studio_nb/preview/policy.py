@@ -20,6 +20,7 @@ CDNS = (
 )
 """Scripts, styles and fonts may come from these. Images and requests may not."""
 
+_NOWHERE = "'none'"
 _ORIGIN = re.compile(r"(https?|wss?)://[a-z0-9]([a-z0-9.-]*[a-z0-9])?(:\d{1,5})?")
 
 
@@ -31,7 +32,7 @@ def check_origin(origin: str) -> str:
 
 
 def content_policy(own: str, allowed: Sequence[str], cdns: bool = True) -> str:
-    """The Content-Security-Policy of a mockup whose own files are under the address `own`."""
+    """The Content-Security-Policy of a mockup whose own files are under the address `own`, or "" with no server."""
     anything = " ".join([own, "data: blob:", *map(check_origin, allowed)]).strip()
     code = " ".join([anything, *(CDNS if cdns else ())])
     return "; ".join(
@@ -40,7 +41,7 @@ def content_policy(own: str, allowed: Sequence[str], cdns: bool = True) -> str:
             f"script-src {code} 'unsafe-inline' 'unsafe-eval'",
             f"style-src {code} 'unsafe-inline'",
             f"font-src {code}",
-            f"form-action {own}",
-            f"base-uri {own}",
+            f"form-action {own or _NOWHERE}",
+            f"base-uri {own or _NOWHERE}",
         ]
     )

@@ -53,8 +53,7 @@ def respond(site: Site, path: str, navigation: bool) -> Response:
     if data is None:
         if not navigation:
             return Response(404, "text/plain; charset=utf-8", b"Not found")
-        notice = notice_page("This page does not exist", f"The design has no file {path}.")
-        return Response(404, "text/html; charset=utf-8", served_page(notice, path, missing=True).encode())
+        return Response(404, "text/html; charset=utf-8", served_page(missing_page(path), path, missing=True).encode())
     if kind == "text/html" and navigation:
         return Response(200, "text/html; charset=utf-8", served_page(data, path).encode())
     if kind == "text/css":
@@ -66,6 +65,10 @@ def notice_page(title: str, text: str) -> bytes:
     style = "font:15px/1.5 system-ui;color:#555;background:#fff;margin:20vh auto;max-width:32em;text-align:center"
     body = f"<h1 style='font-size:20px;color:#222'>{html.escape(title)}</h1><p>{html.escape(text)}</p>"
     return f'<!doctype html><html lang=en><title>{html.escape(title)}</title><body style="{style}">{body}'.encode()
+
+
+def missing_page(path: str) -> bytes:
+    return notice_page("This page does not exist", f"The design has no file {path}.")
 
 
 def from_design_root(address: str, file: str) -> str:
@@ -84,6 +87,12 @@ def served_css(data: bytes, file: str) -> str:
 
 def served_page(data: bytes, file: str, missing: bool = False) -> str:
     page = parse_html(data)
+    addresses = html_splices(page, lambda _, address: from_design_root(address, file))
+    runtime = runtime_splice(page, data, file, missing, bundle("frame.js"))
+    return splice(page.text, [runtime, *stamps(page, file), *addresses])
+
+
+def runtime_splice(page: Html, data: bytes, file: str, missing: bool, code: str) -> Splice:
     settings = {
         "file": file,
         "hash": content_hash(data),
@@ -91,10 +100,8 @@ def served_page(data: bytes, file: str, missing: bool = False) -> str:
         "root": _way_to_root(file),
         "missing": missing,
     }
-    runtime = f'<script data-settings="{html.escape(json.dumps(settings))}">{bundle("frame.js")}</script>'
     start = _runtime_place(page)
-    addresses = html_splices(page, lambda _, address: from_design_root(address, file))
-    return splice(page.text, [Splice(start, start, runtime), *_stamps(page, file), *addresses])
+    return Splice(start, start, f'<script data-settings="{html.escape(json.dumps(settings))}">{code}</script>')
 
 
 def _way_to_root(file: str) -> str:
@@ -109,7 +116,7 @@ def _runtime_place(page: Html) -> int:
     return len(page.text)
 
 
-def _stamps(page: Html, file: str) -> Iterator[Splice]:
+def stamps(page: Html, file: str) -> Iterator[Splice]:
     # What a template holds reaches the page only through a script, so it is not stamped.
     inert = {element for template in page.document.iter_elements("template") for element in template.iter_elements()}
     # Without CORS, the frame may read neither its own sheets' rules nor its own scripts' errors.

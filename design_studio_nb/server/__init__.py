@@ -10,15 +10,18 @@ if TYPE_CHECKING:
     from jupyter_server.serverapp import ServerApp
     from tornado.web import Application
 
+DENIED_TO_VOILA = r"(?is)(.*[/\\])?design-studio[. ]*[/\\].*"
+"""Voilà's file route has no sandbox, so an SVG opened there would run as Jupyter. Also in jupyter-config/voila.json."""
 
-def add_routes(application: "Application", base_url: str) -> None:
+
+def add_routes(application: "Application", base_url: str, typed_address: bool = True) -> None:
     """Serve previews from a Tornado application, to kernels that this process starts from now on."""
     from ..preview.grants import REGISTRY_VARIABLE
     from .handlers import routes
 
     os.environ[REGISTRY_VARIABLE] = registry = tempfile.mkdtemp(prefix="design-studio-grants-")
     atexit.register(shutil.rmtree, registry, ignore_errors=True)
-    application.add_handlers(".*$", routes(base_url))
+    application.add_handlers(".*$", routes(base_url, typed_address))
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:

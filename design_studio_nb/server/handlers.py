@@ -52,6 +52,7 @@ class _GrantHandler(web.RequestHandler):
         if grant := grants.look_up(self.secret):
             return grant
         self.set_status(404)
+        self.set_header("X-Preview-Ended", "true")
         raise web.Finish(notice_page("This preview has ended", "Its Studio was closed or its kernel stopped."))
 
 
@@ -107,6 +108,15 @@ class TabHandler(_GrantHandler):
         )
 
 
+class ProbeHandler(web.RequestHandler):
+    """Tells a view that requests without cookies reach these routes. Where they do not, it uses the comm loader."""
+
+    @allow_unauthenticated
+    def get(self) -> None:
+        self.set_header("Content-Type", "text/plain")
+        self.finish("design-studio")
+
+
 class OpenHandler(JupyterHandler):
     """Needs a login, then sends the browser on to a grant, since a sandboxed page's requests carry no cookies."""
 
@@ -135,11 +145,12 @@ class OpenHandler(JupyterHandler):
         return link(Workspace(root / self.get_query_argument("workspace", "."))[slug], path, LINK_SECONDS)
 
 
-def routes(base_url: str) -> list[Any]:
+def routes(base_url: str, typed_address: bool) -> list[Any]:
     prefix = f"{base_url.rstrip('/')}/design-studio/"
     start, arguments = re.escape(prefix), {"prefix": prefix}
     return [
         (start + r"_files/([\w-]+)/(.*)", FileHandler, arguments),
         (start + r"_tab/([\w-]+)/(.*)", TabHandler, arguments),
-        (start + r"([^_/][^/]*)(?:/(.*))?", OpenHandler, arguments),
+        (start + "_probe", ProbeHandler),
+        *([(start + r"([^_/][^/]*)(?:/(.*))?", OpenHandler, arguments)] if typed_address else []),
     ]

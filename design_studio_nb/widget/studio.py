@@ -1,28 +1,27 @@
 """The Studio widget."""
 
-import logging
 import os
 import threading
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-import anywidget
 import traitlets
 
-from ..errors import StudioError
 from ..shipped import bundle
+from .base import SessionWidget, height_layout
 
 if TYPE_CHECKING:
     from ..api.design import Design
     from ..api.operations import Access
-    from ..api.session.events import Event
     from ..api.workspace import Workspace
 
 FIRST_EXAMPLE = "dashboard"
-_GREETING_PAUSES = (0.3, 0.7, 2.0, 5.0)
 
 
-class Studio(anywidget.AnyWidget):
+class Studio(SessionWidget):
     """The whole studio in a cell. `design`, `page`, `viewport` and `selection` can be observed; set the first three.
+
+    `access` is what its viewer may do: "view", "edit" or "host". It is "host" in a notebook and "view" under Voilà.
+    `height` is in pixels, or "window" to fill the browser's window.
 
     >>> studio = Studio("shop")
     >>> studio.viewport = "phone"
@@ -40,23 +39,22 @@ class Studio(anywidget.AnyWidget):
         design: "str | Design | None" = None,
         *,
         workspace: "str | os.PathLike[str] | Workspace | None" = None,
-        access: "Access" = "host",
-        height: int | None = None,
+        access: "Access | None" = None,
+        height: int | Literal["window"] | None = None,
     ) -> None:
         from ..api.design import Design
         from ..api.session.session import Session
         from ..api.workspace import Workspace
 
+        layout = {} if height == "window" else height_layout(height)
         if isinstance(design, Design):
             workspace, design = design.workspace, design.slug
         self.workspace = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-        self._session = Session(self.workspace, access, self._send_event)
+        self._session = Session(self.workspace, _default_access() if access is None else access, self._send_event)
         self._mirroring = threading.local()
-        self._displayed = False
         slug = self.workspace.create(design, exist_ok=True).slug if design is not None else self._first_design()
         self._esm = bundle("studio.js")
-        super().__init__(layout={"height": f"{height}px"} if height else {})
-        self.on_msg(self._receive)
+        super().__init__(layout=layout, _dom_classes=["design-studio-window"] if height == "window" else [])
         self._session.changed.connect(self._mirror)
         self._session.open(slug)
 
@@ -95,48 +93,11 @@ class Studio(anywidget.AnyWidget):
             self._session.set_viewport(value)
         return getattr(self, name)
 
-    def _send_event(self, event: "Event") -> None:
-        if self._displayed or self._session.greeted.is_set():
-            self.send({"event": event.dump()})
-
-    def _receive(self, _: object, message: Any, _buffers: object) -> None:
-        from ..api.operations import table
-
-        if isinstance(message, dict) and isinstance(message.get("id"), str):
-            entry = table().get(str(message.get("op")))
-            if entry and entry.slow and self._session.may(entry.name):
-                threading.Thread(target=self._answer, args=(message,), name="design-studio-call", daemon=True).start()
-            else:
-                self._answer(message)
-
-    def _answer(self, message: dict[str, Any]) -> None:
-        reply: dict[str, Any] = {"id": message["id"]}
-        try:
-            reply["result"] = self._session.call(message.get("op"), message.get("args", {}))
-        except Exception as error:  # A failure is a reply too, or the view would wait for ever.
-            if not isinstance(error, StudioError):
-                logging.getLogger(__name__).exception("The operation %s failed", message.get("op"))
-            reply["error"] = {"type": type(error).__name__, "message": str(error)}
-        self.send(reply)
-
-    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
-        if not self._displayed:
-            self._displayed = True
-            threading.Thread(target=self._greet_unasked, name="design-studio-greeting", daemon=True).start()
-        return super()._repr_mimebundle_(**kwargs)
-
-    def _greet_unasked(self) -> None:
-        # Under Run All a view's hello waits behind every later cell, but what a thread sends arrives at once.
-        for pause in _GREETING_PAUSES:
-            if self._session.greeted.wait(pause):
-                return
-            self._session.greet()
-
-    def close(self) -> None:
-        """Stop watching, end the preview's grant and remove the views. A running turn finishes on its own."""
-        if hasattr(self, "comm") and hasattr(self, "_session"):
-            self._session.close()
-            super().close()
-
     def __repr__(self) -> str:
         return "Studio()"
+
+
+def _default_access() -> "Access":
+    """Whoever opens a notebook can run any code anyway. Whoever opens a Voilà page cannot."""
+    served = "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ
+    return "view" if served else "host"

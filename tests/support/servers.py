@@ -70,6 +70,7 @@ def jupyter_lab(folder, base_url="/user/some%20one/", **environment):
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += [f"--IdentityProvider.token={token}", f"--ServerApp.base_url={base_url}", "--expose-app-in-browser"]
     command += ["--ServerApp.allow_unauthenticated_access=False", "--LabApp.extension_manager=readonly"]
+    command += ["--JupyterNotebookApp.expose_app_in_browser=True"]
     server = Server(f"http://127.0.0.1:{port}{base_url}", token, root, folder / "server.log", folder)
     with running(command, server.url + "api", server.log, cwd=root, env=child_environment(folder, **environment)):
         yield server

@@ -1,8 +1,13 @@
+import { pathUnder } from "../protocol/addresses";
 import { CARRIED_PREFIX, type Carried, type PageSettings } from "../protocol/frame";
+import { HOOK, type Loader } from "../protocol/pack";
 
 const script = document.currentScript as HTMLScriptElement;
 export const page: PageSettings = JSON.parse(script.dataset.settings ?? "");
 script.remove();
+
+/** Present where the page's files come from the kernel or an export, and not from a server. */
+export const loader: Loader | undefined = Reflect.get(window, HOOK);
 
 /** The address of the design's folder. */
 export const root = new URL(page.root, document.baseURI).href;
@@ -18,12 +23,4 @@ export function carry(state: Carried): void {
 }
 
 /** The design path that an address names, or null if it lies outside the design. */
-export function designPath(address: string): string | null {
-  if (!address.startsWith(root)) return null;
-  const path = address.slice(root.length).replace(/[?#].*/s, "");
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
-}
+export const designPath = (address: string) => pathUnder(root, address);

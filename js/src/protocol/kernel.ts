@@ -10,7 +10,25 @@ export type Events = { [E in Protocol["event"] as E["kind"]]: E };
 export interface Model {
   send(message: unknown): void;
   on(name: string, listener: (message: never) => void): void;
+  get?(name: string): unknown;
+  widget_manager?: { kernel?: Connection | null };
 }
+
+interface Emitter {
+  connect(listener: () => void): void;
+  disconnect(listener: () => void): void;
+}
+
+/** Jupyter's connection to the kernel, on the hosts that show it to a widget. */
+interface Connection {
+  status: string;
+  connectionStatus: string;
+  statusChanged: Emitter;
+  connectionStatusChanged: Emitter;
+}
+
+const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
+const UNREACHED = { reconnecting: "The connection to the kernel dropped.", gone: "The kernel stopped or restarted." };
 
 type Incoming =
   { event: Protocol["event"] } | { id: string; result?: unknown; error?: { type: string; message: string } };
@@ -29,6 +47,9 @@ const QUEUED_AFTER_MS = 1200;
 export class Kernel {
   /** True while requests go unanswered and the kernel says nothing, which is what a running cell does to them. */
   readonly queued = signal(false);
+  /** "gone" is final: a new kernel knows nothing of this widget. */
+  readonly connection = signal<"live" | "reconnecting" | "gone">("live");
+  private readonly host?: Connection | null;
   private readonly events = new Listeners<Events>();
   private readonly last = new Map<string, Signal<unknown>>();
   private readonly pending = new Map<string, { resolve(value: never): void; reject(error: Error): void }>();
@@ -39,9 +60,35 @@ export class Kernel {
 
   constructor(private readonly model: Model) {
     model.on("msg:custom", (message: Incoming) => this.receive(message));
+    this.host = model.widget_manager?.kernel;
+    this.host?.statusChanged.connect(this.follow);
+    this.host?.connectionStatusChanged.connect(this.follow);
   }
 
+  close(): void {
+    this.host?.statusChanged.disconnect(this.follow);
+    this.host?.connectionStatusChanged.disconnect(this.follow);
+  }
+
+  private readonly follow = (): void => {
+    const [before, { status, connectionStatus }] = [this.connection.value, this.host as Connection];
+    const now = ENDED.includes(status) ? "gone" : connectionStatus === "connected" ? "live" : "reconnecting";
+    if (before === "gone" || now === before) return;
+    this.connection.value = now;
+    if (now === "live") {
+      // Events may have been lost meanwhile, so everything is sent and loaded again.
+      this.call("renew_grant", {}).catch(reportError);
+      this.call("hello", {}).catch(reportError);
+      return;
+    }
+    for (const { reject } of this.pending.values()) reject(new KernelError("UnavailableError", UNREACHED[now]));
+    this.pending.clear();
+    this.watchQueue();
+  };
+
   call<K extends OperationName>(op: K, args: Operations[K]["args"]): Promise<Operations[K]["result"]> {
+    const state = this.connection.value;
+    if (state !== "live") return Promise.reject(new KernelError("UnavailableError", UNREACHED[state]));
     const id = `${this.tab}-${this.count++}`;
     return new Promise((resolve, reject) => {
       this.pending.set(id, { resolve, reject });

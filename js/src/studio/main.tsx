@@ -7,7 +7,33 @@ import { features } from "./registry";
 import { Shell } from "./shell/Shell";
 import { Studio, StudioContext } from "./studio";
 
-function mount(kernel: Kernel, host: HTMLElement): () => void {
+const TAB_MARGIN = 10;
+
+/** Fill the browser's window when Python asks for that, and a JupyterLab tab that holds nothing else. */
+function fillRoom(model: Model, host: HTMLElement): () => void {
+  if ((model.get?.("_dom_classes") as string[] | undefined)?.includes("design-studio-window")) {
+    Object.assign(host.style, {
+      position: "fixed",
+      inset: "-1px",
+      width: "auto",
+      height: "auto",
+      margin: "0",
+      zIndex: 9,
+    });
+  }
+  // The view is put into the page after it is rendered.
+  const observer = new ResizeObserver(() => {
+    const tab = host.closest<HTMLElement>(".jp-LinkedOutputView");
+    if (!tab) return;
+    observer.observe(tab);
+    const top = host.getBoundingClientRect().top - tab.getBoundingClientRect().top;
+    if (tab.offsetHeight) host.style.height = `${tab.offsetHeight - top - TAB_MARGIN}px`;
+  });
+  observer.observe(host);
+  return () => observer.disconnect();
+}
+
+function mount(kernel: Kernel, model: Model, host: HTMLElement): () => void {
   // It works only outside the shadow root. Without it, Shift+Enter in a field runs the cell.
   host.dataset.lmSuppressShortcuts = "true";
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
@@ -17,6 +43,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
 
   const studio = new Studio(kernel, root);
   const cleanups = features.flatMap((feature) => feature.start?.(studio) ?? []);
+  cleanups.push(fillRoom(model, host));
   render(
     <StudioContext.Provider value={studio}>
       <Shell />
@@ -35,7 +62,8 @@ export default () => {
   return {
     initialize({ model }: { model: Model }) {
       kernel = new Kernel(model);
+      return () => kernel.close();
     },
-    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
+    render: ({ model, el }: { model: Model; el: HTMLElement }) => mount(kernel, model, el),
   };
 };

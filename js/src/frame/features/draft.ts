@@ -1,6 +1,7 @@
 // Shows a page while an agent writes it, through the browser's own streaming parser.
+import { encodePath } from "../../protocol/addresses";
 import { handle } from "../channel";
-import { root } from "../page";
+import { loader, root } from "../page";
 
 declare module "../../protocol/frame" {
   interface FrameCalls {
@@ -11,12 +12,11 @@ declare module "../../protocol/frame" {
 
 handle("draft", ({ path, text }) => {
   if (path !== undefined) {
-    const base = root + path.split("/").map(encodeURIComponent).join("/");
+    const base = loader ? "" : `<base href="${root + encodePath(path)}">`;
+    loader?.rebase(path);
     document.open();
     // Half a page cannot run its own scripts. Those from a CDN may be what styles it.
-    document.write(
-      `<!doctype html><meta http-equiv="Content-Security-Policy" content="script-src https:"><base href="${base}">`,
-    );
+    document.write(`<!doctype html><meta http-equiv="Content-Security-Policy" content="script-src https:">${base}`);
   }
   document.write(text);
 });

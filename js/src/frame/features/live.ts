@@ -1,7 +1,7 @@
 // Applies edits to the running page. Whatever cannot be applied exactly is answered with a request to reload.
 import type { FileUpdate, Patch } from "../../protocol/generated";
 import { handle } from "../channel";
-import { designPath, page } from "../page";
+import { designPath, loader, page } from "../page";
 import { asSource, builtByScript, elementFrom } from "../sources";
 
 declare module "../../protocol/frame" {
@@ -18,11 +18,11 @@ const ONLY_IF_LOADED = /\.(html?|md|css|m?js|json|txt|csv|map)$/i;
 // Scripts are unlikely to have read these when the page loaded.
 const PRESENTATION = /^(class|style|title|alt|placeholder|aria-label|fill|stroke)$/;
 
-const loaded = new Map<string, string>();
+const loaded = loader?.used ?? new Map<string, string>();
 new PerformanceObserver((list) => {
   for (const entry of list.getEntries() as PerformanceResourceTiming[]) {
     const path = designPath(entry.name);
-    if (path !== null && (loaded.get(path) ?? "link") === "link") loaded.set(path, entry.initiatorType);
+    if (!loader && path !== null && (loaded.get(path) ?? "link") === "link") loaded.set(path, entry.initiatorType);
   }
 }).observe({ type: "resource", buffered: true });
 
@@ -96,6 +96,7 @@ function applyPatch(patch: Patch): boolean {
 }
 
 function applyUpdate({ path, css, patch }: FileUpdate): boolean {
+  loader?.forget(path);
   if (path === page.file) return patch !== null && applyPatch(patch);
   if (css !== null) return swapCss(path, css);
   return !loaded.has(path) && ONLY_IF_LOADED.test(path);

@@ -1,6 +1,6 @@
 // Makes links and requests behave as on a plain web server, and hands outside links to the Studio.
 import { note } from "../channel";
-import { designPath, root } from "../page";
+import { designPath, loader, root } from "../page";
 
 declare module "../../protocol/frame" {
   interface FrameNotes {
@@ -19,6 +19,7 @@ function inDesign(address: string | URL): string {
 
 function go(address: string): void {
   if (designPath(address) === null) note("outside-link", address);
+  else if (loader) loader.go(address);
   else location.href = address;
 }
 
@@ -27,7 +28,8 @@ addEventListener("click", (event) => {
   const written = link?.getAttribute("href");
   if (!link || !written || event.defaultPrevented || link.protocol === "javascript:") return;
   const address = inDesign(written);
-  if (address === link.href && designPath(address) !== null && !link.target.match(/^_(blank|top|parent)$/)) return;
+  const native = loader ? written.startsWith("#") : address === link.href && designPath(address) !== null;
+  if (native && !link.target.match(/^_(blank|top|parent)$/)) return;
   event.preventDefault();
   go(address);
 });

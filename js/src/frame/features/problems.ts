@@ -1,9 +1,9 @@
 // Reports what went wrong in the page, so that a broken or blank frame has an explanation.
 import { handle, note } from "../channel";
-import { designPath, page, root } from "../page";
+import { designPath, loader, page, root } from "../page";
 
 export interface Problem {
-  kind: "script" | "missing" | "blocked" | "unreachable";
+  kind: "script" | "missing" | "blocked" | "unreachable" | "unsupported";
   /** The error's message, or the file or address concerned. */
   subject: string;
   place?: string;
@@ -48,7 +48,8 @@ addEventListener(
   (event) => {
     const element = event.target as Partial<HTMLImageElement & HTMLLinkElement>;
     if (event instanceof ErrorEvent) {
-      const place = event.filename ? `${designPath(event.filename) ?? event.filename}:${event.lineno}` : undefined;
+      const file = event.filename.startsWith("data:") ? page.file : (designPath(event.filename) ?? event.filename);
+      const place = file ? `${file}:${event.lineno}` : undefined;
       report({ kind: "script", subject: readable(event.message), place });
     } else if (/^https?:/.test(element.currentSrc || element.src || element.href || "")) {
       void explainFailedLoad(String(element.currentSrc || element.src || element.href));
@@ -72,6 +73,8 @@ new PerformanceObserver((list) => {
     else if (path !== null && !responseStatus && initiatorType === "css") void explainFailedLoad(name);
   }
 }).observe({ type: "resource", buffered: true });
+
+loader?.onProblem((kind, subject) => report({ kind, subject: readable(subject) }));
 
 if (page.missing) report({ kind: "missing", subject: page.file });
 

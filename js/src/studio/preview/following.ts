@@ -1,10 +1,11 @@
 // Keeps the main preview in step with the design: edits, the agent's drafts, and the page's own navigation.
 import { signal } from "@preact/signals";
-import type { Drafted, FilesChanged } from "../../protocol/generated";
+import type { Drafted } from "../../protocol/generated";
 import { register } from "../registry";
 import { perStudio, type Studio } from "../studio";
 import { fill } from "../text/catalogue";
 import { text } from "../text/shell";
+import { applyingEdits, offerable } from "./updating";
 
 /** The file that an agent is writing, while the preview shows it. */
 export const drafting = perStudio(() => signal<string | null>(null));
@@ -13,17 +14,6 @@ function followEdits(studio: Studio): (() => void)[] {
   const { frame, kernel } = studio;
   const draft = drafting(studio);
   let draftText = "";
-  let missed = false;
-
-  async function apply({ updates }: FilesChanged) {
-    if (draft.value) return;
-    // A page that is loading may or may not get the edit, so it loads once more.
-    missed = !frame.ready.value && Boolean(frame.page.value);
-    if (!frame.ready.value) return missed || frame.reload();
-    const hash = updates && (await frame.call("update", updates));
-    if (hash) frame.version.value++;
-    else if (hash === null || frame.ready.value) frame.reload();
-  }
 
   function showDraft({ path, offset, text: more }: Drafted) {
     if (more === null) {
@@ -46,14 +36,10 @@ function followEdits(studio: Studio): (() => void)[] {
   }
 
   return [
-    kernel.on("files", apply),
+    ...applyingEdits(kernel, frame, () => Boolean(draft.value)),
     kernel.on("draft", showDraft),
     frame.on("hello", () => {
       draft.value = null;
-    }),
-    frame.on("ready", () => {
-      if (missed) frame.reload();
-      missed = false;
     }),
   ];
 }
@@ -62,7 +48,7 @@ function followNavigation(studio: Studio): (() => void)[] {
   const offer = (address: string) =>
     studio.toast({
       text: fill(text.outsideLink, { address: String(address).slice(0, 300) }),
-      action: /^(https?|mailto):/.test(address)
+      action: offerable(address)
         ? { label: text.openLink, run: () => open(address, "_blank", "noopener,noreferrer") }
         : undefined,
     });

@@ -1,4 +1,5 @@
 import { CARRIED_PREFIX, type Carried, type Hello } from "../../protocol/frame";
+import { HOOK } from "../../protocol/pack";
 import { text } from "../text/shell";
 import type { FrameLink } from "./link";
 
@@ -7,9 +8,13 @@ const SWAP_AFTER_MS = 1500;
 
 /**
  * A frame of our own around the mockup's. A page can always navigate itself, and only its parent's `frame-src`
- * policy can stop it from going to another host.
+ * policy can stop it from going to another host. A data: page inherits this policy, so it restricts nothing else.
  */
 export class Wrapper {
+  /** A blank page asks on this port what it should become. */
+  onBlank?: (port: MessagePort) => void;
+  /** A page has loaded without saying that it is ready. */
+  onSilent?: () => void;
   private readonly element = document.createElement("iframe");
   private readonly loaded: Promise<Document>;
   private readonly stopListening: () => void;
@@ -23,7 +28,7 @@ export class Wrapper {
   ) {
     this.element.title = text.preview;
     this.element.srcdoc = `<!doctype html><html lang="en"><title>${text.preview}</title>
-      <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; frame-src ${allowed}">
+      <meta http-equiv="Content-Security-Policy" content="frame-src ${allowed}">
       <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>`;
     this.loaded = new Promise((resolve) => {
       this.element.onload = () => resolve(this.listen());
@@ -42,6 +47,7 @@ export class Wrapper {
     frame.referrerPolicy = "no-referrer";
     frame.name = CARRIED_PREFIX + JSON.stringify(carried);
     frame.src = address;
+    frame.onload = () => this.link.ready.value || this.onSilent?.();
     this.link.disconnect();
     this.current = frame;
     wrapper.body.prepend(frame);
@@ -68,9 +74,9 @@ export class Wrapper {
     const inside = this.element.contentWindow as Window;
     inside.addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<Hello | null>) => {
       const page = data?.designStudio;
-      if (source === this.current?.contentWindow && port && typeof page?.file === "string") {
-        this.link.connect(page, port);
-      }
+      if (source !== this.current?.contentWindow || !port) return;
+      if ((data as unknown) === HOOK) this.onBlank?.(port);
+      else if (typeof page?.file === "string") this.link.connect(page, port);
     });
     inside.addEventListener("securitypolicyviolation", ({ blockedURI }) => this.link.emit("left", blockedURI));
     return inside.document;

@@ -14,7 +14,7 @@ import {
   Tablet,
   Undo2,
 } from "lucide";
-import { tabAddress } from "../preview/addresses";
+import { served, tabAddress } from "../preview/addresses";
 import { type Command, register } from "../registry";
 import type { Studio } from "../studio";
 import { fill } from "../text/catalogue";
@@ -98,7 +98,7 @@ function commands(studio: Studio): Command[] {
       title: text.newTab,
       icon: ExternalLink,
       menu: 10,
-      disabled: !(grant && page),
+      disabled: !(grant && page && served(grant)),
       run: () => grant && page && open(tabAddress(grant, page.path), "_blank", "noopener,noreferrer"),
     },
     { title: text.reload, icon: RotateCw, menu: 11, disabled: !page, run: () => studio.frame.reload() },

@@ -8,6 +8,7 @@ export const text = catalogue("problems", {
   missing: "Missing file",
   blocked: "Blocked request",
   unreachable: "Could not be loaded",
+  unsupported: "Needs the preview server",
   allow: "Allow",
   allowOrigin: "Allow {origin}",
   disallow: "Stop allowing {origin}",

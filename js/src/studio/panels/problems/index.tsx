@@ -21,7 +21,10 @@ register({
     return [
       studio.frame.on("hello", () => (list.value = [])),
       studio.frame.on("problem", ({ kind, subject, place }) => {
-        if (list.value.length >= MAX_PROBLEMS || !["script", "missing", "blocked", "unreachable"].includes(kind))
+        if (
+          list.value.length >= MAX_PROBLEMS ||
+          !["script", "missing", "blocked", "unreachable", "unsupported"].includes(kind)
+        )
           return;
         const bounded = (value: unknown) => String(value ?? "").slice(0, 500);
         list.value = [...list.value, { kind, subject: bounded(subject), place: bounded(place) }];

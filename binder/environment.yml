@@ -1,0 +1,8 @@
+name: design-studio
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - jupyterlab>=4.4
+  - nodejs>=22
+  - pip

@@ -1,0 +1,98 @@
+"""A design as one file. `FORMATS` says what each suffix gives."""
+
+import io
+import os
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..disk import replace_file
+from ..errors import InvalidInputError
+from ..store.paths import is_public
+from .pages import MANIFEST
+
+if TYPE_CHECKING:
+    from .design import Design
+
+_ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """`outside` lists the addresses that it still loads from other hosts, and `notes` what will not work in it."""
+
+    data: bytes
+    outside: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file that was written. `outside` lists the addresses that it still needs, and `notes` what will not work."""
+
+    path: Path
+    size: int
+    outside: list[str]
+    notes: list[str]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        needs = [f"It still needs {address}" for address in self.outside]
+        return "\n".join([f"<Export {self.path}: {self.size:,} bytes>", *needs, *self.notes])
+
+
+def snapshot_files(design: "Design") -> dict[str, bytes]:
+    """The public files and the list of pages, all from one snapshot, whatever is written meanwhile."""
+    folder, entry = design.folder, design.folder.sync()
+    paths = sorted(path for path in folder.listing(entry) if is_public(path) or path == MANIFEST)
+    return {path: folder.repository.read(entry.tree, path) or b"" for path in paths}
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in files.items():
+            member = zipfile.ZipInfo(path, _ZIP_EPOCH)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def as_zip(design: "Design", _page: str | None = None) -> Rendered:
+    from ..preview.packing import outside_addresses
+
+    files = snapshot_files(design)
+    return Rendered(zipped(files), outside_addresses(files))
+
+
+def as_html(design: "Design", page: str | None = None) -> Rendered:
+    from ..preview.standalone import standalone_page
+
+    files = {path: data for path, data in snapshot_files(design).items() if is_public(path)}
+    return Rendered(*standalone_page(files, design.pages[page].path, design.title))
+
+
+FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {".zip": as_zip, ".html": as_html}
+"""Each takes the design and the page that was asked for, if any."""
+
+
+def render(design: "Design", suffix: str, page: str | None = None) -> Rendered:
+    if suffix.lower() not in FORMATS:
+        raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
+    return FORMATS[suffix.lower()](design, page)
+
+
+def export(design: "Design", path: str | os.PathLike[str], page: str | None = None) -> Export:
+    target = Path(path).expanduser().resolve()
+    if target.is_dir():
+        raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
+    if target.is_relative_to(design.workspace.shelf.root):
+        raise InvalidInputError(f"{target} is among the designs' own files. Export to a place outside design-studio/.")
+    made = render(design, target.suffix, page)
+    replace_file(target, made.data)
+    return Export(target, len(made.data), made.outside, made.notes)

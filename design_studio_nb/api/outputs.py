@@ -1,0 +1,46 @@
+"""The ways in which a design leaves the Studio: as a file, and as a widget of its own."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from .exporting import Export, export
+from .operations import Operations, Scope, operation
+
+if TYPE_CHECKING:
+    from ..widget.design import DesignWidget
+    from .design import Design
+
+
+class Outputs(Operations):
+    """A part of `Design`."""
+
+    _shown: Any = None
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Outputs":
+        return scope.design
+
+    @operation("export", "host", via=["cli"], slow=True)
+    def export(self, path: str | Path, page: str | None = None) -> Export:
+        """Write the design to one file, whose suffix chooses the format: .zip, or .html to open offline.
+
+        >>> design.export("shop.html").outside
+        ['https://fonts.googleapis.com/css2?family=Inter']
+        """
+        return export(cast("Design", self), path, page)
+
+    def widget(self, page: str | None = None, height: int | None = None) -> "DesignWidget":
+        """The design alone, as a live widget. It is as tall as its content, unless `height` gives pixels.
+
+        >>> ipywidgets.VBox([slider, design.widget()])
+        """
+        from ..widget.design import DesignWidget
+
+        return DesignWidget(cast("Design", self), page, height)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # One widget serves every display, so that showing a design again and again costs nothing more.
+        if self._shown is None or self._shown.comm is None:
+            self._shown = self.widget()
+        data, metadata = self._shown._repr_mimebundle_(**options)
+        return data | {"text/plain": repr(self)}, metadata

@@ -1,0 +1,23 @@
+"""The session behind `design.widget()`, whose viewer may load one design and do nothing else."""
+
+from collections.abc import Callable
+from typing import Any
+
+from ...errors import AccessError
+from ..workspace import Workspace
+from .events import Event
+from .session import Session
+
+OPERATIONS = frozenset(["hello", "load_page", "load_file", "renew_grant"])
+EVENTS = frozenset(["view", "files"])
+
+
+class EmbeddedSession(Session):
+    def __init__(self, workspace: Workspace, send: Callable[[Event], None]) -> None:
+        super().__init__(workspace, "view", lambda event: send(event) if vars(event)["kind"] in EVENTS else None)
+        self._allowed = [name for name in self._allowed if name in OPERATIONS]
+
+    def call(self, name: object, arguments: object) -> Any:
+        if not self.may(str(name)):
+            raise AccessError("This widget only shows its design. Open a Studio to do more.")
+        return super().call(name, arguments)

@@ -1,0 +1,67 @@
+"""The kernel's side of the comm loader, and of downloads."""
+
+import base64
+from dataclasses import dataclass
+
+from ...errors import InvalidInputError, NotFoundError
+from ...preview import grants
+from ...preview.parcel import Parcel, file_parcel, page_parcel
+from ...preview.policy import content_policy
+from ...shipped import bundle
+from ..exporting import render
+from ..operations import WIDGET, operation
+from .part import Part
+
+MAX_DOWNLOAD_BYTES = 128 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Start:
+    """All that a blank frame needs to become a page."""
+
+    path: str
+    parcel: Parcel
+    policy: str
+    loader: str
+    runtime: str
+
+
+@dataclass(frozen=True)
+class Download:
+    """`data` is in base64."""
+
+    name: str
+    data: str
+    outside: list[str]
+    notes: list[str]
+
+
+def _held(secret: str) -> grants.Grant:
+    if (grant := grants.held(secret)) is None:
+        raise NotFoundError("This preview has ended. Reload it.")
+    return grant
+
+
+class Loading(Part):
+    @operation("load_page", "view", via=WIDGET)
+    def load_page(self, grant: str, path: str) -> Start:
+        """A page with its files, for a host without the preview route. The grant says which design."""
+        held = _held(grant)
+        policy = content_policy("", held.allowed, held.cdns)
+        return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"))
+
+    @operation("load_file", "view", via=WIDGET)
+    def load_file(self, grant: str, path: str) -> Parcel:
+        """A file that a running page asked for, with those that it imports."""
+        return file_parcel(_held(grant).site.read, path)
+
+    @operation("download", "edit", via=WIDGET, slow=True)
+    def download(self, suffix: str) -> Download:
+        """The open design as a file of the format that a suffix such as .zip names."""
+        design, page = self.session.scope.design, self.session.page
+        made = render(design, suffix, page.id if page else None)
+        if len(made.data) > MAX_DOWNLOAD_BYTES:
+            raise InvalidInputError(
+                f"A download may have at most {MAX_DOWNLOAD_BYTES >> 20} MiB. Use design.export() in Python."
+            )
+        return Download(design.slug + suffix, base64.b64encode(made.data).decode(), made.outside, made.notes)

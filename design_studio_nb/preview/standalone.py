@@ -1,0 +1,48 @@
+"""One HTML file that holds a whole design and opens offline. It uses the comm loader, with every file at hand."""
+
+import html
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from ..errors import InvalidInputError
+from ..shipped import bundle
+from .packing import mapped_outside, mapped_path, pack_file, pack_page
+from .serve import media_type, missing_page
+
+MAX_BYTES = 200 * 1024 * 1024
+
+
+def standalone_page(files: Mapping[str, bytes], first: str, title: str) -> tuple[bytes, list[str], list[str]]:
+    """The file, the outside addresses that it still needs, and notes on what will not work in it."""
+    if (size := sum(map(len, files.values()))) > MAX_BYTES:
+        raise InvalidInputError(
+            f"The design has {size >> 20} MiB, and one HTML file holds at most {MAX_BYTES >> 20}. Export a .zip."
+        )
+    packed = {path: pack_file(path, data) for path, data in files.items()}
+    pages = {path: pack_page(path, data, False) for path, data in files.items() if media_type(path) == "text/html"}
+    references = [found for _, found in (*packed.values(), *pages.values())]
+    bare = sorted({name for found in references for name in found.bare})
+
+    def imports(page: str) -> dict[str, str]:
+        return {name: path for name in bare if (path := mapped_path(name, files[page], page))}
+
+    content = {
+        "first": first,
+        "loader": bundle("loader.js"),
+        "runtime": bundle("frame.js"),
+        "files": {path: asdict(file) for path, (file, _) in packed.items()},
+        "pages": {path: {"html": text, "imports": imports(path)} for path, (text, _) in pages.items()},
+        "missing": pack_page("missing.html", missing_page("at that address"), False)[0],
+    }
+    data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
+    text = (
+        '<!doctype html><html lang="en"><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width,initial-scale=1"><title>{html.escape(title)}</title>'
+        "<style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0}</style>"
+        "<body><noscript>This design needs JavaScript to open.</noscript>"
+        f'<script id="design" type="application/json">{data}</script><script>{bundle("standalone.js")}</script>'
+    )
+    outside = {address for found in references for address in found.outside}
+    outside.update(address for path in pages for address in mapped_outside(files[path]))
+    return text.encode(), sorted(outside), [note for found in references for note in found.notes]

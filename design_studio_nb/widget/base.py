@@ -1,0 +1,78 @@
+"""What both widgets share: the translation between comm messages and a session."""
+
+import logging
+import threading
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+
+from ..errors import InvalidInputError, StudioError
+
+if TYPE_CHECKING:
+    from ..api.session.events import Event
+    from ..api.session.session import Session
+
+_GREETING_PAUSES = (0.3, 0.7, 2.0, 5.0)
+
+
+def height_layout(height: int | None) -> dict[str, str]:
+    if height is not None and (isinstance(height, bool) or not isinstance(height, int) or height <= 0):
+        raise InvalidInputError(f"height must be a number of pixels, not {height!r}.")
+    return {"height": f"{height}px"} if height else {}
+
+
+class SessionWidget(anywidget.AnyWidget):
+    """A subclass sets `_session` before it calls this constructor."""
+
+    _session: "Session"
+    _displayed = False
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(self._receive)
+
+    def set_state(self, sync_data: Any) -> None:
+        """A page may set no trait, not even the code that the widget's other views run."""
+
+    def _send_event(self, event: "Event") -> None:
+        if self._displayed or self._session.greeted.is_set():
+            self.send({"event": event.dump()})
+
+    def _receive(self, _: object, message: Any, _buffers: object) -> None:
+        from ..api.operations import table
+
+        if isinstance(message, dict) and isinstance(message.get("id"), str):
+            entry = table().get(str(message.get("op")))
+            if entry and entry.slow and self._session.may(entry.name):
+                threading.Thread(target=self._answer, args=(message,), name="design-studio-call", daemon=True).start()
+            else:
+                self._answer(message)
+
+    def _answer(self, message: dict[str, Any]) -> None:
+        reply: dict[str, Any] = {"id": message["id"]}
+        try:
+            reply["result"] = self._session.call(message.get("op"), message.get("args", {}))
+        except Exception as error:  # A failure is a reply too, or the view would wait for ever.
+            if not isinstance(error, StudioError):
+                logging.getLogger(__name__).exception("The operation %s failed", message.get("op"))
+            reply["error"] = {"type": type(error).__name__, "message": str(error)}
+        self.send(reply)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        if not self._displayed:
+            self._displayed = True
+            threading.Thread(target=self._greet_unasked, name="design-studio-greeting", daemon=True).start()
+        return super()._repr_mimebundle_(**kwargs)
+
+    def _greet_unasked(self) -> None:
+        # Under Run All a view's hello waits behind every later cell, but what a thread sends arrives at once.
+        for pause in _GREETING_PAUSES:
+            if self._session.greeted.wait(pause):
+                return
+            self._session.greet()
+
+    def close(self) -> None:
+        """Stop watching, end the preview's grant and remove the views. A running turn finishes on its own."""
+        if hasattr(self, "comm") and hasattr(self, "_session"):
+            self._session.close()
+            super().close()

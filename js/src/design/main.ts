@@ -1,0 +1,92 @@
+// The front end of design.widget(): a design's page and nothing around it.
+import "./design.css";
+import { effect, signal } from "@preact/signals";
+import { Kernel, type Model } from "../protocol/kernel";
+import { FrameLink } from "../studio/preview/link";
+import { Preview } from "../studio/preview/preview";
+import { applyingEdits, offerable } from "../studio/preview/updating";
+import { fill } from "../studio/text/catalogue";
+import { text } from "../studio/text/hosts";
+
+const FIRST_HEIGHT = 480;
+const MAX_HEIGHT = 20_000;
+
+function explain(link: FrameLink, notice: (words: string, address?: string) => void): (() => void)[] {
+  const offer = (address: string) => notice(text.outsideLink, String(address).slice(0, 2000));
+  return [
+    link.on("hello", () => notice("")),
+    link.on("outside-link", offer),
+    link.on("left", offer),
+    link.on("problem", ({ kind, subject }) => {
+      if (kind === "unsupported") notice(fill(text.unsupported, { subject: String(subject).slice(0, 300) }));
+    }),
+  ];
+}
+
+function mount(kernel: Kernel, host: HTMLElement): () => void {
+  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  const [style, status, holder] = ["style", "p", "div"].map((tag) => document.createElement(tag)) as [
+    HTMLElement,
+    HTMLElement,
+    HTMLElement,
+  ];
+  style.textContent = STUDIO_CSS;
+  status.role = "status";
+  root.replaceChildren(style, status, holder);
+  const setHeight = (height: number) => (holder.style.flexBasis = `${Math.min(MAX_HEIGHT, Math.max(24, height))}px`);
+  setHeight(FIRST_HEIGHT);
+
+  const said = signal<{ words: string; address?: string }>({ words: "" });
+  const notice = (words: string, address?: string) => (said.value = { words, address });
+  const link = new FrameLink();
+  const preview = new Preview(
+    holder,
+    kernel,
+    link,
+    "",
+    () => undefined,
+    (error) => notice((error as Error).message),
+  );
+  const view = kernel.latest("view");
+  let shown = { grant: "", path: "" };
+
+  const stops = [
+    ...applyingEdits(kernel, link),
+    ...explain(link, notice),
+    link.on("ready", () => void link.call("reportHeight", null)),
+    link.on("height", (height) => setHeight(Number(height) || FIRST_HEIGHT)),
+    view.subscribe((now) => {
+      if (!(now?.grant && now.page)) return;
+      if (now.page.path !== shown.path) preview.show(now.page.path);
+      if (now.grant !== shown.grant) void preview.open(now.grant);
+      shown = { grant: now.grant, path: now.page.path };
+    }),
+    effect(() => {
+      const connection = kernel.connection.value;
+      const trouble = view.value?.trouble ?? (view.value && !view.value.page ? text.noPage : "");
+      const waiting = !view.value && kernel.queued.value ? text.waiting : "";
+      const { words, address } = said.value;
+      const state = connection === "live" ? trouble || waiting : text[connection];
+      status.textContent = state || words;
+      if (state || !address) return;
+      const anchor = Object.assign(document.createElement("a"), { target: "_blank", rel: "noopener noreferrer" });
+      status.append(Object.assign(anchor, { text: address }, offerable(address) && { href: address }));
+    }),
+  ];
+  kernel.call("hello", {}).catch((error) => notice(error.message));
+  return () => {
+    preview.remove();
+    for (const stop of stops) stop();
+  };
+}
+
+export default () => {
+  let kernel: Kernel;
+  return {
+    initialize({ model }: { model: Model }) {
+      kernel = new Kernel(model);
+      return () => kernel.close();
+    },
+    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
+  };
+};

@@ -1,0 +1,50 @@
+// Turns a blank frame into a page of a design, with no server. It runs before the runtime and the page's own scripts.
+import type { Start } from "../protocol/generated";
+import { HOOK, type Loader, MARK, ORIGIN } from "../protocol/pack";
+import { emulateElements } from "./elements";
+import { addressOf, forget, listen, onProblem, scripts, state, take, unmark, used } from "./files";
+import { emulateLocation, go, navigator } from "./location";
+import { importer, mapModules, meta } from "./modules";
+import { emulateRequests } from "./requests";
+import { emulateSheets } from "./styles";
+
+function rebase(path: string): void {
+  state.base = addressOf(path);
+}
+
+/** A data: page is not a secure context, which is where browsers offer this. */
+function randomUUID(): string {
+  const digit = () => (crypto.getRandomValues(new Uint8Array(1))[0] ?? 0) & 15;
+  return "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (place) =>
+    (place === "x" ? digit() : (digit() & 3) | 8).toString(16),
+  ) as never;
+}
+
+function start({ path, parcel, policy, runtime }: Start, port: MessagePort): void {
+  // The policy and the import map belong to the window, so they outlast this document and add nothing to the page.
+  if (policy) {
+    const element = document.createElement("meta");
+    document.head.append(Object.assign(element, { httpEquiv: "Content-Security-Policy", content: policy }));
+  }
+  listen(port);
+  rebase(path);
+  take(parcel);
+  mapModules(parcel.imports as Record<string, string>);
+  for (const script of scripts()) used.set(script, "other");
+  const html = unmark(parcel.html ?? "", "link").replace(`${MARK}runtime`, () => runtime);
+
+  document.open(); // This removes every listener, so ours come after it.
+  const hideOwnViolation = (event: SecurityPolicyViolationEvent) =>
+    `${event.blockedURI}/`.startsWith(ORIGIN) && event.stopImmediatePropagation();
+  addEventListener("securitypolicyviolation", hideOwnViolation, true);
+  crypto.randomUUID ??= randomUUID as never;
+  emulateLocation();
+  emulateRequests();
+  emulateSheets();
+  emulateElements();
+  document.write(html);
+  document.close();
+}
+
+const loader: Loader = { used, go, forget, rebase, onProblem };
+Object.defineProperty(window, HOOK, { value: { ...loader, start, importer, meta, navigator } });

@@ -1,0 +1,68 @@
+// The script of an exported HTML file. It shows the design's pages in a frame, and keeps the page in the address.
+import { encodePath, pathUnder } from "../protocol/addresses";
+import { CARRIED_PREFIX, type FromFrame, type Stores } from "../protocol/frame";
+import type { Parcel } from "../protocol/generated";
+import { blankAddress, HOOK, type Source, serve } from "../protocol/pack";
+
+interface Content {
+  first: string;
+  loader: string;
+  runtime: string;
+  files: Parcel["files"];
+  pages: Record<string, Pick<Parcel, "html" | "imports">>;
+  missing: string;
+}
+
+const content: Content = JSON.parse(document.getElementById("design")?.textContent ?? "");
+const nothing: Parcel = { html: null, files: {}, imports: {}, notes: [] };
+const source: Source = {
+  async page(wanted) {
+    const path = [wanted, `${wanted}/index.html`.replace(/(^|\/)\/+/g, "$1")].find((it) =>
+      Object.hasOwn(content.pages, it),
+    );
+    const parcel = { ...nothing, files: content.files, html: content.missing, ...content.pages[path ?? ""] };
+    return { path: path ?? wanted, parcel, policy: "", loader: content.loader, runtime: content.runtime };
+  },
+  file: async () => nothing,
+};
+let frame: HTMLIFrameElement | undefined;
+let stores: Stores | undefined;
+
+/** The fragment is "#/", the page's path, and then its own query and fragment. */
+function place(): { path: string; suffix: string } {
+  const path = pathUnder("#/", location.hash);
+  return {
+    path: path ?? content.first,
+    suffix: location.hash.slice(path === null ? 0 : 2).match(/[?#].*/s)?.[0] ?? "",
+  };
+}
+
+function show(): void {
+  frame?.remove();
+  frame = document.createElement("iframe");
+  frame.setAttribute("sandbox", "allow-scripts allow-forms allow-modals");
+  const name = CARRIED_PREFIX + JSON.stringify({ stores });
+  document.body.append(Object.assign(frame, { name, title: document.title, src: blankAddress(place().suffix) }));
+  frame.focus();
+}
+
+function go(path: string, suffix: string): void {
+  history.pushState(null, "", `#/${encodePath(path)}${suffix}`);
+  show();
+}
+
+function hear({ data }: MessageEvent<FromFrame>): void {
+  if (!("note" in data)) return;
+  if (data.note === "stored") stores = data.payload as Stores;
+  if (data.note === "outside-link" && /^(https?|mailto|tel):/.test(String(data.payload))) {
+    open(String(data.payload), "_blank", "noopener,noreferrer");
+  }
+}
+
+addEventListener("message", async ({ source: sender, data, ports: [port] }) => {
+  if (sender !== frame?.contentWindow || !port) return;
+  if (data === HOOK) serve(port, await source.page(place().path), source, go);
+  else port.onmessage = hear;
+});
+addEventListener("popstate", show);
+show();

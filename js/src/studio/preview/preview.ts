@@ -1,0 +1,104 @@
+import type { Scrolls, Stores } from "../../protocol/frame";
+import type { Kernel } from "../../protocol/kernel";
+import { blankAddress, type Source, serve } from "../../protocol/pack";
+import { chooseHttp, fileAddress, hasEnded } from "./addresses";
+import type { FrameLink } from "./link";
+import { Wrapper } from "./wrapper";
+
+declare module "../../protocol/frame" {
+  interface FrameNotes {
+    /** The server no longer knows this grant. */
+    ended: string;
+  }
+}
+
+const MAX_KEPT_CHARACTERS = 500_000;
+
+/** A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, fragment and storage. */
+export class Preview {
+  private suffix = "";
+  private scrolls: Scrolls = {};
+  private stores?: Stores;
+  private wrapper?: Wrapper;
+  private opened = 0;
+  private readonly stops: (() => void)[];
+
+  /** `storageKey` gives the name under which the mockup's storage outlasts this frame, if it should. */
+  constructor(
+    private readonly holder: HTMLElement,
+    private readonly kernel: Kernel,
+    private readonly link: FrameLink,
+    private path: string,
+    storageKey: () => string | undefined,
+    private readonly fail: (error: unknown) => void,
+  ) {
+    const key = storageKey();
+    this.stores = JSON.parse((key && sessionStorage.getItem(key)) ?? "null") ?? undefined;
+    this.stops = [
+      link.on("hello", (page) => this.moveTo(page.file)),
+      link.on("scrolled", (scrolls) => (this.scrolls = scrolls)),
+      link.on("located", (suffix) => (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
+      link.on("stored", (stores) => {
+        this.stores = stores;
+        const [name, saved] = [storageKey(), JSON.stringify(stores)];
+        if (name && saved.length < MAX_KEPT_CHARACTERS) sessionStorage.setItem(name, saved);
+      }),
+    ];
+  }
+
+  async open(grant: string): Promise<void> {
+    const turn = ++this.opened;
+    this.link.reload = () => {};
+    this.wrapper?.remove();
+    const http = await chooseHttp(grant);
+    if (turn !== this.opened) return;
+    const wrapper = new Wrapper(this.holder, http ? fileAddress(grant) : "data: blob:", this.link);
+    const load = (address: string) => void wrapper.load(address, { stores: this.stores, scrolls: this.scrolls });
+    this.wrapper = wrapper;
+    if (http) wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
+    this.link.reload = http
+      ? () => load(fileAddress(grant, this.path) + this.suffix)
+      : this.throughComm(grant, wrapper, load);
+    this.link.reload();
+  }
+
+  show(path: string): void {
+    if (this.moveTo(path)) this.link.reload();
+  }
+
+  remove(): void {
+    this.opened++;
+    this.wrapper?.remove();
+    for (const stop of this.stops) stop();
+  }
+
+  private moveTo(path: string): boolean {
+    if (path === this.path) return false;
+    [this.path, this.suffix, this.scrolls] = [path, "", {}];
+    return true;
+  }
+
+  private throughComm(grant: string, wrapper: Wrapper, load: (address: string) => void): () => void {
+    const source: Source = {
+      page: (path) => this.kernel.call("load_page", { grant, path }),
+      file: (path) => this.kernel.call("load_file", { grant, path }),
+    };
+    const ask = () => source.page(this.path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
+    let early: ReturnType<typeof ask> | undefined;
+    const reload = () => {
+      early = ask(); // The kernel packs the page while the browser starts its frame.
+      load(blankAddress(this.suffix));
+    };
+    wrapper.onBlank = async (port) => {
+      const asked = early ?? ask();
+      early = undefined;
+      const start = await asked;
+      if (!start) return;
+      serve(port, start, source, (path, suffix) => {
+        [this.path, this.suffix, this.scrolls] = [path, suffix, {}];
+        reload();
+      });
+    };
+    return reload;
+  }
+}

@@ -1,0 +1,180 @@
+"""The loader for hosts without the preview route, the HTML export that shares it, and `design.widget()`."""
+
+import io
+import threading
+import zipfile
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from PIL import Image, ImageChops
+from playwright.sync_api import expect
+
+from design_studio_nb.preview import grants
+from tests.support.comm_site import FILES, RESULTS
+from tests.support.outside import outside_host
+from tests.support.scripted_model import call, calls, say
+from tests.support.sites import CREATIVE, REVEAL, SB_ADMIN
+
+GREEN = "rgb(0, 128, 0)"
+
+
+@pytest.fixture
+def comm(screen, monkeypatch):
+    monkeypatch.delenv(grants.REGISTRY_VARIABLE)
+    return screen
+
+
+def browse(screen, frame):
+    def inside(script):
+        return frame.locator("html").evaluate(f"() => {script}")
+
+    expect(frame.locator("h1")).to_have_css("color", GREEN)
+    assert screen.eventually(lambda: inside("window.results")) == RESULTS
+    assert inside("logo.naturalWidth") == 9
+    frame.locator("#route").press("Enter")
+    screen.eventually(lambda: inside("location.hash") == "#/route")
+    frame.locator("#next").press("Enter")
+    expect(frame.locator("h1")).to_have_text("Two")
+    expect(frame.locator("h1")).to_have_css("color", GREEN)
+    assert inside("location.search + location.hash") == "?q=1#end"
+    frame.get_by_text("Home").press("Enter")
+    expect(frame.locator("h1")).to_have_text("Kinds")
+    screen.eventually(lambda: inside("localStorage.visits") == "2")
+    frame.locator("#jump").press("Enter")
+    expect(frame.locator("h1")).to_have_text("Two")
+
+
+def test_every_kind_of_reference_works_through_the_comm(comm, adopt):
+    comm.show(adopt(FILES))
+    expect(comm.preview.locator("#logo")).to_be_visible()
+    assert comm.in_preview("location.protocol") == "data:"
+    comm.eventually(lambda: comm.in_preview("window.results"))
+    expect(comm.ui.locator(".problems")).to_have_count(0)
+    browse(comm, comm.preview)
+    comm.eventually(lambda: comm.studio.page == "deep-two")
+
+
+def test_the_downloads_open_offline(comm, adopt, tmp_path):
+    comm.show(adopt(FILES))
+    for title, name in (("as a zip", "a.zip"), ("as one HTML file", "a.html")):
+        with comm.page.expect_download() as download:
+            comm.command(f"Download {title}")
+        download.value.save_as(tmp_path / name)
+    assert sorted(zipfile.ZipFile(tmp_path / "a.zip").namelist()) == sorted(FILES)
+    comm.page.context.set_offline(True)
+    comm.page.goto((tmp_path / "a.html").as_uri())
+    browse(comm, frame := comm.page.frame_locator("iframe"))
+    comm.page.go_back()
+    expect(frame.locator("h1")).to_have_text("Kinds")
+
+
+def test_edits_and_drafts_apply_in_place_and_what_cannot_work_is_said(comm, adopt, model):
+    page = "<!doctype html><link rel=stylesheet href=css/a.css><h1>One</h1><p>Text</p>"
+    design = adopt({"index.html": page, "css/a.css": "h1{color:red}", "dot.svg": FILES["img/late.svg"]})
+    comm.show(design)
+    expect(comm.preview.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")
+    comm.in_preview("window.marked = true")
+    design.write("css/a.css", "h1{color:green;background:url(../dot.svg)}")
+    comm.eventually(lambda: "blob:" in comm.in_preview("getComputedStyle(document.querySelector('h1')).background"))
+    design.edit("index.html", "Text", "<img src=dot.svg>")
+    expect(comm.preview.locator("img")).to_have_js_property("naturalWidth", 9)
+    assert comm.in_preview("window.marked")
+
+    faults = "<img src=gone.png><script>history.pushState(0, '', '/cart'); new Worker('w.js')</script>"
+    writing = calls(call("write_file", path="index.html", content=page.replace("One", "Draft") * 9 + faults), hold=0.6)
+    model.play(writing, say("Done."))
+    design.ask("Rewrite it")
+    expect(comm.preview.get_by_text("Draft").first).to_have_css("color", GREEN)
+    writing.release.set()
+    comm.ui.locator(".problems > button").click()
+    for said in ("gone.png", "The address cannot become /cart", "A worker cannot start from w.js"):
+        expect(comm.ui.locator(".problems li").filter(has_text=said)).to_be_visible()
+    assert comm.looks("comm-problems") == []
+
+
+def test_a_page_in_the_comm_loader_reaches_no_other_host(comm, adopt):
+    with outside_host() as outside:
+        page = f'<!doctype html><h1>One</h1><img src="{outside.url}/img"><iframe src="{outside.url}/frame"></iframe>'
+        comm.show(adopt({"index.html": page, ".env": "KEY=1"}))
+        expect(comm.ui.locator(".problems")).to_contain_text("problem")
+        attempt = "fetch(argument).then(response => response.status, () => 'refused')"
+        assert [comm.in_preview(attempt, to) for to in (outside.url, "_studio/design.json")] == ["refused", 404]
+        other = f"data:text/html,<img src='{outside.url}/data' onerror='document.write(`<h1>Refused</h1>`)'>"
+        comm.in_preview("setTimeout(() => location.href = argument)", other)
+        expect(comm.preview.locator("h1")).to_have_text("Refused")
+        comm.in_preview("setTimeout(() => location.href = argument)", outside.url)
+        expect(comm.ui.get_by_text(f"The page links to {outside.url}")).to_be_visible()
+        assert outside.reached == []
+
+
+def test_a_route_that_does_not_answer_gives_way_to_the_comm(screen, design):
+    screen.page.route("**/design-studio/_probe", lambda route: route.fulfill(body="Please log in"))
+    screen.show(design)
+    expect(screen.preview.locator("h1")).to_have_text("Shop")
+    assert screen.in_preview("location.protocol") == "data:"
+
+
+def test_a_grant_that_has_ended_is_renewed(screen, design):
+    screen.show(design)
+    grants.revoke(secret := screen.in_preview("location.pathname").split("/")[3])
+    screen.command("Reload the preview")
+    screen.eventually(lambda: screen.studio._session._grant[1] != secret)
+    expect(screen.preview.locator("h1")).to_have_text("Shop")
+
+
+def test_the_design_widget_follows_its_content(comm, adopt):
+    tall = "<!doctype html><body style='margin:0'><div style='height:900px'>One</div>"
+    design = adopt({"index.html": tall, "full.html": "<!doctype html><body style='min-height:100vh'><h1>Full</h1>"})
+    comm.display(widget := design.widget())
+    outer = comm.page.locator('iframe[title="Design preview"]')
+    expect(outer).to_have_css("height", "900px")
+    design.edit("index.html", "900px", "120px")
+    expect(outer).to_have_css("height", "120px")
+    widget.page = "full"
+    expect(outer).to_have_css("height", "150px")
+    comm.page.wait_for_timeout(300)
+    assert outer.bounding_box()["height"] == 150
+
+
+@contextmanager
+def plain_server(folder):
+    class Quiet(SimpleHTTPRequestHandler):
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def share_that_differs(first, second):
+    images = [Image.open(io.BytesIO(png)).convert("RGB") for png in (first, second)]
+    histogram = ImageChops.difference(*images).convert("L").histogram()
+    return sum(histogram[16:]) / sum(histogram)
+
+
+@pytest.mark.parametrize("site", [SB_ADMIN, CREATIVE, REVEAL], ids=["sb-admin", "creative", "reveal"])
+def test_both_loaders_and_the_export_match_a_plain_server(screen, ws, site, tmp_path, monkeypatch, record_property):
+    design, page = ws.adopt(site, "site"), screen.page
+    page.set_viewport_size({"width": 1200, "height": 800})
+    with plain_server(site) as url:
+        page.goto(url, wait_until="networkidle")
+        wanted = page.screenshot(animations="disabled")
+    assert share_that_differs(wanted, page.context.new_page().screenshot()) > 0.05
+    page.bring_to_front()
+
+    def compare(name):
+        [share] = screen.eventually(lambda: (it := share_that_differs(wanted, page.screenshot())) < 0.01 and [it])
+        record_property(name, share)
+
+    for loader in ("http", "comm"):
+        screen.display(design.widget(height=800))
+        page.evaluate("view.style.height = '800px'")
+        compare(loader)
+        screen.studio.close()
+        monkeypatch.delenv(grants.REGISTRY_VARIABLE, raising=False)
+    page.goto(design.export(tmp_path / "site.html").path.as_uri())
+    compare("export")
