@@ -27,7 +27,7 @@ def first_paint(notebook, number):
     root.evaluate("() => window.seen = true")
     ui.get_by_role("button", name="More", exact=True).click()
     item = ui.get_by_text("Reload the preview")
-    start = item.evaluate("item => { const now = performance.timeOrigin + performance.now(); item.click(); return now }")
+    start = item.evaluate("item => { const at = performance.timeOrigin + performance.now(); item.click(); return at }")
     notebook.page.wait_for_timeout(700)
     return notebook.eventually(lambda: root.evaluate(PAINTED)) - start
 

@@ -115,7 +115,12 @@ def _script_splices(page: Html, found: References) -> Iterator[Splice]:
             yield Splice(start, end, rewrite_script(page.text[start:end], found.in_script))
     for element in page.elements if "location" in page.text else ():
         for name, code in attributes(element).items():
-            if name.startswith("on") and "location" in code and (place := element.source_location) and name in place.attrs:
+            if (
+                name.startswith("on")
+                and "location" in code
+                and (place := element.source_location)
+                and name in place.attrs
+            ):
                 handler = html.escape(rewrite_script(code, found.in_script))
                 yield Splice(*page.range(place.attrs[name]), f'{name}="{handler}"')
     for element in page.select("[integrity]"):  # A rewritten file no longer has its hash.

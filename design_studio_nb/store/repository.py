@@ -33,6 +33,21 @@ Delta = Mapping[str, str | None]
 pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
 
 
+_opening = threading.Lock()
+
+
+@contextmanager
+def _whoever_owns_it() -> Iterator[None]:
+    """A team shares one history. Git distrusts another user's because of hooks and filters, and none is run here."""
+    with _opening:
+        before = pygit2.option(Option.GET_OWNER_VALIDATION)
+        pygit2.option(Option.SET_OWNER_VALIDATION, False)
+        try:
+            yield
+        finally:
+            pygit2.option(Option.SET_OWNER_VALIDATION, before)
+
+
 def content_hash(data: bytes) -> str:
     return object_name(b"blob", data)
 
@@ -103,7 +118,8 @@ class Repository:
                 if time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
                     litter.unlink()
         # Without NO_SEARCH, a damaged folder would open the user's own enclosing repository.
-        return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
+        with _whoever_owns_it():
+            return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

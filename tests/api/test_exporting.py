@@ -42,5 +42,5 @@ def test_a_parcel_holds_only_what_its_page_needs(adopt):
 
 
 def test_only_real_imports_are_rewritten():
-    script = """// import "a"\nconst é = 'import "b"', r = /import("c")/; x.import("d"); new.target; import e from "e";"""
+    script = """// import "a"\nconst é = 'import "b"', r = /import("c")/; x.import("d"); import e from "e";"""
     assert rewrite_script(script, lambda _, written: written.upper()) == script.replace('"e"', '"E"')

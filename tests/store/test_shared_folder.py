@@ -15,7 +15,7 @@ from design_studio_nb import ConflictError, Workspace
 with tempfile.TemporaryDirectory() as scratch:
     Workspace(scratch).create("warm").edit("html/index.html", "<h1>", "<h1>é")
 os.setgroups([]); os.setgid({group}); os.setuid({user}); os.umask(0o002)
-design = Workspace(sys.argv[1])["shop"] if {user} != {group} + 1 else Workspace(sys.argv[1]).create("shop", exist_ok=True)
+design = Workspace(sys.argv[1]).create("shop", exist_ok=True)
 {code}
 """
 

@@ -18,6 +18,7 @@ from ..viewports import Viewport, viewport_size
 from ..workspace import Workspace
 from .events import Event
 from .part import Part
+from .viewing import check_arguments, without_requests
 
 P = TypeVar("P", bound=Part)
 
@@ -80,7 +81,10 @@ class Session(Operations):
 
     def call(self, name: object, arguments: object) -> Any:
         """Run an operation for a view, within this session's access."""
-        return find(name).call(self.scope, arguments)
+        if self._access != "view" or not self.may(str(name)):
+            return find(name).call(self.scope, arguments)
+        check_arguments(self.design, name, arguments)
+        return without_requests(name, find(name).call(self.scope, arguments))
 
     @operation("hello", "view", via=WIDGET)
     def hello(self) -> None:
