@@ -148,7 +148,7 @@ def test_jupyterhub(page, tmp_path):
         host = Notebook(page, server)
         design = add_site(host.folder, tmp_path)
         write_notebook(host.folder / "a.ipynb", SHOW.format(""))
-        page.goto(f"{server.url}user/ada/lab/tree/{host.folder.name}/a.ipynb")
+        page.goto(f"{server.url}hub/spawn?next=/team/user/ada/lab/tree/{host.folder.name}/a.ipynb")
         page.get_by_label("Username").fill("ada")
         page.get_by_label("Password").fill(server.token)
         page.get_by_role("button", name=re.compile("Sign in")).click()
