@@ -1,0 +1,34 @@
+// Part of the Compare view's chunk.
+import "./pixel-diff.css";
+import { Equal, TriangleAlert } from "lucide";
+import type { Side } from "../../../protocol/generated";
+import { Empty, fill, Spinner, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/difference";
+
+export function PixelDiff({ first, second }: { first: Side; second: Side }) {
+  const { kernel, view } = useStudio();
+  const viewport = view.value?.size as [number, number];
+  const key = JSON.stringify([first, second, viewport, kernel.latest("history").value?.commit]);
+  const { value, error } = useLoaded(
+    async () => ({ key, ...(await kernel.call("pixel_diff", { first, second, viewport })) }),
+    [key],
+  );
+  if (error) return <Empty icon={TriangleAlert} title={error.message} />;
+  if (value?.key !== key) {
+    return (
+      <p class="empty" role="status">
+        <Spinner />
+        {text.capturing}
+      </p>
+    );
+  }
+  if (!value.regions.length) return <Empty icon={Equal} title={text.same} />;
+  const share = value.share < 0.001 ? "<0.1" : (value.share * 100).toFixed(1);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <figure class="pixel-diff" tabIndex={0}>
+      <figcaption class="muted">{fill(text.share, { share })}</figcaption>
+      <img alt={text.picture} src={`data:image/png;base64,${value.png}`} />
+    </figure>
+  );
+}
