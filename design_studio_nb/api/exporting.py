@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..disk import replace_file
 from ..errors import InvalidInputError
 from ..store.paths import is_public
+from .capture import Version
 from .pages import MANIFEST
 
 if TYPE_CHECKING:
@@ -77,7 +78,23 @@ def as_html(design: "Design", page: str | None = None) -> Rendered:
     return Rendered(*standalone_page(files, design.pages[page].path, design.title))
 
 
-FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {".zip": as_zip, ".html": as_html}
+def as_png(design: "Design", page: str | None = None) -> Rendered:
+    capture = design.capture(page, full_page=True)
+    return Rendered(capture.png, notes=capture.notes)
+
+
+def as_pdf(design: "Design", page: str | None = None) -> Rendered:
+    from ..browser.shots import print_pdf
+
+    return Rendered(print_pdf(Version.at(design, None).scene(page, "desktop")))
+
+
+FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
+    ".zip": as_zip,
+    ".html": as_html,
+    ".png": as_png,
+    ".pdf": as_pdf,
+}
 """Each takes the design and the page that was asked for, if any."""
 
 

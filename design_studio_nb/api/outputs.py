@@ -22,7 +22,7 @@ class Outputs(Operations):
 
     @operation("export", "host", via=["cli"], slow=True)
     def export(self, path: str | Path, page: str | None = None) -> Export:
-        """Write the design to one file, whose suffix chooses the format: .zip, or .html to open offline.
+        """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf.
 
         >>> design.export("shop.html").outside
         ['https://fonts.googleapis.com/css2?family=Inter']

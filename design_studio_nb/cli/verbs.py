@@ -12,6 +12,7 @@ from ..api.operations import Operation, Scope, table
 from ..api.workspace import Workspace
 from ..errors import NotFoundError
 from .commands import Command, add_design, add_json, design_of, workspace_of
+from .judging import PRINTERS, exit_code
 from .printing import show
 
 _PREFIX = "argument:"
@@ -70,7 +71,7 @@ def _configure(entry: Operation, parser: ArgumentParser) -> None:
             parser.add_argument(flag, dest=_PREFIX + name, metavar=name.upper(), type=read, default=SUPPRESS, help=text)
 
 
-def _run(entry: Operation, options: Namespace) -> None:
+def _run(entry: Operation, options: Namespace) -> int:
     arguments = {name.removeprefix(_PREFIX): value for name, value in vars(options).items() if name.startswith(_PREFIX)}
     if arguments.get(_FROM_STDIN) == "-":
         arguments[_FROM_STDIN] = sys.stdin.buffer.read()
@@ -78,5 +79,8 @@ def _run(entry: Operation, options: Namespace) -> None:
     result = entry.call(Scope("cli", "host", workspace_of(options), design), arguments)
     if entry.result.core_schema["type"] == "bytes" and not options.json:
         sys.stdout.buffer.write(base64.urlsafe_b64decode(result))
+    elif entry.name in PRINTERS and not options.json:
+        PRINTERS[entry.name](result)
     else:
         show(result, options.json)
+    return exit_code(entry.name, result)

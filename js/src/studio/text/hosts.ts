@@ -9,6 +9,8 @@ export const text = catalogue("hosts", {
   unsupported: "This host cannot show all of the page: {subject}",
   zip: "Download as a zip",
   html: "Download as one HTML file",
+  png: "Download this page as a PNG",
+  pdf: "Download this page as a PDF",
   preparing: "Preparing the download…",
   downloaded: "Downloaded {name}.",
   stillNeeds: "Downloaded {name}. It still loads from other hosts: {addresses}",

@@ -1,4 +1,4 @@
-import { FileArchive, FileCode, PlugZap } from "lucide";
+import { FileArchive, FileCode, FileText, Image, PlugZap } from "lucide";
 import { fill, Icon, register, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/hosts";
 
@@ -34,9 +34,9 @@ async function download(studio: Studio, suffix: string): Promise<void> {
 register({
   slots: [{ slot: "above-canvas", order: 0, view: Connection }],
   commands: (studio) =>
-    (["zip", "html"] as const).map((format) => ({
+    (["zip", "html", "png", "pdf"] as const).map((format) => ({
       title: text[format],
-      icon: format === "zip" ? FileArchive : FileCode,
+      icon: { zip: FileArchive, html: FileCode, png: Image, pdf: FileText }[format],
       needs: "download",
       disabled: !studio.view.value?.page,
       menu: 40,
