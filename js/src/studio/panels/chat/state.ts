@@ -20,6 +20,8 @@ export const chat = perStudio((studio) => {
     /** The turn whose offer to freeze was turned down. */
     declined: signal<string | undefined>(),
     typed: signal(""),
+    /** Paths of the design's images that go with the next request. */
+    attached: signal<string[]>([]),
     /** Requests made before a model was connected. */
     held: signal<Request[]>([]),
     choosingModel: signal(false),
@@ -28,7 +30,7 @@ export const chat = perStudio((studio) => {
 
 /** Send a request, or keep it until a model is connected. Returns false if the kernel refused it. */
 export async function submit(studio: Studio, request: Request): Promise<boolean> {
-  const { model, coder, held } = chat(studio);
+  const { model, coder, held, attached } = chat(studio);
   const designerCan = model.value?.connected && !studio.view.value?.design?.frozen;
   const toCoder = Boolean(coder.value) && (request.to ? request.to === "coder" : !designerCan);
   const connected = toCoder || model.value?.connected;
@@ -39,11 +41,16 @@ export async function submit(studio: Studio, request: Request): Promise<boolean>
     return true;
   }
   const isNew = request.about === "new" || !studio.view.value?.design;
-  const operation = toCoder ? "send_to_coder" : "send";
+  const sending = { request: request.text, about_selection: request.about === "selection" };
+  const images = attached.value;
   const started = isNew
     ? studio.act("describe", { request: request.text, by_coder: toCoder })
-    : studio.act(operation, { request: request.text, about_selection: request.about === "selection" });
-  return (await started) !== undefined;
+    : toCoder
+      ? studio.act("send_to_coder", sending)
+      : studio.act("send", { ...sending, images });
+  const sent = (await started) !== undefined;
+  if (sent && !toCoder) attached.value = attached.value.filter((path) => !images.includes(path));
+  return sent;
 }
 
 /** Add turns or newer states of them. Ids sort by time. */

@@ -1,10 +1,12 @@
 import "./designs.css";
-import { FolderOpen, Plus, Trash2 } from "lucide";
-import { Dialog, fill, Menu, MenuItem, Palette, register, type Studio, useLoaded, useStudio } from "../../kit";
+import { FolderOpen, LibraryBig, Plus, Trash2 } from "lucide";
+import { Dialog, fill, lazy, Menu, MenuItem, Palette, register, type Studio, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/designs";
+import { text as names } from "../../text/explore";
 import { Start } from "./Start";
 
 const LISTED = 12;
+const Library = lazy(() => import("./Library.lazy"));
 
 function startDesign(studio: Studio): void {
   studio.dialog.value = (
@@ -38,6 +40,9 @@ function Choices() {
     <>
       <MenuItem icon={Plus} onClick={() => startDesign(studio)}>
         {text.create}
+      </MenuItem>
+      <MenuItem icon={LibraryBig} onClick={() => (studio.stage.value = Library)}>
+        {names.library}
       </MenuItem>
       {designs.length > 0 && <hr />}
       {designs.slice(0, LISTED).map(({ slug, title, frozen }) => (
@@ -96,6 +101,7 @@ register({
     const design = studio.view.value?.design;
     return [
       { title: text.create, icon: Plus, needs: "create", menu: 0, run: () => startDesign(studio) },
+      { title: names.library, icon: LibraryBig, needs: "library", menu: 1, run: () => (studio.stage.value = Library) },
       { title: text.open, icon: FolderOpen, needs: "open", run: () => findDesign(studio) },
       {
         title: text.remove,

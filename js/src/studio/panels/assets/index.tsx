@@ -1,0 +1,116 @@
+import "./dropping.css";
+import { computed, effect, signal } from "@preact/signals";
+import { Image, ImagePlus, Paperclip, X } from "lucide";
+import { Button, fill, Icon, IconButton, lazy, perStudio, register, type Studio, useStudio } from "../../kit";
+import { text } from "../../text/explore";
+import { chat } from "../chat/state";
+import { chooseFiles } from "../designs/actions";
+import type { Progress } from "./adding.lazy";
+
+const DRAG_ENDS_MS = 400;
+const Assets = lazy(() => import("./Assets.lazy"));
+const state = perStudio(() => ({ dragging: signal(false), progress: signal<Progress | null>(null) }));
+
+function attach(studio: Studio, path: string): void {
+  const { attached } = chat(studio);
+  // Models take raster images only.
+  if (/\.(png|jpe?g|webp|gif)$/i.test(path)) attached.value = [...new Set([...attached.value, path])];
+}
+
+async function add(studio: Studio, files: File[], toChat = true): Promise<void> {
+  const { addFiles } = await studio.load(import("./adding.lazy"));
+  await addFiles(studio, files, state(studio).progress, (path) => toChat && attach(studio, path));
+}
+
+const choose = (studio: Studio) => chooseFiles((files) => add(studio, files, false));
+
+function Panel() {
+  const studio = useStudio();
+  return <Assets choose={() => choose(studio)} attach={(path) => attach(studio, path)} />;
+}
+
+function Uploading() {
+  const progress = state(useStudio()).progress.value;
+  if (!progress) return null;
+  const label = fill(text.uploading, { name: progress.name });
+  return (
+    <div class="banner">
+      <span class="clip">{label}</span>
+      <progress class="grow" aria-label={label} value={progress.share} />
+      <Button onClick={progress.cancel}>{text.cancel}</Button>
+    </div>
+  );
+}
+
+/** It covers the preview during a drag, since a frame would take the drop for itself. */
+const DropCover = () => (state(useStudio()).dragging.value ? <div class="drop-cover">{text.drop}</div> : null);
+
+function Attached() {
+  const { attached } = chat(useStudio());
+  return attached.value.map((path) => (
+    <div key={path} class="notice row" title={text.attached}>
+      <Icon icon={Paperclip} />
+      <span class="clip grow">{path.split("/").pop()}</span>
+      <IconButton
+        icon={X}
+        label={fill(text.detach, { name: path })}
+        onClick={() => (attached.value = attached.value.filter((other) => other !== path))}
+      />
+    </div>
+  ));
+}
+
+function listen(studio: Studio): () => void {
+  const stopping = new AbortController();
+  const options = { signal: stopping.signal, capture: true };
+  const { dragging } = state(studio);
+  let timer = 0;
+  function over(event: DragEvent) {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    dragging.value = studio.editable.value;
+    clearTimeout(timer);
+    timer = setTimeout(() => (dragging.value = false), DRAG_ENDS_MS);
+    if (event.composedPath().includes(studio.root.host)) event.preventDefault();
+  }
+  function take(event: Event) {
+    const files = [...(((event as DragEvent).dataTransfer ?? (event as ClipboardEvent).clipboardData)?.files ?? [])];
+    const target = event.target as Element;
+    // Office programs put a picture of copied text beside the text itself.
+    const isText = (event as ClipboardEvent).clipboardData?.getData("text/plain") && target.closest("input, textarea");
+    if (!files.length || isText) return;
+    event.preventDefault();
+    event.stopPropagation();
+    dragging.value = false;
+    if (studio.editable.value && !target.closest(".own-drop")) void add(studio, files);
+  }
+  addEventListener("dragover", over, options);
+  for (const type of ["drop", "paste"]) studio.root.addEventListener(type, take, { signal: stopping.signal });
+  return () => stopping.abort();
+}
+
+register({
+  panels: [
+    { id: "assets", side: "left", order: 25, icon: Image, title: () => text.assets, view: Panel, needs: "upload" },
+  ],
+  slots: [
+    { slot: "above-canvas", order: 42, view: Uploading },
+    { slot: "over-canvas", order: 42, view: DropCover },
+    { slot: "chat-end", order: 42, view: Attached },
+  ],
+  commands: (studio) => [
+    {
+      title: text.addFiles,
+      icon: ImagePlus,
+      needs: "upload",
+      disabled: !studio.editable.value,
+      run: () => choose(studio),
+    },
+  ],
+  start(studio) {
+    const design = computed(() => studio.view.value?.design?.id);
+    const forget = effect(() => {
+      if (design.value) chat(studio).attached.value = [];
+    });
+    return [listen(studio), forget];
+  },
+});

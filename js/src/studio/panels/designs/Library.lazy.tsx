@@ -1,0 +1,185 @@
+import "./library.css";
+import { useSignal } from "@preact/signals";
+import { Download, Ellipsis, FolderSearch, Trash2 } from "lucide";
+import type { Shelved } from "../../../protocol/generated";
+import { Button, fill, Menu, MenuItem, type Studio, useLoaded, useStudio } from "../../kit";
+import { text as designs } from "../../text/designs";
+import { text as names } from "../../text/explore";
+import { text } from "../../text/library";
+import { StageFrame } from "./StageFrame";
+
+const SHOWN = 24;
+const MOST = 1000;
+const STATUSES = ["all", "draft", "frozen", "deleted"] as const;
+
+/** `path` is unknown to a viewer without host access, who sees only the open workspace. */
+interface Place {
+  path?: string;
+  home?: string;
+  here: boolean;
+}
+
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** JupyterLab runs the command that a clicked element names. */
+function reveal(studio: Studio, { path, home = "" }: Place, slug: string): void {
+  const { serverRoot } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+  const slashed = (folder: string) => folder.replaceAll("\\", "/").replace(/\/?$/, "/");
+  const [folder, root] = [
+    `${slashed(path ?? "")}design-studio/${slug}`,
+    slashed(String(serverRoot).replace(/^~/, () => home)),
+  ];
+  if (!(folder.startsWith(root) && document.getElementById("filebrowser"))) {
+    studio.toast({ text: fill(text.outside, { path: folder }) });
+    return;
+  }
+  const link = document.body.appendChild(document.createElement("span"));
+  link.dataset.commandlinkerCommand = "filebrowser:go-to-path";
+  link.dataset.commandlinkerArgs = JSON.stringify({ path: folder.slice(root.length) });
+  studio.maximised.value = false;
+  link.click();
+  link.remove();
+}
+
+function Row({ design, place, changed }: { design: Shelved; place: Place; changed(): void }) {
+  const studio = useStudio();
+  const { slug, title, status, edited, exported, pages = 0, images = 0, revisions = 0 } = design;
+
+  async function manage(action: "open" | "delete" | "undelete"): Promise<boolean> {
+    const done = place.here
+      ? studio.act(action, { slug })
+      : studio.act("manage_in", { workspace: place.path ?? "", slug, action });
+    if ((await done) === undefined) return false;
+    if (action === "open") studio.stage.value = null;
+    else changed();
+    return true;
+  }
+
+  async function remove() {
+    if (!(await manage("delete"))) return;
+    if (place.here && studio.view.value?.design?.slug === slug) await studio.act("open", { slug: null });
+    studio.toast({
+      text: fill(designs.removed, { title }),
+      action: { label: names.undo, run: () => manage("undelete") },
+    });
+  }
+
+  const download = async () =>
+    (await manage("open")) &&
+    studio
+      .commands()
+      .find(({ needs }) => String(needs) === "download")
+      ?.run();
+  if (status === "deleted") {
+    return (
+      <li class="row library-row">
+        <strong class="grow clip library-about">{title}</strong>
+        <Button onClick={() => manage("undelete")}>{text.restore}</Button>
+      </li>
+    );
+  }
+  const times = [
+    edited && fill(text.edited, { time: dates.format(edited * 1000) }),
+    exported ? fill(text.exported, { time: dates.format(exported * 1000) }) : text.neverExported,
+  ];
+  return (
+    <li class="row library-row">
+      <button type="button" class="row grow" onClick={() => manage("open")}>
+        <span class="grow library-about">
+          <span class="row">
+            <strong class="clip">{title}</strong>
+            {status === "frozen" && <span class="library-tag">{text.frozen}</span>}
+            {design.alternative && <span class="library-tag">{text.alternative}</span>}
+          </span>
+          <span class="muted clip">{fill(text.counts, { pages, images, revisions })}</span>
+          <span class="muted clip">{times.filter(Boolean).join(", ")}</span>
+        </span>
+      </button>
+      <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
+        <MenuItem icon={Download} onClick={download}>
+          {text.export}
+        </MenuItem>
+        {place.path && (
+          <MenuItem icon={FolderSearch} onClick={() => reveal(studio, place, slug)}>
+            {text.reveal}
+          </MenuItem>
+        )}
+        <MenuItem icon={Trash2} disabled={status === "frozen"} onClick={remove}>
+          {text.remove}
+        </MenuItem>
+      </Menu>
+    </li>
+  );
+}
+
+function Shelf({ place, query, status }: { place: Place; query: string; status: Shelved["status"] }) {
+  const { kernel } = useStudio();
+  const [limit, changes] = [useSignal(place.here ? SHOWN : SHOWN / 4), useSignal(0)];
+  const search = { query, status, limit: limit.value };
+  const { value, error } = useLoaded(
+    () =>
+      place.here
+        ? kernel.call("library", search)
+        : kernel.call("library_in", { workspace: place.path ?? "", ...search }),
+    [query, status, limit.value, changes.value],
+  );
+  if (!(place.here || value?.total)) return null;
+  return (
+    <div class="stack">
+      <div class="row">
+        <h3>{place.here ? text.here : place.path?.split(/[\\/]/).pop()}</h3>
+        <span class="muted clip grow">{place.path}</span>
+        {value && <span class="muted">{fill(text.count, { count: value.total })}</span>}
+      </div>
+      {error && <p class="notice error">{error.message}</p>}
+      {value?.total === 0 && <p class="muted">{text.none}</p>}
+      <ul class="library-list">
+        {value?.designs.map((design) => (
+          <Row key={design.slug} design={design} place={place} changed={() => changes.value++} />
+        ))}
+      </ul>
+      {Math.min(MOST, value?.total ?? 0) > limit.value && (
+        <Button onClick={() => (limit.value = Math.min(MOST, limit.value * 3))}>{text.more}</Button>
+      )}
+    </div>
+  );
+}
+
+export default function Library() {
+  const studio = useStudio();
+  const [query, status] = [useSignal(""), useSignal<Shelved["status"]>("all")];
+  const { value } = useLoaded(async () => (studio.may("places") ? studio.kernel.call("places", {}) : undefined), []);
+  const [path, ...others] = value?.workspaces ?? [];
+  const places = [{ path, here: true }, ...others.map((other) => ({ path: other, here: false }))];
+  const tools = (
+    <>
+      <input
+        type="search"
+        aria-label={text.search}
+        placeholder={text.search}
+        onInput={(event) => (query.value = event.currentTarget.value)}
+      />
+      <fieldset class="segmented" aria-label={text.status}>
+        {STATUSES.map((name) => (
+          <Button key={name} look="plain" aria-pressed={status.value === name} onClick={() => (status.value = name)}>
+            {text[name]}
+          </Button>
+        ))}
+      </fieldset>
+    </>
+  );
+  return (
+    <StageFrame title={names.library} tools={tools}>
+      <div class="scroll stack library">
+        {places.map((place) => (
+          <Shelf
+            key={place.here || place.path}
+            place={{ ...place, home: value?.home }}
+            query={query.value}
+            status={status.value}
+          />
+        ))}
+      </div>
+    </StageFrame>
+  );
+}

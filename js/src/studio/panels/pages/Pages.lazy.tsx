@@ -1,0 +1,160 @@
+import "./pages.css";
+import { useSignal } from "@preact/signals";
+import {
+  ArrowDown,
+  ArrowUp,
+  Columns2,
+  Ellipsis,
+  House,
+  LayoutGrid,
+  MonitorSmartphone,
+  Pencil,
+  Plus,
+  Sparkles,
+  Trash2,
+  Trophy,
+} from "lucide";
+import type { Page } from "../../../protocol/generated";
+import { Button, fill, Icon, IconButton, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
+import { text as names } from "../../text/explore";
+import { text } from "../../text/pages";
+import { ask, fork, newPage, rename, undoable } from "../designs/actions";
+import type { Stage } from ".";
+
+const PAGE_DRAG = "application/x-design-studio-page";
+
+function PageRow({ page: { id: page, name, path }, index, count }: { page: Page; index: number; count: number }) {
+  const studio = useStudio();
+  const move = (position: number, moved = page) => studio.act("update_page", { page: moved, position });
+  const askName = () =>
+    ask(studio, {
+      title: text.rename,
+      label: names.name,
+      value: name,
+      action: names.save,
+      run: (typed) => studio.kernel.call("update_page", { page, name: typed }),
+    });
+  async function remove() {
+    if ((await studio.act("delete_page", { page })) !== undefined)
+      undoable(studio, fill(text.removed, { name: name || page }));
+  }
+  function show() {
+    studio.stage.value = null;
+    void studio.act("show_page", { page });
+  }
+  return (
+    <li
+      class="row pages-row"
+      draggable={studio.editable.value}
+      onDragStart={(event) => event.dataTransfer?.setData(PAGE_DRAG, page)}
+      onDragOver={(event) => event.dataTransfer?.types.includes(PAGE_DRAG) && event.preventDefault()}
+      onDrop={({ dataTransfer }) => dataTransfer?.getData(PAGE_DRAG) && move(index, dataTransfer.getData(PAGE_DRAG))}
+    >
+      <button type="button" class="grow" aria-current={studio.view.value?.page?.id === page} onClick={show}>
+        <span class="clip">{name || page}</span>
+        <span class="muted clip">{path}</span>
+      </button>
+      {studio.editable.value && (
+        <Menu label={fill(text.actions, { name: name || page })} icon={Ellipsis}>
+          <MenuItem icon={Pencil} onClick={askName}>
+            {text.rename}
+          </MenuItem>
+          <MenuItem icon={ArrowUp} disabled={index === 0} onClick={() => move(index - 1)}>
+            {text.up}
+          </MenuItem>
+          <MenuItem icon={ArrowDown} disabled={index === count - 1} onClick={() => move(index + 1)}>
+            {text.down}
+          </MenuItem>
+          <MenuItem icon={House} onClick={() => studio.act("update_page", { page, default: true })}>
+            {text.first}
+          </MenuItem>
+          <MenuItem icon={Trash2} disabled={count === 1} onClick={remove}>
+            {text.remove}
+          </MenuItem>
+        </Menu>
+      )}
+    </li>
+  );
+}
+
+function Alternatives() {
+  const studio = useStudio();
+  const { design } = studio.view.value ?? {};
+  const picks = useSignal(0);
+  const inputs = [design?.id, design?.title, design?.frozen, studio.stage.value, picks.value];
+  const { value: family = [] } = useLoaded(() => studio.kernel.call("alternatives", {}), inputs);
+  async function pick() {
+    await studio.act("pick_winner", {});
+    picks.value++;
+  }
+  if (family.length < 2) return <p class="muted pages-hint">{text.alternativesHint}</p>;
+  return (
+    <ul>
+      {family.map(({ slug, title, winner, parent, forked_at: revision }) => (
+        <li key={slug} class="row pages-row">
+          <button
+            type="button"
+            class="grow"
+            aria-current={slug === design?.slug}
+            onClick={() => studio.act("open", { slug })}
+          >
+            <span class="clip">{title}</span>
+            <span class="muted clip">
+              {parent && revision ? fill(text.from, { parent, revision }) : revision || text.original}
+            </span>
+          </button>
+          {winner && (
+            <span class="row pages-winner">
+              <Icon icon={Trophy} class="small" />
+              {text.winner}
+            </span>
+          )}
+          {slug === design?.slug && (
+            <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
+              <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => rename(studio)}>
+                {text.rename}
+              </MenuItem>
+              <MenuItem icon={Trophy} onClick={pick}>
+                {text.pick}
+              </MenuItem>
+            </Menu>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export default function Pages({ stage, suggest }: { stage(name: Stage): void; suggest(request: string): void }) {
+  const studio = useStudio();
+  const { pages = [], revision } = studio.view.value ?? {};
+  return (
+    <div class="scroll pages-panel">
+      <div class="row pages-heading">
+        <h3 class="grow">{text.pages}</h3>
+        <IconButton icon={LayoutGrid} label={names.allPages} onClick={() => stage("board")} />
+        <IconButton icon={MonitorSmartphone} label={names.allSizes} onClick={() => stage("sizes")} />
+        <IconButton
+          icon={Plus}
+          label={names.newPage}
+          disabled={!studio.editable.value}
+          onClick={() => newPage(studio)}
+        />
+      </div>
+      <ul>
+        {pages.map((page, index) => (
+          <PageRow key={page.id} page={page} index={index} count={pages.length} />
+        ))}
+      </ul>
+      <div class="row pages-heading">
+        <h3 class="grow">{text.alternatives}</h3>
+        <IconButton icon={Columns2} label={names.compare} onClick={() => stage("compare")} />
+        <IconButton icon={Plus} label={revision ? names.forkRevision : names.fork} onClick={() => fork(studio)} />
+      </div>
+      <Alternatives />
+      <Button look="plain" icon={Sparkles} onClick={() => suggest(text.askPrompt)}>
+        {text.ask}
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,58 @@
+import { Columns2, FilePlus, Files, GitFork, LayoutGrid, MonitorSmartphone, Pencil } from "lucide";
+import { lazy, register, type Studio, useStudio } from "../../kit";
+import { text } from "../../text/explore";
+import { chat } from "../chat/state";
+import { fork, newPage, rename } from "../designs/actions";
+
+const Pages = lazy(() => import("./Pages.lazy"));
+const STAGES = {
+  board: lazy(() => import("./Board.lazy")),
+  sizes: lazy(() => import("./Sizes.lazy")),
+  compare: lazy(() => import("./Compare.lazy")),
+};
+
+export type Stage = keyof typeof STAGES;
+
+function stage(studio: Studio, name: Stage): void {
+  studio.stage.value = STAGES[name];
+  if (studio.narrow.value) studio.open.left.value = null;
+}
+
+function Panel() {
+  const studio = useStudio();
+  function suggest(request: string) {
+    chat(studio).typed.value = request;
+    studio.show("chat");
+  }
+  return <Pages stage={(name) => stage(studio, name)} suggest={suggest} />;
+}
+
+register({
+  panels: [{ id: "pages", side: "left", order: 5, icon: Files, title: () => text.pages, view: Panel, needs: "fork" }],
+  commands(studio) {
+    const { design, page, revision } = studio.view.value ?? {};
+    const locked = !studio.editable.value;
+    return [
+      { title: text.newPage, icon: FilePlus, needs: "add_page", disabled: locked, run: () => newPage(studio) },
+      { title: text.allPages, icon: LayoutGrid, disabled: !page, run: () => stage(studio, "board") },
+      { title: text.allSizes, icon: MonitorSmartphone, disabled: !page, run: () => stage(studio, "sizes") },
+      {
+        title: revision ? text.forkRevision : text.fork,
+        icon: GitFork,
+        needs: "fork",
+        menu: 3,
+        disabled: !design,
+        run: () => fork(studio),
+      },
+      {
+        title: text.compare,
+        icon: Columns2,
+        needs: "compare_side",
+        menu: 4,
+        disabled: !page,
+        run: () => stage(studio, "compare"),
+      },
+      { title: text.rename, icon: Pencil, needs: "set_title", disabled: locked, run: () => rename(studio) },
+    ];
+  },
+});

@@ -1,0 +1,140 @@
+import { Dices, Save, SearchX } from "lucide";
+import { useMemo } from "preact/hooks";
+import type { StyleCard } from "../../../protocol/generated";
+import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../kit";
+import { text as names } from "../../text/explore";
+import { text } from "../../text/styles";
+import { extractTokens } from "../designs/actions";
+import { another, matching, startFrom } from "./choosing";
+import { type Mode, type State, saveStyle } from "./state";
+
+/** A small page, painted with the style's tokens as the examples paint theirs. */
+function Sample({ style, mode }: { style: StyleCard; mode: Mode }) {
+  return (
+    <span class="style-sample" aria-hidden="true">
+      <span class="style-page" style={style[mode] as Record<string, string>}>
+        <span class="style-title">{style.name}</span>
+        <span class="style-panel">
+          <span class="style-figure">
+            <small>{text.figure}</small>
+            <b>48.2</b>
+          </span>
+          <span class="style-bars">
+            {[1, 2, 3, 4, 5, 6].map((series) => (
+              <i key={series} style={{ background: `var(--chart-${series})`, height: `${100 - series * 11}%` }} />
+            ))}
+          </span>
+          <span class="style-action">{text.action}</span>
+        </span>
+      </span>
+    </span>
+  );
+}
+
+function Card({ style, state, choose }: { style: StyleCard; state: State; choose(style: StyleCard): void }) {
+  const mode = state.mode.value ?? style.mode;
+  const sample = useMemo(() => <Sample style={style} mode={mode} />, [style, mode]);
+  return (
+    <button
+      type="button"
+      class="style-card"
+      title={style.guidance}
+      aria-pressed={state.trial.value?.style === style.id}
+      onClick={() => choose(style)}
+    >
+      {sample}
+      <strong class="clip">{style.name}</strong>
+      <span class="muted clip">{style.suits}</span>
+    </button>
+  );
+}
+
+function LiteralColours() {
+  const studio = useStudio();
+  const { page, design } = studio.view.value ?? {};
+  const { value: follows = true } = useLoaded(
+    async () => !page || studio.kernel.call("follows_styles", { page: page.id }),
+    [design?.id, page?.id, studio.kernel.latest("history").value?.commit],
+  );
+  if (follows || !studio.editable.value) return null;
+  return (
+    <div class="notice row">
+      <span class="grow">{text.literal}</span>
+      <Button onClick={() => extractTokens(studio)}>{names.extract}</Button>
+    </div>
+  );
+}
+
+export function Gallery({ state }: { state: State }) {
+  const studio = useStudio();
+  const styles = matching(state);
+  const groups = new Set(state.gallery.value?.styles.map(({ group }) => group));
+
+  function choose(style: StyleCard | undefined) {
+    if (!style) return;
+    if (!studio.view.value?.page) return void startFrom(studio, state, style);
+    studio.stage.value = null;
+    state.trial.value = { style: style.id };
+    if (studio.narrow.value) studio.open.left.value = null;
+  }
+
+  return (
+    <>
+      <div class="stack styles-filters">
+        <div class="row">
+          <input
+            class="grow"
+            type="search"
+            aria-label={text.search}
+            placeholder={text.search}
+            value={state.query.value}
+            onInput={(event) => (state.query.value = event.currentTarget.value)}
+          />
+          <IconButton
+            icon={Dices}
+            label={text.random}
+            onClick={() => choose(another(styles, state.trial.value?.style))}
+          />
+          <IconButton
+            icon={Save}
+            label={names.saveStyle}
+            disabled={!studio.view.value?.page}
+            onClick={() => saveStyle(studio, state)}
+          />
+        </div>
+        <div class="row">
+          <select
+            aria-label={text.group}
+            value={state.group.value}
+            onChange={(event) => (state.group.value = event.currentTarget.value)}
+          >
+            <option value="">{text.everyGroup}</option>
+            {[...groups].map((group) => (
+              <option key={group}>{group}</option>
+            ))}
+          </select>
+          <span class="muted grow clip">{fill(text.count, { count: styles.length })}</span>
+          <fieldset class="segmented" aria-label={text.mode}>
+            {([undefined, "light", "dark"] as const).map((mode) => (
+              <Button
+                key={mode}
+                look="plain"
+                aria-pressed={state.mode.value === mode}
+                onClick={() => (state.mode.value = mode)}
+              >
+                {text[mode ?? "drawn"]}
+              </Button>
+            ))}
+          </fieldset>
+        </div>
+        <LiteralColours />
+      </div>
+      {!styles.length && <Empty icon={SearchX} title={text.none} hint={text.noneHint} />}
+      <div class="scroll style-cards">
+        {styles.map((style) => (
+          <Card key={style.id} style={style} state={state} choose={choose} />
+        ))}
+      </div>
+    </>
+  );
+}

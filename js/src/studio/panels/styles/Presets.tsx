@@ -1,0 +1,163 @@
+import { useSignal } from "@preact/signals";
+import { Download, Ellipsis, Plus, Stamp, Trash2, Upload } from "lucide";
+import type { Preset } from "../../../protocol/generated";
+import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
+import { text as names } from "../../text/explore";
+import { text } from "../../text/styles";
+import { sendFile } from "../assets/sending";
+import { ask, chooseFiles, undoable } from "../designs/actions";
+import { ScopeChoice } from "./choosing";
+import { type State, scopedPage } from "./state";
+
+const FORMATS = [
+  { format: "design.md", file: "DESIGN.md", label: "designMd" },
+  { format: "dtcg", file: "tokens.json", label: "dtcg" },
+] as const;
+const SWATCHES = ["--bg", "--panel", "--text", "--muted", "--accent", "--chart-2", "--chart-3"];
+
+function Exports({ make }: { make(format: "design.md" | "dtcg"): Promise<string | undefined> }) {
+  async function save(download: string, content: string | undefined) {
+    if (content === undefined) return;
+    const href = `data:text/plain;charset=utf-8,${encodeURIComponent(content)}`;
+    Object.assign(document.createElement("a"), { href, download }).click();
+  }
+  return FORMATS.map(({ format, file, label }) => (
+    <MenuItem key={format} icon={Download} onClick={async () => save(file, await make(format))}>
+      {text[label]}
+    </MenuItem>
+  ));
+}
+
+function Row({
+  preset: { id, name, tokens, logos },
+  state,
+  changed,
+}: {
+  preset: Preset;
+  state: State;
+  changed(): void;
+}) {
+  const studio = useStudio();
+  async function apply() {
+    if (await studio.act("apply_preset", { preset: id, page: scopedPage(studio, state) })) {
+      undoable(studio, fill(text.applied, { name }));
+    }
+  }
+  const remove = () =>
+    ask(studio, {
+      title: fill(text.removeAsk, { name }),
+      action: text.delete,
+      run: () => studio.kernel.call("delete_preset", { preset: id }).then(changed),
+    });
+  const font = tokens["--font-display"] ?? tokens["--font-body"];
+  return (
+    <li class="row preset">
+      <span class="preset-swatches">
+        {SWATCHES.filter((token) => tokens[token]).map((token) => (
+          <i key={token} style={{ backgroundColor: tokens[token] }} />
+        ))}
+      </span>
+      <span class="grow style-about">
+        <strong class="clip">{name}</strong>
+        <span class="muted clip">
+          {[font?.split(",")[0]?.replace(/["']/g, ""), ...logos.map((role) => text[role])].filter(Boolean).join(" · ")}
+        </span>
+      </span>
+      <Button aria-label={fill(text.applyNamed, { name })} disabled={!studio.editable.value} onClick={apply}>
+        {text.apply}
+      </Button>
+      <Menu label={fill(text.actions, { name })} icon={Ellipsis}>
+        <Exports make={(format) => studio.act("export_preset", { preset: id, format })} />
+        <MenuItem icon={Trash2} onClick={remove}>
+          {text.delete}
+        </MenuItem>
+      </Menu>
+    </li>
+  );
+}
+
+export function Presets({ state }: { state: State }) {
+  const studio = useStudio();
+  const { kernel } = studio;
+  const version = useSignal(0);
+  const changed = () => void version.value++;
+  const { value: presets } = useLoaded(() => kernel.call("presets", {}), [version.value]);
+  const page = studio.view.value?.page?.id;
+
+  async function take(files: File[]) {
+    for (const file of files) {
+      try {
+        const key = await sendFile(studio, file);
+        const { name, missing } = await kernel.call("preset_from_upload", {
+          key,
+          name: file.name,
+          mode: state.mode.value,
+        });
+        const lacks = missing?.length ? fill(text.missing, { files: missing.join(", ") }) : "";
+        studio.toast({ text: `${fill(text.imported, { name })} ${lacks}` });
+      } catch (error) {
+        studio.fail(error);
+      }
+    }
+    changed();
+  }
+
+  async function keep() {
+    const images = ((await studio.act("assets", {})) ?? []).filter(({ mime }) => mime?.startsWith("image/"));
+    const logos: Record<string, string> = {};
+    const choices = (["mark", "wordmark", "favicon"] as const).map((role) => (
+      <label key={role} class="field">
+        <span>{text[role]}</span>
+        <select onChange={({ currentTarget: { value } }) => (value ? (logos[role] = value) : delete logos[role])}>
+          <option value="">{text.noLogo}</option>
+          {images.map(({ path }) => (
+            <option key={path}>{path}</option>
+          ))}
+        </select>
+      </label>
+    ));
+    await ask(studio, {
+      title: text.keep,
+      label: names.name,
+      action: names.save,
+      children: images.length ? choices : null,
+      run: (name) => kernel.call("save_preset", { name, logos, page }).then(changed),
+    });
+  }
+
+  return (
+    <section
+      class="scroll stack padded own-drop"
+      aria-label={text.presets}
+      onDrop={(event) => take([...(event.dataTransfer?.files ?? [])])}
+    >
+      <div class="row">
+        <Button icon={Plus} disabled={!page} onClick={keep}>
+          {text.keep}
+        </Button>
+        <Button icon={Upload} onClick={() => chooseFiles(take, ".md,.json,.tokens,image/*")}>
+          {text.import}
+        </Button>
+        <span class="grow" />
+        {page && (
+          <Menu label={text.exportDesign} icon={Download}>
+            <Exports make={(format) => studio.act("export_tokens", { format, page })} />
+          </Menu>
+        )}
+      </div>
+      <p class="muted">{text.importHint}</p>
+      {presets?.length === 0 && <Empty icon={Stamp} title={text.noPresets} hint={text.noPresetsHint} />}
+      {Boolean(presets?.length) && (
+        <div class="row">
+          <span class="muted grow">{text.scope}</span>
+          <ScopeChoice state={state} />
+        </div>
+      )}
+      <ul>
+        {presets?.map((preset) => (
+          <Row key={preset.id} preset={preset} state={state} changed={changed} />
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+// The gallery and the tour are one chunk, so that once either is open neither needs the kernel.
+import "./styles.css";
+import { Button, Spinner, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/styles";
+import { Gallery } from "./Gallery";
+import { Presets } from "./Presets";
+import type { State } from "./state";
+import { Tour } from "./Tour";
+
+export default function Styles({ part, state }: { part: "panel" | "tour"; state: State }) {
+  const { kernel } = useStudio();
+  const { error } = useLoaded(async () => {
+    if (part === "panel" || !state.gallery.value) state.gallery.value = await kernel.call("gallery", {});
+  }, []);
+  if (error) throw error;
+  if (!state.gallery.value) {
+    return (
+      <p class={part === "tour" ? "banner" : "empty"}>
+        <Spinner />
+      </p>
+    );
+  }
+  if (part === "tour") return <Tour state={state} />;
+  return (
+    <>
+      <div class="segmented styles-tabs">
+        {(["styles", "presets"] as const).map((tab) => (
+          <Button key={tab} look="plain" aria-pressed={state.tab.value === tab} onClick={() => (state.tab.value = tab)}>
+            {text[tab]}
+          </Button>
+        ))}
+      </div>
+      {state.tab.value === "styles" ? <Gallery state={state} /> : <Presets state={state} />}
+    </>
+  );
+}
