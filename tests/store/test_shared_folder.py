@@ -24,7 +24,8 @@ design = Workspace(sys.argv[1]).create("shop", exist_ok=True)
 def test_two_users_see_each_others_edits_and_overwrite_none():
     def start(user, code):
         script = AS_USER.format(group=GROUP, user=GROUP + user, code=code)
-        return subprocess.Popen([sys.executable, "-c", script, folder], stdout=subprocess.PIPE, text=True)
+        command, environment = [sys.executable, "-c", script, folder], os.environ | {"HOME": folder}
+        return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
 
     def finish(process):
         output = process.communicate()[0]

@@ -37,7 +37,6 @@ def readable(messages):
 
 def test_no_operation_shows_a_viewer_chats_requests_or_other_designs(ws, model, monkeypatch):
     design = ws.create("shop")
-    design.update_record(request=SECRET)
     model.play(calls(call("write_file", path="a.txt", content="x")), say(SECRET))
     design.ask(f"Do the {SECRET} thing").wait().undo()
     (design.path / "EDIT_REQUEST.md").write_text(f"<p>{SECRET}</p>")
@@ -57,6 +56,7 @@ def test_no_operation_shows_a_viewer_chats_requests_or_other_designs(ws, model, 
         for varied, place in itertools.product(fields, PLACES):
             arguments = dict.fromkeys(required, "*") | {varied: place}
             request(name, **arguments | ({"grant": studio._session._grant[1]} if "grant" in fields else {}))
+    assert request("read", path="_studio/design.json")["error"]["type"] == "AccessError"
     assert "Shop" in request("read", path="html/index.html")["result"]
     assert [message for message in sent if SECRET in readable(message).lower()] == []
     studio.close()
