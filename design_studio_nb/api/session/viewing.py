@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 _PATH_ARGUMENTS = ("path", "file")
 _BY_GRANT = ("load_page", "load_file")
-_PLAIN_LABELS = {"agent": "Changed by the agent"}
+_PLAIN_LABELS = {"edit": "Edited", "restore": "Went back"}
 
 
 def check_arguments(design: "Design | None", name: object, arguments: object) -> None:
@@ -28,6 +28,6 @@ def without_requests(name: object, result: Any) -> Any:
     if name != "history":
         return result
     return [
-        step | {"label": _PLAIN_LABELS.get(step["author"], "Edited")} if step["kind"] == "edit" else step
+        step | {"label": _PLAIN_LABELS[step["kind"]]} if step["kind"] in _PLAIN_LABELS else step
         for step in result
     ]
