@@ -27,7 +27,4 @@ def without_requests(name: object, result: Any) -> Any:
     """A step's label quotes the request that led to it, which is part of the chat. A checkpoint's name does not."""
     if name != "history":
         return result
-    return [
-        step | {"label": _PLAIN_LABELS[step["kind"]]} if step["kind"] in _PLAIN_LABELS else step
-        for step in result
-    ]
+    return [step | {"label": _PLAIN_LABELS[step["kind"]]} if step["kind"] in _PLAIN_LABELS else step for step in result]
