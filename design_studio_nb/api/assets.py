@@ -120,7 +120,7 @@ class Assets(Operations):
             self._save({path: data}, self._recorded() | {path: asset}, f"Added {posixpath.basename(path)}")
         return asset
 
-    @operation("describe_asset", "edit", writes=True, via=NOT_THE_AGENT)
+    @operation("describe_asset", "edit", writes=True)
     def describe(self, path: str, alt: str) -> Asset:
         """Set the alt text that goes with an asset."""
         with self._design.folder.writing():

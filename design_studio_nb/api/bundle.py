@@ -11,8 +11,10 @@ from ..disk import disk_errors
 from ..errors import StudioError
 from .capture import Version
 from .checking import VIEWPORTS, check
+from .exporting import snapshot_files, zipped
 from .naming import free_slug
 from .starting import BRIEF
+from .styling import token_file
 
 if TYPE_CHECKING:
     from .design import Design
@@ -62,6 +64,16 @@ def write_bundle(design: "Design", revision: str) -> None:
         shutil.rmtree(staging, ignore_errors=True)
 
 
+def _zip(design: "Design", revision: str) -> Files:
+    yield "design.zip", zipped(snapshot_files(design, revision))
+
+
+def _tokens(design: "Design", revision: str) -> Files:
+    tokens = design.styling.tokens(revision=revision)
+    yield "DESIGN.md", token_file("design.md", design.title, tokens, design.request or "").encode()
+    yield "tokens.json", token_file("dtcg", design.title, tokens).encode()
+
+
 def _brief(design: "Design", revision: str) -> Files:
     yield BRIEF, design.read_bytes(BRIEF, revision)
 
@@ -79,7 +91,9 @@ def _findings(design: "Design", revision: str) -> Files:
 
 
 _PARTS: dict[str, Callable[["Design", str], Files]] = {
+    "the zip": _zip,
     "the brief": _brief,
+    "tokens": _tokens,
     "screenshots": _screenshots,
     "findings": _findings,
 }

@@ -1,8 +1,10 @@
-"""Lets an MCP client hand a request to the design agent."""
+"""Operations in the narrower form in which an MCP client gets them."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from ..errors import ConflictError
+from ..store.paths import contain
 from .operations import Operations, Scope, operation
 
 if TYPE_CHECKING:
@@ -29,3 +31,11 @@ class Delegation(Operations):
         """Have the Studio's own design agent carry out a request, and wait for it. `selector` names one element."""
         run = self._design.ask(request, selector).wait()
         return Answer(run.design.slug, run.summary, run.files)
+
+    @operation("export_design", "edit", via=frozenset(["mcp"]), slow=True)
+    def export(self, path: str, page: str | None = None) -> str:
+        """Export to a new .zip, .html, .pdf or .png file. `path` is relative to the workspace."""
+        project = self._design.workspace.path
+        if (target := project / contain(project, path)).exists():
+            raise ConflictError(f"{path} exists already. Choose another name.")
+        return repr(self._design.export(target, page))

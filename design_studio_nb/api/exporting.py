@@ -46,9 +46,9 @@ class Export:
         return "\n".join([f"<Export {self.path}: {self.size:,} bytes>", *needs, *self.notes])
 
 
-def snapshot_files(design: "Design") -> dict[str, bytes]:
+def snapshot_files(design: "Design", revision: str | None = None) -> dict[str, bytes]:
     """The public files and the list of pages, all from one snapshot, whatever is written meanwhile."""
-    folder, entry = design.folder, design.folder.sync()
+    folder, entry = design.folder, design.history[revision].entry if revision else design.folder.sync()
     paths = sorted(path for path in folder.listing(entry) if is_public(path) or path == MANIFEST)
     return {path: folder.repository.read(entry.tree, path) or b"" for path in paths}
 

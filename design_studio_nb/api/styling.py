@@ -14,7 +14,7 @@ from ..styles.sheets import Sheets, check_tokens
 from ..styles.style import MARKER, Style
 from .history import Snapshot
 from .naming import check_title
-from .operations import EVERYWHERE, NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from .operations import EVERYWHERE, WIDGET, Operations, Scope, operation
 from .pages import MANIFEST, find_page
 from .styles import CUSTOM_STYLES
 
@@ -127,7 +127,7 @@ class Styling(Operations):
         rules = Sheets(self._design.site().read).rules(self._design.pages[page].path)
         return any(f"var({name}" in rule.text for rule in rules for name in ("--bg", "--text", "--accent"))
 
-    @operation("extract_tokens", "edit", writes=True, via=NOT_THE_AGENT, slow=True)
+    @operation("extract_tokens", "edit", writes=True, slow=True)
     def extract_tokens(self) -> Tokens:
         """Lift literal colours into tokens, so that styles can change them. The pages look exactly as before."""
         design = self._design

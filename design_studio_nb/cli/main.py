@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import errors
+from . import agents  # noqa: F401 (it lists its commands)
 from .commands import COMMANDS, Command, add_workspace
 
 EXIT_CODES: dict[type[Exception], tuple[int, str]] = {

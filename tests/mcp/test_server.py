@@ -7,7 +7,7 @@ import pytest
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from design_studio_nb import AccessError, InvalidInputError, NotFoundError
+from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
 from design_studio_nb.api import shared_selection
 from design_studio_nb.api.coding import mcp_command
 from design_studio_nb.api.selection import Pick, Selection
@@ -33,7 +33,7 @@ def test_the_official_client_designs_and_freezes(ws, model):
             names = {tool.name for tool in (await client.list_tools()).tools}
             assert {"list_files", "read_file", "write_file", "edit_file", "selection", "freeze", "history"} <= names
             assert not names & {"thaw", "purge", "adopt", "implement", "connect_model", "write", "allow_origin"}
-            assert len(names) <= 32
+            assert len(names) <= 38
             assert not (await client.call_tool("create", {"slug": "shop"})).isError
 
             _, (text, standing) = await use("read_file", path="js/app.js")
@@ -59,6 +59,14 @@ def test_a_client_cannot_name_a_target_outside_the_workspace(ws, design, tmp_pat
     with pytest.raises(AccessError):
         Toolbox(ws).call("freeze", {"design": "shop", "target": str(tmp_path)})
     assert not design.frozen
+
+
+def test_a_client_exports_only_to_a_new_file_in_the_workspace(ws, design):
+    Toolbox(ws).call("export_design", {"design": "shop", "path": "out/shop.zip"})
+    assert (ws.path / "out/shop.zip").read_bytes()[:2] == b"PK"
+    for path, error in [("out/shop.zip", ConflictError), ("../shop.zip", AccessError), (".git/a.zip", AccessError)]:
+        with pytest.raises(error):
+            Toolbox(ws).call("export_design", {"design": "shop", "path": path})
 
 
 def test_an_unused_selection_expires(ws, design, monkeypatch):
