@@ -14,7 +14,7 @@ RouteName = Literal["primary", "fallback"]
 ASK_SECONDS = 5
 NO_VISION = (
     "No model here is known to take images. Connect one that does, name an OpenRouter vision model under "
-    "Checks settings (DESIGN_STUDIO_VISION_MODEL), or set DESIGN_STUDIO_VISION=true if yours does."
+    "Checks options (DESIGN_STUDIO_VISION_MODEL), or set DESIGN_STUDIO_VISION=true if yours does."
 )
 _OPENROUTER = "https://openrouter.ai/api/v1"
 _SEEING = {"anthropic": ("claude",), "google": ("gemini",), "openai": ("gpt-4o", "gpt-4.1", "gpt-5", "gpt-6")}
@@ -51,7 +51,7 @@ def fallback(model: str, address: str | None, key: str | None = None) -> Connect
     provider = PROVIDERS["openrouter"]
     account = Connection(provider, model, (address or "").strip().rstrip("/") or None, None).account
     if not (key := (key or "").strip() or keys.find(account, provider.variables)):
-        raise UnavailableError("The vision model needs a key. Set OPENROUTER_API_KEY, or enter it in Checks settings.")
+        raise UnavailableError("The vision model needs a key. Set OPENROUTER_API_KEY, or enter it in Checks options.")
     return connection(provider.id, model.removeprefix("openrouter:"), address, key)
 
 

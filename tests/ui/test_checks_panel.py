@@ -26,7 +26,7 @@ def test_a_review_needs_vision_which_is_a_setting(screen, design, model):
     screen.show(design)
     screen.command("Review this page")
     expect(screen.ui.get_by_text("No model here is known to take images")).to_be_visible()
-    screen.button("Checks settings").click()
+    screen.button("Checks options").click()
     screen.ui.get_by_label("Main model takes images").select_option("Yes")
     screen.ui.get_by_label("Review strictness").select_option("Strict")
     assert screen.looks("sight-settings") == []
@@ -44,7 +44,7 @@ def test_conformance_shows_what_is_missing(screen, adopt, tmp_path):
     design = adopt({"index.html": page})
     design.freeze()
     screen.show(design)
-    screen.command("Compare with the implementation")
+    screen.command("Conformance of the implementation")
     with serving(make_site(tmp_path / "built", {"index.html": page.replace("Free", "Paid")})) as (url, _):
         screen.ui.get_by_role("textbox", name="Home").fill(url)
         screen.page.keyboard.press("Enter")
@@ -64,3 +64,15 @@ def test_history_has_thumbnails_and_the_chat_warns_of_unseen_images(screen, desi
     screen.ui.get_by_role("textbox", name="Message the design agent").fill("Like sketch.png")
     expect(screen.ui.get_by_text("The agent will not see the images")).to_be_visible()
     assert screen.looks("thumbnails") == []
+
+
+def test_compare_has_a_pixel_diff_and_the_library_has_thumbnails(screen, design):
+    design.edit("html/index.html", ">Shop</h1>", ">A longer heading</h1>")
+    screen.show(design)
+    screen.command("Compare")
+    screen.button("Difference").click()
+    expect(screen.ui.get_by_text("of the pixels differ")).to_be_visible()
+    assert screen.looks("pixel-diff") == []
+    screen.command("Library")
+    expect(screen.ui.locator(".library-row img")).to_be_visible()
+    screen.screenshot("library-thumbnails")

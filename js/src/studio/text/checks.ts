@@ -4,6 +4,6 @@ export const text = catalogue("checks", {
   title: "Checks",
   check: "Check this page for faults",
   review: "Review this page with a model",
-  conform: "Compare with the implementation",
-  settings: "Checks settings",
+  conform: "Conformance of the implementation",
+  settings: "Checks options",
 });

@@ -147,6 +147,7 @@ function Log() {
 export function Chat() {
   const studio = useStudio();
   const { typed, model, coder, choosingModel } = chat(studio);
+  const attached = chat(studio).attached.value.length > 0;
   const frozen = studio.view.value?.design?.frozen;
   const running = useRunningTurn();
   return (
@@ -154,7 +155,7 @@ export function Chat() {
       <Log />
       <div class="stack padded">
         <Parked />
-        {NAMES_IMAGE.test(typed.value) && <Unseen request={typed.value} attached={false} />}
+        {(attached || NAMES_IMAGE.test(typed.value)) && <Unseen request={typed.value} attached={attached} />}
         <Composer
           label={text.message}
           placeholder={text.placeholder}

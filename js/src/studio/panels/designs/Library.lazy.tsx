@@ -6,6 +6,7 @@ import { Button, fill, Menu, MenuItem, type Studio, useLoaded, useStudio } from 
 import { text as designs } from "../../text/designs";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/library";
+import { PageThumbnail } from "../../ui/PageThumbnail";
 import { StageFrame } from "./StageFrame";
 
 const SHOWN = 24;
@@ -85,6 +86,7 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
   return (
     <li class="row library-row">
       <button type="button" class="row grow" onClick={() => manage("open")}>
+        {place.here && <PageThumbnail slug={slug} version={edited} />}
         <span class="grow library-about">
           <span class="row">
             <strong class="clip">{title}</strong>

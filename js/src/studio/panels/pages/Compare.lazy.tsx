@@ -3,8 +3,10 @@ import { FileQuestion, Link2, TriangleAlert, Trophy } from "lucide";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Alternative } from "../../../protocol/generated";
 import { Button, Empty, FrameLink, fill, IconButton, Spinner, useLoaded, useStudio } from "../../kit";
+import { text as difference } from "../../text/difference";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/pages";
+import { PixelDiff } from "../checks/PixelDiff";
 import { StageFrame } from "../designs/StageFrame";
 import { Artboard, SIZES, useRoom } from "./Artboard";
 
@@ -78,7 +80,7 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
   const studio = useStudio();
   const view = studio.view.value;
   const [left, right] = [useSide(0, first[0]), useSide(1, first[1])];
-  const [layout, linked, wipe] = [useSignal<"beside" | "wipe">("beside"), useSignal(true), useSignal(50)];
+  const [layout, linked, wipe] = [useSignal<"beside" | "wipe" | "pixels">("beside"), useSignal(true), useSignal(50)];
   const path = useSignal(view?.page?.path ?? "");
   const { element, width, height } = useRoom();
   useLinkedScrolling(left.link, right.link, linked);
@@ -117,9 +119,9 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
         </select>
       )}
       <fieldset class="segmented" aria-label={text.layout}>
-        {(["beside", "wipe"] as const).map((name) => (
+        {(["beside", "wipe", "pixels"] as const).map((name) => (
           <Button key={name} look="plain" aria-pressed={layout.value === name} onClick={() => (layout.value = name)}>
-            {text[name]}
+            {name === "pixels" ? difference.name : text[name]}
           </Button>
         ))}
       </fieldset>
@@ -142,8 +144,17 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
         class={`compare-room ${wiping ? "wiping" : ""}`}
         style={{ "--wipe": `${wipe.value}%`, "--page": `${pageWidth * scale}px` }}
       >
-        <div class="compare-side">{show(left)}</div>
-        <div class="compare-side">{show(right)}</div>
+        {layout.value === "pixels" ? (
+          <PixelDiff
+            first={{ ...left.version.value, page: path.value }}
+            second={{ ...right.version.value, page: path.value }}
+          />
+        ) : (
+          <>
+            <div class="compare-side">{show(left)}</div>
+            <div class="compare-side">{show(right)}</div>
+          </>
+        )}
         {wiping && (
           <div class="compare-wipe">
             <input
