@@ -25,7 +25,6 @@ from .history import History, Snapshot
 from .naming import title_from_slug
 from .operations import EVERYWHERE, Scope, operation
 from .outputs import Outputs
-from .outputs import Outputs
 from .pages import Pages
 from .presets import Identity
 from .seeing import Seeing
@@ -52,7 +51,7 @@ class DesignInfo:
         return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
 
 
-class Design(ByHand, Seeing, Outputs, Outputs):
+class Design(ByHand, Seeing, Outputs):
     """Get one from a `Workspace`. All handles on a design in one process are the same object.
 
     >>> design = Workspace(".").create("shop")
