@@ -98,6 +98,7 @@ export default function Board() {
       <div
         ref={element}
         class="board"
+        aria-busy={loading.length > 0}
         role="application"
         aria-label={text.board}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard pans and zooms it

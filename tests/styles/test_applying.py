@@ -1,0 +1,57 @@
+import pytest
+
+from design_studio_nb import ConflictError, NotFoundError
+from tests.support.scripted_model import call, calls, say
+
+PAGE = '<!doctype html><title>t</title>\n<link rel="stylesheet" href="样式 %231.css">\n<h1>Hi</h1>'
+DARK = "@media (prefers-color-scheme: dark) { :root { --bg: #000 } }\r\n[data-theme=x] { --bg: red }\r\n"
+SHEET = "\ufeff:root {\r\n  --bg: #fff; /* paper */\r\n  --mine: 3px\r\n}\r\nbody { --text: #111 !important }\r\n" + DARK
+
+
+def test_a_style_lands_where_the_tokens_live_and_keeps_the_rest(ws, adopt):
+    design = adopt({"index.html": PAGE, "样式 #1.css": SHEET, "bare.html": "<p>Bare"})
+    design.apply_style("terminal", mode="dark")
+    wanted, sheet = ws.styles["terminal"].tokens("dark"), design.read_bytes("样式 #1.css").decode()
+    assert design.styling.tokens() == wanted | {"--mine": "3px"}
+    assert design.styling.tokens("bare") == wanted
+    assert sheet.startswith("\ufeff:root {\r\n  --bg: #050a05; /* paper */\r\n  --mine: 3px;\r\n")
+    assert sheet.endswith(DARK)
+    assert "\n" not in sheet.replace("\r\n", "")
+    assert design.read("index.html") == PAGE
+
+
+def test_a_page_style_wins_on_that_page_until_all_pages_get_one(ws, adopt):
+    design = adopt({"index.html": PAGE, "other.html": PAGE, "样式 #1.css": SHEET})
+    before = design.styling.tokens("other")
+    design.apply_style("glass", page="index")
+    assert design.styling.tokens() == before | ws.styles["glass"].tokens()
+    assert design.styling.tokens("other") == before
+    design.apply_style("swiss")
+    assert design.styling.tokens() == design.styling.tokens("other") == before | ws.styles["swiss"].tokens()
+    stamp = design.stamp
+    with pytest.raises(NotFoundError, match="no page 'nope'"):
+        design.apply_style("swiss", page="nope")
+    assert design.stamp == stamp
+
+
+def test_shuffling_changes_one_part_and_a_custom_style_keeps_the_result(ws, design):
+    before = design.styling.tokens()
+    design.styling.shuffle("fonts")
+    assert {name[:6] for name, value in design.styling.tokens().items() if value != before[name]} == {"--font"}
+    design.styling.shuffle("palette")
+    assert design.styling.tokens()["--accent"] != before["--accent"]
+    mine = design.styling.save_style("墨 #1")
+    assert ws.create("other", style=mine.id).styling.tokens() == design.styling.tokens()
+    assert mine.tokens("dark")["--bg"] != mine.tokens()["--bg"]
+    with pytest.raises(ConflictError, match="exists"):
+        design.styling.save_style("墨 #1")
+
+
+def test_guidance_and_standing_instructions_reach_the_agent(ws, design, model, monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_AGENT_INSTRUCTIONS", "Prices are in euros.")
+    design.apply_style("bauhaus")
+    model.play(calls(call("apply_style", style="ledger")), say("Done."))
+    design.ask("Like an account book").wait()
+    assert ws.styles["bauhaus"].guidance in model.last_message("user")
+    assert "Prices are in euros." in model.last_message("user")
+    assert ws.styles["ledger"].guidance in model.last_message("tool")
