@@ -77,7 +77,11 @@ def main():
         screen = LightPage(browser.new_page(viewport={"width": 1400, "height": 920}), host)
         tour(screen, ws)
         cases = [
-            ("Library, 1,000 designs against 100", [shelf(folder / str(n), n) for n in (1000, 100)], ("Library", ".library-row", 24)),
+            (
+                "Library, 1,000 designs against 100",
+                [shelf(folder / str(n), n) for n in (1000, 100)],
+                ("Library", ".library-row", 24),
+            ),
             ("Pages canvas, 50 pages against 5", [paged(ws, n) for n in (50, 5)], ("Show all pages", ".artboard", 1)),
         ]
         for name, designs, what in cases:

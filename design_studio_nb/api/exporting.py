@@ -101,7 +101,9 @@ FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
 def render(design: "Design", suffix: str, page: str | None = None) -> Rendered:
     if suffix.lower() not in FORMATS:
         raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
-    return FORMATS[suffix.lower()](design, page)
+    made = FORMATS[suffix.lower()](design, page)
+    design.workspace.library.note_export(design.id)
+    return made
 
 
 def export(design: "Design", path: str | os.PathLike[str], page: str | None = None) -> Export:

@@ -15,7 +15,7 @@ from ..styles.style import MARKER, Style
 from .history import Snapshot
 from .naming import check_title
 from .operations import EVERYWHERE, WIDGET, Operations, Scope, operation
-from .pages import MANIFEST, find_page
+from .pages import MANIFEST, Page, find_page
 from .styles import CUSTOM_STYLES
 
 if TYPE_CHECKING:
@@ -111,11 +111,11 @@ class Styling(Operations):
             manifest, sheets = design.pages.manifest(), Sheets(design.site().read)
             target = find_page(manifest, page)
             if page is None:
-                sheets.set_everywhere({each.path: each.tokens for each in manifest.pages}, tokens)
+                sheets.set_everywhere({each.path: _own_sheet(each) for each in manifest.pages}, tokens)
             else:
-                own = target.tokens or f"css/pages/{target.id}.tokens.css"
+                own = _own_sheet(target) or f"css/pages/{target.id}.tokens.css"
                 sheets.set_on_page(target.path, design.refuse_studio_file(own), tokens)
-                if target.tokens is None:
+                if target.tokens != own:
                     manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
                     sheets.changed[MANIFEST] = manifest.dump()
                 label += f" to {target.name or target.id}"
@@ -134,7 +134,7 @@ class Styling(Operations):
         with design.folder.writing():
             pages, sheets = design.pages.all(), Sheets(design.site().read)
             if tokens := extract(sheets, [page.path for page in pages]):
-                sheets.set_everywhere({page.path: page.tokens for page in pages}, tokens)
+                sheets.set_everywhere({page.path: _own_sheet(page) for page in pages}, tokens)
                 design.save(sheets.changed, f"Extracted {len(tokens)} tokens")
             return tokens
 
@@ -153,6 +153,11 @@ class Styling(Operations):
         style = self.current(page)
         overview = f"{self._design.request or ''} {style.guidance if style else ''}"
         return token_file(format, self._design.title, self.tokens(page), overview)
+
+
+def _own_sheet(page: Page) -> str | None:
+    """A manifest written elsewhere may name the shared token file as a page's own."""
+    return page.tokens if page.tokens and page.tokens.startswith("css/pages/") else None
 
 
 def _mode(tokens: Tokens) -> Mode:

@@ -69,6 +69,7 @@ class Studio(SessionWidget):
         from ..api.session.picking import Picking
 
         session = self._session
+        self.workspace = session.workspace
         state = {
             "design": session.design,
             "page": session.page.id if session.page else None,

@@ -77,8 +77,16 @@ def test_the_agent_makes_each_direction_an_alternative(design, model):
 
 def test_the_agent_starts_from_the_revision_of_a_pick_and_appends(design, model):
     page = parse_html(design.read_bytes("html/index.html"))
-    facts = {"tag": "h1", "selector": "h1", "text": "", "styles": {}, "box": dict.fromkeys(["x", "y", "width", "height"], 1)}
-    pick = Pick(file="html/index.html", hash=design.hash("html/index.html"), source=page.number(page.select("h1")[0]), **facts)
+    facts = {
+        "tag": "h1",
+        "selector": "h1",
+        "text": "",
+        "styles": {},
+        "box": dict.fromkeys(["x", "y", "width", "height"], 1),
+    }
+    pick = Pick(
+        file="html/index.html", hash=design.hash("html/index.html"), source=page.number(page.select("h1")[0]), **facts
+    )
     design.write("html/index.html", "<p>Nothing like it")
     edit = call("edit_file", path="html/index.html", old="<h1>Shop", new="<h1>Store")
     model.play(calls(call("start_from", revision="r1")), calls(edit), say("Done."))
@@ -93,14 +101,18 @@ def test_the_library_searches_filters_and_reaches_recent_workspaces(ws, design, 
     ws.create("gone")
     ws.delete("gone")
     design.freeze()
-    found = {status: [d.slug for d in ws.library.find(status=status).designs] for status in ("draft", "frozen", "deleted")}
+    found = {
+        status: [d.slug for d in ws.library.find(status=status).designs] for status in ("draft", "frozen", "deleted")
+    }
     assert found == {"draft": ["tea"], "frozen": ["shop"], "deleted": ["gone"]}
     [tea] = ws.library.find("茶 room").designs
     assert (tea.pages, tea.revisions, tea.exported) == (2, 2, None)
+    ws["tea"].export(tmp_path / "tea.zip")
+    assert ws.library.find("tea").designs[0].exported >= tea.edited - 1
     Studio(design).close()
     studio = Studio(Workspace(tmp_path / "second").create("other"))
     with pytest.raises(NotFoundError, match="not a recent workspace"):
         studio._session.call("library_in", {"workspace": str(tmp_path)})
     studio._session.call("manage_in", {"workspace": str(ws.path), "slug": "tea", "action": "open"})
-    assert studio.design is ws["tea"]
+    assert (studio.design, studio.workspace.path) == (ws["tea"], ws.path)
     studio.close()

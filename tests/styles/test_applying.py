@@ -5,7 +5,9 @@ from tests.support.scripted_model import call, calls, say
 
 PAGE = '<!doctype html><title>t</title>\n<link rel="stylesheet" href="样式 %231.css">\n<h1>Hi</h1>'
 DARK = "@media (prefers-color-scheme: dark) { :root { --bg: #000 } }\r\n[data-theme=x] { --bg: red }\r\n"
-SHEET = "\ufeff:root {\r\n  --bg: #fff; /* paper */\r\n  --mine: 3px\r\n}\r\nbody { --text: #111 !important }\r\n" + DARK
+SHEET = (
+    "\ufeff:root {\r\n  --bg: #fff; /* paper */\r\n  --mine: 3px\r\n}\r\nbody { --text: #111 !important }\r\n" + DARK
+)
 
 
 def test_a_style_lands_where_the_tokens_live_and_keeps_the_rest(ws, adopt):
@@ -32,6 +34,15 @@ def test_a_page_style_wins_on_that_page_until_all_pages_get_one(ws, adopt):
     with pytest.raises(NotFoundError, match="no page 'nope'"):
         design.apply_style("swiss", page="nope")
     assert design.stamp == stamp
+
+
+def test_page_scope_spares_a_shared_file_that_the_manifest_calls_the_pages_own(design):
+    design.pages.create("other")
+    manifest = design.pages.manifest().dump().replace(b'"tokens": null', b'"tokens": "css/token.css"')
+    (design.path / "_studio/pages.json").write_bytes(manifest)
+    before = design.styling.tokens("other")
+    design.apply_style("glass", page="index")
+    assert design.styling.tokens("other") == before != design.styling.tokens()
 
 
 def test_shuffling_changes_one_part_and_a_custom_style_keeps_the_result(ws, design):

@@ -15,7 +15,13 @@ import { lint } from "@google/design.md/linter";
 const reports = JSON.parse(readFileSync(process.argv[1], "utf8")).map((text) => lint(text));
 console.log(JSON.stringify(reports.map(({ findings }) => findings.filter(({ severity }) => severity === "error"))));
 """
-ODD = {"--bg": "oklch(0.9 0.1 20)", "--radius": "clamp(2px, 1vw, 8px)", "--色": "RED", "--primary": "#123", "--leading": ".9"}
+ODD = {
+    "--bg": "oklch(0.9 0.1 20)",
+    "--radius": "clamp(2px, 1vw, 8px)",
+    "--色": "RED",
+    "--primary": "#123",
+    "--leading": ".9",
+}
 
 
 def test_every_export_passes_the_linter_and_round_trips(ws, tmp_path):
@@ -35,9 +41,13 @@ def test_every_export_passes_the_linter_and_round_trips(ws, tmp_path):
 
 def test_other_tools_files_get_core_names():
     markdown = b'---\nname: Day\ncolors:\n  ink: "#1A1C1E"\n  primary: "{colors.ink}"\n'
-    markdown += b'typography:\n  h1:\n    fontFamily: Public Sans\nrounded:\n  md: 8px\n---\n: prose ['
+    markdown += b"typography:\n  h1:\n    fontFamily: Public Sans\nrounded:\n  md: 8px\n---\n: prose ["
     tokens = read_tokens(markdown, "DESIGN.md").tokens
-    assert (tokens["--accent"], tokens["--font-display"], tokens["--radius"]) == ("#1A1C1E", '"Public Sans", sans-serif', "8px")
+    assert (tokens["--accent"], tokens["--font-display"], tokens["--radius"]) == (
+        "#1A1C1E",
+        '"Public Sans", sans-serif',
+        "8px",
+    )
     red = {"$value": {"colorSpace": "srgb", "components": [1, 0, 0]}}
     document = {"color": {"$type": "color", "red": red, "primary": {"$value": "{color.red}"}}}
     assert read_tokens(json.dumps(document).encode(), "t.json").tokens["--accent"] == "#ff0000"

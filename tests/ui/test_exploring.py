@@ -62,9 +62,9 @@ def test_a_12_mb_image_uploads_and_goes_with_the_next_message(screen, design, mo
     screen.show(design)
     screen.ui.evaluate(DROP, [[name, base64.b64encode(data).decode()] for name, data in files.items()])
     expect(screen.ui.get_by_role("progressbar", name="Uploading big #1 图.png")).to_be_visible()
-    expect(screen.ui.get_by_text("Added css/extra.css.")).to_be_visible()
     expect(screen.ui.get_by_role("alert")).to_contain_text("bad.png cannot be read as an image")
     assert design.read_bytes("assets/images/big #1 图.png") == png.getvalue()
+    assert design.read("css/extra.css") == "a {}"
     assert len(png.getvalue()) > 12 * 2**20
     model.play(say("Seen."), say("Seen."))
     screen.ui.locator(".composer textarea").fill("Like this")
@@ -92,7 +92,10 @@ def test_compare_links_scrolling_wipes_and_picks_a_winner(screen, ws):
     assert left.evaluate("e => getComputedStyle(e).getPropertyValue('--style')") == "neubrutalism"
     tops = iter(range(300, 900))
     screen.eventually(
-        lambda: left.evaluate("(_, top) => scrollTo({top, behavior: 'instant'}) && 0", next(tops)) or right.evaluate("scrollY") >= 300
+        lambda: (
+            left.evaluate("(_, top) => scrollTo({top, behavior: 'instant'}) && 0", next(tops))
+            or right.evaluate("scrollY") >= 300
+        )
     )
     assert screen.looks("compare") == []
     screen.button("Wipe").click()

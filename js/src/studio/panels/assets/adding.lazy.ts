@@ -17,6 +17,7 @@ export async function addFiles(
   attach: (path: string) => void,
 ): Promise<void> {
   const [slug = "", stopping] = [studio.view.value?.design?.slug, new AbortController()];
+  const failures: string[] = [];
   for (const file of files) {
     const show = (share: number) => (progress.value = { name: file.name, share, cancel: () => stopping.abort() });
     try {
@@ -29,8 +30,10 @@ export async function addFiles(
       if (what === "page") await studio.act("show_page", { page: path });
     } catch (error) {
       if (stopping.signal.aborted) break;
-      studio.fail(error);
+      failures.push((error as Error).message);
     }
   }
   progress.value = null;
+  // Last, so that the notices of later files cannot push it out.
+  if (failures.length) studio.fail(failures.join(" "));
 }

@@ -69,7 +69,7 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
     (await manage("open")) &&
     studio
       .commands()
-      .find(({ needs }) => String(needs) === "download")
+      .find(({ needs }) => needs === "download")
       ?.run();
   if (status === "deleted") {
     return (
