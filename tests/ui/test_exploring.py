@@ -157,4 +157,5 @@ def test_the_library_reveals_a_design_in_the_file_browser(notebook):
     notebook.command("Library")
     notebook.button("Actions for Shop").click()
     notebook.ui.get_by_role("menuitem", name="Reveal in the file browser").click()
+    notebook.page.get_by_role("dialog").get_by_role("button", name="Run").click()
     expect(notebook.page.locator("#filebrowser").get_by_text("design_prompts_forcoders.md")).to_be_visible()

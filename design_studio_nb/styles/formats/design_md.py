@@ -6,7 +6,7 @@ from typing import Any
 from ...errors import InvalidInputError
 from ..colours import parse, to_hex
 from ..palette import Tokens
-from .shared import Imported, colour, exact, followed, mapping, remainder, scalar, token_name, with_core_names
+from .shared import Imported, colour, exact, followed, length, mapping, remainder, scalar, token_name, with_core_names
 
 _DIMENSION = re.compile(r"-?\d*\.?\d+(px|r?em)")
 _NUMBER = re.compile(r"\d*\.?\d+")
@@ -113,7 +113,7 @@ def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
     for token, (group, names) in _SIZES.items():
         if sizes := mapping(front.get(group), group):
             key = next((name for name in names if name in sizes), next(iter(sizes)))
-            tokens[token] = scalar(followed(sizes[key], look_up), f"{group}.{key}", "px")
+            tokens[token] = length(followed(sizes[key], look_up), f"{group}.{key}")
     return tokens
 
 

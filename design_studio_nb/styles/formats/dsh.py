@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .shared import Imported, colour, mapping, scalar, token_name
+from .shared import Imported, colour, length, mapping, scalar, token_name
 
 
 def is_preset(document: dict[str, Any]) -> bool:
@@ -18,7 +18,6 @@ def read(document: dict[str, Any]) -> Imported:
     tokens |= {token_name("font", key): scalar(value, f"fonts.{key}") for key, value in fonts.items() if value}
     for key, name in (("radius", "--radius"), ("spacing", "--space")):
         if document.get(key) is not None:
-            size = scalar(document[key], key, "px")
-            tokens[name] = f"{size}px" if size.isdigit() else size
+            tokens[name] = length(document[key], key)
     paths = {role: scalar(path, f"logos.{role}") for role, path in logos.items() if path}
     return Imported(str(document.get("name") or document.get("id") or ""), tokens, paths)

@@ -58,6 +58,13 @@ def scalar(value: Any, what: str, unit: str = "") -> str:
     return value.strip() if isinstance(value, str) else f"{value:g}{unit}"
 
 
+def length(value: Any, what: str) -> str:
+    """A bare number is in pixels."""
+    if not re.match(r"-?\.?\d|(calc|clamp|min|max|var)\(", text := scalar(value, what)):
+        raise InvalidInputError(f"{what} is {text[:40]!r}, which is not a length such as 8px.")
+    return f"{text}px" if text.replace(".", "", 1).isdecimal() else text
+
+
 def colour(value: Any, what: str) -> str:
     if not (parse(text := scalar(value, what)) or text.startswith(("color-mix(", "light-dark(", "var("))):
         raise InvalidInputError(f"{what} is {text[:40]!r}, which is not a colour.")
