@@ -52,7 +52,13 @@ class Seed:
         def carried(colour: str, ratio: float) -> str:
             if lch(colour)[1] < _NEUTRAL_CHROMA and contrast(colour, self.bg) > 9:
                 return text
-            return standing_out(colour, [panel], ratio)
+            # Mixing in white or black washes a colour out, so most of the way is gone at full chroma.
+            lightness, vividness, own_hue = lch(colour)
+            if contrast(colour, panel) < ratio:
+                lightness = (
+                    max(lightness, 0.68) if self.mode == "light" else min(lightness, 0.56 if ratio > 3 else 0.68)
+                )
+            return standing_out(from_lch(lightness, vividness * 1.1, own_hue), [panel], ratio)
 
         series = tuple(carried(colour, 2.4) for colour in self.series)
         return Seed(bg, bg if flat else panel, text, carried(self.accent, READABLE), series)

@@ -159,3 +159,30 @@ def test_the_library_reveals_a_design_in_the_file_browser(notebook):
     notebook.ui.get_by_role("menuitem", name="Reveal in the file browser").click()
     notebook.page.get_by_role("dialog").get_by_role("button", name="Run").click()
     expect(notebook.page.locator("#filebrowser").get_by_text("design_prompts_forcoders.md")).to_be_visible()
+
+
+def test_pages_forks_and_imports_from_their_dialogs(screen, ws, design, tmp_path):
+    def answer(command, label, value):
+        screen.command(command)
+        screen.ui.get_by_role("textbox", name=label, exact=True).fill(value)
+        screen.page.keyboard.press("Enter")
+
+    Image.new("RGB", (9, 9), "#c01020").save(image := tmp_path / "red.png")
+    screen.show(design)
+    answer("New page", "Name", "Café #2")
+    expect(screen.preview.locator("h1")).to_have_text("Café #2")
+    answer("New alternative", "Title", "shop")
+    expect(screen.ui.get_by_role("alert")).to_contain_text("already titled")
+    screen.ui.get_by_role("textbox", name="Title", exact=True).fill("深色")
+    screen.page.keyboard.press("Enter")
+    expect(screen.button("Design: 深色")).to_be_visible()
+    screen.command("Identity presets")
+    with screen.page.expect_file_chooser() as chooser:
+        screen.button("Import…").click()
+    chooser.value.set_files(image)
+    screen.button("Apply red").click()
+    screen.eventually(lambda: token(screen, "--accent") == "#c01020")
+    screen.button("Export this design's tokens").click()
+    with screen.page.expect_download() as download:
+        screen.ui.get_by_role("menuitem", name="Export DESIGN.md").click()
+    assert ws.presets.import_file(download.value.path()).tokens == screen.studio.design.styling.tokens()
