@@ -51,8 +51,9 @@ class CoderRun(Run):
         element: Element | None,
         project: Path | None,
         images: Sequence[Image] = (),
+        about: str = "",
     ) -> None:
-        self._project = project
+        self._project, self._about = project, about
         super().__init__(design, request, element, queue=True, images=images)
 
     def _admit(self) -> str:
@@ -123,7 +124,7 @@ class CoderRun(Run):
                     "this project's own framework and conventions, and make no commit unless you are asked to."
                 )
         quoted = [quote_element(self._element)[0]] if self._element else []
-        return "\n\n".join([context, *quoted, self.turn.request])
+        return "\n\n".join(filter(None, [context, *quoted, self.turn.request, self._about]))
 
 
 class Coding(Operations):
@@ -158,13 +159,20 @@ class Coding(Operations):
         settings.update(coding_agent=agent)
 
     def ask(
-        self, request: str, element: Element | None = None, project: Path | None = None, images: Sequence[Image] = ()
+        self,
+        request: str,
+        element: Element | None = None,
+        project: Path | None = None,
+        images: Sequence[Image] = (),
+        about: str = "",
     ) -> Run:
-        """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target."""
+        """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target.
+
+        `about` goes to the agent after the request, and is left out of the chat.
+        """
         design = self._design
-        return CoderRun(
-            design, request, element, project or (confirmed_target(design) if design.frozen else None), images
-        )
+        project = project or (confirmed_target(design) if design.frozen else None)
+        return CoderRun(design, request, element, project, images, about)
 
     @operation("implement", "host", via=WIDGET, slow=True)
     def implement(self, target: str | Path | None = None) -> Run:

@@ -16,6 +16,7 @@ from ..store.record import Record, read_record, write_record
 from ..store.repository import content_hash
 from ..styles.palette import Mode
 from .alternatives import Alternatives
+from .app_members import AppMembers
 from .assets import Assets
 from .attachments import Image, warn_if_unseen
 from .by_hand import ByHand
@@ -51,7 +52,7 @@ class DesignInfo:
         return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
 
 
-class Design(ByHand, Seeing, Outputs):
+class Design(AppMembers, ByHand, Seeing, Outputs):
     """Get one from a `Workspace`. All handles on a design in one process are the same object.
 
     >>> design = Workspace(".").create("shop")

@@ -119,9 +119,11 @@ class _Process:
     async def _ask(self, prompt: Prompt) -> str:
         if not self._started:
             await self._start()
-        blocks: list[Any] = [acp.text_block(prompt.text)]
+        blocks: list[Any] = [schema.TextContentBlock(type="text", text=prompt.text)]
         parts = [part for image in prompt.images for part in image.parts if self._takes_images]
-        blocks += [acp.image_block(base64.b64encode(part).decode(), "image/png") for part in parts]
+        for part in parts:
+            data = base64.b64encode(part).decode()
+            blocks.append(schema.ImageContentBlock(type="image", data=data, mime_type="image/png"))
         return (await self._connection.prompt(session_id=self._session, prompt=blocks)).stop_reason
 
     async def _start(self) -> None:

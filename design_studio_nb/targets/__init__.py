@@ -1,0 +1,1 @@
+"""Running apps to point at, and the source that they were built from."""

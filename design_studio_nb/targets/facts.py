@@ -1,0 +1,57 @@
+"""What one source file says about tags, composables, routes and colours."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Reference(NamedTuple):
+    """A dotted name in an expression, which may be a constant of any file."""
+
+    name: str
+
+
+Expression = tuple[str | Reference | None, ...]
+"""The parts of a string. None stands for what is known only when the app runs."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """`file` is relative to the project. `composable` is the one around that line."""
+
+    file: str
+    line: int
+    code: str
+    composable: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class ColourToken:
+    """`value` is CSS: #rrggbb or #rrggbbaa."""
+
+    name: str
+    value: str
+    place: Place
+
+
+@dataclass
+class Facts:
+    tags: list[tuple[Expression, Place]] = field(default_factory=list)
+    routes: list[tuple[Expression, Place]] = field(default_factory=list)
+    constants: list[tuple[str, Expression, Place]] = field(default_factory=list)
+    calls: list[tuple[str, Place]] = field(default_factory=list)
+    view_ids: list[tuple[str, Place]] = field(default_factory=list)
+    id_uses: list[tuple[str, Place]] = field(default_factory=list)
+    colours: list[ColourToken] = field(default_factory=list)
+    trouble: str | None = None
+
+
+def css_colour(argb: str) -> str | None:
+    """Android writes alpha first, in three, four, six or eight hex digits."""
+    digits = argb.lower()
+    if len(digits) not in (3, 4, 6, 8) or digits.strip("0123456789abcdef"):
+        return None
+    digits = digits if len(digits) > 4 else "".join(digit * 2 for digit in digits)
+    return f"#{digits[-6:]}{'' if digits[:-6] == 'ff' else digits[:-6]}"
