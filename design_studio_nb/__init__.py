@@ -21,6 +21,7 @@ from .errors import (
 
 if TYPE_CHECKING:
     from .api.design import Design
+    from .api.extensions import extensions
     from .api.workspace import Workspace
     from .widget.studio import Studio
 
@@ -37,9 +38,15 @@ __all__ = [
     "StudioError",
     "UnavailableError",
     "Workspace",
+    "extensions",
 ]
 
-_LAZY = {"Design": ".api.design", "Studio": ".widget.studio", "Workspace": ".api.workspace"}
+_LAZY = {
+    "Design": ".api.design",
+    "Studio": ".widget.studio",
+    "Workspace": ".api.workspace",
+    "extensions": ".api.extensions",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -19,7 +19,7 @@ def test_the_public_names():
             "Storage",
         ]
     }
-    assert set(design_studio_nb.__all__) == errors | {"Design", "Studio", "Workspace"}
+    assert set(design_studio_nb.__all__) == errors | {"Design", "Studio", "Workspace", "extensions"}
     assert all(issubclass(getattr(design_studio_nb, name), design_studio_nb.StudioError) for name in errors)
 
 

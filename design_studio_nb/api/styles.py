@@ -1,4 +1,4 @@
-"""The styles that a workspace can use: the user's own, then the atlas."""
+"""The styles that a workspace can use: the user's own, those of extensions, then the atlas."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from ..styles.palette import COLOURS, FONTS, Mode, Tokens
 from ..styles.saved import Drawer, custom_style
 from ..styles.style import Style
 from .display import table
+from .extensions import extensions
 from .operations import EVERYWHERE, WIDGET, Operations, Scope, operation
 
 CUSTOM_STYLES = Drawer("style", "my-")
@@ -52,6 +53,7 @@ class Styles(Operations):
 
     def __iter__(self) -> Iterator[Style]:
         yield from (custom_style(key, saved, atlas()["analytics"]) for key, saved in CUSTOM_STYLES.all().items())
+        yield from extensions.styles
         yield from atlas().values()
 
     def __len__(self) -> int:

@@ -17,6 +17,10 @@ export interface Panel {
   standalone?: boolean;
   /** It takes more room than a list does. */
   wide?: boolean;
+  /** It is listed under the rail's Workbench button, and has a button of its own only while it is open. */
+  more?: boolean;
+  /** When panels dock, it starts under the canvas. */
+  below?: boolean;
   badge?(studio: Studio): number;
 }
 
@@ -44,13 +48,15 @@ export type SlotName =
   | "no-design"
   | "inspector"
   | "left-heading"
+  | "work"
   | "chat-end"
   | "connect"
   | "pick-status"
   | "pick-actions";
 
 export interface Feature {
-  panels?: Panel[];
+  /** A function must give the same objects for as long as they stand for the same panels. */
+  panels?: Panel[] | ((studio: Studio) => Panel[]);
   slots?: { slot: SlotName; order: number; view: ComponentType }[];
   commands?(studio: Studio): Command[];
   /** Runs once for each view. It returns what to undo when the view goes. */

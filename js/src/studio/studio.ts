@@ -13,6 +13,13 @@ export interface Toast {
   action?: { label: string; run(): unknown };
 }
 
+/** What arranges the panels in place of the two sides. */
+export interface Dock {
+  shows(panel: Panel): boolean;
+  show(id: string): void;
+  close(panels: Panel[]): void;
+}
+
 const NARROW_PX = 860;
 /** Below this, an open left panel takes the right one's place. */
 const BOTH_SIDES_PX = 1280;
@@ -32,6 +39,7 @@ export class Studio {
   readonly selecting = signal(false);
   /** The open panel of each side. Undefined on the right means its first, where there is room. */
   readonly open = { left: signal<string | null>(null), right: signal<string | null | undefined>() };
+  readonly dock = signal<Dock | null>(null);
   /** Shown in place of the canvas, which stays alive behind it. */
   readonly stage = signal<ComponentType | null>(null);
   readonly dialog = signal<ComponentChildren>(null);
@@ -88,20 +96,32 @@ export class Studio {
   panels(side: Panel["side"]): Panel[] {
     const usable = (panel: Panel) => this.may(panel.needs) && (panel.standalone || this.view.value?.design);
     return features
-      .flatMap((feature) => feature.panels ?? [])
+      .flatMap(({ panels = [] }) => (Array.isArray(panels) ? panels : panels(this)))
       .filter((panel) => panel.side === side && usable(panel))
       .sort(byOrder);
   }
 
   openPanel(side: Panel["side"]): Panel | undefined {
     const [id, panels] = [this.open[side].value, this.panels(side)];
+    if (this.dock.value) return panels.find(this.dock.value.shows);
     if (side === "right" && this.width.value < BOTH_SIDES_PX && this.openPanel("left")) return undefined;
     if (id === undefined)
       return this.narrow.value || !this.may("write") || !this.view.value?.design ? undefined : panels[0];
     return panels.find((panel) => panel.id === id);
   }
 
+  shows(panel: Panel): boolean {
+    return this.dock.value?.shows(panel) ?? panel === this.openPanel(panel.side);
+  }
+
+  /** Close one panel, or all of a side. */
+  close(side: Panel["side"], panel?: Panel): void {
+    this.dock.value?.close(panel ? [panel] : this.panels(side));
+    this.open[side].value = null;
+  }
+
   show(id: string): void {
+    this.dock.value?.show(id);
     const side = this.panels("left").some((panel) => panel.id === id) ? "left" : "right";
     this.open[side].value = id;
     if (side === "right" && this.width.value < BOTH_SIDES_PX) this.open.left.value = null;

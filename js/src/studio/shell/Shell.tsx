@@ -6,6 +6,7 @@ import { useStudio } from "../studio";
 import { text } from "../text/shell";
 import { Button, IconButton, Spinner } from "../ui/Button";
 import { Empty } from "../ui/Empty";
+import { Slot } from "../ui/Slot";
 import { Canvas } from "./Canvas";
 import { runShortcut, stepBack } from "./keys";
 import { Rail, Side } from "./Sides";
@@ -98,6 +99,7 @@ export function Shell() {
               <Side side="left" />
               <Canvas view={view} />
               <Side side="right" />
+              <Slot name="work" />
             </div>
           </div>
         </>

@@ -1,8 +1,9 @@
-import { X } from "lucide";
+import { Ellipsis, X } from "lucide";
 import type { Panel } from "../registry";
 import { useStudio } from "../studio";
 import { text } from "../text/shell";
 import { Button, IconButton } from "../ui/Button";
+import { Menu, MenuItem } from "../ui/Menu";
 import { Guarded, Slot } from "../ui/Slot";
 
 function Count({ panel }: { panel: Panel }) {
@@ -13,22 +14,34 @@ function Count({ panel }: { panel: Panel }) {
 
 export function Rail() {
   const studio = useStudio();
-  const [panels, open] = [studio.panels("left"), studio.openPanel("left")];
+  const panels = studio.panels("left");
+  const more = panels.filter((panel) => panel.more);
+  const button = (panel: Panel) => (
+    <IconButton
+      key={panel.id}
+      icon={panel.icon}
+      label={panel.title()}
+      aria-description={String(panel.badge?.(studio) || "")}
+      aria-pressed={studio.shows(panel)}
+      onClick={() => (studio.shows(panel) ? studio.close("left", panel) : studio.show(panel.id))}
+    >
+      <Count panel={panel} />
+    </IconButton>
+  );
   if (!panels.length) return null;
   return (
     <fieldset class="rail" aria-label={text.panels}>
-      {panels.map((panel) => (
-        <IconButton
-          key={panel.id}
-          icon={panel.icon}
-          label={panel.title()}
-          aria-description={String(panel.badge?.(studio) || "")}
-          aria-pressed={panel === open}
-          onClick={() => (panel === open ? (studio.open.left.value = null) : studio.show(panel.id))}
-        >
-          <Count panel={panel} />
-        </IconButton>
-      ))}
+      {panels.filter((panel) => !panel.more).map(button)}
+      {more.length > 0 && (
+        <Menu label={text.workbench} icon={Ellipsis}>
+          {more.map(({ id, icon, title }) => (
+            <MenuItem key={id} icon={icon} onClick={() => studio.show(id)}>
+              {title()}
+            </MenuItem>
+          ))}
+        </Menu>
+      )}
+      {more.filter((panel) => studio.shows(panel)).map(button)}
     </fieldset>
   );
 }
@@ -37,7 +50,7 @@ export function Rail() {
 export function Side({ side }: { side: Panel["side"] }) {
   const studio = useStudio();
   const open = studio.openPanel(side);
-  if (!open) return null;
+  if (!open || studio.dock.value) return null;
   return (
     <section class={`side ${side} ${open.wide ? "wide" : ""}`} aria-label={open.title()}>
       <div class="row side-heading">
@@ -55,7 +68,7 @@ export function Side({ side }: { side: Panel["side"] }) {
         )}
         <span class="grow" />
         {side === "left" && <Slot name="left-heading" />}
-        <IconButton icon={X} label={text.close} onClick={() => (studio.open[side].value = null)} />
+        <IconButton icon={X} label={text.close} onClick={() => studio.close(side)} />
       </div>
       <Guarded key={open.id} view={open.view} />
     </section>

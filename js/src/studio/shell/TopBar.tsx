@@ -116,7 +116,7 @@ export function TopBar({ view }: { view: View }) {
             icon={PanelRight}
             label={text.sidebar}
             aria-expanded={Boolean(open)}
-            onClick={() => (open ? (studio.open.right.value = null) : studio.show(first.id))}
+            onClick={() => (open ? studio.close("right") : studio.show(first.id))}
           />
         )}
         <CommandButton command={maximise} />

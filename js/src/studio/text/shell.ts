@@ -3,6 +3,7 @@ import { catalogue } from "./catalogue";
 export const text = catalogue("shell", {
   studio: "Design Studio",
   panels: "Panels",
+  workbench: "Workbench",
   close: "Close",
   dismiss: "Dismiss",
   loading: "Loading…",

@@ -27,9 +27,12 @@ export function Menu({ label, current, icon, children }: MenuProps) {
 
   function toggled(event: ToggleEvent) {
     const menu = event.currentTarget as HTMLElement;
-    const { left, right, bottom } = (menu.previousElementSibling as HTMLElement).getBoundingClientRect();
-    const start = Math.max(8, current ? Math.min(left, innerWidth - WIDTH - 8) : right - WIDTH);
-    menu.style.cssText = `left:${start}px;top:${bottom + 4}px;width:${WIDTH}px;max-height:${innerHeight - bottom - 16}px`;
+    const { left, right, top, bottom } = (menu.previousElementSibling as HTMLElement).getBoundingClientRect();
+    const start = Math.max(8, current || right < 2 * WIDTH ? Math.min(left, innerWidth - WIDTH - 8) : right - WIDTH);
+    const below = innerHeight - bottom;
+    const [place, room] =
+      below < Math.min(top, 280) ? [`bottom:${innerHeight - top + 4}`, top] : [`top:${bottom + 4}`, below];
+    menu.style.cssText = `left:${start}px;${place}px;width:${WIDTH}px;max-height:${room - 16}px`;
     open.value = event.newState === "open";
   }
 
