@@ -147,7 +147,7 @@ class Styling(Operations):
         saved = Saved(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
         return self._design.workspace.styles[CUSTOM_STYLES.add(saved)]
 
-    @operation("export_tokens", "view")
+    @operation("export_tokens", "edit")
     def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:
         """The design's tokens as the text of a DESIGN.md or of a DTCG file."""
         style = self.current(page)

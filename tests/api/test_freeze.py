@@ -14,6 +14,7 @@ from design_studio_nb.api.operations import Scope, table
 from design_studio_nb.api.run import Run
 from design_studio_nb.api.session.session import Session
 from design_studio_nb.cli.main import main
+from tests.support.phone import PACKAGE
 from tests.support.scripted_model import call, calls, say
 
 
@@ -49,14 +50,15 @@ def writes(design, session, tmp_path):
     change = {"path": "js/app.js", "old": "Behaviour", "new": "x"}
     return {
         **{name: {"request": "Go"} for name in ("ask_design_agent", "park", "send")},
-        **{name: {} for name in ("apply_edit_request", "duplicate_selection", "extract_tokens", "mix_style", "redo")},
-        **{name: {} for name in ("remove_selection", "send_comments", "shuffle_style", "undo")},
+        **{name: {} for name in ("apply_edit_request", "duplicate_selection", "extract_tokens", "redo")},
+        **{name: {} for name in ("capture_app", "remove_selection", "send_comments", "shuffle_style", "undo")},
         **{name: {"path": "js/app.js"} for name in ("delete_file", "remove")},
         **{name: {"path": "new.txt", "content": "x"} for name in ("write", "write_file")},
         **{name: {"turn": turn} for name in ("revert_turn", "undo_turn")},
         **dict.fromkeys(("edit", "edit_file"), change),
         "add_asset": {"source": str(other)},
         "add_page": {"name": "More"},
+        "app_capture": {"frame": design.app.screen().id},
         "apply_image_palette": {"image": asset},
         "apply_preset": {"preset": preset},
         "apply_style": {"style": next(iter(design.workspace.styles)).id},
@@ -65,6 +67,7 @@ def writes(design, session, tmp_path):
         "delete_page": {"page": "cart"},
         "describe_asset": {"path": asset, "alt": "A"},
         "join_upload": upload | {"slug": design.slug},
+        "mix_style": {"style": next(iter(design.workspace.styles)).id},
         "move_selection": {"by": 1},
         "restore": {"revision": "r1"},
         "revert_changes": {"ids": [hunk.id for hunk in design.changes]},
@@ -79,7 +82,8 @@ def writes(design, session, tmp_path):
     }
 
 
-def test_every_operation_that_writes_is_refused_while_frozen(ws, design, model, tmp_path):
+def test_every_operation_that_writes_is_refused_while_frozen(ws, design, model, device, tmp_path):
+    design.connect_android(device.url, PACKAGE)
     model.play(
         calls(call("write_file", path="agent.txt", content="a")), say("Done."), held := say("Still going", hold=0)
     )

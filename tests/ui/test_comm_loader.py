@@ -84,7 +84,7 @@ def test_edits_and_drafts_apply_in_place_and_what_cannot_work_is_said(comm, adop
 
     faults = "<img src=gone.png><script>history.pushState(0, '', '/cart'); new Worker('w.js')</script>"
     writing = calls(call("write_file", path="index.html", content=page.replace("One", "Draft") * 9 + faults), hold=0.6)
-    model.play(writing, say("Done."))
+    model.play(calls(call("read_file", path="index.html")), writing, say("Done."))
     design.ask("Rewrite it")
     expect(comm.preview.get_by_text("Draft").first).to_have_css("color", GREEN)
     writing.release.set()
@@ -120,7 +120,7 @@ def test_a_grant_that_has_ended_is_renewed(screen, design):
     screen.show(design)
     grants.revoke(secret := screen.in_preview("location.pathname").split("/")[3])
     screen.command("Reload the preview")
-    screen.eventually(lambda: screen.studio._session._grant[1] != secret)
+    screen.eventually(lambda: (screen.studio._session._grant or (None, secret))[1] != secret)
     expect(screen.preview.locator("h1")).to_have_text("Shop")
 
 

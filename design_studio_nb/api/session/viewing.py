@@ -14,8 +14,6 @@ _PLAIN_LABELS = {"edit": "Edited", "restore": "Went back"}
 
 
 def check_arguments(design: "Design | None", name: object, arguments: object) -> None:
-    if name == "export_tokens" and not (isinstance(arguments, dict) and arguments.get("format") == "dtcg"):
-        raise AccessError("A DESIGN.md quotes the design's first request, so it needs edit access. Use dtcg.")
     if design is None or name in _BY_GRANT or not isinstance(arguments, dict):  # A grant reads only public files.
         return
     for path in map(arguments.get, _PATH_ARGUMENTS):

@@ -9,18 +9,8 @@ import { Studio, StudioContext } from "./studio";
 
 const TAB_MARGIN = 10;
 
-/** Fill the browser's window when Python asks for that, and a JupyterLab tab that holds nothing else. */
-function fillRoom(model: Model, host: HTMLElement): () => void {
-  if ((model.get?.("_dom_classes") as string[] | undefined)?.includes("design-studio-window")) {
-    Object.assign(host.style, {
-      position: "fixed",
-      inset: "-1px",
-      width: "auto",
-      height: "auto",
-      margin: "0",
-      zIndex: 9,
-    });
-  }
+/** Fill a JupyterLab tab that holds nothing else. */
+function fillTab(host: HTMLElement): () => void {
   // The view is put into the page after it is rendered.
   const observer = new ResizeObserver(() => {
     const tab = host.closest<HTMLElement>(".jp-LinkedOutputView");
@@ -33,7 +23,7 @@ function fillRoom(model: Model, host: HTMLElement): () => void {
   return () => observer.disconnect();
 }
 
-function mount(kernel: Kernel, model: Model, host: HTMLElement): () => void {
+function mount(kernel: Kernel, host: HTMLElement): () => void {
   // It works only outside the shadow root. Without it, Shift+Enter in a field runs the cell.
   host.dataset.lmSuppressShortcuts = "true";
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
@@ -43,7 +33,7 @@ function mount(kernel: Kernel, model: Model, host: HTMLElement): () => void {
 
   const studio = new Studio(kernel, root);
   const cleanups = features.flatMap((feature) => feature.start?.(studio) ?? []);
-  cleanups.push(fillRoom(model, host));
+  cleanups.push(fillTab(host));
   render(
     <StudioContext.Provider value={studio}>
       <Shell />
@@ -64,6 +54,6 @@ export default () => {
       kernel = new Kernel(model);
       return () => kernel.close();
     },
-    render: ({ model, el }: { model: Model; el: HTMLElement }) => mount(kernel, model, el),
+    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
   };
 };

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { FileQuestion, History, PlugZap, TriangleAlert } from "lucide";
+import { FileQuestion, History, TriangleAlert } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { View } from "../../protocol/generated";
 import { Frame } from "../preview/Frame";
@@ -108,8 +108,7 @@ function Device({ view, grant, path }: { view: View; grant: string; path: string
 function Content({ view }: { view: View }) {
   if (!view.design) return <Slot name="no-design" />;
   if (view.trouble) return <Empty icon={TriangleAlert} title={text.troubleTitle} hint={view.trouble} />;
-  if (!view.page) return <Empty icon={FileQuestion} title={text.noPage} hint={text.noPageHint} />;
-  if (!view.grant) return <Empty icon={PlugZap} title={text.noServer} hint={text.noServerHint} />;
+  if (!view.page || !view.grant) return <Empty icon={FileQuestion} title={text.noPage} hint={text.noPageHint} />;
   return (
     <>
       <Device view={view} grant={view.grant} path={view.page.path} />

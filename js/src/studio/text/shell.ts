@@ -42,8 +42,6 @@ export const text = catalogue("shell", {
   troubleTitle: "This design cannot be shown",
   noPage: "This design has no page",
   noPageHint: "Add an HTML file to its folder, or ask the agent for a screen.",
-  noServer: "The preview server is not running",
-  noServerHint: "Install design-studio-nb where Jupyter itself runs, then restart Jupyter.",
   silent: "The page did not start",
   silentHint: "The preview server did not answer, or a script in the page never ends.",
   revision: "You are looking at {revision}. It is read-only.",

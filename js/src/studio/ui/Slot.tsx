@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide";
 import type { ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
+import { KernelError } from "../../protocol/kernel";
 import { byOrder, features, type SlotName } from "../registry";
 import { fill } from "../text/catalogue";
 import { text } from "../text/shell";
@@ -9,7 +10,7 @@ import { Empty } from "./Empty";
 
 /** Shows a feature's view, and keeps its failure from taking the Studio down. */
 export function Guarded({ view: View }: { view: ComponentType }) {
-  const [error, reset] = useErrorBoundary(reportError);
+  const [error, reset] = useErrorBoundary((thrown) => thrown instanceof KernelError || reportError(thrown));
   if (!error) return <View />;
   return (
     <Empty icon={TriangleAlert} title={fill(text.crashed, { error: error.message })}>

@@ -88,14 +88,16 @@ export function Editor() {
         <Button look="plain" disabled={!state.typed.value.trim()} onClick={park}>
           {text.park}
         </Button>
-        {coder && (
-          <Button disabled={!state.typed.value.trim()} onClick={askDesigner}>
-            {coderText.askDesigner}
+        <div class="row">
+          {coder && (
+            <Button disabled={!state.typed.value.trim()} onClick={askDesigner}>
+              {coderText.askDesigner}
+            </Button>
+          )}
+          <Button type="submit" look="primary" disabled={!state.typed.value.trim()}>
+            {coder ? coderText.askCoder : text.ask}
           </Button>
-        )}
-        <Button type="submit" look="primary" disabled={!state.typed.value.trim()}>
-          {coder ? coderText.askCoder : text.ask}
-        </Button>
+        </div>
       </Composer>
       <button type="button" class="muted clip place" onClick={() => studio.show("inspect")}>
         {selection && `${selection.element.file}:${selection.element.line}`}
