@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     capture_timeout: float = Field(30, gt=0, description="Seconds after which rendering one page is given up.")
     browser_idle: float = Field(120, gt=0, description="Seconds without a capture after which the browser stops.")
     coding_agent: str | None = Field(None, description="A known coding agent's name, or the command of any ACP agent.")
+    approve_commands: bool = Field(True, description="Whether an agent's terminal commands need your approval.")
+    approve_edits: bool = Field(True, description="Whether our own agent asks before it changes a project's files.")
     targets: dict[str, str] = Field({}, description="The project confirmed for implementing, per design folder.")
     apps: dict[str, dict[str, Any]] = Field({}, description="How to reach the running app, per design folder.")
     build_timeout: float = Field(1200, gt=0, description="Seconds after which building an app is stopped.")

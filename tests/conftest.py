@@ -5,6 +5,7 @@ from tests.support.app_fixtures import app_project, appium, device  # noqa: F401
 from tests.support.environment import foreign_variables, own_variables
 from tests.support.scripted_model import ScriptedModel
 from tests.support.sites import make_site
+from tests.support.terminals import own_terminal
 
 
 @pytest.fixture(autouse=True)
@@ -26,6 +27,12 @@ def ws(tmp_path):
 @pytest.fixture
 def design(ws):
     return ws.create("shop")
+
+
+@pytest.fixture
+def terminal(design, home, monkeypatch):
+    with own_terminal(design, home, monkeypatch) as opened:
+        yield opened
 
 
 @pytest.fixture

@@ -1,11 +1,14 @@
 """Questions that a running turn puts to the person."""
 
+import json
+from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 
 from ..errors import ConflictError, InvalidInputError
 from .turn import Permission
 
+_DETAIL_CHARACTERS = 20_000
 _waiting: dict[str, tuple[Permission, Future[str]]] = {}
 
 
@@ -30,3 +33,12 @@ def answer(permission_id: str, choice: str) -> None:
     if choice not in (known := [item.id for item in permission.choices]):
         raise InvalidInputError(f"{choice!r} is not one of the choices: {', '.join(known)}.")
     future.set_result(choice)
+
+
+def detail(arguments: Mapping[str, object]) -> str:
+    """A tool's arguments, for the person to read."""
+    text = "\n".join(
+        f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in arguments.items()
+    )
+    hidden = len(text) - _DETAIL_CHARACTERS
+    return text if hidden <= 0 else f"{text[:_DETAIL_CHARACTERS]}\n… and {hidden:,} characters that are not shown"

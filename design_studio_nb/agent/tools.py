@@ -7,7 +7,7 @@ from typing import Any
 
 @dataclass(frozen=True)
 class AgentTool:
-    """`call` takes the model's arguments unchecked. A StudioError from it is shown to the model."""
+    """`call` takes the model's arguments unchecked, and may be async. A StudioError from it goes to the model."""
 
     name: str
     description: str

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from .. import settings
 from ..agent.coder import catalogue
-from ..agent.turn import Noted
+from ..agent.terminal.errand import Errand
+from ..agent.turn import Noted, Permission
 from ..disk import disk_errors
 from ..errors import StudioError, missing_extra
 from ..signals import Signal
@@ -67,8 +68,6 @@ class CoderRun(Run):
         return self._coder.name
 
     def _converse(self) -> str | None:
-        from ..agent.coder.process import Launch, Prompt, converse
-
         design, turn = self.design, self.turn
         turn.status, turn.after_step = "running", len(design.history)
         design.chat.stored.save(turn)
@@ -80,19 +79,35 @@ class CoderRun(Run):
         folder = self._project or settings.home() / "coder" / design.id
         with disk_errors("start the coding agent"):
             folder.mkdir(parents=True, exist_ok=True)
-        variables = {name: value for name, value in os.environ.items() if name.startswith(_FOR_THE_SERVER)}
-        environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
-        launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(design.workspace.path)), environment)
-        prompt = Prompt(
-            turn, self._prompt(), self._announce, self._cancelled, self._settings.turn_timeout, self._images
-        )
-        if not converse(launch, prompt):
+        self._folder = folder
+        if not self._drive(folder):
             return None
         if self._project:
             tracked_project(self._project).sync()
         elif self._settings.auto_verify and self._settings.model:
             self._verify()
         return ""
+
+    def _drive(self, folder: Path) -> bool:
+        """Have the agent take the turn. False if it was cancelled."""
+        from ..agent.coder.process import Launch, Prompt, converse
+
+        variables = {name: value for name, value in os.environ.items() if name.startswith(_FOR_THE_SERVER)}
+        environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
+        launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(self.design.workspace.path)), environment)
+        silence = self._settings.turn_timeout
+        prompt = Prompt(
+            self.turn, self._prompt(), self._announce, self._cancelled, silence, self._command, self._images
+        )
+        return converse(launch, prompt)
+
+    def _command(self, command: str, folder: Path | None, timeout: float | None = None) -> Errand:
+        return self.design.terminal.run(command, self._folder / (folder or ""), timeout, self._tell)
+
+    def _tell(self, item: Noted | Permission | None) -> None:
+        if item:
+            self.turn.items.append(item)
+        self._announce()
 
     def _verify(self) -> None:
         """Have the design agent compare the page before and after. A check that could not run is never a pass."""
@@ -118,13 +133,17 @@ class CoderRun(Run):
         else:
             context = f'You are working in the project {self._project}. Leave the design "{design.slug}" unchanged.'
             if design.frozen:
-                bundle = design.handoff.bundled().bundle
-                context += (
-                    f" It is frozen, and its handoff bundle is {bundle}: start with bundle.json and the brief. Use "
-                    "this project's own framework and conventions, and make no commit unless you are asked to."
-                )
+                context += f" {self._where_to_start()}"
+        shared = design.terminal.take_shared()
         quoted = [quote_element(self._element)[0]] if self._element else []
-        return "\n\n".join(filter(None, [context, *quoted, self.turn.request, self._about]))
+        return "\n\n".join(filter(None, [context, shared, *quoted, self.turn.request, self._about]))
+
+    def _where_to_start(self) -> str:
+        return (
+            f"It is frozen, and its handoff bundle is {self.design.handoff.bundled().bundle}: start with bundle.json "
+            "and the brief. Use this project's own framework and conventions, and make no commit unless you are "
+            "asked to."
+        )
 
 
 class Coding(Operations):
@@ -168,15 +187,20 @@ class Coding(Operations):
     ) -> Run:
         """Start a turn of the coding agent. Once the design is frozen, it works in the confirmed target.
 
+        With no coding agent connected, our own agent takes the turns in a project.
         `about` goes to the agent after the request, and is left out of the chat.
         """
         design = self._design
         project = project or (confirmed_target(design) if design.frozen else None)
+        if project and not settings.load().coding_agent:
+            from .builder import BuilderRun
+
+            return BuilderRun(design, request, element, project, images, about)
         return CoderRun(design, request, element, project, images, about)
 
     @operation("implement", "host", via=WIDGET, slow=True)
     def implement(self, target: str | Path | None = None) -> Run:
-        """Have the coding agent build the frozen design in a project."""
+        """Have the coding agent, or without one our own, build the frozen design in a project."""
         design = self._design
         design.handoff.bundled()
         confirm_target(design, project := resolve_target(design, target))

@@ -33,10 +33,12 @@ from .styling import Styling
 
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
+    from .activity import Activity
     from .coding import Coding
     from .conversation import Conversation
     from .handoff import Frozen, Handoff
     from .run import Run
+    from .terminal import Terminal
     from .workspace import Workspace
 
 
@@ -234,6 +236,20 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
         from .coding import Coding
 
         return Coding(self)
+
+    @cached_property
+    def terminal(self) -> "Terminal":
+        """The shell that the person and an implementing agent take turns driving."""
+        from .terminal import Terminal
+
+        return Terminal(self)
+
+    @cached_property
+    def activity(self) -> "Activity":
+        """Its tool calls, commands and file changes in this process."""
+        from .activity import Activity
+
+        return Activity(self)
 
     def freeze(self, target: str | Path | None = None, note: str | None = None) -> "Frozen":
         """Refuse every write from now on, and write the handoff bundle. `target` is the project to build it in."""

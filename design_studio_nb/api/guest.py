@@ -55,10 +55,7 @@ class Guest(Operations):
     @operation("list_files", "view", via=MODELS)
     def list_files(self, folder: str = "") -> str:
         """List the design's files, or those under one folder."""
-        prefix = folder.strip("./")
-        paths = [path for path in self.design.files() if not prefix or path.startswith(f"{prefix}/")]
-        more = f"\n… and {len(paths) - LISTED_FILES} more. Name a folder." if len(paths) > LISTED_FILES else ""
-        return "\n".join(paths[:LISTED_FILES]) + more if paths else "No files."
+        return file_list(self.design.files(), folder)
 
     @operation("read_file", "view", via=MODELS)
     def read_file(self, path: str, offset: Annotated[int, Field(ge=0)] = 0, revision: str | None = None) -> str:
@@ -69,9 +66,7 @@ class Guest(Operations):
             if revision is None:  # Learning that a file is gone counts as reading it.
                 self.seen[path] = before or ABSENT
             text = self.design.read(path, revision)
-        end = offset + READ_CHARACTERS
-        more = f"\n[The file has {len(text)} characters. Read on with offset={end}.]" if end < len(text) else ""
-        return text[offset:end] + more
+        return part_of(text, offset)
 
     @operation("write_file", "edit", writes=True, via=MODELS)
     def write_file(self, path: str, content: str) -> str:
@@ -82,7 +77,7 @@ class Guest(Operations):
                 if path not in self.seen:
                     raise ConflictError(f"{path} exists and you have not read it. Read it first, or use edit_file.")
                 old = Text.decode(existing)
-                _refuse_elision(path, old.value, content)
+                refuse_elision(path, old.value, content)
                 content = old.with_newlines(content)
             expected = ABSENT if existing is None else self.seen[path]
             self._saw(path, self.design.write(path, content, expected).stamp)
@@ -92,7 +87,7 @@ class Guest(Operations):
     def edit_file(self, path: str, old: str, new: str) -> str:
         """Replace the one place in a file where the exact text `old` stands. Both texts are literal."""
         path = self.design.refuse_studio_file(path)
-        _refuse_elision(path, old, new)
+        refuse_elision(path, old, new)
         stamp = self.design.edit(path, old, new, self.seen.get(path)).stamp
         if path in self.seen:  # Matching one passage does not show that it knows the rest.
             self._saw(path, stamp)
@@ -110,7 +105,20 @@ class Guest(Operations):
         self.seen[path] = content_hash(self.design.folder.repository.read(tree, path) or b"")
 
 
-def _refuse_elision(path: str, old: str, new: str) -> None:
+def file_list(files: list[str], folder: str) -> str:
+    prefix = folder.strip("./")
+    paths = [path for path in files if not prefix or path.startswith(f"{prefix}/")]
+    more = f"\n… and {len(paths) - LISTED_FILES} more. Name a folder." if len(paths) > LISTED_FILES else ""
+    return "\n".join(paths[:LISTED_FILES]) + more if paths else "No files."
+
+
+def part_of(text: str, offset: int) -> str:
+    end = offset + READ_CHARACTERS
+    more = f"\n[The file has {len(text)} characters. Read on with offset={end}.]" if end < len(text) else ""
+    return text[offset:end] + more
+
+
+def refuse_elision(path: str, old: str, new: str) -> None:
     if len(new) < 0.8 * len(old):
         for marker in _ELISION.finditer(new):
             if marker.group() not in old:

@@ -89,7 +89,7 @@ class Handoff(Operations):
     def bundled(self) -> Frozen:
         """Describe the freeze, and write its bundle if this machine has none yet."""
         if (state := self._required()).bundle is None:
-            write_bundle(self._design, self._frozen_revision(state.stamp))
+            write_bundle(self._design, self.frozen_revision(state.stamp))
             self._design.handoff.changed.emit(None)
         return self._required()
 
@@ -107,7 +107,7 @@ class Handoff(Operations):
         """Put a frozen design that was edited outside back as it was frozen. History keeps those edits."""
         with self._design.folder.repository.locked():
             if (state := self._required()).drift:
-                self._frozen_revision(state.stamp)
+                self.frozen_revision(state.stamp)
                 self._design.folder.force_check_out(state.stamp, "Restored the frozen design", "restore", (SELF, None))
 
     def _required(self) -> Frozen:
@@ -115,7 +115,7 @@ class Handoff(Operations):
             raise ConflictError(f"{self._design.slug} is not frozen. Freeze it first.")
         return state
 
-    def _frozen_revision(self, stamp: str) -> str:
+    def frozen_revision(self, stamp: str) -> str:
         for snapshot in self._design.history:
             if snapshot.stamp == stamp:
                 return snapshot.id

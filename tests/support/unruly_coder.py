@@ -1,4 +1,4 @@
-"""An ACP agent whose prompt's last word says how to behave: crash, silent, ask, or anything else to build a file."""
+"""An ACP agent whose prompt's last word says how to behave: crash, silent, ask, shell, or else build a file."""
 
 import json
 import os
@@ -15,6 +15,11 @@ def say(text):
     send(method="session/update", params={"sessionId": "s", "update": update})
 
 
+def request_of(method, **params):
+    send(id="q", method=method, params={"sessionId": "s", **params})
+    return next(message for message in map(json.loads, sys.stdin) if message.get("id") == "q")["result"]
+
+
 def take_turn(request):
     prompt = request["params"]["prompt"][0]["text"]
     if prompt.endswith("crash"):
@@ -24,11 +29,14 @@ def take_turn(request):
     if prompt.endswith("ask"):
         options = [{"optionId": kind, "name": kind, "kind": f"{kind}_once"} for kind in ("allow", "reject")]
         call = {"toolCallId": "t", "title": "Run <b>it</b>", "rawInput": {"command": "make"}}
-        send(
-            id="q", method="session/request_permission", params={"sessionId": "s", "toolCall": call, "options": options}
-        )
-        answer = next(message for message in map(json.loads, sys.stdin) if message.get("id") == "q")
-        say(str(answer["result"]["outcome"].get("optionId")))
+        answer = request_of("session/request_permission", toolCall=call, options=options)
+        say(str(answer["outcome"].get("optionId")))
+    elif prompt.endswith("shell") and offered["terminal"]:
+        script, variables = ["-c", 'echo "é $WORD"; touch ran; exit 3'], [{"name": "WORD", "value": "a b"}]
+        made = request_of("terminal/create", command="sh", args=script, env=variables, outputByteLimit=200)
+        ended, output = request_of("terminal/wait_for_exit", **made), request_of("terminal/output", **made)
+        request_of("terminal/release", **made)
+        say(f"{ended['exitCode']}: {output['output']}")
     else:
         Path("built.txt").write_text(prompt)
         say(f"Built by {os.getpid()} with {os.environ.get('JUPYTERHUB_API_TOKEN')}")
@@ -37,6 +45,7 @@ def take_turn(request):
 
 for message in map(json.loads, sys.stdin):
     if message.get("method") == "initialize":
+        offered = message["params"]["clientCapabilities"]
         send(id=message["id"], result={"protocolVersion": 1})
     elif message.get("method") == "session/new":
         send(id=message["id"], result={"sessionId": "s"})

@@ -1,7 +1,6 @@
 """Our side of an ACP connection: it writes what the agent reports into the running turn."""
 
 import asyncio
-import json
 import secrets
 import time
 from collections.abc import Callable
@@ -11,14 +10,14 @@ from acp import schema
 
 from .. import permissions
 from ..turn import Choice, Permission, Said, ToolUse, Turn
+from .terminals import Terminals
 
-_DETAIL_CHARACTERS = 20_000
 
-
-class Listener:
+class Listener(Terminals):
     """It offers the agent no files: a design is edited through our MCP server, under the same rules as ever."""
 
     def __init__(self) -> None:
+        super().__init__()
         self.begin(Turn(""), lambda: None)
 
     def begin(self, turn: Turn, changed: Callable[[], None]) -> None:
@@ -29,17 +28,20 @@ class Listener:
 
     @property
     def silence(self) -> float:
-        """Seconds since the agent last said anything. Time spent waiting for the person does not count."""
-        return 0 if self._questions else time.monotonic() - self._heard
+        """Seconds since the agent last said anything. Waiting for the person or a command does not count."""
+        if self._questions or self.commanding:
+            self._heard = time.monotonic()
+        return time.monotonic() - self._heard
 
     def report(self) -> None:
         if self._unreported:
             self._unreported = False
             self._changed()
 
-    def withdraw_questions(self) -> None:
+    def withdraw_requests(self) -> None:
         for question in self._questions:
             question.cancel()
+        self.end_commands()
 
     async def session_update(self, session_id: str, update: Any, **_: Any) -> None:
         items = self._turn.items
@@ -77,8 +79,4 @@ class Listener:
 
 def _detail(call: schema.ToolCallUpdate) -> str:
     given = call.raw_input if isinstance(call.raw_input, dict) else {"input": call.raw_input} if call.raw_input else {}
-    text = "\n".join(
-        f"{name}: {value if isinstance(value, str) else json.dumps(value)}" for name, value in given.items()
-    )
-    hidden = len(text) - _DETAIL_CHARACTERS
-    return text if hidden <= 0 else f"{text[:_DETAIL_CHARACTERS]}\n… and {hidden:,} characters that are not shown"
+    return permissions.detail(given)

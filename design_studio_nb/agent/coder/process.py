@@ -3,7 +3,6 @@
 import asyncio
 import atexit
 import base64
-import os
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -17,10 +16,13 @@ import psutil
 from acp import schema
 
 from ...errors import AgentError
+from ..environment import child_environment
+from ..terminal import shell
 from ..turn import Turn
 from ..vision import Picture
 from .catalogue import Coder
 from .listener import Listener
+from .terminals import RunCommand
 
 START_SECONDS = 90
 CANCEL_SECONDS = 5
@@ -28,8 +30,6 @@ IDLE_SECONDS = 900
 _TICK_SECONDS = 0.07
 _LONGEST_MESSAGE = 64 * 1024 * 1024
 _KEPT_ERROR_BYTES = 1500
-# The agent needs the person's own keys and proxies, but has no business with Jupyter's secrets or ours.
-_WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_API_TOKEN", "JPY_API_TOKEN", "DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Prompt:
     changed: Callable[[], None]
     cancelled: threading.Event
     silence_seconds: float
+    run_command: RunCommand
     images: Sequence[Picture] = ()
     """An agent that takes no images does not get them."""
 
@@ -67,6 +68,7 @@ class _Process:
         if self._idle:
             self._idle.cancel()
         self._listener.begin(prompt.turn, prompt.changed)
+        self._listener.run_command = prompt.run_command
         self._started = self._child is not None and self._child.returncode is None
         working = asyncio.ensure_future(self._ask(prompt))
         try:
@@ -81,7 +83,8 @@ class _Process:
             cause = f"stopped unexpectedly. {output}" if ended else f"failed: {error}. Check that it is signed in."
             raise AgentError(f"{name} {cause}".strip()) from error
         finally:
-            self._listener.withdraw_questions()
+            self._listener.run_command = None
+            self._listener.withdraw_requests()
             self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.stop)
         if reason not in ("end_turn", "cancelled"):
             raise AgentError(f"{name} stopped before it finished ({reason.replace('_', ' ')}). Ask it to go on.")
@@ -105,7 +108,7 @@ class _Process:
                 raise ConnectionError("it exited")
             if prompt.cancelled.is_set() and cancelled_at is None:
                 cancelled_at = time.monotonic() - (0 if self._started else CANCEL_SECONDS)
-                self._listener.withdraw_questions()
+                self._listener.withdraw_requests()
                 if self._started:
                     await self._connection.cancel(session_id=self._session)
             if cancelled_at is not None and time.monotonic() - cancelled_at >= CANCEL_SECONDS:
@@ -128,7 +131,6 @@ class _Process:
 
     async def _start(self) -> None:
         launch, pipe = self.launch, asyncio.subprocess.PIPE
-        environment = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
         # In a session of its own, so that interrupting the kernel does not end it.
         child = self._child = await asyncio.create_subprocess_exec(
             *launch.coder.command,
@@ -136,13 +138,15 @@ class _Process:
             stdout=pipe,
             stderr=pipe,
             cwd=launch.folder,
-            env=environment | {"PWD": str(launch.folder)},
+            env=child_environment() | {"PWD": str(launch.folder)},
             limit=_LONGEST_MESSAGE,
             start_new_session=True,
         )
         self._draining = asyncio.ensure_future(self._keep_errors(cast(asyncio.StreamReader, child.stderr)))
         self._connection = acp.connect_to_agent(cast(acp.Client, self._listener), child.stdin, child.stdout)
-        abilities = (await self._connection.initialize(protocol_version=acp.PROTOCOL_VERSION)).agent_capabilities
+        offered = schema.ClientCapabilities(terminal=shell.available())
+        greeting = await self._connection.initialize(protocol_version=acp.PROTOCOL_VERSION, client_capabilities=offered)
+        abilities = greeting.agent_capabilities
         self._takes_images = bool(abilities and abilities.prompt_capabilities and abilities.prompt_capabilities.image)
         name, (command, *arguments) = launch.server
         variables = [schema.EnvVariable(name=key, value=value) for key, value in launch.environment]

@@ -1,6 +1,7 @@
 """One turn of the tool loop."""
 
 import asyncio
+import inspect
 import threading
 import time
 from collections.abc import AsyncIterable, Callable, Sequence
@@ -56,6 +57,8 @@ class Job:
     progress: Progress
     cancelled: threading.Event
     pictures: Sequence[Picture] = ()
+    role: str = "instructions.md"
+    """The file in the agent package that holds its instructions."""
 
 
 @dataclass
@@ -104,7 +107,7 @@ async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> s
     agent = Agent(
         model,
         deps_type=type(None),
-        instructions=(files("design_studio_nb.agent") / "instructions.md").read_text(encoding="utf-8"),
+        instructions=(files("design_studio_nb.agent") / job.role).read_text(encoding="utf-8"),
         tools=[_tool(tool, sight) for tool in job.tools],
         capabilities=[_Guard(context_tokens)],
         retries=3,
@@ -153,6 +156,8 @@ def _tool(tool: AgentTool, sight: Sight) -> Tool[None]:
     async def call(**arguments: Any) -> Any:
         try:
             result = tool.call(arguments)
+            if inspect.isawaitable(result):
+                result = await result
             if tool.name == "capture":
                 facts, seen = await sight.captured(result)
                 return ToolReturn(facts, content=seen or None)

@@ -77,9 +77,8 @@ class Progress:
         for use in self._unreported.values():
             arguments = _partial("".join(self._arguments[use.id]))
             path, content = arguments.get("path"), arguments.get("content")
-            use.subject = str(path or arguments.get("title") or arguments.get("id") or arguments.get("page") or "")[
-                :200
-            ]
+            named = (arguments.get(name) for name in ("path", "title", "id", "page", "command"))
+            use.subject = str(next(filter(None, named), ""))[:200]
             if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):
                 self._writing(path, content)
         self._unreported.clear()

@@ -1,0 +1,1 @@
+"""A shell that the person and an agent take turns driving."""

@@ -1,0 +1,101 @@
+"""What makes one program, with its arguments, too destructive for an agent to run."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from itertools import takewhile
+from pathlib import PurePosixPath
+
+_SYSTEM = "bin boot dev etc home lib lib64 mnt opt root sbin srv usr usr/bin usr/lib usr/local var var/lib"
+_MAC = "Applications Library System Users Volumes"
+_DISK = re.compile(r"/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|loop|mapper/)")
+_FORMATTERS = re.compile(r"mkfs(\..+)?|newfs(_.+)?|mke2fs|mkswap|mkdosfs|wipefs|blkdiscard|[cs]?fdisk|s?gdisk|parted")
+_POWER = {"shutdown", "reboot", "halt", "poweroff"}
+_GIT_VALUES = {"-C", "-c", "--git-dir", "--work-tree", "--namespace"}
+_FORCING = ("--force-with-lease", "--force-if-includes", "--mirror", "--delete", "--prune")
+
+
+@dataclass(frozen=True)
+class Place:
+    """`start` is the folder that the command was given, and `current` where it has changed to since."""
+
+    home: str
+    start: str
+    current: str
+
+    def resolve(self, path: str) -> str:
+        return "/" + posixpath.normpath(posixpath.join(self.current, path)).lstrip("/")
+
+    def vital(self, paths: list[str]) -> str | None:
+        """The first folder that must survive which one of these paths or patterns covers, or empties."""
+        above = [str(parent) for folder in (self.home, self.start) for parent in PurePosixPath(folder).parents]
+        folders = ["/", self.home, *above, *(f"/{name}" for name in f"{_SYSTEM} {_MAC}".split())]
+        for path in filter(None, paths):
+            pattern = re.sub(r"(/(\.?\*+|\.\[[!^]\.\]\*|\.\?\?\*))+$", "", self.resolve(path)) or "/"
+            for folder in folders:
+                if folder == pattern or (folder.count("/") == pattern.count("/") and fnmatchcase(folder, pattern)):
+                    return folder
+        return None
+
+    def has_disk(self, paths: list[str]) -> bool:
+        return any(_DISK.match(self.resolve(path)) for path in paths)
+
+
+def hazard(name: str, arguments: list[str], place: Place) -> str | None:
+    """Completes "It would …", or None."""
+    operands = [word for word in arguments if not word.startswith("-")]
+    recursive = _has_option(arguments, "rR", "--recursive")
+    if (name == "rimraf" or (name == "rm" and recursive)) and (folder := place.vital(operands)):
+        return f"delete everything in {folder}"
+    if name in ("chmod", "chown", "chgrp") and recursive and (folder := place.vital(operands)):
+        return f"change the owner or permissions of everything in {folder}"
+    if name == "mv" and (folder := place.vital(operands[:-1])):
+        return f"move {folder} away"
+    if name == "rsync" and any(w.startswith("--del") for w in arguments) and (folder := place.vital(operands[-1:])):
+        return f"delete files throughout {folder}"
+    if name == "find" and "-delete" in arguments and (folder := place.vital(searched(arguments))):
+        return f"delete files throughout {folder}"
+    if _FORMATTERS.fullmatch(name) or (name == "diskutil" and re.match("erase|partition|zero", "".join(operands))):
+        return "format or repartition a disk"
+    if place.has_disk(_written(name, operands)):
+        return "overwrite a disk"
+    if name in _POWER or (name == "systemctl" and _POWER.intersection(operands)):
+        return "stop the machine"
+    if name == "kill" and "-1" in arguments[1:]:
+        return "end all of the person's processes"
+    if name == "git" and _rewrites_remote(arguments):
+        return "overwrite or delete history on a remote"
+    return None
+
+
+def searched(arguments: list[str]) -> list[str]:
+    """The folders that `find` starts from."""
+    given = [word for word in arguments if word not in ("-H", "-L", "-P")]
+    return list(takewhile(lambda word: not word.startswith(("-", "(", "!")), given)) or ["."]
+
+
+def _written(name: str, operands: list[str]) -> list[str]:
+    if name == "dd":
+        return [word[3:] for word in operands if word.startswith("of=")]
+    return operands if name in ("tee", "shred", "truncate") else operands[-1:] if name == "cp" else []
+
+
+def _has_option(arguments: list[str], letters: str, *long: str) -> bool:
+    """A long option may be cut short, and letters may be run together."""
+    for word in takewhile(lambda word: word != "--", arguments):
+        if word.startswith("--"):
+            if any(name.startswith(word.partition("=")[0]) for name in long):
+                return True
+        elif word.startswith("-") and set(word).intersection(letters):
+            return True
+    return False
+
+
+def _rewrites_remote(arguments: list[str]) -> bool:
+    rest = list(arguments)
+    while rest and rest[0].startswith("-"):
+        del rest[: 2 if rest[0] in _GIT_VALUES else 1]
+    if rest[:1] != ["push"]:
+        return False
+    return _has_option(rest, "fd", *_FORCING) or any(word.startswith(("+", ":")) for word in rest)
