@@ -3,11 +3,11 @@
 import json
 import os
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from filelock import FileLock
 from jupyter_core.paths import jupyter_data_dir
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
 
 from .disk import disk_errors, replace_file
@@ -18,6 +18,17 @@ _CONNECTION = ("model", "base_url", "provider_url")
 # What the person chose in this process, per home. It outranks the environment, which outranks the file.
 _chosen: dict[Path, dict[str, Any]] = {}
 
+Effort = Literal["off", "low", "medium", "high"]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Price(BaseModel, extra="forbid"):
+    """US dollars a million tokens. Without `cached`, input from the cache costs as much as any other."""
+
+    input: Dollars
+    output: Dollars
+    cached: Dollars | None = None
+
 
 class Settings(BaseSettings):
     """Each field can also be set by an environment variable, such as DESIGN_STUDIO_MODEL."""
@@ -27,9 +38,13 @@ class Settings(BaseSettings):
     model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
     base_url: str | None = Field(None, description="The address of an OpenAI-compatible chat server.")
     provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")
+    reasoning_effort: Effort | None = Field(None, description="How long the design agent's model thinks.")
     agent_instructions: str = Field("", max_length=20_000, description="Extra instructions for the design agent.")
     style_scope: Literal["all", "page"] = Field("all", description="Apply a style to all pages, or to the shown page.")
     turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
+    budget_per_run: Dollars | None = Field(None, description="US dollars after which a run is stopped.")
+    budget_per_day: Dollars | None = Field(None, description="US dollars a day after which no request is made.")
+    token_budget_per_run: int | None = Field(None, ge=0, description="Tokens after which a run is stopped.")
     context_tokens: int | None = Field(None, ge=4000, description="The model's context size, where it is unknown.")
     vision: bool | None = Field(None, description="Whether the model takes images. Unset, it is detected.")
     vision_route: Literal["auto", "primary", "fallback"] = Field("auto", description="Which model looks at images.")
@@ -48,6 +63,8 @@ class Settings(BaseSettings):
     targets: dict[str, str] = Field({}, description="The project confirmed for implementing, per design folder.")
     apps: dict[str, dict[str, Any]] = Field({}, description="How to reach the running app, per design folder.")
     build_timeout: float = Field(1200, gt=0, description="Seconds after which building an app is stopped.")
+    prices: dict[str, Price] = Field({}, description="Your own prices per model, in dollars a million tokens.")
+    skin: str = Field("jupyter", description="The id of the Studio's own skin. The Skins panel sets it.")
     allowed_origins: dict[str, list[str]] = Field({}, description="Outside hosts allowed, per design folder.")
 
 

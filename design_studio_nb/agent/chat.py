@@ -14,6 +14,15 @@ from .turn import Turn
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Clock:
+    """How many model requests and messages a chat has had, and at which message timed knowledge last came in."""
+
+    requests: int = 0
+    messages: int = 0
+    fired: dict[str, int] = field(default_factory=dict)
+
+
 @dataclass
 class Memory:
     """What the agent knew when a turn ended: the design's tree, the hashes of files it read, and the messages."""
@@ -21,6 +30,7 @@ class Memory:
     tree: str
     seen: dict[str, str] = field(default_factory=dict)
     messages: str | None = None
+    clock: Clock = field(default_factory=Clock)
 
 
 _TURN, _MEMORY = TypeAdapter(Turn), TypeAdapter(Memory)

@@ -1,10 +1,12 @@
 """Connecting a model: what is configured, testing a connection, and saving one."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from .. import settings
 from ..agent import keys
 from ..agent.providers import COMPATIBLE, PROVIDERS, Provider, configured, connection
+from ..agent.usage.meter import Meter
 from ..errors import StudioError
 from .operations import WIDGET, Operations, Scope, operation
 
@@ -38,6 +40,9 @@ class Models(Operations):
     >>> ws.models.connect("ollama", "qwen3")
     """
 
+    def __init__(self, workspace: Path) -> None:
+        self._workspace = workspace
+
     @classmethod
     def of(cls, scope: Scope) -> "Models":
         return scope.workspace.models
@@ -66,7 +71,7 @@ class Models(Operations):
         """Make one small request, and raise if it fails. Nothing is saved."""
         from ..agent.llm.models import probe
 
-        probe(connection(provider, model, address, key))
+        probe(connection(provider, model, address, key), Meter("test", lambda: (str(self._workspace), "")))
 
     @operation("connect_model", "host", via=WIDGET, slow=True)
     def connect(self, provider: str, model: str, address: str | None = None, key: str | None = None) -> bool:

@@ -90,6 +90,17 @@ class Operation:
             hint = _hints(hint.info)["return"]
         return TypeAdapter(hint, config=ConfigDict(ser_json_bytes="base64") if hint is bytes else None)
 
+    @cached_property
+    def needs_design(self) -> bool:
+        from .workspace import Workspace
+
+        assert self.owner is not None
+        try:
+            self.owner.of(Scope("cli", "host", Workspace()))
+        except NotFoundError:
+            return True
+        return False
+
     def allows(self, interface: Interface, access: Access) -> bool:
         return interface in self.via and LEVELS.index(access) >= LEVELS.index(self.access)
 

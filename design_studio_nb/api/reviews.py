@@ -13,6 +13,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from .. import settings
 from ..agent.providers import configured
 from ..agent.turn import Usage
+from ..agent.usage.meter import Meter
 from ..agent.verdict import Verdict, instructions, read_verdict
 from ..agent.vision import NO_VISION, Picture, Route, RouteName, find_route
 from ..disk import replace_file
@@ -133,7 +134,8 @@ class Reviews(Operations):
         if verification:
             content.append("Judge whether the edit did what was asked without breaking anything else.")
         seconds = min(REVIEW_SECONDS, chosen.turn_timeout)
-        answer, usage = look(model, instructions(chosen.review_strictness), content, seconds)
+        meter = Meter("review", lambda: (str(self._design.workspace.path), self._design.slug))
+        answer = look(model, instructions(chosen.review_strictness), content, seconds, meter)
         verdict, reason = read_verdict(answer)
         review = Review(
             verdict,
@@ -145,7 +147,7 @@ class Reviews(Operations):
             last.viewport,
             last.stamp,
             time.time(),
-            usage,
+            meter.usage,
             verification,
         )
         replace_file(self._folder / f"{time.time_ns():x}-{secrets.token_hex(3)}.review.json", _REVIEW.dump_json(review))

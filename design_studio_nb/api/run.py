@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from .. import settings
-from ..agent.chat import Memory
+from ..agent.chat import Clock, Memory
 from ..agent.providers import configured
 from ..agent.tools import AgentTool
 from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
+from ..agent.usage.meter import Meter
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
 from ..store.steps import step
 from .attachments import Image, pictures
@@ -24,7 +25,8 @@ from .conversation import Draft, TurnInfo
 from .edit_request import check_request
 from .element import Element
 from .guest import Guest
-from .operations import AGENT, Operation, Operations, Scope, operation, table
+from .operations import AGENT, Operation, Operations, Scope, operation
+from .prompting import agent_operations, dealer_for, last_memory, user_prompt
 from .quoting import element_label
 from .repairs import new_findings
 
@@ -58,10 +60,11 @@ class Run(Operations):
         self.design = design
         """The design that it works on. A request for a new screen moves it to a new one."""
         self.turn = Turn(
-            check_request(request),
+            design.workspace.deck.rewrite(check_request(request)),
             element_label(element) if element else None,
         )
         self._element, self._view, self._parked = element, view, parked
+        self._clock = Clock()
         self._images = pictures(design, self.turn.request, images)
         self.turn.images = [picture.name for picture in self._images]
         self._settings = settings.load()
@@ -232,7 +235,8 @@ class Run(Operations):
         design, chat, turn = self.design, self.design.chat.stored, self.turn
         with design.folder.writing():
             turn.status, turn.after_step = "running", len(design.history)
-            memory = next(filter(None, map(chat.memory, chat.turns(before=turn.id))), None)
+            memory = last_memory(design, turn.id)
+            self._clock = memory.clock if memory else Clock()
             self._guest.seen = memory.seen if memory else {}
             if design.request is None and is_blank(self._guest):
                 design.update_record(request=turn.request)
@@ -243,15 +247,21 @@ class Run(Operations):
         from ..agent.llm.loop import Job, converse
         from ..agent.llm.progress import Progress
 
-        prompt = "\n\n".join(filter(None, [f"<context>\n{context}\n</context>", turn.request, self._parked]))
+        parked = self._parked and design.workspace.deck.rewrite(self._parked)
+        prompt = user_prompt(context, turn.request, parked)
         tools = [
             AgentTool(entry.name, entry.description, entry.arguments.model_json_schema(), partial(self._use, entry))
-            for entry in table().values()
-            if entry.allows("agent", "edit")
+            for entry in agent_operations()
         ]
         progress = Progress(turn, self._announce, self._show_draft)
-        job = Job(turn, chat, prompt, tools, self._connection, self._settings, progress, self._cancelled, self._images)
-        return converse(job, lambda: new_findings(self.design, turn))
+        dealer = dealer_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
+        meter = Meter("turn", lambda: (str(design.workspace.path), self.design.slug), turn.id)
+        model, chosen = self._connection, self._settings
+        job = Job(turn, chat, prompt, tools, model, chosen, progress, self._cancelled, dealer, meter, self._images)
+        try:
+            return converse(job, lambda: new_findings(self.design, turn))
+        finally:
+            self._clock = dealer.clock
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
         scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)
@@ -286,7 +296,8 @@ class Run(Operations):
             self.design.edit_request.settle(self._parked)
         memory = None
         with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
-            memory = Memory(self.design.stamp, self._guest.seen, messages) if started and not turn.by_coder else None
+            if started and not turn.by_coder:
+                memory = Memory(self.design.stamp, self._guest.seen, messages, self._clock)
         chat.stored.save(turn, memory)
 
     def _announce(self) -> None:

@@ -12,15 +12,19 @@ from ..store.intake import take_in
 from ..store.record import Record, read_record
 from ..store.shelf import FOLDER_NAME, Shelf, check_slug
 from ..styles.palette import Mode
+from .deck import Deck
 from .design import Design, DesignInfo
 from .display import table
 from .library import Library
 from .models import Models
 from .naming import check_title, free_slug, title_from_slug
 from .operations import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from .past_turns import PastTurns
 from .presets import Presets
 from .starting import starter_files
 from .styles import Styles
+from .usage import UsageBook
+from .workflows import Workflows
 
 
 @cache
@@ -43,10 +47,14 @@ class Workspace(Operations):
         if self.path.exists() and not self.path.is_dir():
             raise InvalidInputError(f"{self.path} is a file. A workspace is a folder.")
         self.shelf, self._designs = _shared((self.path / FOLDER_NAME).resolve())
-        self.models = Models()
+        self.models = Models(self.path)
         self.styles = Styles()
         self.presets = Presets()
         self.library = Library(self)
+        self.usage = UsageBook(self)
+        self.conversations = PastTurns(self)
+        self.workflows = Workflows(self)
+        self.deck = Deck(self)
 
     @classmethod
     def of(cls, scope: Scope) -> "Workspace":

@@ -9,8 +9,6 @@ from functools import partial
 from typing import Any
 
 from ..api.operations import Operation, Scope, table
-from ..api.workspace import Workspace
-from ..errors import NotFoundError
 from .commands import Command, add_design, add_json, design_of, workspace_of
 from .judging import PRINTERS, exit_code
 from .printing import show
@@ -27,15 +25,6 @@ def verbs() -> dict[str, Command]:
     }
 
 
-def _needs_design(entry: Operation) -> bool:
-    assert entry.owner is not None
-    try:
-        entry.owner.of(Scope("cli", "host", Workspace()))
-    except NotFoundError:
-        return True
-    return False
-
-
 def _kinds(schema: dict[str, Any]) -> list[dict[str, Any]]:
     return [kind for kind in schema.get("anyOf", [schema]) if kind.get("type") != "null"]
 
@@ -50,7 +39,7 @@ def _value(types: set[str], text: str) -> Any:
 
 
 def _configure(entry: Operation, parser: ArgumentParser) -> None:
-    if _needs_design(entry):
+    if entry.needs_design:
         add_design(parser)
     add_json(parser)
     whole = entry.arguments.model_json_schema()
@@ -75,7 +64,7 @@ def _run(entry: Operation, options: Namespace) -> int:
     arguments = {name.removeprefix(_PREFIX): value for name, value in vars(options).items() if name.startswith(_PREFIX)}
     if arguments.get(_FROM_STDIN) == "-":
         arguments[_FROM_STDIN] = sys.stdin.buffer.read()
-    design = design_of(options) if _needs_design(entry) else None
+    design = design_of(options) if entry.needs_design else None
     result = entry.call(Scope("cli", "host", workspace_of(options), design), arguments)
     if entry.result.core_schema["type"] == "bytes" and not options.json:
         sys.stdout.buffer.write(base64.urlsafe_b64decode(result))

@@ -29,19 +29,24 @@ from pydantic_ai import (
     UserContent,
 )
 from pydantic_ai.capabilities import AbstractCapability
+from pydantic_ai.models import Model
 
 from ...errors import AgentError, FrozenError, StorageError, StudioError
 from ...settings import Settings
 from ..chat import Chat
+from ..deck.dealer import Dealer
 from ..providers import Connection
 from ..tools import AgentTool
-from ..turn import Turn
+from ..turn import Noted, Turn
+from ..usage.meter import Meter
 from ..vision import Picture
+from .metering import Metered
 from .models import build, explain
 from .progress import REPORT_SECONDS, Progress
 from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
 from .repair import listed, repair
-from .sight import Sight, usage_of, without_pictures
+from .sight import Sight, without_pictures
+from .steering import Steering, effort
 
 MAX_REQUESTS = 60
 
@@ -56,6 +61,8 @@ class Job:
     settings: Settings
     progress: Progress
     cancelled: threading.Event
+    dealer: Dealer
+    meter: Meter
     pictures: Sequence[Picture] = ()
     role: str = "instructions.md"
     """The file in the agent package that holds its instructions."""
@@ -81,6 +88,14 @@ class _Guard(AbstractCapability[None]):
         return response
 
 
+def instructions(role: str = Job.role) -> str:
+    return (files("design_studio_nb.agent") / role).read_text(encoding="utf-8")
+
+
+def context_size(settings: Settings, model: Model | None) -> int:
+    return settings.context_tokens or (model and model.context_window) or DEFAULT_CONTEXT_TOKENS
+
+
 def converse(job: Job, new_findings: Callable[[], list[str]] | None = None) -> str | None:
     """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled.
 
@@ -102,14 +117,20 @@ def converse(job: Job, new_findings: Callable[[], list[str]] | None = None) -> s
 
 async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> str:
     model, usage, token = build(job.connection), RunUsage(), CancellationToken()
-    context_tokens = job.settings.context_tokens or model.context_window or DEFAULT_CONTEXT_TOKENS
-    sight = Sight(job.turn, job.settings, usage)
+    context_tokens = context_size(job.settings, model)
+    sight = Sight(job.turn, job.settings, job.meter)
+
+    def warn(text: str) -> None:
+        if (note := Noted(text, warning=True)) not in job.turn.items:
+            job.turn.items.append(note)
+
     agent = Agent(
-        model,
+        Metered(model, job.connection, job.meter),
         deps_type=type(None),
-        instructions=(files("design_studio_nb.agent") / job.role).read_text(encoding="utf-8"),
+        instructions=instructions(job.role),
+        model_settings=effort(job.connection, job.settings),
         tools=[_tool(tool, sight) for tool in job.tools],
-        capabilities=[_Guard(context_tokens)],
+        capabilities=[_Guard(context_tokens), Steering(job.dealer, job.prompt, warn)],
         retries=3,
     )
 
@@ -144,11 +165,12 @@ async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> s
         async with agent:
             await say([job.prompt, *await sight.attached(job.pictures)] if job.pictures else job.prompt)
             if new_findings and job.settings.repair_rounds:
+                job.meter.purpose = "repair"
                 await repair(job, new_findings, say)
         return ModelMessagesTypeAdapter.dump_json(list(map(without_pictures, messages))).decode()
     finally:
         ticking.cancel()
-        job.turn.usage = usage_of(usage)
+        job.turn.usage = job.meter.usage
 
 
 def _tool(tool: AgentTool, sight: Sight) -> Tool[None]:

@@ -11,7 +11,9 @@ from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...errors import AgentError, StudioError, missing_extra
 from ..providers import Connection
+from ..usage.meter import Meter
 from ..vision import takes_tools
+from .metering import Metered
 
 pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
 
@@ -92,7 +94,7 @@ def explain(error: Exception, connection: Connection) -> StudioError:
     return AgentError(message)
 
 
-def probe(connection: Connection) -> None:
+def probe(connection: Connection, meter: Meter) -> None:
     """Make one small request the way that a turn does, streamed and with a tool, and raise if it fails."""
 
     async def request() -> None:
@@ -100,7 +102,7 @@ def probe(connection: Connection) -> None:
         prompt = [ModelRequest.user_text_prompt("Reply with the word OK.")]
         async with (
             asyncio.timeout(PROBE_SECONDS),
-            build(connection) as model,
+            Metered(build(connection), connection, meter) as model,
             model_request_stream(model, prompt, model_request_parameters=tools) as stream,
         ):
             async for _ in stream:

@@ -8,15 +8,18 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse, RunUsage, UserContent, UserPromptPart
+from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse, UserContent, UserPromptPart
 from pydantic_ai.direct import model_request_stream
 
 from ...browser.pictures import for_model
 from ...errors import AgentError, StudioError
 from ...settings import Settings
 from ..providers import Connection
-from ..turn import Noted, Turn, Usage
+from ..turn import Noted, Turn
+from ..usage.ledger import Purpose
+from ..usage.meter import Meter
 from ..vision import NO_VISION, Picture, Route, find_route
+from .metering import Metered
 from .models import build, explain
 
 LOOK_SECONDS = 120
@@ -28,25 +31,27 @@ _DESCRIBE = (
 _UNSEEN = "You cannot see images. Never say that you looked at one or checked anything visually."
 
 
-def look(model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float) -> tuple[str, Usage]:
-    """One question with no tools. Return the answer and what it used."""
+def look(model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float, meter: Meter) -> str:
+    """One question with no tools."""
     with ThreadPoolExecutor(1) as worker:  # A kernel's own thread already runs a loop.
-        response = worker.submit(asyncio.run, _look(model, instructions, content, seconds)).result()
-    (used := RunUsage(requests=1)).incr(response.usage)
-    return response.text or "", usage_of(used)
-
-
-def usage_of(usage: RunUsage) -> Usage:
-    cost = None if usage.cost is None else float(usage.cost)
-    return Usage(usage.requests, usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, cost)
+        return worker.submit(asyncio.run, _look(model, instructions, content, seconds, meter)).result().text or ""
 
 
 async def _look(
-    model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float
+    model: Connection,
+    instructions: str,
+    content: Sequence[str | Picture],
+    seconds: float,
+    meter: Meter,
+    purpose: Purpose | None = None,
 ) -> ModelResponse:
     prompt = [ModelRequest(parts=[UserPromptPart(_pixels(content))], instructions=instructions)]
     try:
-        async with asyncio.timeout(seconds), build(model) as built, model_request_stream(built, prompt) as stream:
+        async with (
+            asyncio.timeout(seconds),
+            Metered(build(model), model, meter, purpose) as built,
+            model_request_stream(built, prompt) as stream,
+        ):
             async for _ in stream:
                 pass
             response = stream.get()
@@ -70,10 +75,10 @@ def _pixels(content: Sequence[str | Picture]) -> list[UserContent]:
 class Sight:
     """The eyes of one turn. What the agent could not see itself is noted in the turn, for the person."""
 
-    def __init__(self, turn: Turn, settings: Settings, usage: RunUsage) -> None:
+    def __init__(self, turn: Turn, settings: Settings, meter: Meter) -> None:
         self._turn = turn
         self._settings = settings
-        self._usage = usage
+        self._meter = meter
 
     @cached_property
     def _route(self) -> Route | None:
@@ -104,8 +109,7 @@ class Sight:
         if route.name == "primary":
             return _pixels(pictures)
         question = f"The request: {self._turn.request[:3000]}"
-        response = await _look(route.connection, _DESCRIBE, [question, *pictures], LOOK_SECONDS)
-        self._usage.incr(RunUsage(requests=1) + response.usage)
+        response = await _look(route.connection, _DESCRIBE, [question, *pictures], LOOK_SECONDS, self._meter, "vision")
         names = ", ".join(picture.name for picture in pictures)
         self._note(f"{route.connection.label} described {names} to the agent.")
         return [f"You cannot see {names}. A vision model describes it so:\n{response.text}"]

@@ -75,20 +75,22 @@ class Chatting(Part):
         if not (about_selection or images) and session.part(Freezing).take_approval(request):
             return
         element = session.part(Picking).current() if about_selection else None
-        width = viewport_size(session.viewport)[0]
-        view = f"The person is looking at {session.page.path}, {width} px wide." if session.page else None
         design = session.scope.design
-        design.chat.ask(request, element, queue=True, view=view, images=design_images(design, images))
+        design.chat.ask(request, element, queue=True, view=self.looking_at(), images=design_images(design, images))
         if session.revision:
             session.show_revision(None)
+
+    def looking_at(self) -> str | None:
+        page, width = self.session.page, viewport_size(self.session.viewport)[0]
+        return f"The person is looking at {page.path}, {width} px wide." if page else None
 
     @operation("describe", "edit", via=WIDGET)
     def describe(self, request: str, by_coder: bool = False) -> None:
         """Start a new design from a description, and open it."""
         if not by_coder:
             configured(settings.load())
-        title = title_from_request(check_request(request))
-        self.session.open(self.session.workspace.create_titled(title, request).slug)
+        brief = self.session.workspace.deck.rewrite(check_request(request))
+        self.session.open(self.session.workspace.create_titled(title_from_request(brief), brief).slug)
         self.session.call("send_to_coder" if by_coder else "send", {"request": request})
 
     @operation("park", "edit", writes=True, via=WIDGET)

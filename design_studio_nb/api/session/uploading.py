@@ -49,7 +49,7 @@ class Uploading(Part):
     @operation("join_upload", "edit", writes=True, via=WIDGET, slow=True)
     def join(self, key: Key, name: str, slug: str) -> Joined:
         """Add an uploaded file to a design: code beside its like, anything else to the assets."""
-        design, data = self.session.workspace[slug], self._take(key)
+        design, data = self.session.workspace[slug], self.take(key)
         with design.folder.writing():
             files = design.folder.scan()
             if (folder := _CODE_FOLDERS.get(posixpath.splitext(name)[1].lower())) is None:
@@ -64,9 +64,9 @@ class Uploading(Part):
     @operation("preset_from_upload", "edit", via=WIDGET, slow=True)
     def preset(self, key: Key, name: str, mode: Mode = "light") -> Preset:
         """Make a preset from an uploaded token file or image."""
-        return self.session.workspace.presets.import_bytes(self._take(key), name, mode=mode)
+        return self.session.workspace.presets.import_bytes(self.take(key), name, mode=mode)
 
-    def _take(self, key: str) -> bytes:
+    def take(self, key: str) -> bytes:
         if (data := (self._partial or {}).pop(key, None)) is None:
             raise ConflictError("The upload was interrupted. Add the file again.")
         return bytes(data)

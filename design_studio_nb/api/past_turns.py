@@ -1,0 +1,62 @@
+"""A search through the conversations of all of a workspace's designs."""
+
+import heapq
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from ..agent.turn import Said, Turn
+from ..errors import StudioError
+from .operations import Operations, Scope, operation
+
+if TYPE_CHECKING:
+    from .workspace import Workspace
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    design: str
+    title: str
+    turn: Turn
+
+
+class PastTurns(Operations):
+    """
+    >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
+    """
+
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    @classmethod
+    def of(cls, scope: Scope) -> "PastTurns":
+        return scope.workspace.conversations
+
+    @operation("conversations", "edit", slow=True)
+    def search(
+        self,
+        query: str = "",
+        slug: str | None = None,
+        limit: Annotated[int, Field(ge=1, le=200)] = 30,
+        before: str | None = None,
+    ) -> list[PastTurn]:
+        """Find past turns by words of the request or the reply, newest first. `before` is a turn's id."""
+        chats = [self._turns(self._workspace[slug].slug, before)] if slug else []
+        chats = chats or [self._turns(each, before) for each in self._workspace.shelf.slugs()]
+        merged, words = heapq.merge(*chats, key=lambda item: item.turn.id, reverse=True), query.casefold().split()
+        return list(islice((item for item in merged if _mentions(item.turn, words)), limit))
+
+    def _turns(self, slug: str, before: str | None) -> Iterator[PastTurn]:
+        with suppress(StudioError):  # One damaged design must not hide the others' chats.
+            design = self._workspace[slug]
+            title = design.title
+            yield from (PastTurn(slug, title, turn) for turn in design.chat.stored.turns(before))
+
+
+def _mentions(turn: Turn, words: list[str]) -> bool:
+    text = " ".join([turn.request, *(item.text for item in turn.items if isinstance(item, Said))]).casefold()
+    return all(word in text for word in words)

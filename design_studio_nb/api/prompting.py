@@ -1,0 +1,87 @@
+"""The parts of a turn's first request, shared by the turn itself and by the deck's preview of it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .. import settings
+from ..agent.chat import Clock, Memory
+from ..agent.providers import configured
+from .briefing import briefing
+from .element import Element
+from .guest import Guest
+from .operations import Operation, table
+
+if TYPE_CHECKING:
+    from ..agent.deck.dealer import Dealer
+    from .design import Design
+
+
+@dataclass(frozen=True)
+class PromptMessage:
+    role: str
+    text: str
+
+
+@dataclass(frozen=True)
+class PromptPreview:
+    """`knowledge` names the entries that came in, and `options` are the sampling and effort settings."""
+
+    messages: list[PromptMessage]
+    tools: list[str]
+    options: dict[str, Any]
+    knowledge: list[str]
+    warnings: list[str]
+
+    @property
+    def system(self) -> str:
+        return self.messages[0].text
+
+    @property
+    def user(self) -> str:
+        return self.messages[-1].text
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*self.warnings, *(f"[{item.role}]\n{item.text}" for item in self.messages)])
+
+
+def agent_operations() -> list[Operation]:
+    return [entry for entry in table().values() if entry.allows("agent", "edit")]
+
+
+def last_memory(design: "Design", before: str | None) -> Memory | None:
+    chat = design.chat.stored
+    return next(filter(None, map(chat.memory, chat.turns(before))), None)
+
+
+def dealer_for(design: "Design", request: str, before: str | None, memory: Memory | None) -> "Dealer":
+    from ..agent.deck.dealer import Dealer
+
+    earlier = design.chat.stored.turns(before)
+    return Dealer(design.workspace.deck.state, request, earlier, memory.clock if memory else Clock(), design.id)
+
+
+def user_prompt(context: str, request: str, parked: str | None = None) -> str:
+    return "\n\n".join(filter(None, [f"<context>\n{context}\n</context>", request, parked]))
+
+
+def preview(design: "Design", request: str, element: Element | None, view: str | None) -> PromptPreview:
+    from ..agent.llm.loop import context_size, instructions
+    from ..agent.llm.models import build
+    from ..agent.llm.recall import earlier_messages
+    from ..agent.llm.steering import effort, transcript
+
+    chosen, chat, memory = settings.load(), design.chat.stored, last_memory(design, None)
+    connection = configured(chosen) if chosen.model else None
+    request = design.workspace.deck.rewrite(request.strip())
+    dealer = dealer_for(design, request, None, memory)
+    hand = dealer.deal()
+    earlier = earlier_messages(chat, chat.turns(), context_size(chosen, build(connection) if connection else None))
+    prompt = user_prompt(briefing(Guest(design), memory, element, view), request)
+    messages = [("system", hand.system(instructions())), *transcript(earlier), ("user", hand.user(prompt))]
+    return PromptPreview(
+        [PromptMessage(*message) for message in messages],
+        [entry.name for entry in agent_operations() if dealer.allows(entry.name)],
+        {**(effort(connection, chosen) if connection else {}), **hand.sampling},
+        hand.knowledge,
+        hand.warnings,
+    )

@@ -1,0 +1,46 @@
+"""Runs workflows for an open Studio."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...errors import ConflictError
+from ..operations import WIDGET, operation
+from ..workflow_run import StepProgress, WorkflowRun
+from ..workflows import Workflows
+from .events import Event
+from .part import Part
+
+
+@dataclass(frozen=True)
+class WorkflowProgress(Event):
+    name: str
+    steps: list[StepProgress]
+    finished: bool
+    kind: Literal["workflow"] = "workflow"
+
+
+class WorkflowRunning(Part):
+    _run: WorkflowRun | None = None
+    _name = ""
+
+    def greet(self) -> None:
+        if self._run:
+            self._send(self._run)
+
+    @operation("run_workflow", "edit", via=WIDGET)
+    def run(self, name: str) -> None:
+        """Start a workflow on the open design. Its progress comes as events."""
+        if self._run and not self._run.finished:
+            raise ConflictError(f"The workflow {self._name} is still running. Wait for it or cancel it.")
+        flow, self._name = Workflows.of(self.session.scope)[name], name
+        self._run = None
+        self._run = flow.run(self.session.scope.design, self._send)
+
+    @operation("cancel_workflow", "edit", via=WIDGET)
+    def cancel(self) -> None:
+        """Stop the running workflow. What its steps have done stays."""
+        if self._run:
+            self._run.cancel()
+
+    def _send(self, run: WorkflowRun) -> None:
+        self.session.send(WorkflowProgress(self._name, run.brief(), run.finished))

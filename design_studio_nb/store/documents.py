@@ -1,0 +1,48 @@
+"""JSON files that people edit by hand, and their faults in words."""
+
+import json
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from ..disk import disk_errors
+from ..errors import InvalidInputError
+
+MAX_DOCUMENT_BYTES = 4_000_000
+
+M = TypeVar("M", bound=BaseModel)
+
+
+def read_document(path: Path) -> bytes | None:
+    """None if there is no such file. One that is too large is read just far enough to be refused."""
+    if not path.is_file():
+        return None
+    with disk_errors(f"read {path.name}"), path.open("rb") as file:
+        return file.read(MAX_DOCUMENT_BYTES + 1)
+
+
+def parse_json(data: bytes, name: str) -> Any:
+    """UTF-8, 16 or 32, with or without a byte-order mark."""
+    if len(data) > MAX_DOCUMENT_BYTES:
+        raise InvalidInputError(f"{name} is larger than {MAX_DOCUMENT_BYTES // 1_000_000} MB. Leave some of it out.")
+    try:
+        return json.loads(data)
+    except json.JSONDecodeError as error:
+        raise InvalidInputError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}. Fix it.") from None
+    except UnicodeDecodeError:
+        raise InvalidInputError(f"{name} is not Unicode text. Save it as UTF-8.") from None
+    except (RecursionError, ValueError):
+        raise InvalidInputError(f"{name} is nested too deeply, or holds an endless number. Fix it.") from None
+
+
+def checked(model: type[M], value: object, name: str) -> M:
+    try:
+        return model.model_validate(value)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = " ".join(f"#{part + 1}" if isinstance(part, int) else part[:40] for part in first["loc"])
+        fault = "There is no such field" if first["type"] == "extra_forbidden" else first["msg"]
+        raise InvalidInputError(
+            f"{name} is not valid{f' at {place}' if place else ''}: {fault.removeprefix('Value error, ')}. Fix it."
+        ) from None
