@@ -17,6 +17,7 @@ from ..errors import AccessError, InvalidInputError, UnavailableError
 from .coding import CoderRun
 from .project import tracked_project
 from .project_files import ProjectFiles
+from .prompting import dealer_for, last_memory
 
 REPORTED_CHARACTERS = 12_000
 _WRITERS = ("write_file", "edit_file")
@@ -51,6 +52,8 @@ class BuilderRun(CoderRun):
             self._settings,
             Progress(self.turn, self._announce, lambda _path, _text: None),
             self._cancelled,
+            dealer_for(self.design, self.turn.request, self.turn.id, last_memory(self.design, self.turn.id)),
+            self._meter(),
             self._images,
             role="building.md",
         )

@@ -89,7 +89,7 @@ class Deck(Operations):
         self._add_knowledge([entry])
         return entry
 
-    @operation("import_lorebook", "host", via=("cli",))
+    @operation("import_lorebook", "host", via=frozenset(["cli"]))
     def import_lorebook(self, source: str | Path) -> int:
         """Add the entries of a SillyTavern lorebook to the prompt deck. Return how many were new."""
         if (data := read_document(path := Path(source).expanduser())) is None:

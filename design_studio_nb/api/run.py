@@ -255,13 +255,15 @@ class Run(Operations):
         ]
         progress = Progress(turn, self._announce, self._show_draft)
         dealer = dealer_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
-        meter = Meter("turn", lambda: (str(design.workspace.path), self.design.slug), turn.id)
-        model, chosen = self._connection, self._settings
+        model, chosen, meter = self._connection, self._settings, self._meter()
         job = Job(turn, chat, prompt, tools, model, chosen, progress, self._cancelled, dealer, meter, self._images)
         try:
             return converse(job, lambda: new_findings(self.design, turn))
         finally:
             self._clock = dealer.clock
+
+    def _meter(self) -> Meter:
+        return Meter("turn", lambda: (str(self.design.workspace.path), self.design.slug), self.turn.id)
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
         scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)

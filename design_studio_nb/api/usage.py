@@ -73,7 +73,7 @@ class UsageBook(Operations):
         here = str(self._workspace.path)
         return [entry for entry in ledger.entries(_day(since), _day(until)) if everywhere or entry.workspace == here]
 
-    @operation("usage", "host", via=("cli",))
+    @operation("usage", "host", via=frozenset(["cli"]))
     def total(
         self, since: str | date | None = None, until: str | date | None = None, everywhere: bool = False
     ) -> UsageTotal:

@@ -21,6 +21,7 @@ from .naming import check_title, free_slug, title_from_slug
 from .operations import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
 from .past_turns import PastTurns
 from .presets import Presets
+from .skins import Skins
 from .starting import starter_files
 from .styles import Styles
 from .usage import UsageBook
@@ -55,6 +56,7 @@ class Workspace(Operations):
         self.conversations = PastTurns(self)
         self.workflows = Workflows(self)
         self.deck = Deck(self)
+        self.skins = Skins(self)
 
     @classmethod
     def of(cls, scope: Scope) -> "Workspace":

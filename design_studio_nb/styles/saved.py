@@ -1,4 +1,4 @@
-"""What a user keeps across workspaces: custom styles and identity presets, one JSON file each."""
+"""What a user keeps across workspaces: custom styles, identity presets and skins, one JSON file each."""
 
 import hashlib
 import unicodedata
@@ -38,7 +38,7 @@ class Saved(BaseModel):
 class Drawer:
     """The saved items of one kind, by id."""
 
-    def __init__(self, kind: Literal["style", "preset"], prefix: str = "") -> None:
+    def __init__(self, kind: Literal["style", "preset", "skin"], prefix: str = "") -> None:
         self._kind, self._prefix = kind, prefix
 
     @property

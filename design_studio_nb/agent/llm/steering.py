@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import cast
 
 from pydantic_ai import (
     InstructionPart,
@@ -73,7 +73,9 @@ def _reworded(messages: Sequence[ModelMessage], old: str, new: str) -> list[Mode
     """Replace the latest user message that is `old`, or starts with it and goes on with pictures."""
     result = list(messages)
     for index, message in reversed(list(enumerate(messages))):
-        parts: list[Any] = list(message.parts)
+        if not isinstance(message, ModelRequest):
+            continue
+        parts = list(message.parts)
         for place, part in reversed(list(enumerate(parts))):
             if isinstance(part, UserPromptPart) and (part.content == old or list(part.content[:1]) == [old]):
                 parts[place] = replace(part, content=new if part.content == old else [new, *part.content[1:]])

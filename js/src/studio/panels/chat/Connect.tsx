@@ -1,8 +1,10 @@
 import { useSignal } from "@preact/signals";
 import type { ModelChoices } from "../../../protocol/generated";
-import { Button, fill, useLoaded, useStudio } from "../../kit";
+import { Button, fill, lazy, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { chat } from "./state";
+
+const Terms = lazy(() => import("../usage/Terms.lazy"));
 
 function Form({ choices }: { choices: ModelChoices }) {
   const studio = useStudio();
@@ -76,6 +78,7 @@ function Form({ choices }: { choices: ModelChoices }) {
         <p class="muted">{fill(text.keyFound, { variable: chosen.key_variable })}</p>
       )}
       {field("model", "")}
+      <Terms provider={form.value.provider} model={form.value.model} />
       {result.value && (
         <p class={`notice ${result.value.ok ? "success" : "error"}`} role="status">
           {result.value.message}

@@ -1,0 +1,47 @@
+"""Keeps an open Studio in the user's skin."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Literal
+from weakref import WeakSet
+
+from ...errors import StudioError
+from ..operations import WIDGET, operation
+from ..skins import FOLLOW, Skin, skin_changed
+from .events import Event
+from .part import Part
+from .uploading import Key, Uploading
+
+
+@dataclass(frozen=True)
+class SkinChanged(Event):
+    id: str
+    css: str
+    kind: Literal["skin"] = "skin"
+
+
+class Skinning(Part):
+    _sent = SkinChanged(FOLLOW, "")
+
+    def greet(self) -> None:
+        _greeted.add(self)
+        with suppress(StudioError):  # Damaged settings are reported where they are needed.
+            skin = self.session.workspace.skins.current
+            if (skin.id, self._sent.id) != (FOLLOW, FOLLOW):
+                self._sent = SkinChanged(skin.id, skin.css)
+                self.session.send(self._sent)
+
+    @operation("skin_from_upload", "host", via=WIDGET, slow=True)
+    def upload(self, key: Key, name: str) -> Skin:
+        """Make a skin from an uploaded CSS token file."""
+        return self.session.workspace.skins.import_bytes(self.session.part(Uploading).take(key), PurePath(name).stem)
+
+
+def _tell_all(_: None) -> None:
+    for part in list(_greeted):
+        part.greet()
+
+
+_greeted: WeakSet[Skinning] = WeakSet()
+skin_changed.connect(_tell_all)

@@ -1,0 +1,20 @@
+import { Book } from "lucide";
+import { lazy, register } from "../../kit";
+import { text } from "../../text/steering";
+
+register({
+  panels: [
+    {
+      id: "deck",
+      side: "left",
+      order: 110,
+      icon: Book,
+      title: () => text.deck,
+      view: lazy(() => import("./Deck.lazy")),
+      needs: "deck",
+      standalone: true,
+      wide: true,
+      more: true,
+    },
+  ],
+});

@@ -1,0 +1,88 @@
+import "./terms.css";
+import { useSignal } from "@preact/signals";
+import type { Price } from "../../../protocol/generated";
+import { fill, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/usage";
+import { Setting } from "../../ui/Setting";
+import { useSaving } from "../../ui/useSaving";
+import { useSettled } from "../../ui/useSettled";
+import { dollars } from "./figures";
+
+const EFFORTS = ["off", "low", "medium", "high"] as const;
+const RATES = ["input", "output", "cached"] as const;
+
+function OwnPrice({ model, price, changed }: { model: string; price: Price | null; changed(): void }) {
+  const { kernel } = useStudio();
+  const rates = useSignal({ input: null, output: null, cached: null, ...price });
+  const { failure, inTurn } = useSaving();
+  function set(name: (typeof RATES)[number], value: number | null) {
+    const next = { ...rates.value, [name]: value };
+    rates.value = next;
+    if ((next.input === null) !== (next.output === null)) return;
+    void inTurn(() => kernel.call("set_price", { model, ...next }).then(changed));
+  }
+  return (
+    <details class="own-price">
+      <summary class="muted">{text.setPrice}</summary>
+      <p class="muted">{text.perMillion}</p>
+      <div class="settings-grid">
+        {RATES.map((name) => (
+          <Setting
+            key={name}
+            label={text[name]}
+            kind="number"
+            value={rates.value[name]}
+            onChange={(value) => set(name, value)}
+          />
+        ))}
+      </div>
+      {failure.value && <p class="notice error">{failure.value}</p>}
+    </details>
+  );
+}
+
+/** The part of the model picker that says what a model costs and how hard it thinks. */
+export default function Terms({ provider, model }: { provider: string; model: string }) {
+  const studio = useStudio();
+  const [name, saves] = [useSettled(model), useSignal(0)];
+  const { value: terms } = useLoaded(
+    () => studio.kernel.call("model_terms", { provider, model: name }),
+    [provider, name, saves.value],
+  );
+  const price = terms?.price;
+  async function choose(effort: string) {
+    await studio.act("save_settings", { changes: { reasoning_effort: effort || null } });
+    saves.value++;
+  }
+  return (
+    <>
+      <label class="field">
+        <span>{text.effort}</span>
+        <select disabled={!terms} value={terms?.effort ?? ""} onChange={(event) => choose(event.currentTarget.value)}>
+          <option value="">{text.effortDefault}</option>
+          {EFFORTS.map((effort) => (
+            <option key={effort} value={effort}>
+              {text[effort]}
+            </option>
+          ))}
+        </select>
+      </label>
+      <div class="field">
+        <span>{text.price}</span>
+        <p>
+          {price
+            ? fill(text.priced, { input: dollars(price.input), output: dollars(price.output) })
+            : terms && text.unknown}
+        </p>
+      </div>
+      {terms && name && (
+        <OwnPrice
+          key={terms.label}
+          model={terms.label}
+          price={terms.own_price ? terms.price : null}
+          changed={() => saves.value++}
+        />
+      )}
+    </>
+  );
+}
