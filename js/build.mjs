@@ -86,6 +86,7 @@ const design = await bundle("src/design/main.ts", "esm");
 files["design.js"] = `const STUDIO_CSS=${design.css};${design.js}`;
 for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "iife")).js;
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife")).js;
+for (const name of ["data", "charts"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "cjs")).js;
 files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");
 files["axe.js"] = await readFile(path.join(axe, "axe.min.js"), "utf8");

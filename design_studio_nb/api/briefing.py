@@ -26,7 +26,7 @@ def briefing(guest: Guest, memory: Memory | None, element: Element | None, view:
         f"Pages: {_some([f'{page.id} ({page.path})' for page in design.pages])}.",
         f"Files: {_some(sorted(files, key=lambda path: path.count('/')))}.",
     ]
-    parts += filter(None, [view, design.styling.guidance()])
+    parts += filter(None, [view, design.styling.guidance(), design.data.briefing()])
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
     if is_blank(guest):

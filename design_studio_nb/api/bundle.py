@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..data.stored import contract
 from ..disk import disk_errors
 from ..errors import StudioError
 from .capture import Version
 from .checking import VIEWPORTS, check
+from .data_briefing import page_api, schema_text
 from .exporting import snapshot_files, zipped
 from .naming import free_slug
 from .starting import BRIEF
@@ -90,10 +92,19 @@ def _findings(design: "Design", revision: str) -> Files:
     yield "findings.txt", f"{check(Version.at(design, revision))}\n".encode()
 
 
+def _data(design: "Design", _revision: str) -> Files:
+    if schema := contract(design.path):
+        intro = (
+            "# Data\n\nThe design was frozen with this schema. Its `data-nb-*` attributes say what each element shows."
+        )
+        yield "DATA.md", f"{intro}\n\n{schema_text(schema)}\n\n{page_api()}".encode()
+
+
 _PARTS: dict[str, Callable[["Design", str], Files]] = {
     "the zip": _zip,
     "the brief": _brief,
     "tokens": _tokens,
+    "the data contract": _data,
     "screenshots": _screenshots,
     "findings": _findings,
 }

@@ -2,10 +2,11 @@
 
 import base64
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..browser.scene import Box, Scene
+from ..data.stand_ins import State
 from ..errors import ConflictError
 from ..preview.site import Site
 from ..store.paths import is_public
@@ -46,6 +47,11 @@ class Version:
             raise ConflictError(f"The frozen files of {design.slug} are not in this history. Thaw and freeze it again.")
         return cls(design, stamp)
 
+    @property
+    def revision(self) -> str:
+        """A step of history that has these files."""
+        return next(step.id for step in self.design.history if step.stamp == self.tree)
+
     def pages_using(self, files: Collection[str]) -> list[str]:
         """The pages among these files, then the others if there is a file that any page might load."""
         pages = sorted(self.manifest.pages, key=lambda page: page.id != self.manifest.default)
@@ -59,8 +65,9 @@ class Version:
         changed = self.design.folder.repository.changes(older.tree, self.tree)
         return self.pages_using(changed) or [find_page(self.manifest, None).path]
 
-    def scene(self, page: str | None, viewport: Viewport) -> Scene:
-        return Scene(self.site, find_page(self.manifest, page).path, viewport_size(viewport), self.allowed)
+    def scene(self, page: str | None, viewport: Viewport, state: State = "real") -> Scene:
+        site = replace(self.site, state=state)
+        return Scene(site, find_page(self.manifest, page).path, viewport_size(viewport), self.allowed)
 
     def capture(
         self, page: str | None, viewport: Viewport, full_page: bool = False, selector: str | None = None

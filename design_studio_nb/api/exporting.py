@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..data.stand_ins import stand_in_catalogue
 from ..disk import replace_file
 from ..errors import InvalidInputError
 from ..store.paths import is_public
@@ -71,11 +72,19 @@ def as_zip(design: "Design", _page: str | None = None) -> Rendered:
     return Rendered(zipped(files), outside_addresses(files))
 
 
-def as_html(design: "Design", page: str | None = None) -> Rendered:
+def as_html(design: "Design", page: str | None = None, data: bool = False) -> Rendered:
+    """With `data`, the bound rows are in the file. Without, it has stand-ins."""
     from ..preview.standalone import standalone_page
 
-    files = {path: data for path, data in snapshot_files(design).items() if is_public(path)}
-    return Rendered(*standalone_page(files, design.pages[page].path, design.title))
+    files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
+    catalogue = design.data.embedded() if data else stand_in_catalogue(design.data.schema, python=False)
+    text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
+    if data:
+        notes += [f"It holds every row and column of {', '.join(design.data.bound)}."]
+        return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])
+    return Rendered(
+        text, outside, notes + ["It shows stand-ins. data=True embeds the rows."] * bool(catalogue.bindings)
+    )
 
 
 def as_png(design: "Design", page: str | None = None) -> Rendered:
@@ -98,20 +107,22 @@ FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
 """Each takes the design and the page that was asked for, if any."""
 
 
-def render(design: "Design", suffix: str, page: str | None = None) -> Rendered:
+def render(design: "Design", suffix: str, page: str | None = None, data: bool = False) -> Rendered:
     if suffix.lower() not in FORMATS:
         raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
-    made = FORMATS[suffix.lower()](design, page)
+    made = as_html(design, page, data) if data else FORMATS[suffix.lower()](design, page)
     design.workspace.library.note_export(design.id)
     return made
 
 
-def export(design: "Design", path: str | os.PathLike[str], page: str | None = None) -> Export:
+def export(design: "Design", path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
     target = Path(path).expanduser().resolve()
     if target.is_dir():
         raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
     if target.is_relative_to(design.workspace.shelf.root):
         raise InvalidInputError(f"{target} is among the designs' own files. Export to a place outside design-studio/.")
-    made = render(design, target.suffix, page)
+    if data and target.suffix.lower() != ".html":
+        raise InvalidInputError("Only an .html export can hold data. Name such a file, or leave out data=True.")
+    made = render(design, target.suffix, page, data)
     replace_file(target, made.data)
     return Export(target, len(made.data), made.outside, made.notes)

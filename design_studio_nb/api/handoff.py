@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..data.stored import as_json
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError, StudioError
 from ..signals import Signal
 from ..store.journal import SELF
@@ -79,7 +80,10 @@ class Handoff(Operations):
             if not design.frozen:
                 stamp = design.history.save(f"Frozen: {note}"[:MAX_NOTE_CHARACTERS] if note else "Frozen").stamp
                 named = os.path.relpath(place, project) if place.is_relative_to(project) else place.name
-                design.update_record(freeze=Freeze(stamp=stamp, time=time.time(), note=note, target=named))
+                contract = as_json(design.data.schema)
+                design.update_record(
+                    freeze=Freeze(stamp=stamp, time=time.time(), note=note, target=named, data=contract)
+                )
             if self._trusted:
                 confirm_target(design, place)
         design.handoff.changed.emit(None)

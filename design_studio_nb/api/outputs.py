@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from .binder import Binder
 from .exporting import Export, export
 from .operations import Operations, Scope, operation
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
     from .design import Design
 
 
-class Outputs(Operations):
+class Outputs(Binder, Operations):
     """A part of `Design`."""
 
     _shown: Any = None
@@ -20,23 +21,25 @@ class Outputs(Operations):
     def of(cls, scope: Scope) -> "Outputs":
         return scope.design
 
-    @operation("export", "host", via=["cli"], slow=True)
-    def export(self, path: str | Path, page: str | None = None) -> Export:
+    @operation("export", "host", via=["cli"], slow=True, omit=["data"])
+    def export(self, path: str | Path, page: str | None = None, data: bool = False) -> Export:
         """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf.
 
         >>> design.export("shop.html").outside
         ['https://fonts.googleapis.com/css2?family=Inter']
         """
-        return export(cast("Design", self), path, page)
+        return export(cast("Design", self), path, page, data)
 
-    def widget(self, page: str | None = None, height: int | None = None) -> "DesignWidget":
+    def widget(self, page: str | None = None, height: int | None = None, frozen: bool = False) -> "DesignWidget":
         """The design alone, as a live widget. It is as tall as its content, unless `height` gives pixels.
+
+        With `frozen`, it shows the files as they were frozen, whatever happens to them later.
 
         >>> ipywidgets.VBox([slider, design.widget()])
         """
         from ..widget.design import DesignWidget
 
-        return DesignWidget(cast("Design", self), page, height)
+        return DesignWidget(cast("Design", self), page, height, frozen)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # One widget serves every display, so that showing a design again and again costs nothing more.

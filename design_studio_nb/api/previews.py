@@ -4,6 +4,7 @@ import time
 from typing import TYPE_CHECKING
 
 from .. import settings
+from ..errors import ConflictError
 from ..preview.grants import Grant, mint
 from ..preview.policy import check_origin
 
@@ -17,13 +18,18 @@ def allowed_origins(design: "Design") -> list[str]:
 
 
 def set_allowed(design: "Design", origin: str, allowed: bool) -> None:
+    if allowed and design.data.bound:
+        raise ConflictError("A page with real data may reach no other host. Unbind the data, or add the file to it.")
     origins = set(allowed_origins(design)) - {origin := check_origin(origin)} | ({origin} if allowed else set())
     settings.update(allowed_origins=settings.load().allowed_origins | {_key(design): sorted(origins)})
 
 
-def grant_for(design: "Design", revision: str | None = None, expires: float | None = None) -> Grant:
+def grant_for(
+    design: "Design", revision: str | None = None, expires: float | None = None, sealed: bool = False
+) -> Grant:
     tree = design.folder.journal.find(revision).tree if revision else None
-    return Grant(str(design.path), str(design.folder.repository.path), tree, allowed_origins(design), expires=expires)
+    allowed = [] if sealed else allowed_origins(design)
+    return Grant(str(design.path), str(design.folder.repository.path), tree, allowed, sealed, expires=expires)
 
 
 def link(design: "Design", path: str, seconds: float) -> tuple[str | None, str]:

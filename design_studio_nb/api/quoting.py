@@ -74,7 +74,16 @@ def _quote_old(selection: Selection) -> str:
 def _browser_facts(selection: Selection) -> list[str]:
     styles = "; ".join(f"{name}: {selection.styles[name]}" for name in _KEY_STYLES if name in selection.styles)
     facts = [f"It is {selection.box.width:.0f} by {selection.box.height:.0f} px. Computed: {styles}."]
-    if selection.made_by_script:
+    if selection.private:  # A script can put rows into a style, and a bar's size is a value.
+        facts = ["The page shows private data, so any text of it here is a stand-in."]
+    if selection.bound:
+        facts.append(f"It shows the bound data {selection.bound}.")
+    if selection.made_by_script and selection.bound:
+        facts.append(
+            f"The page API made this <{selection.pick.tag}>, with text such as {selection.pick.text!r}, from the "
+            "data-nb-* element in the source below. Change that element or the CSS."
+        )
+    elif selection.made_by_script:
         facts.append(
             f"A script made this <{selection.pick.tag}>, whose text is {selection.pick.text!r}. It is in no HTML file: "
             "the source below is its nearest written ancestor. Change the script or the CSS."

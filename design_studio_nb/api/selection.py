@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import turbohtml
 from pydantic import BaseModel, Field
 
+from ..data.origins import PLAIN_TAGS, known_origin
 from ..errors import ConflictError, InvalidInputError
 from ..source.cascade import Rule, page_rules
 from ..source.html import Html, children, parse_html
@@ -47,6 +48,8 @@ class Pick(BaseModel):
     styles: Annotated[dict[Short, Short], Field(max_length=80)]
     rules: Annotated[list[Number], Field(max_length=500)] = []
     """Positions, among the page's rules, of those that apply at this viewport."""
+    bound: Annotated[str, Field(max_length=1000)] | None = None
+    """The binding that it shows, with its column, as in "sales.revenue"."""
 
 
 @dataclass(frozen=True)
@@ -99,9 +102,31 @@ class Selection(Element):
 
     def measure(self, pick: Pick) -> None:
         """Take the box, styles and rules from a newer report on the same element."""
-        self.pick = pick
+        self._pick, self._was_private = pick, self.design.data.private
         rules = page_rules(parse_html(self._site.read(self.file) or b""), self.file, self._site.read)
         self._applied = {_identity(rules[index]) for index in pick.rules if index < len(rules)}
+
+    @property
+    def private(self) -> bool:
+        """Whether the frame may have shown real rows, so that nothing it says may be passed on."""
+        return self._was_private or self.design.data.private
+
+    @property
+    def pick(self) -> Pick:
+        """The frame's report. With real rows, its words are replaced by ones that come from source and schema."""
+        pick = self._pick
+        origin = known_origin(pick.bound, self.design.data.schema) if pick.bound else None
+        changes = {"bound": origin.name if origin else None}
+        if self.private:
+            selector = self.as_picked[1].css_path() + "".join(f" > :nth-child({at + 1})" for at in pick.below)
+            tag = pick.tag if pick.tag in PLAIN_TAGS else "element"
+            changes |= {"text": origin.stand_in if origin else "", "selector": selector, "tag": tag}
+        return pick.model_copy(update=changes)
+
+    @property
+    def bound(self) -> str | None:
+        """The binding and column that it shows, such as "sales.revenue"."""
+        return self.pick.bound
 
     @property
     def made_by_script(self) -> bool:
@@ -164,9 +189,11 @@ class Selection(Element):
             )
 
     def set_text(self, text: str, part: int | None = None) -> Element:
+        if self.bound and self.locate()[1].attr("data-nb-value") is not None:
+            raise InvalidInputError(f"That text comes from {self.bound}. Change the data, or its data-nb-format.")
         # The browser's account of the text counts only for the version of the file that it saw.
         if part is None and self.pick.hash == self.design.folder.hash(self.file):
-            written, shown = ("".join(value.split()) for value in (self.locate()[1].text, self.pick.text))
+            written, shown = ("".join(value.split()) for value in (self.locate()[1].text, self._pick.text))
             if not written.startswith(shown):
                 raise InvalidInputError("A script wrote that text, so no file holds it. Ask the agent to change it.")
         return super().set_text(text, part)

@@ -7,6 +7,8 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from ..data.markup import reads_data, typed_figures
+from ..data.stored import read_schema
 from ..shipped import bundle
 from ..source.cascade import page_rules
 from ..source.html import Html, describe, parse_html
@@ -58,9 +60,18 @@ def check(scenes: Sequence[tuple[str, Scene]]) -> list[Finding]:
 
     merged: dict[object, Finding] = {}
     seen = zip(scenes, headless().run(visit_all()), strict=True)
-    for (viewport, _), findings in sorted(seen, key=lambda pair: -pair[0][1].size[0]):
+    usual: set[object] = set()
+    for (viewport, scene), findings in sorted(seen, key=lambda it: (it[0][1].site.state != "real", -it[0][1].size[0])):
         for finding in findings:
-            key = (finding.rule, finding.file, finding.line, finding.subject, finding.path)
+            place = (finding.rule, finding.file, finding.line, finding.subject)
+            key: object = (*place, finding.path)
+            if (state := scene.site.state) == "real":
+                usual.add(place)
+            elif place in usual:
+                continue
+            else:  # Each repeated row would report it again.
+                key = (*place, state)
+                finding = replace(finding, state=state, message=f"In the data state “{state}”: {finding.message}")
             viewports = (*(merged[key].viewports if key in merged else ()), viewport)
             merged[key] = replace(finding, viewport=viewport, viewports=tuple(dict.fromkeys(viewports)))
     return sorted(merged.values(), key=lambda finding: (finding.file, finding.line, finding.rule))
@@ -74,7 +85,16 @@ async def _visit(scene: Scene) -> list[Finding]:
     page = parse_html(scene.site.read(scene.path) or b"")
     found = [finding for seen in observations if (finding := _finding(scene, page, seen))]
     missing -= {finding.subject for finding in found if finding.rule == "broken-asset"}
+    found += _typed_figures(scene, page)
     return [*found, *_missing_files(scene, page, missing), *literal_colours(page, scene.path, scene.site.read)]
+
+
+def _typed_figures(scene: Scene, page: Html) -> Iterator[Finding]:
+    bound = read_schema(scene.site.root) and reads_data(scene.site.read, scene.path)
+    for node, figure in typed_figures(page) if bound else ():
+        message = f"{figure} is typed in, so it will not follow the data. Bind it, or mark it data-nb-static."
+        line = page.lines.line(page.outer(node)[0])
+        yield Finding("typed-figure", message, scene.path, line, scene.path, element=describe(node), subject=figure)
 
 
 def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:

@@ -19,6 +19,8 @@ class Finding:
     viewports: tuple[str, ...] = ()
     element: str | None = None
     path: tuple[int, ...] | None = None
+    state: str | None = None
+    """The stress state that it takes to show it, if any."""
     subject: str = field(default="", repr=False)
     """What it is about, in words that stay the same when lines move."""
 

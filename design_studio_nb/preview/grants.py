@@ -22,6 +22,8 @@ from .site import Site
 REGISTRY_VARIABLE = "DESIGN_STUDIO_GRANTS"
 UNSERVED = "comm-"
 """Starts a secret that no server knows, which tells a view to use the comm loader."""
+SEALED = UNSERVED + "sealed-"
+"""Starts the secret of a frame that gets real rows. No server knows it, so no request can carry them into a log."""
 
 _held: dict[str, "Grant"] = {}
 
@@ -34,9 +36,14 @@ class Grant:
     history: str
     tree: str | None = None
     allowed: list[str] = field(default_factory=list)
-    cdns: bool = True
+    sealed: bool = False
+    """Its frames get real rows, and so may reach no host at all."""
     pid: int = field(default_factory=os.getpid)
     expires: float | None = None
+
+    @property
+    def cdns(self) -> bool:
+        return not self.sealed
 
     @property
     def site(self) -> Site:
@@ -56,7 +63,9 @@ def _record(secret: str) -> Path | None:
 def mint(grant: Grant) -> str:
     """The new grant's secret. It works over the comm, and over HTTP where a server extension started this process."""
     secret = secrets.token_hex(24)
-    if (record := _record(secret)) is None:
+    if grant.sealed:
+        secret = SEALED + secret
+    elif (record := _record(secret)) is None:
         secret = UNSERVED + secret
     else:
         with disk_errors("start the preview"):

@@ -13,6 +13,7 @@ from ..source.html import Html, parse_html
 from ..source.references import html_splices, resolve, rewrite_css
 from ..source.text import Splice, Text, encoding_of, splice
 from ..store.repository import content_hash
+from .page_data import FOLDER, data_file
 from .site import Site
 
 STAMP = "data-ds-source"
@@ -48,6 +49,8 @@ def media_type(path: str) -> str:
 
 def respond(site: Site, path: str, navigation: bool) -> Response:
     """Only a page that a frame navigates to gets stamps and the runtime. Fetched HTML arrives byte for byte."""
+    if path.startswith(FOLDER) and (answer := data_file(site, path)):
+        return Response(200, "application/json", answer)
     path += "index.html" if not path or path.endswith("/") else ""
     data, kind = site.read(path), media_type(path)
     if data is None:

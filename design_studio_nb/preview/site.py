@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..errors import StudioError
 from ..store.limits import MAX_FILE_BYTES
 from ..store.paths import contain, is_public, normalise
 from ..store.repository import Repository
+
+if TYPE_CHECKING:
+    from ..data.stand_ins import State
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,8 @@ class Site:
     root: Path
     snapshot: tuple[Repository, str] | None = None
     """The history and a tree in it. Without one, files come from the folder."""
+    state: "State" = "real"
+    """The stress state of the stand-ins that its pages get."""
 
     def read(self, path: str) -> bytes | None:
         """None for a missing file and a forbidden one alike, so that a mockup learns nothing from asking."""

@@ -5,6 +5,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import asdict
 
+from pydantic_core import to_jsonable_python
+
+from ..data.bound import Catalogue
+from ..data.figures import plotly_script
 from ..errors import InvalidInputError
 from ..shipped import bundle
 from .packing import mapped_outside, mapped_path, pack_file, pack_page
@@ -13,7 +17,9 @@ from .serve import media_type, missing_page
 MAX_BYTES = 200 * 1024 * 1024
 
 
-def standalone_page(files: Mapping[str, bytes], first: str, title: str) -> tuple[bytes, list[str], list[str]]:
+def standalone_page(
+    files: Mapping[str, bytes], first: str, title: str, catalogue: Catalogue
+) -> tuple[bytes, list[str], list[str]]:
     """The file, the outside addresses that it still needs, and notes on what will not work in it."""
     if (size := sum(map(len, files.values()))) > MAX_BYTES:
         raise InvalidInputError(
@@ -33,6 +39,7 @@ def standalone_page(files: Mapping[str, bytes], first: str, title: str) -> tuple
         "runtime": bundle("frame.js"),
         "files": {path: asdict(file) for path, (file, _) in packed.items()},
         "pages": {path: {"html": text, "imports": imports(path)} for path, (text, _) in pages.items()},
+        "data": _page_api(files, catalogue),
         "missing": pack_page("missing.html", missing_page("at that address"), False)[0],
     }
     data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
@@ -46,3 +53,20 @@ def standalone_page(files: Mapping[str, bytes], first: str, title: str) -> tuple
     outside = {address for found in references for address in found.outside}
     outside.update(address for path in pages for address in mapped_outside(files[path]))
     return text.encode(), sorted(outside), [note for found in references for note in found.notes]
+
+
+def _page_api(files: Mapping[str, bytes], catalogue: Catalogue) -> dict[str, object]:
+    """The answers to a page's requests. Code is left out unless something may need it."""
+
+    def mentioned(*words: bytes) -> bool:
+        return any(word in data for data in files.values() for word in words)
+
+    if not mentioned(b"data-nb-", b"notebook."):
+        return {}
+    answers: dict[str, object] = {"start": {"runtime": bundle("data.js"), "catalogue": to_jsonable_python(catalogue)}}
+    formats = {offer.figure.format for offer in catalogue.bindings.values() if offer.figure}
+    if "vega-lite" in formats or (catalogue.bindings and mentioned(b"data-nb-chart")):
+        answers["charts"] = bundle("charts.js")
+    if "plotly" in formats:
+        answers["plotly"] = plotly_script()
+    return answers

@@ -22,6 +22,8 @@ class Freeze(BaseModel):
     note: str | None = None
     target: str | None = None
     """For people to read. A clone can supply it, so agents work only in the target that the user's settings hold."""
+    data: dict[str, object] = {}
+    """The data contract: the schema of each binding."""
 
 
 class Record(BaseModel):

@@ -1,31 +1,60 @@
 """A design alone, as a widget."""
 
-from typing import TYPE_CHECKING
+import inspect
+import sys
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, overload
 
+from ..api.capture import Version
+from ..api.controls import Controls
+from ..api.session.binding import Binding, Failed, Rebound
 from ..api.session.embedded import EmbeddedSession
+from ..data.markup import controls
+from ..errors import ConflictError, InvalidInputError
 from ..shipped import bundle
+from ..source.html import parse_html
 from .base import SessionWidget, height_layout
+from .studio import served_by_voila
 
 if TYPE_CHECKING:
     from ..api.design import Design
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 
 class DesignWidget(SessionWidget):
-    """What `design.widget()` returns. It follows edits, and its viewer can do nothing but load that design.
+    """What `design.widget()` returns. Its viewer can load that design, query its data and use its controls.
+
+    `inputs` has a trait for each of the page's inputs. `error` is the last exception of a callback or an observer.
 
     >>> app = design.widget(page="checkout")
-    >>> app.page = "index"
+    >>> app.inputs.observe(print, "region")
+    >>> app.on("refresh", lambda: design.bind(sales=load()))
     """
 
-    def __init__(self, design: "Design", page: str | None = None, height: int | None = None) -> None:
-        layout, first = height_layout(height), page and design.pages[page].id
+    def __init__(
+        self, design: "Design", page: str | None = None, height: int | None = None, frozen: bool = False
+    ) -> None:
+        layout, revision = height_layout(height), _frozen_revision(design) if frozen else None
+        first = page and (page if frozen else design.pages[page].id)
         self.design = design
+        self.error: Exception | None = None
+        self._controls = Controls(self._report)
+        self._failing = False
+        self.inputs = self._controls.inputs
         self._session = EmbeddedSession(design.workspace, self._send_event)
+        self._session.part(Binding).controls = self._controls
         self._esm = bundle("design.js")
         super().__init__(layout=layout)
         self._session.open(design.slug)
+        if revision:
+            self._session.show_revision(revision)
         if first:
             self.page = first
+        self._declare(page.path for page in Version.at(design, revision).manifest.pages)
+        self._stop_following = design.folder.files_changed.connect(self._declare)
+        self.inputs.observe(lambda _: self._session.send(Rebound()))
 
     @property
     def page(self) -> str | None:
@@ -36,5 +65,86 @@ class DesignWidget(SessionWidget):
     def page(self, page: str) -> None:
         self._session.show_page(page)
 
+    @overload
+    def on(self, action: str) -> Callable[[F], F]: ...
+    @overload
+    def on(self, action: str, callback: F) -> F: ...
+    def on(self, action: str, callback: Callable[..., Any] | None = None) -> Any:
+        """Call a function when a `data-nb-action` button of that name is pressed. It also works as a decorator.
+
+        Parameters get the inputs that they are named after, and `value` the button's value. A dict that it returns
+        is bound.
+        """
+        if callback is None:
+            return lambda decorated: self.on(action, decorated)
+        names = self._parameters(callback, "value")
+        self._controls.actions[action] = lambda value: self._run(callback, names, value=value)
+        self._session.send(Rebound())
+        return callback
+
+    def feed(self, loader: F) -> F:
+        """Bind the dict that a function returns: now, and whenever an input that it has as a parameter changes.
+
+        >>> app.feed(lambda region: {"sales": load(region)})
+        """
+        names = self._parameters(loader)
+        if not isinstance(self._run(loader, names), Mapping):
+            raise InvalidInputError('A loader must return a dict of what to bind, such as {"sales": frame}.')
+        if names:
+            self.inputs.observe(lambda _: self._run(loader, names), names)
+        return loader
+
+    def _parameters(self, function: Callable[..., Any], *others: str) -> list[str]:
+        if not callable(function) or inspect.iscoroutinefunction(function):
+            raise InvalidInputError("A callback must be a plain function. Start a task in it for async work.")
+        offered, names = [*self.inputs.trait_names(), *others], []
+        for name, parameter in inspect.signature(function).parameters.items():
+            if name in offered:
+                names.append(name)
+            elif parameter.default is parameter.empty and "VAR" not in parameter.kind.name:
+                raise InvalidInputError(
+                    f"The parameter {name} is none of these inputs: {', '.join(offered) or 'none'}."
+                )
+        return names
+
+    def _run(self, function: Callable[..., Any], names: list[str], **more: object) -> object:
+        values = self.inputs.trait_values() | more
+        if isinstance(result := function(**{name: values[name] for name in names}), Mapping):
+            self.design.data.bind(result)
+        return result
+
+    def _declare(self, paths: Iterable[str]) -> None:
+        site, known = self.design.site(self._session.revision), len(self.inputs.traits())
+        for path in paths:
+            if path.lower().endswith((".html", ".htm")) and b"data-nb-input" in (source := site.read(path) or b""):
+                self._controls.declare(controls(parse_html(source)))
+        if len(self.inputs.traits()) > known:
+            self._session.send(Rebound())
+
+    def _report(self, error: Exception | None) -> None:
+        """It goes to the widget as a message, and not to the cell's output, since a traceback can quote rows."""
+        if error is None:
+            if self._failing:
+                self._session.send(Failed("", ""))
+        elif served_by_voila():
+            traceback.print_exception(error, file=sys.__stderr__)
+            self._session.send(Failed("That did not work.", "The server's log has the error."))
+        else:
+            summary = f"{type(error).__name__}: {error}"[:300]
+            self._session.send(Failed(summary, "".join(traceback.format_exception(error))[-8000:]))
+        self.error, self._failing = error or self.error, error is not None
+
+    def close(self) -> None:
+        if hasattr(self, "_stop_following"):
+            self._stop_following()
+        super().close()
+
     def __repr__(self) -> str:
         return "DesignWidget()"
+
+
+def _frozen_revision(design: "Design") -> str:
+    if (freeze := design.record.freeze) is None:
+        raise ConflictError(f"{design.slug} is not frozen. Freeze it first, or leave out frozen=True.")
+    design.folder.sync()
+    return Version.frozen(design, freeze.stamp).revision

@@ -98,7 +98,10 @@ class Studio(SessionWidget):
         return "Studio()"
 
 
+def served_by_voila() -> bool:
+    return "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ
+
+
 def _default_access() -> "Access":
     """Whoever opens a notebook can run any code anyway. Whoever opens a Voilà page cannot."""
-    served = "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ
-    return "view" if served else "host"
+    return "view" if served_by_voila() else "host"

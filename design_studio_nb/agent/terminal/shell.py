@@ -82,9 +82,7 @@ class Shell:
                 raise InvalidInputError("That is more than 1 MB of input that nothing has read. Put it in a file.")
             self._unread += text.encode(errors="replace")
             if self._open and self._unread:
-                with suppress(
-                    OSError
-                ):  # If it is full, the reader tries again. If it has ended, the reader says so.
+                with suppress(OSError):  # If it is full, the reader tries again. If it has ended, the reader says so.
                     self._unread = self._unread[os.write(self._process.fd, self._unread) :]
 
     def offer(self, script: str) -> None:

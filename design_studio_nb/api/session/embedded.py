@@ -1,4 +1,4 @@
-"""The session behind `design.widget()`, whose viewer may load one design and do nothing else."""
+"""The session behind `design.widget()`, whose viewer may load one design, query its data and use its controls."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,8 +8,8 @@ from ..workspace import Workspace
 from .events import Event
 from .session import Session
 
-OPERATIONS = frozenset(["hello", "load_page", "load_file", "renew_grant"])
-EVENTS = frozenset(["view", "files"])
+OPERATIONS = frozenset(["hello", "load_page", "load_file", "page_data", "renew_grant"])
+EVENTS = frozenset(["view", "files", "rebound", "failed"])
 
 
 class EmbeddedSession(Session):

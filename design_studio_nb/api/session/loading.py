@@ -36,7 +36,7 @@ class Download:
     notes: list[str]
 
 
-def _held(secret: str) -> grants.Grant:
+def held_grant(secret: str) -> grants.Grant:
     if (grant := grants.held(secret)) is None:
         raise NotFoundError("This preview has ended. Reload it.")
     return grant
@@ -46,14 +46,14 @@ class Loading(Part):
     @operation("load_page", "view", via=WIDGET)
     def load_page(self, grant: str, path: str) -> Start:
         """A page with its files, for a host without the preview route. The grant says which design."""
-        held = _held(grant)
+        held = held_grant(grant)
         policy = content_policy("", held.allowed, held.cdns)
         return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"))
 
     @operation("load_file", "view", via=WIDGET)
     def load_file(self, grant: str, path: str) -> Parcel:
         """A file that a running page asked for, with those that it imports."""
-        return file_parcel(_held(grant).site.read, path)
+        return file_parcel(held_grant(grant).site.read, path)
 
     @operation("download", "edit", via=WIDGET, slow=True)
     def download(self, suffix: str) -> Download:

@@ -201,9 +201,10 @@ class Session(Operations):
         same = (page for page in self._manifest.pages if wanted and page.path == wanted.path)
         self.page = next(same, None) or (find_page(self._manifest, None) if self._manifest.pages else None)
         tree = entry.tree if self.revision else None
-        if self._grant is None or (self._grant[0].root, self._grant[0].tree) != (str(design.path), tree):
+        held, sealed = self._grant and self._grant[0], bool(design.data.bound)
+        if held is None or (held.root, held.tree, held.sealed) != (str(design.path), tree, sealed):
             self._revoke()
-            grant = grant_for(design, self.revision)
+            grant = grant_for(design, self.revision, sealed=sealed)
             self._grant = (grant, grants.mint(grant))
 
     def _revoke(self) -> None:

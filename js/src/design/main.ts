@@ -1,6 +1,7 @@
 // The front end of design.widget(): a design's page and nothing around it.
 import "./design.css";
 import { effect, signal } from "@preact/signals";
+import { sealed } from "../protocol/data";
 import { Kernel, type Model } from "../protocol/kernel";
 import { FrameLink } from "../studio/preview/link";
 import { Preview } from "../studio/preview/preview";
@@ -21,6 +22,15 @@ function explain(link: FrameLink, notice: (words: string, address?: string) => v
       if (kind === "unsupported") notice(fill(text.unsupported, { subject: String(subject).slice(0, 300) }));
     }),
   ];
+}
+
+function failure(summary: string, trace: string): HTMLElement {
+  const details = document.createElement("details");
+  details.append(
+    Object.assign(document.createElement("summary"), { textContent: summary }),
+    Object.assign(document.createElement("pre"), { textContent: trace }),
+  );
+  return details;
 }
 
 function mount(kernel: Kernel, host: HTMLElement): () => void {
@@ -53,6 +63,10 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   const stops = [
     ...applyingEdits(kernel, link),
     ...explain(link, notice),
+    kernel.on("failed", ({ summary, trace }) => {
+      root.querySelector("details")?.remove();
+      if (summary) status.after(failure(summary, trace));
+    }),
     link.on("ready", () => void link.call("reportHeight", null)),
     link.on("height", (height) => setHeight(Number(height) || FIRST_HEIGHT)),
     view.subscribe((now) => {
@@ -70,7 +84,9 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
       status.textContent = state || words;
       if (state || !address) return;
       const anchor = Object.assign(document.createElement("a"), { target: "_blank", rel: "noopener noreferrer" });
-      status.append(Object.assign(anchor, { text: address }, offerable(address) && { href: address }));
+      status.append(
+        Object.assign(anchor, { text: address }, offerable(address) && !sealed(view.value?.grant) && { href: address }),
+      );
     }),
   ];
   kernel.call("hello", {}).catch((error) => notice(error.message));

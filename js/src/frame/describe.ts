@@ -18,6 +18,7 @@ export interface Described {
   tag: string;
   selector: string;
   text: string;
+  bound: string | null;
   box: Rect;
   styles: Record<string, string>;
   /** The element's ancestors from the body down, then itself. */
@@ -66,6 +67,7 @@ export function describe(element: Element): Described {
     tag: element.localName,
     selector: selectorOf(element).slice(-2000),
     text: textOf(element, 300),
+    bound: element.closest("[data-nb-origin]")?.getAttribute("data-nb-origin")?.slice(0, 1000) ?? null,
     box: boxOf(element),
     styles: Object.fromEntries(STYLES.map((name) => [name, computed.getPropertyValue(name).slice(0, 300)])),
     trail,

@@ -54,7 +54,9 @@ const frame = () => new Promise((resolve) => onFrame(resolve));
 function busy(): boolean {
   for (const image of document.images) if (image.loading === "lazy") image.loading = "eager";
   const loading = document.readyState !== "complete" || document.fonts.status === "loading";
-  return loading || timers.size > 0 || [...document.images].some((image) => !image.complete);
+  // The page API says so while it fetches and draws.
+  const binding = document.documentElement.hasAttribute("data-nb-busy");
+  return loading || binding || timers.size > 0 || [...document.images].some((image) => !image.complete);
 }
 
 /** Content that appears on scrolling needs to have been in view. */

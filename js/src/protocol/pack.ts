@@ -15,9 +15,10 @@ export interface Source {
   file(path: string): Promise<Parcel>;
 }
 
-// A data: page, unlike srcdoc, learns nothing of its parent's address. The open comment swallows a query.
+// A data: page, unlike srcdoc, learns nothing of its parent's address. The last tag, which nothing can
+// close, swallows a query.
 const BLANK = `<!doctype html><script>{const c=new MessageChannel;c.port1.onmessage=e=>{(0,eval)(e.data.loader);
-${HOOK}.start(e.data,c.port1)};parent.postMessage("${HOOK}","*",[c.port2])}</script><!--`;
+${HOOK}.start(e.data,c.port1)};parent.postMessage("${HOOK}","*",[c.port2])}</script><plaintext hidden>`;
 
 export const blankAddress = (suffix: string) => `data:text/html;charset=utf-8,${encodeURIComponent(BLANK)}${suffix}`;
 

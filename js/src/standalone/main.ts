@@ -1,6 +1,7 @@
 // The script of an exported HTML file. It shows the design's pages in a frame, and keeps the page in the address.
 import { encodePath, pathUnder } from "../protocol/addresses";
-import { CARRIED_PREFIX, type FromFrame, type Stores } from "../protocol/frame";
+import { type Answer, type Catalogue, SEALED_POLICY } from "../protocol/data";
+import { CARRIED_PREFIX, type FrameNotes, type FromFrame, type Stores } from "../protocol/frame";
 import type { Parcel } from "../protocol/generated";
 import { blankAddress, HOOK, type Source, serve } from "../protocol/pack";
 
@@ -11,6 +12,7 @@ interface Content {
   files: Parcel["files"];
   pages: Record<string, Pick<Parcel, "html" | "imports">>;
   missing: string;
+  data: { start?: { catalogue: Catalogue } } & Record<string, unknown>;
 }
 
 const content: Content = JSON.parse(document.getElementById("design")?.textContent ?? "");
@@ -25,6 +27,11 @@ const source: Source = {
   },
   file: async () => nothing,
 };
+const real = Object.values(content.data.start?.catalogue.bindings ?? {}).some((offer) => offer.real);
+if (real) {
+  const policy = { httpEquiv: "Content-Security-Policy", content: SEALED_POLICY };
+  document.head.append(Object.assign(document.createElement("meta"), policy));
+}
 let frame: HTMLIFrameElement | undefined;
 let stores: Stores | undefined;
 
@@ -51,10 +58,18 @@ function go(path: string, suffix: string): void {
   show();
 }
 
-function hear({ data }: MessageEvent<FromFrame>): void {
+function hear({ data, target }: MessageEvent<FromFrame>): void {
   if (!("note" in data)) return;
   if (data.note === "stored") stores = data.payload as Stores;
+  if (data.note === "data-ask") {
+    const { id, ask } = data.payload as FrameNotes["data-ask"];
+    const result = content.data[ask.kind];
+    const args: Answer = result ? { id, result } : { id, error: "This file does not hold that." };
+    (target as MessagePort).postMessage({ id: 0, name: "data-answer", args });
+  }
+  // An address can carry rows away, so the person sees it first.
   if (data.note === "outside-link" && /^(https?|mailto|tel):/.test(String(data.payload))) {
+    if (real && !confirm(String(data.payload))) return;
     open(String(data.payload), "_blank", "noopener,noreferrer");
   }
 }

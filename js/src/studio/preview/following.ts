@@ -1,5 +1,6 @@
 // Keeps the main preview in step with the design: edits, the agent's drafts, and the page's own navigation.
 import { signal } from "@preact/signals";
+import { sealed } from "../../protocol/data";
 import type { Drafted } from "../../protocol/generated";
 import { register } from "../registry";
 import { perStudio, type Studio } from "../studio";
@@ -48,9 +49,10 @@ function followNavigation(studio: Studio): (() => void)[] {
   const offer = (address: string) =>
     studio.toast({
       text: fill(text.outsideLink, { address: String(address).slice(0, 300) }),
-      action: offerable(address)
-        ? { label: text.openLink, run: () => open(address, "_blank", "noopener,noreferrer") }
-        : undefined,
+      action:
+        offerable(address) && !sealed(studio.view.value?.grant)
+          ? { label: text.openLink, run: () => open(address, "_blank", "noopener,noreferrer") }
+          : undefined,
     });
   let returned = 0;
   return [

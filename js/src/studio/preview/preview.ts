@@ -1,3 +1,4 @@
+import { SEALED_POLICY, sealed } from "../../protocol/data";
 import type { Scrolls, Stores } from "../../protocol/frame";
 import type { Kernel } from "../../protocol/kernel";
 import { blankAddress, type Source, serve } from "../../protocol/pack";
@@ -21,6 +22,9 @@ export class Preview {
   private stores?: Stores;
   private wrapper?: Wrapper;
   private opened = 0;
+  private grant = "";
+  /** The page that the Studio last asked for. */
+  private asked: string;
   private readonly stops: (() => void)[];
 
   /** `storageKey` gives the name under which the mockup's storage outlasts this frame, if it should. */
@@ -32,6 +36,7 @@ export class Preview {
     storageKey: () => string | undefined,
     private readonly fail: (error: unknown) => void,
   ) {
+    this.asked = path;
     const key = storageKey();
     this.stores = JSON.parse((key && sessionStorage.getItem(key)) ?? "null") ?? undefined;
     this.stops = [
@@ -41,8 +46,18 @@ export class Preview {
       link.on("stored", (stores) => {
         this.stores = stores;
         const [name, saved] = [storageKey(), JSON.stringify(stores)];
-        if (name && saved.length < MAX_KEPT_CHARACTERS) sessionStorage.setItem(name, saved);
+        if (name && !sealed(this.grant) && saved.length < MAX_KEPT_CHARACTERS) sessionStorage.setItem(name, saved);
       }),
+      link.on("data-ask", async ({ id, ask }) => {
+        const page = link.page.value;
+        const answer = await kernel.call("page_data", { grant: this.grant, ask }).then(
+          (result) => ({ id, result }),
+          (error: Error) => ({ id, error: error.message }),
+        );
+        // The frame may hold another page by now, which is not sealed.
+        if (page === link.page.value) void link.call("data-answer", answer);
+      }),
+      kernel.on("rebound", () => void link.call("rebound", null)),
     ];
   }
 
@@ -50,9 +65,15 @@ export class Preview {
     const turn = ++this.opened;
     this.link.reload = () => {};
     this.wrapper?.remove();
+    // Nothing that a page with real rows has said may reach one that can use the network.
+    if (sealed(this.grant) && !sealed(grant)) {
+      [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
+    }
+    this.grant = grant;
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
-    const wrapper = new Wrapper(this.holder, http ? fileAddress(grant) : "data: blob:", this.link);
+    const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
+    const wrapper = new Wrapper(this.holder, policy, this.link);
     const load = (address: string) => void wrapper.load(address, { stores: this.stores, scrolls: this.scrolls });
     this.wrapper = wrapper;
     if (http) wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
@@ -63,6 +84,7 @@ export class Preview {
   }
 
   show(path: string): void {
+    this.asked = path;
     if (this.moveTo(path)) this.link.reload();
   }
 

@@ -8,7 +8,8 @@ const SWAP_AFTER_MS = 1500;
 
 /**
  * A frame of our own around the mockup's. A page can always navigate itself, and only its parent's `frame-src`
- * policy can stop it from going to another host. A data: page inherits this policy, so it restricts nothing else.
+ * policy can stop it from going to another host. A data: page inherits this policy, so it restricts more only
+ * where the page gets real rows.
  */
 export class Wrapper {
   /** A blank page asks on this port what it should become. */
@@ -23,12 +24,12 @@ export class Wrapper {
 
   constructor(
     parent: HTMLElement,
-    allowed: string,
+    policy: string,
     private readonly link: FrameLink,
   ) {
     this.element.title = text.preview;
     this.element.srcdoc = `<!doctype html><html lang="en"><title>${text.preview}</title>
-      <meta http-equiv="Content-Security-Policy" content="frame-src ${allowed}">
+      <meta http-equiv="Content-Security-Policy" content="${policy}">
       <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>`;
     this.loaded = new Promise((resolve) => {
       this.element.onload = () => resolve(this.listen());

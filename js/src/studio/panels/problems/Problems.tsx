@@ -2,6 +2,7 @@ import { signal, useSignal } from "@preact/signals";
 import { EyeOff, TriangleAlert } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Problem } from "../../../frame/features/problems";
+import { sealed } from "../../../protocol/data";
 import { Button, Empty, fill, perStudio, useStudio } from "../../kit";
 import { drafting } from "../../preview/following";
 import { text } from "../../text/problems";
@@ -27,7 +28,8 @@ function useBlank(): boolean {
 
 function Row({ problem: { kind, subject, place } }: { problem: Problem }) {
   const studio = useStudio();
-  const address = kind === "blocked" && URL.canParse(subject) ? new URL(subject) : null;
+  const address =
+    kind === "blocked" && !sealed(studio.view.value?.grant) && URL.canParse(subject) ? new URL(subject) : null;
   // Jupyter's own host is never offered: reaching it means running code.
   const origin = address && address.host !== location.host && studio.may("allow_origin") ? address.origin : null;
   return (

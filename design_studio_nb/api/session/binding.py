@@ -1,0 +1,119 @@
+"""Answers a page's requests for data. Real rows go only to a frame that was loaded under a sealed grant."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from ...data.figures import plotly_script
+from ...data.stand_ins import State
+from ...errors import AccessError, StudioError
+from ...shipped import bundle
+from ..controls import Controls
+from ..data import BindingInfo, Data
+from ..design import Design
+from ..operations import WIDGET, operation
+from .events import Event
+from .loading import held_grant
+from .part import Part
+
+MAX_QUERIES = 100
+Name = Annotated[str, Field(max_length=200)]
+
+
+class Ask(BaseModel):
+    """What a frame sends. A mockup can forge it."""
+
+    kind: Literal["start", "catalogue", "queries", "charts", "plotly", "input", "action"]
+    known: Annotated[dict[Name, Name], Field(max_length=1000)] = {}
+    queries: Annotated[list[tuple[Name, Any]], Field(max_length=MAX_QUERIES)] = []
+    name: Name = ""
+    value: str | int | float | bool | list[str] | None = None
+
+
+@dataclass(frozen=True)
+class Rebound(Event):
+    """Data, the stress state or an input has changed, so pages must ask again."""
+
+    kind: Literal["rebound"] = "rebound"
+
+
+@dataclass(frozen=True)
+class Bindings(Event):
+    items: list[BindingInfo]
+    state: State
+    kind: Literal["bindings"] = "bindings"
+
+
+@dataclass(frozen=True)
+class Failed(Event):
+    """The author's Python raised. This goes to the widget around the page, and never into it."""
+
+    summary: str
+    trace: str
+    kind: Literal["failed"] = "failed"
+
+
+class Binding(Part):
+    state: State = "real"
+    controls: Controls | None = None
+    """Only `design.widget()` has any."""
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        self.state = "real"
+        until_closed.callback(design.data.changed.connect(self.announce))
+
+    def greet(self) -> None:
+        try:
+            items = list(self.session.design.data) if self.session.design else []
+        except StudioError:  # The view reports a damaged record.
+            items = []
+        self.session.send(Bindings(items, self.state))
+
+    def announce(self, _: object = None) -> None:
+        self.session.refresh()
+        self.greet()
+        self.session.send(Rebound())
+
+    @operation("set_data_state", "view", via=WIDGET)
+    def set_state(self, state: State) -> None:
+        """Show the preview with its real data, or in a stress state."""
+        self.state = state
+        self.announce()
+
+    @operation("page_data", "view", via=WIDGET)
+    def answer(self, grant: str, ask: Ask) -> Any:
+        """Answer a request of the page API, for the frame that holds this grant."""
+        held, design = held_grant(grant), self.session.scope.design
+        if held.root != str(design.path):
+            design = self.session.workspace[held.site.root.name] if self.session.may("designs") else design
+        real = held.sealed and held.root == str(design.path)
+        if ask.kind in ("charts", "plotly"):
+            return bundle("charts.js") if ask.kind == "charts" else plotly_script()
+        if ask.kind in ("input", "action"):
+            return self._control(ask)
+        if ask.kind == "queries":
+            if not real:
+                raise AccessError("This preview gets only stand-ins. Reload it.")
+            return [_result(design.data, name, query) for name, query in ask.queries]
+        catalogue = design.data.catalogue(real, self.state, ask.known)
+        if self.controls:
+            inputs, actions = self.controls.inputs.trait_values(), list(self.controls.actions)
+            catalogue = replace(catalogue, inputs=inputs, actions=actions)
+        return {"runtime": bundle("data.js"), "catalogue": catalogue} if ask.kind == "start" else catalogue
+
+    def _control(self, ask: Ask) -> bool:
+        if self.controls is None:
+            raise AccessError("Inputs and buttons reach Python only in design.widget().")
+        if ask.kind == "input":
+            return self.controls.set(ask.name, ask.value)
+        return self.controls.call(ask.name, None if ask.value is None else str(ask.value)[:10_000])
+
+
+def _result(data: Data, name: str, query: object) -> object:
+    """One bad query does not fail those that travelled with it."""
+    try:
+        return data.require(name).query(name, query)
+    except StudioError as error:
+        return {"error": str(error)}

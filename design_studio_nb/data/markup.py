@@ -1,0 +1,134 @@
+"""What a page's source says about data: the columns that it uses, its inputs, and figures that were typed in."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from turbohtml import Element
+
+from ..source.html import Html, attributes, parse_html
+from ..source.markup import text_nodes
+from ..source.references import resolve
+from .query import CALL, FUNCTIONS
+
+BOUND = "[data-nb-value], [data-nb-rows], [data-nb-chart], [data-nb-figure], [data-nb-set]"
+_NOT_DATA = (
+    "[data-nb-value], [data-nb-chart], [data-nb-figure], [data-nb-sample], [data-nb-static], "
+    "head, script, style, template, svg, option, button, label, time, code, pre, kbd"
+)
+_SCRIPTED = re.compile(rb"notebook\.(query|subscribe)\(")
+_AMOUNT = re.compile(r"[$€£¥₹]\s?\d[\d,.]*|\d[\d,.]*\s?[%€]|\b\d+(?:[,.]\d+)+\b|\b(?!(?:19|20)\d\d\b)\d{3,}\b")
+_ONLY_A_NUMBER = re.compile(r"[-+−]?\d+\s?[kKMB]?")
+
+
+@dataclass(frozen=True)
+class Control:
+    """An input that a page declares, with the value that it starts with."""
+
+    kind: Literal["text", "number", "boolean", "list"]
+    default: Any
+
+
+def reads_data(read: Callable[[str], bytes | None], path: str) -> bool:
+    """Whether a page uses the page API, in its markup or in a script that it names."""
+    page = parse_html(source := read(path) or b"")
+    files = filter(None, (resolve(script.attr("src") or "", path) for script in page.select("script[src]")))
+    return bool(page.select(BOUND)) or any(_SCRIPTED.search(code or b"") for code in (source, *map(read, files)))
+
+
+def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
+    """Each bound element, with a binding that it reads and the columns that it names of it."""
+    for element in page.select(BOUND):
+        given = attributes(element)
+        row = _closest(element, "data-nb-rows")
+        queried = _query_columns(given.get("data-nb-query", ""))
+        for attribute in ("data-nb-rows", "data-nb-chart", "data-nb-figure"):
+            if attribute in given:
+                encoded = {given[key] for key in ("data-nb-x", "data-nb-y", "data-nb-color") if key in given}
+                encoded |= set(re.findall(r'"field"\s*:\s*"([^"]*)"', given.get("data-nb-spec", "")))
+                yield element, given[attribute].strip(), queried | (encoded - _measures(element).keys())
+        settings = [part.partition(":")[2] for part in given.get("data-nb-set", "").split(";")]
+        for text in filter(None, map(str.strip, [given.get("data-nb-value", ""), *settings])):
+            call = CALL.fullmatch(text)
+            inner = call[2] if call and call[1] in (*FUNCTIONS, "pages") else text
+            name, _, column = inner.partition(".")
+            if name:
+                yield element, name, queried | {column or "value"}
+            elif row is not None:
+                measure = CALL.fullmatch(str(_measures(row).get(column, "")))
+                yield element, (row.attr("data-nb-rows") or "").strip(), {measure[2] if measure else column}
+
+
+def controls(page: Html) -> dict[str, Control]:
+    found: dict[str, Control] = {}
+    for element in page.select("[data-nb-input]"):
+        given = attributes(element)
+        name, kind, value = given["data-nb-input"], given.get("type", "").lower(), given.get("value", "")
+        if "data-nb-step" in given:
+            found.setdefault(name, Control("number", 1))
+        elif kind == "checkbox":
+            found[name] = Control("boolean", "checked" in given)
+        elif kind in ("number", "range"):
+            found[name] = Control("number", as_number(value))
+        elif element.tag == "select":
+            options = [option for option in element.select("option") if option.attr("data-nb-rows") is None]
+            chosen = [_option(option) for option in options if "selected" in option.attrs]
+            first = next(iter([*chosen, *map(_option, options)]), "")
+            found[name] = Control("list", chosen) if "multiple" in given else Control("text", first)
+        elif kind == "radio" or element.tag == "button":
+            chosen_now = "checked" in given or given.get("aria-pressed") == "true"
+            found[name] = Control("text", value) if chosen_now else found.get(name, Control("text", ""))
+        else:
+            found[name] = Control("text", element.text if element.tag == "textarea" else value)
+    return found
+
+
+def as_number(value: object) -> int | float | None:
+    try:
+        number = float(str(value))
+        return int(number) if number == int(number) else number
+    except (ValueError, OverflowError):
+        return None
+
+
+def typed_figures(page: Html) -> Iterator[tuple[Element, str]]:
+    """Numbers in the text of a data-bound page that no binding supplies."""
+    exempt = {inner for element in page.select(_NOT_DATA) for inner in element.iter_elements(include_self=True)}
+    for element in page.elements:
+        for run in () if element in exempt else text_nodes(element):
+            if found := _AMOUNT.search(run.data) or _ONLY_A_NUMBER.fullmatch(run.data.strip()):
+                yield element, found[0]
+                break
+
+
+def _option(option: Element) -> str:
+    return (option.attr("value") or "") if "value" in option.attrs else " ".join(option.text.split())
+
+
+def _closest(element: Element, attribute: str) -> Element | None:
+    line = (item for item in (element, *element.ancestors) if isinstance(item, Element))
+    return next((item for item in line if attribute in item.attrs), None)
+
+
+def _query(text: str) -> dict[str, Any]:
+    try:
+        query = json.loads(text)
+    except ValueError:  # The page reports it.
+        return {}
+    return query if isinstance(query, dict) else {}
+
+
+def _measures(element: Element) -> dict[str, Any]:
+    measures = _query(element.attr("data-nb-query") or "").get("measures")
+    return measures if isinstance(measures, dict) else {}
+
+
+def _query_columns(text: str) -> set[str]:
+    query, names = _query(text), set()
+    measures = query["measures"] if isinstance(query.get("measures"), dict) else {}
+    for part in (*(query.get(key) for key in ("where", "group", "select", "sort")), list(measures.values())):
+        for item in map(str, part if isinstance(part, list | dict) else ()):
+            names |= {item, item.removeprefix("-"), call[2] if (call := CALL.fullmatch(item)) else item}
+    return names

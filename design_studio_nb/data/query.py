@@ -1,0 +1,150 @@
+"""The typed query, and its check against a table's columns. js/src/data/engine.ts reads the same form."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ..errors import InvalidInputError
+from .shape import NUMERIC, ColumnType, type_of
+
+MAX_ROWS = 5000
+MAX_CHOICES = 1000
+OPERATORS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "contains")
+FUNCTIONS = ("sum", "mean", "min", "max", "count", "distinct")
+PERIODS = ("year", "month", "day", "hour")
+CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
+
+Columns = Mapping[str, ColumnType]
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    where: Annotated[dict[str, Any], Field(max_length=50)] = {}
+    group: Annotated[list[str], Field(max_length=8)] = []
+    measures: Annotated[dict[str, str], Field(max_length=50)] = {}
+    select: Annotated[list[str], Field(max_length=500)] = []
+    sort: Annotated[list[str], Field(max_length=8)] = []
+    limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None = None
+    page: Annotated[int, Field(ge=1)] = 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A query that fits its table. `columns` are those of its result, in order."""
+
+    conditions: list[tuple[str, str, Any]]
+    groups: dict[str, str | None]
+    measures: dict[str, tuple[str, str | None]]
+    sort: dict[str, bool]
+    """Whether each key descends."""
+    columns: dict[str, ColumnType]
+    limit: int | None
+    page: int
+
+
+def plan(given: object, columns: Columns, name: str) -> Plan:
+    try:
+        query = Query.model_validate(given)
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, item['loc']))[:80]}: {item['msg']}" for item in error.errors()[:3])
+        raise InvalidInputError(
+            f"The query of {name} is malformed ({faults}). Its keys are {', '.join(Query.model_fields)}."
+        ) from None
+    conditions = [found for column, test in query.where.items() for found in _conditions(column, test, columns, name)]
+    groups = dict(_group(text, columns, name) for text in query.group)
+    measures = {alias: _measure(text, columns, name) for alias, text in query.measures.items()}
+    if len(groups) < len(query.group) or groups.keys() & measures.keys():
+        raise InvalidInputError(f"The query of {name} uses one name twice among its groups and measures. Rename one.")
+    made: dict[str, ColumnType] = {
+        column: columns[column] if period is None else "datetime" if period == "hour" else "date"
+        for column, period in groups.items()
+    }
+    made |= {alias: _measure_type(function, column, columns) for alias, (function, column) in measures.items()}
+    offered, owner = (made, f"The grouped {name}") if made else (dict(columns), name)
+    sort: dict[str, bool] = {}
+    for key in query.sort:
+        descending = key not in offered and key.startswith("-")
+        _comparable(key[descending:], offered, owner)
+        sort.setdefault(key[descending:], descending)
+    selected = {column: type_of(column, offered, owner) for column in query.select} or offered
+    return Plan(conditions, groups, measures, sort, selected, query.limit, query.page)
+
+
+def _comparable(column: str, columns: Columns, name: str) -> ColumnType:
+    if (kind := type_of(column, columns, name)) == "other":
+        raise InvalidInputError(f"{name}.{column} can only be shown. Convert it to text, numbers or dates to query it.")
+    return kind
+
+
+def _conditions(column: str, test: object, columns: Columns, name: str) -> Iterator[tuple[str, str, Any]]:
+    kind = _comparable(column, columns, name)
+    tests: dict[str, Any] = test if isinstance(test, dict) else {"in" if isinstance(test, list) else "eq": test}
+    for operator, value in tests.items():
+        if operator not in OPERATORS:
+            raise InvalidInputError(f"{str(operator)[:40]!r} is no comparison. Use one of {', '.join(OPERATORS)}.")
+        if operator == "contains" and kind != "text":
+            raise InvalidInputError(f"contains needs text, and {name}.{column} is {kind}. Use eq or a range.")
+        if operator == "in" and not (isinstance(value, list) and len(value) <= MAX_CHOICES):
+            raise InvalidInputError(f"in needs a list of at most {MAX_CHOICES:,} values.")
+        try:
+            if operator == "in":
+                value = [None if item is None else _literal(item, kind) for item in value]
+            elif value is not None or operator not in ("eq", "ne"):
+                value = _literal(value, kind)
+        except (ValueError, ArithmeticError):
+            raise InvalidInputError(
+                f"{name}.{column} is {kind}, and the value for {operator} is not. Dates are written as 2026-03-28."
+            ) from None
+        yield column, operator, value
+
+
+def _literal(value: object, kind: ColumnType) -> Any:
+    """Text is accepted for every type, since that is what a page's fields hold, and how long integers travel."""
+    if not isinstance(value, str | int | float | Decimal | date):
+        raise ValueError
+    text = str(value)
+    text.encode()  # A lone surrogate is no text.
+    if kind == "text":
+        return text
+    if kind == "boolean":
+        return bool(["false", "true"].index(text.lower()))
+    if kind in ("date", "datetime"):
+        return date.fromisoformat(text) if kind == "date" else datetime.fromisoformat(text)
+    if not (number := Decimal(text)).is_finite():
+        raise ValueError
+    if kind == "integer" and number.adjusted() < 20 and number == int(number):
+        return int(number)
+    return number if kind == "decimal" else float(number)
+
+
+def _group(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
+    call = None if text in columns else CALL.fullmatch(text)
+    if call is None or call[1] not in PERIODS:
+        _comparable(text, columns, name)
+        return text, None
+    if (kind := type_of(call[2], columns, name)) != "datetime" and (kind != "date" or call[1] == "hour"):
+        raise InvalidInputError(f"{name}.{call[2]} is {kind}, which has no {call[1]}. Group by the column itself.")
+    return call[2], call[1]
+
+
+def _measure(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
+    if (call := CALL.fullmatch(text)) is None or call[1] not in FUNCTIONS:
+        raise InvalidInputError(f"{text[:80]!r} is no measure. Write one of {', '.join(FUNCTIONS)}, as in sum(price).")
+    if text == "count()":
+        return "count", None
+    kind = _comparable(call[2], columns, name)
+    if call[1] in ("sum", "mean") and kind not in (*NUMERIC, "boolean"):
+        raise InvalidInputError(f"{call[1]} needs numbers, and {name}.{call[2]} is {kind}. Use count or distinct.")
+    return call[1], call[2]
+
+
+def _measure_type(function: str, column: str | None, columns: Columns) -> ColumnType:
+    if column is None or function in ("count", "distinct") or (function == "sum" and columns[column] == "boolean"):
+        return "integer"
+    return "number" if function == "mean" else columns[column]

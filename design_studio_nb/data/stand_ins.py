@@ -1,0 +1,68 @@
+"""Made-up rows for a shape. They derive from column names and types alone, so they can be shown to anyone."""
+
+import math
+import re
+import zlib
+from datetime import datetime, timedelta
+from typing import Any, Literal, get_args
+from urllib.parse import quote
+
+from .bound import Catalogue, Offer
+from .figures import Figure
+from .shape import ColumnType, Schema, Shape
+from .wire import Result
+
+State = Literal["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"]
+STATES: tuple[State, ...] = get_args(State)
+
+ROWS = 48
+_KINDS_OF_TEXT = 6
+_FRACTION = re.compile(r"share|ratio\b|\brate\b|margin|fraction|probability")
+_UNIQUE = re.compile(r"\b(id|name|title|email|description|note|comment)\b")
+_LONG = "with an unusually long label that runs on, and Donaudampfschifffahrtsgesellschaft"
+_EXTREMES: dict[ColumnType, list[Any]] = {
+    "integer": [987_654_321_098, 0, -987_654_321],
+    "number": [9_876_543_210.987, 0.000001, -987_654_321.5, 0],
+    "decimal": ["9876543210.99", "0.00", "-987654321.99"],
+    "date": ["2099-12-31", "1970-01-01"],
+    "datetime": ["2099-12-31T23:59:59", "1970-01-01T00:00:00"],
+}
+_FIGURE = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 360"><g fill="none" stroke="#888" stroke-width="2">'
+    '<path d="M40 20v300h580"/><path d="m60 270 110-80 110 40 110-110 110 30 100-90" stroke-dasharray="8 6"/></g>'
+    '<text x="60" y="48" fill="#888" font-family="sans-serif" font-size="20">Stand-in figure</text></svg>'
+)
+
+
+def stand_in_catalogue(schema: Schema, state: State = "real", python: bool = True) -> Catalogue:
+    return Catalogue({name: stand_in(shape, state) for name, shape in schema.items()}, state, python=python)
+
+
+def stand_in(shape: Shape, state: State = "real") -> Offer:
+    version = f"{state}-{zlib.crc32(str(shape).encode())}"
+    if shape.kind == "figure":
+        return Offer(shape, version, False, figure=Figure("image", f"data:image/svg+xml,{quote(_FIGURE)}"))
+    count = 0 if state == "empty" else 1 if state == "one" or shape.kind == "value" else ROWS
+    cells = [[_cell(name, kind, row, state) for row in range(count)] for name, kind in shape.columns.items()]
+    return Offer(shape, version, False, Result(shape.columns, [list(row) for row in zip(*cells, strict=True)], count))
+
+
+def _cell(name: str, kind: ColumnType, row: int, state: State) -> Any:
+    seed, words = zlib.crc32(name.encode()), " ".join(re.findall(r"[^\W_]+", name)).lower()
+    if state == "nulls" and (row == 0 or (row + seed) % 3 == 0):
+        return None
+    if state == "extremes" and kind in _EXTREMES:
+        return _EXTREMES[kind][row % len(_EXTREMES[kind])]
+    if kind in ("text", "other"):
+        number = row if _UNIQUE.search(words) else (row + row // (_KINDS_OF_TEXT + seed % 3)) % _KINDS_OF_TEXT
+        return f"{words.capitalize() or 'Text'} {number + 1}" + f" {_LONG}" * (state == "longest")
+    if kind == "boolean":
+        return (row + seed) % 3 > 0
+    if kind in ("date", "datetime"):
+        moment = datetime(2026, 1, 5, 9, 30) + timedelta(days=3 * row, hours=row % 8)
+        return moment.isoformat()[: 10 if kind == "date" else None]
+    level = 0.55 + 0.25 * math.sin(row / 4 + seed % 7) + 0.15 * math.sin(row * 2.4 + seed % 11)
+    if kind == "integer":
+        return 2020 + row % 6 if "year" in words else 1001 + row if _UNIQUE.search(words) else round(level * 80)
+    value = level if _FRACTION.search(words) else level * 100
+    return f"{value:.2f}" if kind == "decimal" else round(value, 2)

@@ -1,0 +1,123 @@
+// Charts and bound figures. Their libraries load when the first one is drawn.
+import type { draw } from "../charts/main";
+import type { Figure, Host } from "../protocol/data";
+import { CALL, type Query } from "./engine";
+import type { Result } from "./store";
+import { isNumeric, isTemporal, milliseconds, wallClock } from "./values";
+
+type Spec = Record<string, unknown>;
+interface Plotly {
+  newPlot(element: HTMLElement, figure: unknown): Promise<unknown>;
+  purge(element: HTMLElement): void;
+}
+
+const MARKS: Record<string, Spec | undefined> = {
+  bar: { type: "bar" },
+  line: { type: "line" },
+  area: { type: "area", line: true, fillOpacity: 0.5 },
+  point: { type: "point", filled: true },
+  donut: { type: "arc", innerRadius: { expr: "min(width, height) * 0.3" } },
+};
+const UNITS: Record<string, string | undefined> = {
+  year: "utcyear",
+  month: "utcyearmonth",
+  day: "utcyearmonthdate",
+  hour: "utcyearmonthdatehours",
+};
+const DEFAULT_HEIGHT = 280;
+const libraries = new Map<string, Promise<unknown>>();
+const drawn = new WeakMap<HTMLElement, () => void>();
+
+function library<Exports>(host: Host, kind: "charts" | "plotly"): Promise<Exports> {
+  const load = async () => {
+    const module = { exports: {} };
+    new Function("module", "exports", await host<string>({ kind }))(module, module.exports);
+    return module.exports;
+  };
+  if (!libraries.has(kind)) libraries.set(kind, load());
+  return libraries.get(kind) as Promise<Exports>;
+}
+
+export function clear(element: HTMLElement): void {
+  drawn.get(element)?.();
+  drawn.delete(element);
+  element.replaceChildren();
+}
+
+/** A box of the element's size, whose content cannot stretch it. */
+function canvas(element: HTMLElement): HTMLElement {
+  clear(element);
+  element.role ??= element.ariaLabel ? "img" : null;
+  if (getComputedStyle(element).position === "static") element.style.position = "relative";
+  if (element.clientHeight < 24 && element.checkVisibility()) element.style.minHeight = `${DEFAULT_HEIGHT}px`;
+  const box = element.appendChild(document.createElement("div"));
+  box.style.cssText = "position:absolute;inset:0";
+  return box;
+}
+
+function merged(base: unknown, over: unknown): unknown {
+  const plain = (item: unknown): item is Spec => Boolean(item) && typeof item === "object" && !Array.isArray(item);
+  if (!(plain(base) && plain(over))) return over === undefined ? base : over;
+  return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merged(base[key], over[key])]));
+}
+
+function specOf(element: HTMLElement, { columns, rows }: Result, query: Query): Spec {
+  const { nbMark = "bar", nbX, nbY, nbColor, nbSpec } = element.dataset;
+  if (!MARKS[nbMark]) throw new Error(`"${nbMark}" is no mark. Use ${Object.keys(MARKS).join(", ")}.`);
+  const channel = (name: string | undefined, nominal = false) => {
+    if (name === undefined) return undefined;
+    if (!Object.hasOwn(columns, name)) {
+      throw new Error(`The chart's query gives no column "${name}". It gives ${Object.keys(columns).join(", ")}.`);
+    }
+    const field = { field: name.replace(/[.[\]\\'"]/g, "\\$&"), title: null };
+    if (isTemporal(columns[name])) {
+      const period = query.group?.map((key) => String(key).match(CALL)).find((call) => call?.[2] === name)?.[1];
+      const timeUnit = UNITS[period ?? (columns[name] === "date" ? "day" : "")];
+      return { ...field, timeUnit, ...(nominal ? { type: "ordinal" } : { type: "temporal", scale: { type: "utc" } }) };
+    }
+    if (isNumeric(columns[name]) && !nominal) return { ...field, type: "quantitative" };
+    return { ...field, type: "nominal", ...(query.sort?.length && { sort: null }) };
+  };
+  const categories = nbMark === "bar" && [nbX, nbY].every((name) => isNumeric(columns[name ?? ""]));
+  const channels =
+    nbMark === "donut"
+      ? { theta: channel(nbY), color: channel(nbColor ?? nbX, true) }
+      : { x: channel(nbX, categories), y: channel(nbY), color: channel(nbColor, true) };
+  const encoding = Object.fromEntries(Object.entries(channels).filter(([, given]) => given));
+  const plotted = (value: unknown, name: string) => {
+    if (value === null) return null;
+    if (isTemporal(columns[name])) return milliseconds(wallClock(String(value)));
+    return isNumeric(columns[name]) ? (Number.isFinite(Number(value)) ? Number(value) : null) : value;
+  };
+  const values = rows.map((row) => Object.fromEntries(Object.keys(row).map((key) => [key, plotted(row[key], key)])));
+  const spec = merged({ mark: { ...MARKS[nbMark], tooltip: true }, encoding }, JSON.parse(nbSpec ?? "{}")) as Spec;
+  if (spec.layer) spec.mark = undefined;
+  return { ...JSON.parse(JSON.stringify(spec)), data: { values } };
+}
+
+async function drawSpec(host: Host, element: HTMLElement, spec: Spec, current: () => boolean): Promise<void> {
+  const charts = await library<{ draw: typeof draw }>(host, "charts");
+  if (!current()) return;
+  const { ready, stop } = charts.draw(canvas(element), spec);
+  drawn.set(element, stop);
+  await ready;
+}
+
+export const drawChart = (host: Host, element: HTMLElement, result: Result, query: Query, current: () => boolean) =>
+  drawSpec(host, element, specOf(element, result, query), current);
+
+export async function drawFigure(host: Host, element: HTMLElement, figure: Figure, current: () => boolean) {
+  if (figure.format === "vega-lite") return drawSpec(host, element, JSON.parse(figure.content), current);
+  if (figure.format === "plotly") {
+    const plotly = await library<Plotly>(host, "plotly");
+    if (!current()) return;
+    const box = canvas(element);
+    drawn.set(element, () => plotly.purge(box));
+    await plotly.newPlot(box, { ...JSON.parse(figure.content), config: { responsive: true, displayModeBar: false } });
+    return;
+  }
+  const image = Object.assign(new Image(), { src: figure.content, alt: "" });
+  image.style.cssText = "width:100%;height:100%;object-fit:contain";
+  canvas(element).append(image);
+  await image.decode();
+}

@@ -1,0 +1,42 @@
+// The page API. frame/data.ts loads it, and offers what this returns as `notebook`.
+import type { Catalogue, Host } from "../protocol/data";
+import { bindControls, call, showControls } from "./controls";
+import { bindElements } from "./elements";
+import { Rehearsed, type Result, Store } from "./store";
+import { format } from "./values";
+
+export function start(host: Host, catalogue: Catalogue) {
+  const store = new Store(host);
+  store.take(catalogue);
+  bindControls(store);
+  bindElements(store, () => showControls(store));
+  void store.during(Promise.resolve());
+
+  function subscribe(name: string, query: object, next: (result: Result) => void, fail?: (error: unknown) => void) {
+    const unheard = (error: unknown) => store.unbound || error instanceof Rehearsed || reportError(error);
+    const stop = store.follow(name, query ?? {}, (current) => {
+      store.query(name, query).then(
+        (result) => current() && next(result),
+        (error) => current() && (fail ?? unheard)(error),
+      );
+    });
+    showControls(store);
+    return stop;
+  }
+
+  function get(name: string): unknown {
+    store.read.add(name);
+    showControls(store);
+    return store.inputs.get(name);
+  }
+
+  return {
+    subscribe,
+    get,
+    format,
+    query: (name: string, query?: object) => store.query(name, query),
+    set: (name: string, value: unknown) => store.set(name, value),
+    call: (name: string, value?: unknown) => call(store, name, value),
+    refresh: () => store.refresh(),
+  };
+}

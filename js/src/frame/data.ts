@@ -1,0 +1,47 @@
+// The page API's way in. Its code loads only once a page uses it.
+import type { start } from "../data/main";
+import type { Answer, Catalogue, Host } from "../protocol/data";
+import { handle, note } from "./channel";
+import { inStudio, root } from "./page";
+
+const ATTRIBUTES = "value rows chart figure set input action when".split(" ").map((name) => `[data-nb-${name}]`);
+const waiting = new Map<number, (answer: Answer) => void>();
+const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+let count = 0;
+let running: Promise<ReturnType<typeof start>> | undefined;
+
+export const usesData = () => Boolean(running || document.querySelector(ATTRIBUTES.join()));
+
+const host: Host = async (ask) => {
+  if (!inStudio) return (await fetch(`${root}_studio/data/${ask.kind}`)).json();
+  const { result, error } = await new Promise<Answer>((resolve) => {
+    waiting.set(++count, resolve);
+    note("data-ask", { id: count, ask });
+  });
+  if (error !== undefined) throw new Error(error);
+  return result;
+};
+
+async function load() {
+  // Placeholders must not pass for figures while the data is on its way.
+  const veil = new CSSStyleSheet();
+  veil.replaceSync(`${ATTRIBUTES.slice(0, 4)},[data-nb-sample]{visibility:hidden}`);
+  document.adoptedStyleSheets.push(veil);
+  document.documentElement.toggleAttribute("data-nb-busy", true);
+  const [{ runtime, catalogue }] = await Promise.all([
+    host<{ runtime: string; catalogue: Catalogue }>({ kind: "start" }),
+    parsed,
+  ]);
+  const module = { exports: {} as { start: typeof start } };
+  new Function("module", runtime)(module);
+  veil.replaceSync(":is([data-nb-when],[data-nb-rows],[data-nb-sample])[hidden]{display:none!important}");
+  return module.exports.start(host, catalogue);
+}
+
+export const runtime = () => (running ??= load());
+
+handle("data-answer", (answer) => {
+  waiting.get(answer.id)?.(answer);
+  waiting.delete(answer.id);
+});
+handle("rebound", () => void running?.then((api) => api.refresh()));

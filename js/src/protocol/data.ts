@@ -1,0 +1,62 @@
+// What the page API asks of its host, and the answers. These mirror design_studio_nb/data/.
+import type { Ask, Shape } from "./generated";
+
+export type ColumnType = NonNullable<NonNullable<Shape["columns"]>[string]>;
+export type Columns = Record<string, ColumnType>;
+export type Cell = string | number | bigint | boolean | null;
+
+export interface Table {
+  columns: Columns;
+  /** The order of a row's cells. An object would put a column named "2026" first. */
+  names: string[];
+  rows: Cell[][];
+  total: number;
+  page: number;
+  pages: number;
+}
+
+export interface Figure {
+  format: "image" | "plotly" | "vega-lite";
+  content: string;
+}
+
+export interface Offer {
+  shape: { kind: Shape["kind"]; columns: Columns };
+  version: string;
+  real: boolean;
+  table: Table | null;
+  figure: Figure | null;
+}
+
+export interface Catalogue {
+  bindings: Record<string, Offer>;
+  state: string;
+  inputs: Record<string, unknown>;
+  actions: string[] | null;
+  python: boolean;
+}
+
+export type Host = <Answer>(ask: Ask) => Promise<Answer>;
+
+export interface Answer {
+  id: number;
+  result?: unknown;
+  error?: string;
+}
+
+declare module "./frame" {
+  interface FrameCalls {
+    "data-answer"(answer: Answer): void;
+    rebound(nothing: null): void;
+  }
+  interface FrameNotes {
+    "data-ask": { id: number; ask: Ask };
+  }
+}
+
+/** Whether a grant's frames get real rows. The prefix is also in design_studio_nb/preview/grants.py. */
+export const sealed = (grant: string | null | undefined) => Boolean(grant?.startsWith("comm-sealed-"));
+
+/** For the frame around one that holds real rows. Whatever page that frame comes to hold inherits it. */
+export const SEALED_POLICY =
+  "default-src data: blob: 'unsafe-inline' 'unsafe-eval'; frame-src data: blob:; form-action 'none'";

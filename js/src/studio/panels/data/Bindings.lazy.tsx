@@ -1,0 +1,78 @@
+import "./bindings.css";
+import { Database, Lock, X } from "lucide";
+import type { BindingInfo } from "../../../protocol/generated";
+import { Empty, fill, Icon, IconButton, useStudio } from "../../kit";
+import { text } from "../../text/bindings";
+
+function size({ shape, rows }: BindingInfo): string {
+  if (shape.kind !== "table") return text[shape.kind];
+  return rows === null ? "" : rows === 1 ? text.oneRow : fill(text.rows, { count: rows.toLocaleString() });
+}
+
+function Binding({ item }: { item: BindingInfo }) {
+  const studio = useStudio();
+  const { name, shape, live, shared, breaks } = item;
+  return (
+    <li class="stack padded">
+      <div class="row">
+        <strong class="grow clip">{name}</strong>
+        <span class="muted">{size(item)}</span>
+        {studio.may("unbind") && (
+          <IconButton icon={X} label={fill(text.unbind, { name })} onClick={() => studio.act("unbind", { name })} />
+        )}
+      </div>
+      {!live && <p class="notice">{text.standIns}</p>}
+      {breaks.map((line) => (
+        <p key={line} class="notice warning">
+          {line}
+        </p>
+      ))}
+      <dl>
+        {Object.entries(shape.columns ?? {}).map(([column, type]) => (
+          <div key={column} class="row">
+            <dt class="grow clip" title={column}>
+              <code>{column}</code>
+            </dt>
+            <dd class="muted">{type}</dd>
+          </div>
+        ))}
+      </dl>
+      {live && shape.kind !== "figure" && studio.may("share_data") && (
+        <label class="row">
+          <input
+            type="checkbox"
+            checked={shared}
+            onChange={() => studio.act("share_data", { name, shared: !shared })}
+          />
+          {text.share}
+        </label>
+      )}
+    </li>
+  );
+}
+
+export default function Bindings() {
+  const items = useStudio().kernel.latest("bindings").value?.items ?? [];
+  if (!items.length) {
+    return (
+      <Empty icon={Database} title={text.emptyTitle} hint={text.emptyHint}>
+        <code>studio.design.bind(sales=frame)</code>
+      </Empty>
+    );
+  }
+  return (
+    <div class="scroll bindings">
+      <ul>
+        {items.map((item) => (
+          <Binding key={item.name} item={item} />
+        ))}
+      </ul>
+      {items.some(({ live }) => live) && (
+        <p class="row padded muted">
+          <Icon icon={Lock} class="small" />
+          {text.sealed}
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,143 @@
+import random
+import time
+from dataclasses import asdict
+from datetime import date
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given, seed, settings
+from hypothesis import strategies as st
+
+from design_studio_nb import InvalidInputError
+from design_studio_nb.data.bound import Bound
+from design_studio_nb.data.query import FUNCTIONS, OPERATORS, PERIODS, plan
+from tests.support.sales import VALUES, comparable, every_type, random_query
+
+LIBRARIES = {
+    "pyarrow": lambda table: table,
+    "polars": pl.from_arrow,
+    "pandas": lambda table: table.to_pandas(integer_object_nulls=True),
+}
+
+
+def rows(data, **query):
+    return Bound.of(data, "t").query("t", query).rows
+
+
+def test_the_libraries_agree_on_seeded_queries():
+    bound, chance = {name: Bound.of(make(every_type()), "t") for name, make in LIBRARIES.items()}, random.Random(7)
+    assert len({str(item.shape) for item in bound.values()}) == 1
+    filled = 0
+    for query in (random_query(chance) for _ in range(200)):
+        first, *others = (comparable(asdict(item.query("t", query))) for item in bound.values())
+        assert others == [first, first], query
+        filled += bool(first[2])
+    assert filled > 150
+
+
+NAMES = st.sampled_from([*VALUES, "", "-int", "nope", "__import__('os')"])
+CALLS = st.builds("{}({})".format, st.sampled_from([*FUNCTIONS, *PERIODS, "eval"]), NAMES)
+JUNK = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8) | NAMES | CALLS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(OPERATORS) | NAMES, inner, max_size=2),
+    max_leaves=4,
+)
+LISTS = st.lists(NAMES | CALLS, max_size=2)
+PARTS = {"where": st.dictionaries(NAMES, JUNK, max_size=2), "measures": st.dictionaries(NAMES, CALLS, max_size=2)}
+PARTS |= {"group": LISTS, "select": LISTS, "sort": LISTS, "limit": st.integers(-1, 6000), "page": st.integers()}
+COLUMNS = Bound.of(every_type(), "t").shape.columns
+
+
+@seed(7)
+@settings(max_examples=400, deadline=None, database=None)
+@given(st.one_of(JUNK, *(st.fixed_dictionaries({key: part | JUNK}) for key, part in PARTS.items())))
+def test_the_validator_refuses_or_gives_a_plan_that_names_only_real_columns(query):
+    try:
+        checked = plan(query, COLUMNS, "t")
+    except InvalidInputError:
+        return
+    named = [*(test[0] for test in checked.conditions), *checked.groups]
+    named += [column for _, column in checked.measures.values() if column is not None]
+    assert set(named) <= set(COLUMNS)
+    assert {*checked.sort, *checked.columns} <= {*COLUMNS, *checked.measures}
+    assert all(test[1] in OPERATORS for test in checked.conditions)
+    assert checked.limit is None or 0 < checked.limit <= 5000
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_values_arrive_exactly(library):
+    moment = pa.array([1_774_747_800_000_000_001, None], pa.timestamp("ns", "Europe/Oslo"))
+    table = pa.table({"i": [2**63 - 1, None], "d": [Decimal("0.1000000000000000000001"), None], "at": moment})
+    table = table.append_column("f", [[float("nan"), float("-inf")]]).append_column("day", [[date(1, 2, 3), None]])
+    assert rows(LIBRARIES[library](table)) == [
+        [str(2**63 - 1), "0.1000000000000000000001", "2026-03-29T03:30:00.000000001+02:00", "NaN", "0001-02-03"],
+        [None, None, None, "-Infinity", None],
+    ]
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_sums_never_wrap_and_pages_of_a_large_frame_are_in_order(library):
+    make = LIBRARIES[library]
+    assert rows(make(pa.table({"n": pa.array([2**31 - 1] * 2, pa.int32())})), measures={"n": "sum(n)"}) == [[2**32 - 2]]
+    assert rows(make(pa.table({"n": [2**62, 1 - 2**62]})), measures={"n": "sum(n)"}) == [[1]]
+    with pytest.raises(InvalidInputError, match="64 bits"):
+        rows(make(pa.table({"n": [2**62] * 3})), measures={"n": "sum(n)"})
+    numbers = np.random.default_rng(1).integers(0, 999, 50_000)
+    large = make(pa.table({"n": numbers, "row": np.arange(50_000)}))
+    expected = np.argsort(-numbers, kind="stable")[40:60].tolist()
+    assert [row for _, row in rows(large, sort=["-n"], limit=20, page=3)] == expected
+    start = time.process_time()
+    with pytest.raises(InvalidInputError, match="Add a limit"):
+        rows(large, sort=["n"])
+    assert time.process_time() - start < 0.5
+
+
+def test_binding_shares_memory_and_leaves_the_frame_alone():
+    frame = pd.DataFrame({"n": np.arange(1000.0)}, index=pd.date_range("2026-01-01", periods=1000, name="day"))
+    held = Bound.of(frame, "t").frame.to_native()
+    assert np.shares_memory(held["n"].to_numpy(), frame["n"].to_numpy())
+    assert (list(held), list(frame)) == (["day", "n"], ["n"])
+
+
+def test_what_pandas_users_expect():
+    frame = pd.DataFrame({"k": ["a", "b", "a"], "v": [1, 2, 3]})
+    assert rows(frame.groupby("k")["v"].sum()) == [["a", 4], ["b", 2]]
+    assert rows(frame[frame.v > 2]) == [["a", 3]]
+    assert list(Bound.of(frame.groupby("k").agg({"v": ["min", "max"]}), "t").shape.columns) == ["k", "v_min", "v_max"]
+    assert rows(pd.DataFrame([[1, 2]]), select=["1"]) == [[2]]
+    assert rows(frame.set_index("k", drop=False), limit=1) == [["a", 1]]
+    sizes = pd.DataFrame({"s": pd.Categorical(["L", "S", None], ["S", "M", "L"], ordered=True)})
+    assert rows(sizes, group=["s"]) == [["S"], ["L"], [None]]
+    assert rows(sizes, where={"s": {"contains": "l"}}) == rows(sizes, where={"s": ["L", "XL"]}) == [["L"]]
+    assert rows(sizes, where={"s": "XL"}) == []
+    assert rows(pd.DataFrame({"bin": pd.cut([1], [0, 2]), "l": [[1]]})) == [["(0, 2]", "[1]"]]
+
+
+@pytest.mark.parametrize(
+    ("data", "query", "cause"),
+    [
+        (object(), {}, "holds a object"),
+        (pd.DataFrame([[1, 2]], columns=["a", "a"]), {}, "more than one column named 'a'"),
+        (pd.DataFrame({"a": [1, "x"]}), {}, "t.a mixes int and str"),
+        ([{"a": 1}, {"a": "x"}], {}, "t.a mixes integer and text"),
+        (pl.LazyFrame({"a": [1]}), {}, "collect"),
+        (pd.DataFrame({"price": [1]}), {"sort": ["prize"]}, "no column 'prize'. Did you mean 'price'"),
+        (pd.DataFrame({"a": [1]}), {"where": {"a": "x"}}, "t.a is integer"),
+        (pd.DataFrame({"a": ["x"]}), {"measures": {"s": "sum(a)"}}, "sum needs numbers"),
+        (pd.DataFrame({"a": [1]}), {"filter": {}}, "Its keys are where"),
+    ],
+)
+def test_bad_input_names_its_cause(data, query, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        rows(data, **query)
+
+
+def test_keys_that_look_like_data_stay_out_of_the_schema():
+    assert str(Bound.of({"Ann Lee": 3}, "t").shape) == "table (key: text, value: integer)"
+    assert (
+        str(Bound.of({"goal": np.int64(3), "by": {"day": 0.5}}, "t").shape) == "value (goal: integer, by.day: number)"
+    )

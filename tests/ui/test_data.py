@@ -1,0 +1,127 @@
+"""Bound data in a browser: the page API, the widget, stress states and the offline file."""
+
+import random
+from dataclasses import asdict
+
+import altair
+import ipywidgets
+import pandas as pd
+import plotly.graph_objects
+import pytest
+from matplotlib.figure import Figure
+from playwright.sync_api import expect
+
+from design_studio_nb.data.bound import Bound
+from tests.support.sales import PAGE, comparable, every_type, random_query, sales
+
+FRAME = 'iframe[title="Design preview"]'
+
+
+@pytest.fixture
+def shop(adopt):
+    return adopt({"index.html": PAGE})
+
+
+def shown(screen, widget):
+    screen.display(widget)
+    return screen.page.frame_locator(FRAME).first.frame_locator(FRAME)
+
+
+def test_binding_in_the_studio(screen, shop):
+    page = screen.show(shop).preview
+    expect(page.locator("#total")).to_have_text("123")
+    shop.bind(sales=pd.DataFrame(sales("<i>x</i>")))
+    expect(page.locator(".name")).to_have_text(["<i>x</i> b", "<i>x</i> c"])
+    expect(page.locator("#chart .mark-rect path")).to_have_count(2)
+    expect(page.locator("#chart .mark-rect path").first).to_have_css("fill", "rgb(204, 0, 68)")
+    expect(page.locator(".sample, #made-up").filter(visible=True)).to_have_count(0)
+    screen.in_preview("window.kept = true")
+    for _ in range(3):
+        page.locator("#next").press("Enter")
+    expect(page.locator(".name")).to_have_text(["<i>x</i> a"])
+    page.locator("select").select_option("<i>x</i> north")
+    expect(page.locator(".units")).to_have_text(["20", "10"])
+    shop.bind(sales=pd.DataFrame(sales("<i>x</i>", [2**53 + 1, 1, 2])))
+    expect(page.locator("#total")).to_have_text("9,007,199,254,740,996")
+    expect(page.locator(".units")).to_have_text(["9007199254740993", "2"])
+    assert screen.in_preview("window.kept")
+
+    screen.button("Data").click()
+    expect(screen.ui.get_by_text("3 rows")).to_be_visible()
+    screen.pick("tr:nth-child(2) .units")
+    expect(screen.ui.get_by_text("Bound to sales.units")).to_be_visible()
+    assert screen.studio.selection.bound == "sales.units"
+    assert screen.looks("data") == []
+    screen.page.keyboard.press("Escape")
+    for state, selector in [("Empty", "#empty"), ("Loading", "#loading"), ("Error", "#error")]:
+        screen.command(f"Data state: {state}")
+        expect(page.locator("section p:visible")).to_have_id(selector[1:])
+        expect(page.locator("tr:visible")).to_have_count(0)
+    for state, selector, text in [("One row", "#count", "1"), ("Longest labels", ".name", "unusually long")]:
+        screen.command(f"Data state: {state}")
+        expect(page.locator(selector).first).to_contain_text(text)
+    screen.command("Data state: Real data")
+    expect(page.locator("#count")).to_have_text("3")
+    assert screen.errors == []
+
+
+def test_the_widget_is_two_way_and_outlives_a_failing_callback(screen, shop):
+    app, slider, pressed = shop.widget(), ipywidgets.IntSlider(3), []
+    ipywidgets.link((slider, "value"), (app.inputs, "rate"))
+    app.feed(lambda rate: {"sales": pd.DataFrame(sales(units=[rate] * 3))})
+    page = shown(screen, app)
+    expect(page.locator("#total")).to_have_text("9")
+    expect(page.locator("#again")).to_be_disabled()
+    slider.value = 5
+    expect(page.locator("#rate")).to_have_value("5")
+    page.locator("#rate").fill("20")
+    expect(page.locator("#total")).to_have_text("60")
+    assert slider.value == 20
+
+    app.on("again", lambda value, rate: pressed.append((value, rate)) or 1 / (len(pressed) - 1))
+    page.locator("#again").click()
+    expect(screen.page.locator("summary")).to_have_text("ZeroDivisionError: division by zero")
+    expect(page.locator("#again")).not_to_have_attribute("aria-busy", "true")
+    page.locator("#again").click()
+    expect(screen.page.locator("summary")).to_have_count(0)
+    assert pressed == [("7", 20)] * 2
+    page.locator("select").select_option("Item south")
+    screen.eventually(lambda: app.inputs.region == "Item south")
+
+
+def test_figures_of_three_libraries_take_the_theme(screen, design):
+    import matplotlib
+
+    boxes = "".join(f'<div id={name} data-nb-figure={name} style="height:200px"></div>' for name in ("m", "p", "a"))
+    design.write("html/index.html", f"<!doctype html>{boxes}")
+    theme = design.workspace.add_example("dashboard").theme()
+    with matplotlib.rc_context(theme.matplotlib):
+        [line] = (drawn := Figure()).subplots().plot([1, 2])
+    bars = plotly.graph_objects.Figure(plotly.graph_objects.Bar(y=[1, 2]), {"template": theme.plotly})
+    chart = altair.Chart(pd.DataFrame(sales())).mark_bar().encode(x="name", y="units").configure(**theme.altair)
+    design.bind(m=drawn, p=bars, a=chart)
+    page = shown(screen, design.widget())
+    assert line.get_color() == "#ffd23f"
+    expect(page.locator("#m img")).to_be_visible()
+    for mark in ("#p .point path", "#a .mark-rect path"):
+        expect(page.locator(mark).first).to_have_css("fill", "rgb(255, 210, 63)")
+
+
+def test_the_offline_file_queries_as_the_kernel_does(screen, shop, tmp_path):
+    shop.bind(sales=pd.DataFrame(sales()), t=every_type())
+    screen.page.goto(shop.export(tmp_path / "shop.html", data=True).path.as_uri())
+    page = screen.page.frame_locator("iframe")
+    page.locator("select").select_option("Item south")
+    expect(page.locator(".name")).to_have_text(["Item b"])
+    expect(page.locator("#chart .mark-rect path")).to_have_count(2)
+    for control in ("#again", "#rate"):
+        expect(page.locator(control)).to_be_disabled()
+
+    chance, kernel = random.Random(11), Bound.of(every_type(), "t")
+    queries = [random_query(chance) for _ in range(200)]
+    run = """async (_, all) => JSON.parse(JSON.stringify(await Promise.all(all.map(q => notebook.query("t", q))),
+        (_, value) => typeof value == "bigint" ? String(value) : value))"""
+    for query, found in zip(queries, page.locator("html").evaluate(run, queries), strict=True):
+        expected = asdict(kernel.query("t", query))
+        found |= {"names": expected["names"], "rows": [[row[at] for at in expected["names"]] for row in found["rows"]]}
+        assert (found["columns"], comparable(found)) == (expected["columns"], comparable(expected)), query
