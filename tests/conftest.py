@@ -36,6 +36,15 @@ def terminal(design, home, monkeypatch):
 
 
 @pytest.fixture
+def extensions():
+    from design_studio_nb import extensions
+
+    yield extensions
+    for name in {item.name for item in extensions.installed()}:
+        extensions.remove(name)
+
+
+@pytest.fixture
 def adopt(ws, tmp_path_factory):
     """Make a design from a dict of paths and contents."""
     return lambda files, slug="site": ws.adopt(make_site(tmp_path_factory.mktemp("site"), files), slug)

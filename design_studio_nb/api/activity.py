@@ -93,7 +93,7 @@ class Activity:
     def _note_command(self, command: Command) -> None:
         item = Happening(command.id, "command", command.by, command.outcome or "", command.text, "running")
         if command.outcome:
-            detail = command.note if command.status is None else f"exit {command.status}"
+            detail = command.note if command.status is None else f"status {command.status}"
             item = replace(item, status="done" if command.status == 0 else "failed", detail=detail)
         self._note(item)
 

@@ -87,7 +87,7 @@ class Extensions(Operations):
     ) -> None:
         """Add a panel to every Studio whose viewer has `access`.
 
-        `module` is an ES module, as text or a Path. Its default export is called with `{el, call, onChange}`.
+        `module` is an ES module, as text or a Path. Its default export is called with `{el, call, onChange, signal}`.
         `call(name, arguments)` runs `calls[name](design, **arguments)` and resolves to its result.
         """
         if access not in LEVELS:

@@ -13,5 +13,5 @@ export { Dialog } from "./ui/Dialog";
 export { Empty } from "./ui/Empty";
 export { lazy } from "./ui/lazy";
 export { Menu, MenuItem } from "./ui/Menu";
-export { Slot } from "./ui/Slot";
+export { Guarded, Slot } from "./ui/Slot";
 export { useLoaded } from "./ui/useLoaded";

@@ -44,6 +44,8 @@ export const text = catalogue("chat", {
   testPassed: "The model answered.",
   connect: "Connect",
   keyNotKept: "There is no system keyring here, so the key is kept until this kernel stops.",
+  run_command: "Ran",
+  run_command_running: "Running",
   list_files: "Listed files",
   read_file: "Read",
   write_file: "Wrote",

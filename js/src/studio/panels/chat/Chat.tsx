@@ -4,7 +4,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Composer, Empty, Icon, IconButton, lazy, Slot, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { Connect } from "./Connect";
-import { chat, merge, submit } from "./state";
+import { chat, implementing, merge, submit } from "./state";
 import { TurnView } from "./Turn";
 
 const PAGE_OF_TURNS = 30;
@@ -160,7 +160,7 @@ export function Chat() {
           label={text.message}
           placeholder={text.placeholder}
           value={typed}
-          disabled={frozen && !coder.value}
+          disabled={frozen && !implementing(studio)}
           onSubmit={(request) => submit(studio, { text: request, about: "design" })}
         >
           <button
@@ -170,7 +170,7 @@ export function Chat() {
             disabled={!studio.may("connect_model")}
             onClick={() => (choosingModel.value = !choosingModel.value)}
           >
-            {(frozen ? coder.value : model.value?.label) ?? coder.value ?? text.noModel}
+            {(frozen && coder.value) || model.value?.label || coder.value || text.noModel}
           </button>
           <span class="grow" />
           {running && (

@@ -28,11 +28,20 @@ export const chat = perStudio((studio) => {
   };
 });
 
+/** Whether requests about a frozen design go to an implementing agent: a connected one, or ours once it has begun. */
+export function implementing(studio: Studio): boolean {
+  const { coder, turns } = chat(studio);
+  const begun = studio.may("implement") && turns.value.some(({ turn }) => turn.by_coder);
+  return Boolean(studio.view.value?.design?.frozen && (coder.value || begun));
+}
+
 /** Send a request, or keep it until a model is connected. Returns false if the kernel refused it. */
 export async function submit(studio: Studio, request: Request): Promise<boolean> {
   const { model, coder, held, attached } = chat(studio);
   const designerCan = model.value?.connected && !studio.view.value?.design?.frozen;
-  const toCoder = Boolean(coder.value) && (request.to ? request.to === "coder" : !designerCan);
+  const toCoder =
+    Boolean(coder.value || (request.about !== "new" && implementing(studio))) &&
+    (request.to ? request.to === "coder" : !designerCan);
   const connected = toCoder || model.value?.connected;
   // In a narrow cell the chat would cover the very change that the person is waiting to see.
   if (!(connected && studio.narrow.value && request.about === "selection")) studio.show("chat");

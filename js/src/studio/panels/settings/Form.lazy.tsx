@@ -5,6 +5,7 @@ import type { Preference } from "../../../protocol/generated";
 import { Button, fill, IconButton, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/settings";
+import { Installed } from "../extensions/Installed";
 
 type Drafts = Signal<Record<string, string>>;
 
@@ -107,6 +108,7 @@ export default function Form({ drafts }: { drafts: Drafts }) {
         {settings.map((setting) => (
           <Field key={setting.name} setting={setting} drafts={drafts} />
         ))}
+        <Installed />
       </div>
       <div class="stack padded settings-end">
         {(failure.value || error) && (

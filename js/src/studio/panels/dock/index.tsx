@@ -1,0 +1,10 @@
+import { lazy, register, useStudio } from "../../kit";
+
+const Dock = lazy(() => import("./Dock.lazy"));
+
+function WhileMaximised() {
+  const studio = useStudio();
+  return studio.maximised.value && !studio.narrow.value ? <Dock /> : null;
+}
+
+register({ slots: [{ slot: "work", order: 0, view: WhileMaximised }] });

@@ -1,0 +1,27 @@
+import { useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/extensions";
+
+/** The list in Settings. */
+export function Installed() {
+  const { kernel } = useStudio();
+  const { value: items } = useLoaded(() => kernel.call("extensions", {}), [kernel.latest("panels").value]);
+  return (
+    <section class="stack padded" aria-label={text.title}>
+      <h3>{text.title}</h3>
+      {items?.map(({ kind, name, source, error }) => (
+        <div key={kind + name}>
+          <div class="row">
+            <span class="grow clip">{name}</span>
+            <span class="muted clip">
+              {text[kind]} · {source}
+            </span>
+          </div>
+          {error && <p class="notice error">{error}</p>}
+        </div>
+      ))}
+      <p class="muted">
+        {items?.length === 0 && text.none} {text.hint}
+      </p>
+    </section>
+  );
+}
