@@ -77,7 +77,8 @@ export class Layout implements Dock {
       const present = this.neighbours(panel);
       const group = present ?? this.addGroup(panel, panel.below ? "below" : panel.side);
       // The right side's panels have no button on the rail, so they come together.
-      for (const one of panel.side === "right" && !present ? this.studio.panels("right") : [panel]) this.add(one, group);
+      for (const one of panel.side === "right" && !present ? this.studio.panels("right") : [panel])
+        this.add(one, group);
       if (panel.wide && group.api.width < SIZES.wide) this.setWidth(group, SIZES.wide);
     }
     this.api.getPanel(id)?.api.setActive();
@@ -152,7 +153,8 @@ export class Layout implements Dock {
   }
 
   private addGroup(panel: Panel, direction: "left" | "right" | "below"): DockviewGroupPanel {
-    if (direction === "below") return this.api.addGroup({ referencePanel: CANVAS, direction, initialHeight: SIZES.below });
+    if (direction === "below")
+      return this.api.addGroup({ referencePanel: CANVAS, direction, initialHeight: SIZES.below });
     const group = this.keepingWidths(() => this.api.addGroup({ direction }));
     this.setWidth(group, panel.wide || panel.below ? SIZES.wide : SIZES[direction]);
     return group;
