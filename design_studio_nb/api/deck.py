@@ -203,4 +203,8 @@ class Deck(Operations):
 
 
 def _tools() -> dict[str, str]:
-    return {name: entry.description.partition("\n")[0] for name, entry in table().items() if "agent" in entry.via}
+    from .builder import BuilderRun
+
+    tools = {name: entry.description for name, entry in table().items() if "agent" in entry.via}
+    tools |= {tool.__name__: tool.__doc__ or "" for tool in (BuilderRun.read_design, BuilderRun.run_command)}
+    return {name: about.partition("\n")[0] for name, about in tools.items()}

@@ -74,13 +74,13 @@ def preview(design: "Design", request: str, element: Element | None, view: str |
     connection = configured(chosen) if chosen.model else None
     request = design.workspace.deck.rewrite(request.strip())
     dealer = dealer_for(design, request, None, memory)
-    hand = dealer.deal()
+    hand, off = dealer.deal(), dealer.tools_off()
     earlier = earlier_messages(chat, chat.turns(), context_size(chosen, build(connection) if connection else None))
     prompt = user_prompt(briefing(Guest(design), memory, element, view), request)
     messages = [("system", hand.system(instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(
         [PromptMessage(*message) for message in messages],
-        [entry.name for entry in agent_operations() if dealer.allows(entry.name)],
+        [entry.name for entry in agent_operations() if entry.name not in off],
         {**(effort(connection, chosen) if connection else {}), **hand.sampling},
         hand.knowledge,
         hand.warnings,

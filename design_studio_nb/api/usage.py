@@ -136,7 +136,8 @@ class UsageBook(Operations):
         if provider not in PROVIDERS:
             raise InvalidInputError(f"{provider!r} is not a provider. Use one of {', '.join(PROVIDERS)}.")
         chosen, named = settings.load(), Connection(PROVIDERS[provider], model.strip(), None, None)
-        return ModelTerms(named.label, price_of(named, chosen), named.label in chosen.prices, chosen.reasoning_effort)
+        price = price_of(named, chosen) if named.model else None
+        return ModelTerms(named.label, price, named.label in chosen.prices, chosen.reasoning_effort)
 
     @operation("balances", "host", slow=True)
     def balances(self) -> list[Balance]:

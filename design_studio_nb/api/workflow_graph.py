@@ -16,7 +16,7 @@ _FROM_MCP = {"ask": "ask_design_agent", "export_design": "export_design"}
 class WorkflowStep(BaseModel):
     """It runs once for each design that the steps it comes `after` pass on. With none, on the workflow's design."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
     id: Annotated[str, Field(pattern=r"^[\w-]{1,60}$")]
     operation: str
@@ -27,7 +27,7 @@ class WorkflowStep(BaseModel):
 class WorkflowGraph(BaseModel):
     """It may be saved with a cycle or an unfinished step. `order` and a dry run name those."""
 
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", defer_build=True)
 
     steps: Annotated[list[WorkflowStep], Field(max_length=MAX_STEPS)] = []
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import JsonValue
 
-from ..errors import StudioError
+from ..errors import InvalidInputError, StudioError
 from . import display
 from .operations import Access, Interface, Scope
 from .workflow_graph import WorkflowStep, operation_of
@@ -17,6 +17,8 @@ from .workflow_graph import WorkflowStep, operation_of
 if TYPE_CHECKING:
     from .design import Design
     from .run import Run
+
+MAX_DESIGNS = 50
 
 
 @dataclass
@@ -85,6 +87,8 @@ class WorkflowRun:
         self._report()
         slugs = dict.fromkeys(slug for item in before for slug in item.passes_on) or [self._design.slug]
         try:
+            if len(slugs) > MAX_DESIGNS:
+                raise InvalidInputError(f"{len(slugs)} designs reach it, and the limit is {MAX_DESIGNS}. Fork fewer.")
             for slug in slugs:
                 if self._cancelled.is_set():
                     break

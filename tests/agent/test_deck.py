@@ -186,6 +186,21 @@ def test_sampling_is_sent_only_with_the_master_switch_and_effort_with_the_model(
         ws.deck.set_sampling(stops=list("abcde"))
 
 
+@pytest.mark.parametrize(
+    ("provider", "name", "field", "value"),
+    [
+        ("deepseek", "deepseek-flash", "reasoning_effort", "high"),
+        ("openai", "gpt-6.2-sol", "reasoning_effort", "high"),
+        ("ollama", "qwen3", "reasoning_effort", "high"),
+        ("openrouter", "openrouter/auto", "reasoning", {"effort": "high", "enabled": True}),
+    ],
+)
+def test_effort_reaches_each_provider_in_its_own_form(ws, model, sent, provider, name, field, value):
+    ws.models.connect(provider, name, model.url, "made-up-key")
+    settings.update(reasoning_effort="high")
+    assert sent("Go").get(field) == value
+
+
 def test_a_tool_that_is_off_cannot_be_called(ws, design, model):
     ws.deck.set_tool("write_file", False)
     model.play(calls(call("write_file", path="a.txt", content="a")), say("I may not."))

@@ -80,7 +80,7 @@ def test_usage_with_the_price_and_effort_of_the_picker(screen, ws, design, model
     enter(screen, "Input", "2")
     enter(screen, "Output", "10")
     expect(screen.ui.get_by_text("$2.00 in, $10.00 out")).to_be_visible()
-    screen.ui.get_by_label("Reasoning").select_option("low")
+    screen.ui.get_by_label("Effort").select_option("low")
     screen.eventually(lambda: settings.load().reasoning_effort == "low")
     screen.screenshot("picker-terms")
     screen.button("Cancel").click()

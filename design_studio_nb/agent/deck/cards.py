@@ -29,7 +29,7 @@ Key = Annotated[
 
 
 class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 class PromptEntry(_Strict):
@@ -113,8 +113,8 @@ class Cards(_Strict):
     entries: Annotated[list[PromptEntry], Field(max_length=MAX_CARDS)] = []
     scripts: Annotated[list[RegexScript], Field(max_length=MAX_CARDS)] = []
     knowledge: Annotated[list[KnowledgeEntry], Field(max_length=MAX_CARDS)] = []
-    scan: KnowledgeScan = KnowledgeScan()
-    sampling: Sampling = Sampling()
+    scan: KnowledgeScan = Field(default_factory=KnowledgeScan)
+    sampling: Sampling = Field(default_factory=Sampling)
     tools_off: list[str] = []
 
     def rewrite(self, text: str, target: Literal["input", "knowledge"], matcher: Matcher) -> str:

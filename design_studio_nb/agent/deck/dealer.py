@@ -48,8 +48,8 @@ class Dealer:
             return self._start
         return Clock(self._requests, self._start.messages + 2, self._scanned[1].fired)
 
-    def allows(self, tool: str) -> bool:
-        return tool not in self._deck().cards.tools_off
+    def tools_off(self) -> list[str]:
+        return self._deck().cards.tools_off
 
     def deal(self) -> Hand:
         """The hand for the next request."""

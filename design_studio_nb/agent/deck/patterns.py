@@ -1,14 +1,16 @@
 """The deck's regular expressions. They are written as in JavaScript, and run within a time bound."""
 
 import math
+import re
 import time
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
-
-import regex
+from typing import TYPE_CHECKING, TypeVar
 
 from ...errors import InvalidInputError
+
+if TYPE_CHECKING:
+    import regex
 
 REGEX_SECONDS = 1.0
 MAX_REPEATS = 20_000
@@ -16,12 +18,11 @@ MAX_ADDED_CHARACTERS = 200_000
 
 T = TypeVar("T")
 
-_LITERAL = regex.compile(r"/(.+)/([gimsu]*)", regex.S)
-_FLAGS = {"g": 0, "i": regex.I, "m": regex.M, "s": regex.S, "u": 0}
-_PLACEHOLDER = regex.compile(r"\{\{match\}\}|\$([0-9$])", regex.I)
+_LITERAL = re.compile(r"/(.+)/([gimsu]*)", re.S)
+_PLACEHOLDER = re.compile(r"\{\{match\}\}|\$([0-9$])", re.I)
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}"
-_LETTER = regex.compile(rf"[^\W{_UNSPACED}]")
-_CJK = regex.compile(f"[{_UNSPACED}]")
+_LETTER = rf"[^\W{_UNSPACED}]"
+_CJK = f"[{_UNSPACED}]"
 
 
 def literal(text: str) -> tuple[str, str] | None:
@@ -32,13 +33,16 @@ def literal(text: str) -> tuple[str, str] | None:
 
 @lru_cache(maxsize=1024)
 def compiled(pattern: str, flags: str) -> "regex.Pattern[str]":
+    import regex
+
+    known = {"g": 0, "i": regex.I, "m": regex.M, "s": regex.S, "u": 0}
     # Compiling unrolls counted repeats, and no timeout covers that.
     counts = [(bool(group), int(count) or 1) for group, count in regex.findall(r"(\))?\{(\d+)[,}]", pattern)]
     largest = max((count for grouped, count in counts if not grouped), default=1)
     if largest * math.prod(count for grouped, count in counts if grouped) > MAX_REPEATS:
         raise ValueError(f"/{pattern[:60]}/ asks for more than {MAX_REPEATS:,} repeats")
     try:
-        return regex.compile(pattern, sum(_FLAGS[flag] for flag in set(flags)))
+        return regex.compile(pattern, sum(known[flag] for flag in set(flags)))
     except (regex.error, RecursionError) as error:
         raise ValueError(f"/{pattern[:60]}/ is not a regular expression ({error})") from None
 
@@ -56,7 +60,12 @@ class Matcher:
         if not case_sensitive:
             key, text = key.casefold(), text.casefold()
         start = text.find(key)
-        while start >= 0 and whole_words and not _CJK.search(key) and _within_word(text, start, start + len(key)):
+        while (
+            start >= 0
+            and whole_words
+            and not compiled(_CJK, "").search(key)
+            and _within_word(text, start, start + len(key))
+        ):
             start = text.find(key, start + 1)
         return start >= 0
 
@@ -65,7 +74,7 @@ class Matcher:
         pattern, added = compiled(find, flags), 0
 
         def fill(match: "regex.Match[str]") -> str:
-            def value(placeholder: "regex.Match[str]") -> str:
+            def value(placeholder: re.Match[str]) -> str:
                 nonlocal added
                 if placeholder[1] == "$" or (number := int(placeholder[1] or 0)) > pattern.groups:
                     return "$" if placeholder[1] == "$" else placeholder[0]
@@ -99,4 +108,5 @@ class Matcher:
 
 
 def _within_word(text: str, start: int, end: int) -> bool:
-    return bool(_LETTER.match(text[start - 1 : start]) or _LETTER.match(text[end : end + 1]))
+    letter = compiled(_LETTER, "")
+    return bool(letter.match(text[start - 1 : start]) or letter.match(text[end : end + 1]))

@@ -30,7 +30,8 @@ class Steering(AbstractCapability[None]):
     warn: Callable[[str], None]
 
     async def prepare_tools(self, ctx: RunContext[None], tool_defs: list[ToolDefinition]) -> list[ToolDefinition]:
-        return [tool for tool in tool_defs if self.dealer.allows(tool.name)]
+        off = self.dealer.tools_off()
+        return [tool for tool in tool_defs if tool.name not in off]
 
     async def before_model_request(
         self, ctx: RunContext[None], request_context: ModelRequestContext

@@ -44,7 +44,7 @@ function Prompt({ request, version }: { request: string; version: string }) {
           ))}
         </details>
       )}
-      <Message message={user} />
+      <Message message={user} open />
       <details>
         <summary>
           {text.tools} <span class="muted">{value.tools.length}</span>

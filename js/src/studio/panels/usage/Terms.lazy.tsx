@@ -9,7 +9,15 @@ import { useSettled } from "../../ui/useSettled";
 import { dollars } from "./figures";
 
 const EFFORTS = ["off", "low", "medium", "high"] as const;
+/** The picker may be on the first screen, which must not wait while the kernel loads the price list. */
+const PRICE_AFTER_MS = 800;
 const RATES = ["input", "output", "cached"] as const;
+
+function leaveOnEnter(event: KeyboardEvent) {
+  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  event.target.blur();
+}
 
 function OwnPrice({ model, price, changed }: { model: string; price: Price | null; changed(): void }) {
   const { kernel } = useStudio();
@@ -22,7 +30,8 @@ function OwnPrice({ model, price, changed }: { model: string; price: Price | nul
     void inTurn(() => kernel.call("set_price", { model, ...next }).then(changed));
   }
   return (
-    <details class="own-price">
+    // Enter in these fields would otherwise connect the model.
+    <details class="own-price" onKeyDown={(event) => leaveOnEnter(event)}>
       <summary class="muted">{text.setPrice}</summary>
       <p class="muted">{text.perMillion}</p>
       <div class="settings-grid">
@@ -44,7 +53,7 @@ function OwnPrice({ model, price, changed }: { model: string; price: Price | nul
 /** The part of the model picker that says what a model costs and how hard it thinks. */
 export default function Terms({ provider, model }: { provider: string; model: string }) {
   const studio = useStudio();
-  const [name, saves] = [useSettled(model), useSignal(0)];
+  const [name, saves] = [useSettled(model, "", PRICE_AFTER_MS), useSignal(0)];
   const { value: terms } = useLoaded(
     () => studio.kernel.call("model_terms", { provider, model: name }),
     [provider, name, saves.value],
@@ -72,7 +81,7 @@ export default function Terms({ provider, model }: { provider: string; model: st
         <p>
           {price
             ? fill(text.priced, { input: dollars(price.input), output: dollars(price.output) })
-            : terms && text.unknown}
+            : terms && name && text.unknown}
         </p>
       </div>
       {terms && name && (

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Ban, Check, CircleAlert, Clock, X } from "lucide";
-import { useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import type { StepProgress, WorkflowStep } from "../../../protocol/generated";
 import { fill, Icon, Spinner } from "../../kit";
 import { text } from "../../text/workflows";
@@ -72,6 +72,11 @@ export function Graph({ steps, progress, selected, link }: Props) {
   const wires = steps.flatMap(({ id, after }) =>
     after.map((first) => ({ first, id, ...wire(port(first, HEIGHT), port(id, 0)) })),
   );
+
+  useEffect(() => {
+    const step = board.current?.querySelector("[aria-pressed=true]");
+    step?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [selected.value]);
 
   function follow(from: string, event: PointerEvent) {
     const { left, top } = (board.current as HTMLElement).getBoundingClientRect();
