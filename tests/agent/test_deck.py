@@ -190,7 +190,6 @@ def test_sampling_is_sent_only_with_the_master_switch_and_effort_with_the_model(
     ("provider", "name", "field", "value"),
     [
         ("deepseek", "deepseek-flash", "reasoning_effort", "high"),
-        ("openai", "gpt-6.2-sol", "reasoning_effort", "high"),
         ("ollama", "qwen3", "reasoning_effort", "high"),
         ("openrouter", "openrouter/auto", "reasoning", {"effort": "high", "enabled": True}),
     ],

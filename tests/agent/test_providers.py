@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from design_studio_nb import settings
+from design_studio_nb import AgentError, settings
 from tests.support.scripted_model import Reply, call, calls, say
 
 WRITE = {"path": "b.txt", "content": "b"}
@@ -26,6 +26,20 @@ def anthropic(block, delta, stop):
 def google(part):
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return Reply(raw=f"data: {json.dumps({'candidates': [candidate], 'modelVersion': 'm'})}\n\n")
+
+
+def responses(item, finished=True):
+    whole = {"id": "r", "object": "response", "created_at": 1, "model": "m", "output": [], "status": "in_progress"}
+    usage = {"input_tokens": 9, "output_tokens": 3, "total_tokens": 12}
+    events = [{"type": "response.created", "response": whole}]
+    if isinstance(item, str):
+        place = {"item_id": "i", "output_index": 0, "content_index": 0}
+        events.append({"type": "response.output_text.delta", "delta": item, "logprobs": []} | place)
+    else:
+        events.append({"type": "response.output_item.added", "output_index": 0, "item": item})
+    if finished:
+        events.append({"type": "response.completed", "response": whole | {"status": "completed", "usage": usage}})
+    return Reply(raw="".join(f"data: {json.dumps(e | {'sequence_number': n})}\n\n" for n, e in enumerate(events)))
 
 
 SCRIPTS = {
@@ -50,6 +64,19 @@ def test_a_tool_loop_completes(ws, design, model, provider):
     run = design.ask("Go").wait()
     assert (run.files, run.summary) == (["b.txt"], "Done.")
     assert "made-up-key" in str(model.headers[0])
+
+
+@pytest.mark.parametrize("effort", [None, "high"])
+def test_an_openai_model_that_reasons_gets_its_tools_through_responses(ws, design, model, effort):
+    ws.models.connect("openai", "gpt-6.2-sol", model.url, "made-up-key")
+    settings.update(reasoning_effort=effort)
+    write = {"type": "function_call", "id": "f", "call_id": "c", "name": "write_file", "arguments": json.dumps(WRITE)}
+    model.play(responses(write), responses("Done."), responses("Cut", finished=False))
+    run = design.ask("Go").wait()
+    assert (run.files, run.summary, run.usage.input_tokens) == (["b.txt"], "Done.", 18)
+    assert (model.requests[0].get("reasoning", {}).get("effort"), model.requests[0]["store"]) == (effort, False)
+    with pytest.raises(AgentError, match="cut"):
+        design.ask("Again").wait()
 
 
 def test_reasoning_is_sent_back_and_no_developer_role_is_used(design, model):

@@ -64,10 +64,16 @@ def build(connection: Connection) -> Model:
             address = address or os.environ.get("OLLAMA_BASE_URL") or connection.provider.suggested_address
             return OllamaModel(name, provider=OllamaProvider(base_url=address, api_key=connection.key))
         case "openai":
-            from pydantic_ai.models.openai import OpenAIChatModel
+            from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
             from pydantic_ai.providers.openai import OpenAIProvider
 
-            return OpenAIChatModel(name, provider=OpenAIProvider(api_key=key, base_url=address))
+            openai = OpenAIProvider(api_key=key, base_url=address)
+            chat = OpenAIChatModel(name, provider=openai)
+            if not chat.profile.get("openai_chat_function_tools_require_reasoning_off"):
+                return chat
+            # These take tools while reasoning only through Responses, which keeps conversations unless told not to.
+            unstored = OpenAIResponsesModelSettings(openai_store=False)
+            return OpenAIResponsesModel(name, provider=openai, settings=unstored)
         case _:
             from pydantic_ai.models.openai import OpenAIChatModel
             from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
