@@ -16,6 +16,7 @@ from .shell import Shell
 IDLE_SECONDS = 60.0
 KEPT_CHARACTERS = 256_000
 MAX_SHARED = 10
+SETTLE_SECONDS = 0.08
 
 Driver = Literal["person", "agent", "nobody"]
 
@@ -59,6 +60,12 @@ class Console:
     @property
     def at_prompt(self) -> bool:
         return self._prompting and self.shell is not None
+
+    @property
+    def ready(self) -> bool:
+        """At its prompt, and for long enough that a line which the person typed ahead would have started."""
+        settled = self._prompting and time.monotonic() - self._touched > SETTLE_SECONDS
+        return settled and self.shell is not None and self.shell.in_foreground
 
     def start(self) -> Shell:
         with self.condition:

@@ -85,9 +85,8 @@ class Errand:
         console = self._console
 
         def free() -> bool:
-            shell = console.start()
-            mine = console.driver == "nobody" and console.queue[0] is self.command
-            return mine and console.at_prompt and shell.in_foreground
+            console.start()
+            return console.driver == "nobody" and console.queue[0] is self.command and console.ready
 
         if console.person_drives:
             self._tell(Noted("The person is driving the terminal. The agent waits until it is handed back."))
@@ -120,7 +119,7 @@ class Errand:
     def _hand_over(self) -> bool:
         console, command = self._console, self.command
         with console.condition:
-            if command.outcome or (shell := console.shell) is None:
+            if not self._until(lambda: console.ready) or (shell := console.shell) is None:
                 return False
             if console.half_typed:  # The agent's command must not be added to the end of the person's.
                 prompts, console.half_typed = console.prompts, False

@@ -10,7 +10,7 @@ import { Empty } from "./Empty";
 
 /** Shows a feature's view, and keeps its failure from taking the Studio down. */
 export function Guarded({ view: View }: { view: ComponentType }) {
-  const [error, reset] = useErrorBoundary((thrown) => thrown instanceof KernelError || reportError(thrown));
+  const [error, reset] = useErrorBoundary((thrown) => void (thrown instanceof KernelError || reportError(thrown)));
   if (!error) return <View />;
   return (
     <Empty icon={TriangleAlert} title={fill(text.crashed, { error: error.message })}>

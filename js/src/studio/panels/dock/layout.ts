@@ -125,10 +125,8 @@ export class Layout implements Dock {
 
   dispose(): void {
     this.record();
-    for (const side of ["left", "right"] as const) {
-      const shown = this.studio.panels(side).filter(this.shows);
-      this.studio.open[side].value = side === "right" ? (shown[0]?.id ?? null) : null;
-    }
+    for (const side of ["left", "right"] as const)
+      this.studio.open[side].value = this.studio.openPanel(side)?.id ?? null;
     this.closed = true;
     this.api.dispose();
   }
