@@ -28,3 +28,12 @@ def test_importing_the_widget_loads_nothing_heavy():
     loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "anywidget" in loaded
     assert not loaded & {"pygit2", "pydantic_ai", "pydantic_settings", "turbohtml", "playwright", "coloraide"}
+
+
+def test_a_verb_loads_nothing_that_only_other_work_needs(ws):
+    code = "import sys; from design_studio_nb.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    loaded = set(
+        subprocess.check_output([sys.executable, "-c", code, "designs", "--workspace", ws.path]).decode().split()
+    )
+    assert "pygit2" in loaded
+    assert not loaded & {"IPython", "ipywidgets", "keyring", "pydantic_ai", "playwright", "narwhals", "httpx", "PIL"}

@@ -3,9 +3,6 @@
 import os
 from collections.abc import Sequence
 
-import keyring
-from keyring.errors import KeyringError
-
 from ..settings import home
 
 _SERVICE = "design-studio-nb"
@@ -22,17 +19,21 @@ def find(account: str, variables: Sequence[str]) -> str | None:
         return key
     if variable := variable_in_use(variables):
         return os.environ[variable].strip()
+    import keyring.errors
+
     try:
         return keyring.get_password(_SERVICE, account)
-    except KeyringError:
+    except keyring.errors.KeyringError:
         return None
 
 
 def remember(account: str, key: str) -> bool:
     """Return whether the key will outlast this process. Servers often have no keyring."""
+    import keyring.errors
+
     _typed[home(), account] = key
     try:
         keyring.set_password(_SERVICE, account, key)
-    except KeyringError:
+    except keyring.errors.KeyringError:
         return False
     return True

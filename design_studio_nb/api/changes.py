@@ -128,7 +128,7 @@ class Changes(Operations):
     @classmethod
     def on(cls, folder: Folder) -> "Changes":
         """The one instance for a folder, which lives as long as the folder does."""
-        changes: Changes = vars(folder).get("changes") or vars(folder).setdefault("changes", cls(folder))
+        changes: Changes = vars(folder).setdefault("changes", cls(folder))
         return changes
 
     @classmethod

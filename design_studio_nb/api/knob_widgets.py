@@ -3,17 +3,18 @@
 import threading
 from typing import TYPE_CHECKING, Any
 
-import ipywidgets
-import traitlets
-
 from ..errors import StudioError
 
 if TYPE_CHECKING:
+    import ipywidgets
+
     from .knobs import Knob, Knobs
 
 
-def control(knobs: "Knobs", knob: "Knob", page: str | None) -> ipywidgets.Widget:
+def control(knobs: "Knobs", knob: "Knob", page: str | None) -> "ipywidgets.Widget":
     """Changing its value writes the token, and it follows the files until it is closed."""
+    from traitlets import TraitError
+
     widget = _make(knob)
     following = threading.local()
 
@@ -33,7 +34,7 @@ def control(knobs: "Knobs", knob: "Knob", page: str | None) -> ipywidgets.Widget
                 widget.min, widget.max = min(widget.min, now.slider.value), max(widget.max, now.slider.value)
             widget.value = now.slider.value if now.slider and knob.slider else now.value
             widget.disabled = False
-        except (StudioError, traitlets.TraitError):  # The token is gone, or is no longer of this control's kind.
+        except (StudioError, TraitError):  # The token is gone, or is no longer of this control's kind.
             widget.disabled = True
         finally:
             following.now = False
@@ -44,7 +45,9 @@ def control(knobs: "Knobs", knob: "Knob", page: str | None) -> ipywidgets.Widget
     return widget
 
 
-def _make(knob: "Knob") -> ipywidgets.Widget:
+def _make(knob: "Knob") -> "ipywidgets.Widget":
+    import ipywidgets
+
     common = {"description": knob.name, "style": {"description_width": "11em"}, "layout": {"width": "32em"}}
     if slider := knob.slider:
         bounds = {"min": slider.min, "max": slider.max, "step": slider.step}

@@ -60,7 +60,9 @@ def _run(arguments: list[str]) -> int:
 
         start_lab(options.workspace or os.curdir, rest)
         return 0
-    commands = {rest[0]: COMMANDS[rest[0]]} if rest[0] in COMMANDS else all_commands()
+    commands = COMMANDS if rest[0] in COMMANDS else all_commands()
+    if rest[0] in commands:  # Working out every verb's arguments would take longer than most verbs do.
+        commands = {rest[0]: commands[rest[0]]}
     parser, parsers = build_parser(commands)
     options, options.passed_on = parser.parse_known_args(arguments)
     if options._command is None:

@@ -116,12 +116,17 @@ class Lineage:
 
     def _undone_by(self, version: Version, found: list[Difference]) -> dict[int, int]:
         """Which of these differences put back exactly what a standing hunk replaced, as undoing a turn does."""
-        spans = self._weave.spans(self._weave.active)
+        active, swaps = self._weave.active, {(item.after, item.before) for item in found}
+        alike = [
+            edit
+            for edit in self._edits.values()
+            if edit.number in active and (edit.difference.before, edit.difference.after) in swaps
+        ]
+        spans = self._weave.spans(active) if alike else {}
         opposites = {
             (span.start, edit.difference.after, edit.difference.before): edit.number
-            for edit in self._edits.values()
-            if edit.number in self._weave.active
-            and (span := spans[edit.number]).intact
+            for edit in alike
+            if (span := spans[edit.number]).intact
             and (not edit.difference.whole or (edit.version.new, edit.version.old) == (version.old, version.new))
         }
         keys = enumerate((item.start, item.before, item.after) for item in found)

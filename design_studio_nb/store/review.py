@@ -19,6 +19,10 @@ from .steps import step
 from .weave import Span
 
 SHOWN_CONFLICT_CHARACTERS = 400
+REVIEWED_STEPS = 500
+"""Hunks are listed for at least this many steps. Placing one costs more with each edit that has followed it."""
+_STRIDE = 100
+"""The oldest steps drop out this many at a time, so that the others need not be replayed after each write."""
 
 
 class _Stored(BaseModel):
@@ -123,7 +127,7 @@ class Review:
         steps = []
         for entry in self.folder.journal.steps():
             steps.append(entry)
-            if entry.number <= stored.floor:
+            if entry.number <= max(stored.floor, (steps[0].number - REVIEWED_STEPS) // _STRIDE * _STRIDE):
                 break
         versions: dict[str, list[Version]] = {}
         for entry, before in reversed(list(pairwise(steps))):

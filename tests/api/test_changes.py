@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from design_studio_nb import ConflictError
+from design_studio_nb.store import review
 from design_studio_nb.store.steps import step
 from tests.support.scripted_model import call, calls, say
 
@@ -172,3 +173,16 @@ def test_comments_follow_their_elements_and_go_as_one_request(adopt, model):
     [sent] = map(str, model.requests)
     assert all(part in sent for part in ("Longer", "<p>Uno</p>", "Bolder", "<h2>B</h2>"))
     assert "Done already" not in sent
+
+
+def test_hunks_far_back_in_history_drop_out_and_later_ones_keep_their_ids(site, monkeypatch):
+    monkeypatch.setattr(review, "REVIEWED_STEPS", 3)
+    monkeypatch.setattr(review, "_STRIDE", 1)
+    turn(site, {"a.txt": LINES.replace("line 1\n", "old\n")})
+    turn(site, {"a.txt": site.read("a.txt").replace("line 9", "new")})
+    recent, _ = site.changes
+    site.write("old.txt", "one")
+    site.write("old.txt", "two")
+    assert [hunk.id for hunk in site.changes] == [recent.id]
+    recent.revert()
+    assert site.read("a.txt") == LINES.replace("line 1\n", "old\n")
