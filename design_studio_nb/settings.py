@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 from filelock import FileLock
 from jupyter_core.paths import jupyter_data_dir
 from pydantic import BaseModel, Field, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from .disk import disk_errors, replace_file
 from .errors import InvalidInputError
@@ -33,7 +33,9 @@ class Price(BaseModel, extra="forbid"):
 class Settings(BaseSettings):
     """Each field can also be set by an environment variable, such as DESIGN_STUDIO_MODEL."""
 
-    model_config = SettingsConfigDict(env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, extra="ignore")
+    model_config = SettingsConfigDict(
+        env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, extra="ignore", allow_inf_nan=False
+    )
 
     model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
     base_url: str | None = Field(None, description="The address of an OpenAI-compatible chat server.")
@@ -75,10 +77,10 @@ def home() -> Path:
 
 def load() -> Settings:
     """The settings in force now."""
-    stored, environment = _stored(), EnvSettingsSource(Settings)()
+    stored, environment = _stored(), _environment()
     if "model" in environment:  # A model named in the environment must not be sent to an address saved for another.
         stored = {name: value for name, value in stored.items() if name not in _CONNECTION}
-    return _validated(stored | environment | _chosen.get(home(), {}))
+    return _validated(stored | environment | _chosen.get(home(), {}), loaded=True)
 
 
 def update(**changes: Any) -> Settings:
@@ -90,7 +92,7 @@ def update(**changes: Any) -> Settings:
         home().mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(home() / "settings.lock"):
             replace_file(home() / "settings.json", json.dumps(_stored() | changes, indent=2).encode())
-    environment = EnvSettingsSource(Settings)()
+    environment = _environment()
     overridden = environment.keys() | (_CONNECTION if "model" in environment else set())
     _chosen.setdefault(home(), {}).update({name: changes[name] for name in changes.keys() & overridden})
     return load()
@@ -98,17 +100,30 @@ def update(**changes: Any) -> Settings:
 
 def _stored() -> dict[str, Any]:
     path = home() / "settings.json"
+    with disk_errors(f"read {path}"):
+        try:
+            return dict(json.loads(path.read_bytes()))
+        except (FileNotFoundError, NotADirectoryError):
+            return {}
+        except UnicodeDecodeError as error:
+            raise InvalidInputError(f"{path} is not Unicode text. Save it as UTF-8, or delete it.") from error
+        except (ValueError, TypeError) as error:
+            raise InvalidInputError(f"{path} is not a JSON object ({error}). Fix or delete it.") from error
+
+
+def _environment() -> dict[str, Any]:
     try:
-        return dict(json.loads(path.read_bytes()))
-    except FileNotFoundError:
-        return {}
-    except (ValueError, TypeError) as error:
-        raise InvalidInputError(f"{path} is not a JSON object ({error}). Fix or delete it.") from error
+        return EnvSettingsSource(Settings)()
+    except SettingsError as error:
+        raise InvalidInputError(f"A DESIGN_STUDIO_ variable is not valid JSON ({error}). Fix or unset it.") from error
 
 
-def _validated(values: dict[str, Any]) -> Settings:
+def _validated(values: dict[str, Any], loaded: bool = False) -> Settings:
     try:
         return Settings(**values)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InvalidInputError(f"The setting {first['loc'][0]} is not valid: {first['msg']}.") from error
+        name = str(first["loc"][0])
+        source = f"DESIGN_STUDIO_{name.upper()}" if name in _environment() else home() / "settings.json"
+        fix = f" Correct it in {source}." * loaded
+        raise InvalidInputError(f"The setting {name} is not valid: {first['msg']}.{fix}") from error

@@ -58,7 +58,7 @@ def read_manifest(data: bytes | None, files: Iterable[str]) -> Manifest:
         reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise StorageError(f"{MANIFEST} is damaged ({reason}). Undo the last step, or fix or delete it.") from error
     paths = {path for path in files if path.lower().endswith(PAGE_SUFFIXES) and is_public(path)}
-    pages = {page.id: page for page in stored.pages if page.path in paths}
+    pages = {page.id: _named(page) for page in stored.pages if page.path in paths}
     for path in sorted(paths - {page.path for page in pages.values()}, key=_home_first):
         stem = posixpath.splitext(path)[0].removeprefix("html/").removeprefix("pages/")
         name = "Home" if stem.lower() == "index" else title_from_slug(stem.removesuffix("/index").replace("/", " / "))
@@ -66,6 +66,10 @@ def read_manifest(data: bytes | None, files: Iterable[str]) -> Manifest:
         pages[page_id] = Page(id=page_id, name=name, path=path)
     default = stored.default if stored.default in pages else next(iter(pages), None)
     return stored.model_copy(update={"default": default, "pages": list(pages.values())})
+
+
+def _named(page: Page) -> Page:
+    return page if page.name.strip() else page.model_copy(update={"name": title_from_slug(page.id)})
 
 
 def _home_first(path: str) -> tuple[bool, bool, int, str]:
@@ -115,7 +119,9 @@ class Pages(Operations):
     def create(self, id: str, name: str | None = None) -> Page:
         """Add a new screen as pages/<id>.html, with a stylesheet, tokens and a script of its own."""
         if not _PAGE_ID.fullmatch(id):
-            raise InvalidInputError(f"{id!r} is not a valid page id. Use lower-case letters, digits and hyphens.")
+            raise InvalidInputError(
+                f"{id!r} is not a valid page id. Use up to 64 lower-case letters, digits and hyphens."
+            )
         name = check_title(name or title_from_slug(id))
         path, css, tokens, js = (
             f"pages/{id}.html",

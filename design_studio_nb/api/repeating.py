@@ -16,7 +16,7 @@ def ask_once(design: "Design", request: str, again: bool = False) -> "Run | None
     request = check_request(request).strip()
     # The note names the turn, which is looked for in every design because a turn may move to a new one.
     note = design.chat.stored.folder / f"{hashlib.sha256(request.encode()).hexdigest()}.asked"
-    if not again and note.is_file() and _finished(design, note.read_text(encoding="utf-8")):
+    if not again and note.is_file() and _finished(design, note.read_text(encoding="ascii", errors="replace")):
         return None
     run = design.chat.ask(request, queue=True)
     replace_file(note, run.turn.id.encode())

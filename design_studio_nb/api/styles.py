@@ -1,6 +1,7 @@
 """The styles that a workspace can use: the user's own, those of extensions, then the atlas."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
@@ -65,6 +66,8 @@ class Styles(Operations):
     def __getitem__(self, style: str | Style) -> Style:
         if found := style if isinstance(style, Style) else self.get(str(style)):
             return found
+        with suppress(NotFoundError):
+            CUSTOM_STYLES.get(str(style))  # A saved one that is not listed is damaged, and this says how.
         near = [s.id for s in self.search(str(style))] or get_close_matches(str(style), [s.id for s in self])
         hint = f"Did you mean {', '.join(near[:5])}?" if near else "List the styles to see their ids."
         raise NotFoundError(f"There is no style {style!r}. {hint}")

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from ..errors import InvalidInputError
 
 _BOM = "\ufeff"
 _LINE_END = re.compile(r"\r\n?|\n")
+_CSS_CHARSET = re.compile(rb'@charset "([\w.:-]+)";')
+_MARKUP = re.compile(rb"\s*<")
 
 
 class Splice(NamedTuple):
@@ -34,9 +37,20 @@ def splice(text: str, splices: Iterable[Splice]) -> str:
 
 def encoding_of(data: bytes) -> str:
     """The WHATWG name of the encoding that a browser would choose."""
+    if declared := _CSS_CHARSET.match(data):  # It means what a page's meta element means.
+        data = b'<meta charset="%b">%b' % (declared[1], data)
+    elif not _MARKUP.match(data):  # A meta element that a script quotes declares nothing.
+        with suppress(UnicodeDecodeError):
+            data.decode()
+            return "UTF-8"
     # Plain ASCII fits every encoding. One more UTF-8 letter makes it UTF-8 unless the file declares otherwise.
     match = detect(data + "é".encode() if data.isascii() else data)
-    return (match.encoding or "UTF-8").removesuffix("-SIG")
+    return "UTF-8" if match.encoding in (None, "UTF-8-SIG", "replacement") else str(match.encoding)
+
+
+def well_formed(text: str) -> str:
+    """Without the half of a surrogate pair that a cut leaves, or a byte that was no text. Neither can be stored."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def is_binary(data: bytes) -> bool:

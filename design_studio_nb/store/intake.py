@@ -4,6 +4,7 @@ import os
 import posixpath
 import shutil
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -13,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from ..errors import AccessError, InvalidInputError, NotFoundError
-from ..source.text import Text
+from ..source.text import Text, well_formed
 from .limits import MAX_ADOPTED_BYTES, MIB, check_file_count, check_file_size
 from .paths import included, normalise, tracked
 
@@ -50,7 +51,7 @@ def _copy(source: Path, items: Iterator[_Item], target: Path) -> list[str]:
     skipped, total = [], 0
     for item in items:
         if item.open is None or not tracked(item.path):
-            skipped.append(item.path)
+            skipped.append(well_formed(item.path))
             continue
         if item.path in files:
             raise InvalidInputError(f"{source.name} holds {item.path} twice. Unpack it and adopt the folder.")
@@ -101,6 +102,8 @@ def _zip_items(archive: zipfile.ZipFile) -> Iterator[_Item]:
         paths = [normalise(m.filename if m.flag_bits & _UTF8_NAMES else next(decoded)) for m in members]
     except AccessError as error:
         raise InvalidInputError(f"The zip was refused, because one of its paths escapes: {error}") from error
+    # macOS stores an accent apart from its letter and finds the file either way. Pages, as typed, have them joined.
+    paths = [unicodedata.normalize("NFC", path) for path in paths]
     wrapper = _wrapping_folder([path for path in paths if included(path)])
     for member, path in zip(members, paths, strict=True):
         is_link = stat.S_ISLNK(member.external_attr >> 16)

@@ -43,7 +43,10 @@ def _opened(data: bytes, name: str) -> Iterator["ImageFile"]:
     try:
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             yield image
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except Image.DecompressionBombError as error:
+        most = 2 * (Image.MAX_IMAGE_PIXELS or 0) / 1e6
+        raise InvalidInputError(f"{name} has more than {most:.0f} million pixels. Scale it down.") from error
+    except (OSError, ValueError, SyntaxError) as error:
         reason = "it is not a PNG, JPEG, WebP, GIF or AVIF" if isinstance(error, UnidentifiedImageError) else error
         raise InvalidInputError(f"{name} cannot be read as an image: {reason}. Export it again.") from error
 

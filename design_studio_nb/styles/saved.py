@@ -6,12 +6,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from slugify import slugify
 
 from .. import settings
 from ..disk import disk_errors, replace_file
-from ..errors import ConflictError, NotFoundError, StudioError
+from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError, StudioError
+from ..source.text import Text
 from .colours import parse, to_hex
 from .palette import Mode, Seed, Tokens, palette
 from .sheets import check_tokens
@@ -48,14 +49,12 @@ class Drawer:
     def all(self) -> dict[str, Saved]:
         found = {}
         for file in sorted(self._folder.glob("*.json")):
-            with suppress(ValueError, StudioError):  # One damaged file must not hide the others.
-                found[file.stem] = Saved.model_validate_json(file.read_bytes())
+            with suppress(StudioError):  # One damaged file must not hide the others. `get` says what is wrong.
+                found[file.stem] = _read(file)
         return found
 
     def get(self, key: str) -> Saved:
-        if key not in (saved := self.all()):
-            raise NotFoundError(f"There is no saved {self._kind} {key!r}. Saved: {', '.join(saved) or 'none yet'}.")
-        return saved[key]
+        return _read(self._file(key))
 
     def add(self, item: Saved) -> str:
         name = unicodedata.normalize("NFC", item.name).casefold()
@@ -68,9 +67,23 @@ class Drawer:
         return key
 
     def remove(self, key: str) -> None:
-        self.get(key)
         with disk_errors(f"delete the {self._kind}"):
-            (self._folder / f"{key}.json").unlink()
+            self._file(key).unlink()
+
+    def _file(self, key: str) -> Path:
+        if found := next((file for file in self._folder.glob("*.json") if file.stem == key), None):
+            return found
+        raise NotFoundError(f"There is no saved {self._kind} {key!r}. Saved: {', '.join(self.all()) or 'none yet'}.")
+
+
+def _read(file: Path) -> Saved:
+    with disk_errors(f"read {file}"):
+        text = Text.decode(file.read_bytes()).value
+    try:
+        return Saved.model_validate_json(text)
+    except (ValidationError, InvalidInputError) as error:
+        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
+        raise StorageError(f"{file} is damaged ({reason}). Fix it, or delete it.") from error
 
 
 def custom_style(key: str, saved: Saved, base: Style) -> Style:

@@ -62,7 +62,7 @@ def test_other_tools_files_get_core_names():
         ('{"id": "a", "colors": {"bg": "blurple"}}', "not a colour"),
         ('{"id": "a", "fonts": {"body": "x; } body { color: red"}}', "not a CSS value"),
         ('{"a": {"$type": "color", "$value": "{a}"}}', "circle"),
-        ('{"id": "a", "spacing": NaN}', "not a length"),
+        ('{"id": "a", "spacing": NaN}', "not a number"),
         ('{"name": "package"}', "no colours"),
     ],
 )

@@ -4,6 +4,7 @@ import json
 
 from ...errors import InvalidInputError
 from ...source.text import Text
+from ...store.documents import MAX_DOCUMENT_BYTES
 from ..sheets import check_tokens
 from . import design_md, dsh, dtcg
 from .shared import Imported
@@ -11,8 +12,10 @@ from .shared import Imported
 
 def read_tokens(data: bytes, name: str) -> Imported:
     """The tokens of a file in any of the formats, which is told by its content."""
-    text = Text.decode(data).value.strip()
     try:
+        if len(data) > MAX_DOCUMENT_BYTES:
+            raise InvalidInputError(f"A token file may have at most {MAX_DOCUMENT_BYTES // 1_000_000} MB.")
+        text = Text.decode(data).value.strip()
         if text.startswith("---"):
             found = design_md.read(text)
         elif not text.startswith("{"):

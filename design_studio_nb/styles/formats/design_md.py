@@ -8,6 +8,9 @@ from ..colours import parse, to_hex
 from ..palette import Tokens
 from .shared import Imported, colour, exact, followed, length, mapping, remainder, scalar, token_name, with_core_names
 
+MAX_FRONT_MATTER = 500_000
+"""Characters. Reading YAML takes some seconds a megabyte."""
+
 _DIMENSION = re.compile(r"-?\d*\.?\d+(px|r?em)")
 _NUMBER = re.compile(r"\d*\.?\d+")
 _ANY = re.compile(r"[^{}]+")
@@ -77,6 +80,8 @@ def write(name: str, tokens: Tokens, overview: str) -> str:
 def read(text: str) -> Imported:
     import yaml
 
+    if len(text) > MAX_FRONT_MATTER and "\n---" not in text[:MAX_FRONT_MATTER]:
+        raise InvalidInputError(f"Its front matter may have at most {MAX_FRONT_MATTER:,} characters")
     try:  # Front matter is the first YAML document, and the prose after it is never parsed.
         front = mapping(next(yaml.safe_load_all(text), None), "The front matter")
     except yaml.YAMLError as error:

@@ -1,5 +1,6 @@
 """What the token formats have in common."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -55,6 +56,8 @@ def mapping(value: Any, what: str) -> dict[str, Any]:
 def scalar(value: Any, what: str, unit: str = "") -> str:
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InvalidInputError(f"{what} has no usable value (in YAML, a colour that starts with # needs quotes).")
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InvalidInputError(f"{what} is {value}, which is not a number that CSS can use.")
     return value.strip() if isinstance(value, str) else f"{value:g}{unit}"
 
 
