@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from .errors import StorageError
+from .errors import InvalidInputError, StorageError
 
 STAGED_PREFIX = ".design-studio-staged-"
 
@@ -28,6 +28,19 @@ def disk_errors(action: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise StorageError(f"Could not {action}. {_NEXT_STEP.get(error.errno or 0, error)}") from error
+
+
+def given_path(path: str | os.PathLike[str], start: str | Path = ".") -> Path:
+    """The real, absolute form of a path that someone named on this machine. It need not exist."""
+    try:
+        found = Path(start, os.path.expanduser(path)).resolve()
+        found.exists()
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InvalidInputError(
+            f"{os.fspath(path)[:200]!r} cannot be used as a path: {reason}. Name another."
+        ) from None
+    return found
 
 
 def stage(folder: Path, data: bytes, like: Path) -> Path:

@@ -18,7 +18,7 @@ def _table(headings: list[str], rows: list[list[str]]) -> str:
 def _usage(action: argparse.Action) -> str:
     """Written here, because argparse's own wording differs between versions of Python."""
     value = "" if action.nargs == 0 else str(action.metavar or action.dest.upper())
-    text = " ".join(filter(None, [max(action.option_strings, key=len, default=""), value]))
+    text = " ".join(filter(None, ["|".join(flag for flag in action.option_strings if flag.startswith("--")), value]))
     return text if action.required else f"[{text}]"
 
 

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..disk import replace_file
+from ..disk import disk_errors, replace_file
 from .turn import Turn
 
 T = TypeVar("T")
@@ -60,10 +60,11 @@ class Chat:
 
 
 def _load(path: Path, adapter: TypeAdapter[T]) -> T | None:
-    try:
-        return adapter.validate_json(path.read_bytes())
-    except FileNotFoundError:
-        return None
-    except ValidationError:
-        logging.getLogger(__name__).warning("%s is damaged, so the chat leaves it out. Delete it.", path)
-        return None
+    with disk_errors(f"read {path}"):
+        try:
+            return adapter.validate_json(path.read_bytes())
+        except FileNotFoundError:
+            return None
+        except ValidationError:
+            logging.getLogger(__name__).warning("%s is damaged, so the chat leaves it out. Delete it.", path)
+            return None

@@ -6,12 +6,11 @@ import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import settings
 from ..agent.vision import NO_VISION, Picture, find_route
-from ..disk import disk_errors
+from ..disk import disk_errors, given_path
 from ..errors import InvalidInputError, NotFoundError
 from .capture import Capture
 
@@ -73,7 +72,7 @@ def _picture(design: "Design", image: Image, number: int) -> Picture:
     elif (own := design.site().read(os.fspath(image))) is not None:
         name, data = os.fspath(image), own
     else:
-        if not os.path.isfile(path := Path(image).expanduser()):
+        if not (path := given_path(image)).is_file():
             raise NotFoundError(f"{str(image)[:200]} is neither a file of {design.slug} nor one on this machine.")
         with disk_errors(f"read {path}"), open(path, "rb") as file:
             name, data = path.name, file.read(MAX_IMAGE_BYTES + 1)

@@ -1,7 +1,6 @@
 """The handoff bundle: all that a coding agent needs to build a frozen design."""
 
 import json
-import secrets
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -42,28 +41,25 @@ def lacking(design: "Design", stamp: str) -> list[str] | None:
 def write_bundle(design: "Design", revision: str) -> None:
     """A part that cannot be made, such as screenshots without a browser, is named in the index and stops nothing."""
     folder = bundle_folder(design)
-    staging, lacks, written = folder.with_name(f".{secrets.token_hex(8)}"), [], []
-    try:
-        with disk_errors("write the handoff bundle"):
-            staging.mkdir(parents=True)
-            for name, make in _PARTS.items():
-                try:
-                    for path, data in make(design, revision):
-                        (staging / path).parent.mkdir(exist_ok=True)
-                        (staging / path).write_bytes(data)
-                        written.append(path)
-                except StudioError as error:
-                    lacks.append(f"{name}: {error}")
-            freeze = design.record.freeze
-            index = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
-            index |= {"stamp": design.history[revision].stamp, "revision": revision}
-            text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
-            (staging / INDEX).write_text(text, encoding="utf-8")
-            with design.folder.repository.locked():
-                shutil.rmtree(folder, ignore_errors=True)
-                staging.rename(folder)
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
+    lacks, written = [], []
+    with disk_errors("write the handoff bundle"), design.workspace.shelf.scratch() as staging:
+        for name, make in _PARTS.items():
+            try:
+                for path, data in make(design, revision):
+                    (staging / path).parent.mkdir(exist_ok=True)
+                    (staging / path).write_bytes(data)
+                    written.append(path)
+            except StudioError as error:
+                lacks.append(f"{name}: {error}")
+        freeze = design.record.freeze
+        index = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
+        index |= {"stamp": design.history[revision].stamp, "revision": revision}
+        text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
+        (staging / INDEX).write_text(text, encoding="utf-8")
+        with design.folder.repository.locked():
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.parent.mkdir(exist_ok=True)
+            staging.rename(folder)
 
 
 def _zip(design: "Design", revision: str) -> Files:

@@ -123,7 +123,8 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
 
     def update_record(self, **changes: Any) -> None:
         with self.folder.repository.locked():
-            write_record(self.path, self.record.model_copy(update=changes))
+            record = self.workspace.shelf.current(self.slug, self.id) or Record(id=self.id)
+            write_record(self.path, record.model_copy(update=changes))
 
     @operation("set_title", "edit", writes=True, via=EVERYWHERE)
     def set_title(self, title: str) -> None:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..disk import replace_file
+from ..disk import disk_errors, replace_file
 from ..errors import InvalidInputError
 from ..signals import Signal
 from ..source.text import Text
@@ -70,5 +70,6 @@ class EditRequest(Operations):
         if text:
             replace_file(self._design.path / EDIT_REQUEST, text.encode())
         else:
-            (self._design.path / EDIT_REQUEST).unlink(missing_ok=True)
+            with disk_errors(f"delete {EDIT_REQUEST}"):
+                (self._design.path / EDIT_REQUEST).unlink(missing_ok=True)
         self.changed.emit(None)

@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..data.stand_ins import stand_in_catalogue
-from ..disk import replace_file
+from ..disk import disk_errors, given_path, replace_file
 from ..errors import InvalidInputError
-from ..store.paths import is_public
+from ..store.limits import MIB
+from ..store.paths import BRIEF, is_public
 from .capture import Version
 from .pages import MANIFEST
 
 if TYPE_CHECKING:
     from .design import Design
 
+MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
 
 
@@ -48,10 +50,21 @@ class Export:
 
 
 def snapshot_files(design: "Design", revision: str | None = None) -> dict[str, bytes]:
-    """The public files and the list of pages, all from one snapshot, whatever is written meanwhile."""
+    """The public files, the brief and the list of pages, all from one snapshot, whatever is written meanwhile."""
     folder, entry = design.folder, design.history[revision].entry if revision else design.folder.sync()
-    paths = sorted(path for path in folder.listing(entry) if is_public(path) or path == MANIFEST)
+    paths = sorted(path for path in folder.listing(entry) if is_public(path) or path in (BRIEF, MANIFEST))
     return {path: folder.repository.read(entry.tree, path) or b"" for path in paths}
+
+
+def check_packed_size(design: "Design", what: str) -> None:
+    """Refuse a design that is too large for `what` before any of it is held in memory."""
+    with disk_errors(f"read {design.slug}"):
+        size = sum((design.path / path).stat().st_size for path in design.files())
+    if size > MAX_PACKED_BYTES:
+        raise InvalidInputError(
+            f"The design has {size // MIB:,} MiB, and {what} holds at most {MAX_PACKED_BYTES // MIB}. "
+            "Write a .zip with design.export() or `design-studio export`."
+        )
 
 
 def zipped(files: dict[str, bytes]) -> bytes:
@@ -76,6 +89,7 @@ def as_html(design: "Design", page: str | None = None, data: bool = False) -> Re
     """With `data`, the bound rows are in the file. Without, it has stand-ins."""
     from ..preview.standalone import standalone_page
 
+    check_packed_size(design, "one HTML file")
     files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
     catalogue = design.data.embedded() if data else stand_in_catalogue(design.data.schema, python=False)
     text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
@@ -116,7 +130,7 @@ def render(design: "Design", suffix: str, page: str | None = None, data: bool = 
 
 
 def export(design: "Design", path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
-    target = Path(path).expanduser().resolve()
+    target = given_path(path)
     if target.is_dir():
         raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
     if target.is_relative_to(design.workspace.shelf.root):

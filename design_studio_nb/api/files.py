@@ -81,7 +81,7 @@ class Files(Operations):
             return _opened(path, self._read(path))
 
     @operation("save_file", "edit", writes=True, via=WIDGET)
-    def save(self, path: str, text: str, base: str) -> Saved:
+    def save(self, path: str, text: str, base: Annotated[str, Field(pattern=r"^([0-9a-f]{40})?$")]) -> Saved:
         """Save text that was edited from the version with the hash `base` ("" for a new file).
 
         What changed on disk meanwhile is merged in. If that touches the same lines, nothing is written.

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..data.stored import as_json
+from ..disk import given_path
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError, StudioError
 from ..signals import Signal
 from ..store.journal import SELF
@@ -71,7 +72,7 @@ class Handoff(Operations):
         design, project = self._design, self._design.workspace.path
         if len(note or "") > MAX_NOTE_CHARACTERS:
             raise InvalidInputError(f"A note may have at most {MAX_NOTE_CHARACTERS} characters.")
-        if target and not self._trusted and not (project / target).resolve().is_relative_to(project):
+        if target and not self._trusted and not given_path(target, project).is_relative_to(project):
             raise AccessError("The target must be inside the workspace. The person can choose another in the Studio.")
         place = resolve_target(design, target)
         if not design.frozen:

@@ -7,8 +7,9 @@ from collections.abc import Collection
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from ..disk import disk_errors
+from ..disk import disk_errors, given_path
 from ..errors import NotFoundError
+from ..source.text import well_formed
 from ..store.limits import check_file_size
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
@@ -17,12 +18,12 @@ _MAX_STEM_BYTES = 180
 
 def read_outside(source: str | os.PathLike[str]) -> tuple[str, bytes]:
     """The name and content of a file on this machine."""
-    path = Path(source).expanduser()
+    path, name = given_path(source), well_formed(Path(source).name)
     if not path.is_file():
-        raise NotFoundError(f"{path} is not a file. Check the path, which starts from {Path.cwd()} if it is relative.")
+        raise NotFoundError(f"{path} is not a file. Check the path.")
     with disk_errors(f"read {path}"):
-        check_file_size(path.name, path.stat().st_size)
-        return path.name, path.read_bytes()
+        check_file_size(name, path.stat().st_size)
+        return name, path.read_bytes()
 
 
 def free_path(folder: str, name: str, taken: Collection[str]) -> str:

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args, get_ori
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
 
 from ..errors import AccessError, InvalidInputError, NotFoundError
+from ..source.text import well_formed
 
 if TYPE_CHECKING:
     from .design import Design
@@ -109,7 +110,18 @@ class Operation:
         if not self.allows(scope.interface, scope.access):
             raise AccessError(f"{self.name} needs {self.access} access, and is offered through {', '.join(self.via)}.")
         try:
-            checked = self.arguments.model_validate(arguments)
+            return self._run(scope, arguments)
+        except RecursionError:
+            raise InvalidInputError(
+                f"{self.name} met something nested too deeply. Look for brackets or tags that are never closed."
+            ) from None
+
+    def _run(self, scope: Scope, arguments: object) -> Any:
+        whole = _well_formed(arguments)
+        if scope.interface == "cli" and whole != arguments:
+            raise InvalidInputError("An argument is not valid text in this terminal's encoding. Give it as UTF-8.")
+        try:
+            checked = self.arguments.model_validate(whole)
         except ValidationError as error:
             faults = "; ".join(f"{'.'.join(map(str, item['loc']))}: {item['msg']}" for item in error.errors()[:5])
             raise InvalidInputError(f"{self.name} got bad arguments. {faults}.") from None
@@ -181,6 +193,15 @@ def find(name: object) -> Operation:
 def _hints(function: Callable[..., Any]) -> dict[str, Any]:
     # Owners name each other only for type checking, so their names are supplied here.
     return get_type_hints(function, localns=_owners | function.__globals__, include_extras=True)
+
+
+def _well_formed(value: object) -> object:
+    """A front end that shortens a text can cut an emoji in two."""
+    if isinstance(value, dict):
+        return {_well_formed(key): _well_formed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_well_formed, value))
+    return well_formed(value) if isinstance(value, str) else value
 
 
 def _info(value: Any) -> Any:

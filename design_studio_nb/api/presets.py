@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
+from ..disk import given_path
 from ..errors import InvalidInputError
 from ..store.paths import included
 from ..store.steps import step
@@ -61,7 +62,7 @@ class Presets(Operations):
     def import_file(self, source: str | Path, name: str | None = None, mode: Mode = "light") -> Preset:
         """Make a preset from a DESIGN.md, DTCG tokens, a DSH preset, or the colours of an image."""
         file, data = read_outside(source)
-        return self.import_bytes(data, file, name, mode, Path(source).expanduser().resolve().parent)
+        return self.import_bytes(data, file, name, mode, given_path(source).parent)
 
     def import_bytes(
         self, data: bytes, file: str, name: str | None = None, mode: Mode = "light", folder: Path | None = None

@@ -8,7 +8,7 @@ from importlib import metadata
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..disk import disk_errors
+from ..disk import disk_errors, given_path
 from ..errors import ConflictError, InvalidInputError
 from ..store.paths import RECORD
 from ..store.record import Record
@@ -45,7 +45,7 @@ def ship(
     notebook: Path | None,
     cell: str | None,
 ) -> Path:
-    target = folder.expanduser().resolve()
+    target = given_path(folder)
     if (notebook is None) != (cell is None) or (loader is None) == (cell is None):
         raise InvalidInputError("Name where the rows come from: a loader function, or a notebook and a cell's tag.")
     if target.is_relative_to(design.workspace.shelf.root):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from .. import settings
 from ..agent.providers import configured
 from ..agent.usage.meter import Meter
+from ..disk import given_path
 from ..errors import AgentError, InvalidInputError, NotFoundError
 from ..signals import Signal
 from ..source.text import Text
@@ -114,7 +115,7 @@ class Skins(Operations):
     @operation("import_skin", "host", via=frozenset(["cli"]))
     def import_css(self, source: str | Path, name: str | None = None) -> Skin:
         """Make a skin from a CSS token file, such as a design's css/token.css."""
-        if (data := read_document(path := Path(source).expanduser())) is None:
+        if (data := read_document(path := given_path(source))) is None:
             raise NotFoundError(f"There is no file {path}. Give the path of a CSS file.")
         return self.import_bytes(data, name or path.stem)
 

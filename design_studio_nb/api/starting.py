@@ -4,12 +4,11 @@ import html
 from pathlib import Path
 from string import Template
 
+from ..store.paths import BRIEF as BRIEF
 from ..styles.palette import Mode
 from ..styles.sheets import TOKENS as TOKENS
 from ..styles.sheets import Sheets
 from ..styles.style import MARKER, Style
-
-BRIEF = "design_prompts_forcoders.md"
 
 _DIRECTION = "Calm and editorial: warm paper, dark ink, one green accent."
 _STARTER = Path(__file__).parent / "starter"

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .. import settings
+from ..disk import given_path
 from ..errors import InvalidInputError, NotFoundError
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ RECENT = 6
 def resolve_target(design: "Design", target: str | Path | None) -> Path:
     """Without one: the target confirmed before, else the project that holds the workspace."""
     project = design.workspace.path
-    path = (project / Path(target or confirmed_target(design) or project).expanduser()).resolve()
+    path = given_path(target or confirmed_target(design) or project, project)
     if not path.is_dir():
         raise NotFoundError(f"The target {path} is not a folder. Create it, or choose another.")
     if path.is_relative_to(design.workspace.shelf.root):

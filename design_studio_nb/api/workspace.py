@@ -1,13 +1,14 @@
 """A workspace: the folder that holds `design-studio/` and its designs."""
 
 import os
-import shutil
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from ..disk import given_path
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StudioError
 from ..shipped import shipped
+from ..source.text import well_formed
 from ..store.intake import take_in
 from ..store.record import Record, read_record
 from ..store.shelf import FOLDER_NAME, Shelf, check_slug
@@ -15,6 +16,7 @@ from ..styles.palette import Mode
 from .deck import Deck
 from .design import Design, DesignInfo
 from .display import table
+from .edit_request import check_request
 from .library import Library
 from .models import Models
 from .naming import check_title, free_slug, title_from_slug
@@ -44,7 +46,7 @@ class Workspace(Operations):
     """
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = _nearest(Path.cwd()) if path is None else Path(path).expanduser().resolve()
+        self.path = _nearest(Path.cwd()) if path is None else given_path(path)
         if self.path.exists() and not self.path.is_dir():
             raise InvalidInputError(f"{self.path} is a file. A workspace is a folder.")
         self.shelf, self._designs = _shared((self.path / FOLDER_NAME).resolve())
@@ -66,7 +68,7 @@ class Workspace(Operations):
         known, record = self._designs.get(slug), read_record(self.shelf.require(slug))
         if known and record and record.id == known.id:
             return known
-        with self.shelf.locked():
+        with self.shelf.repository.observing():
             design_id = self.shelf.identify(slug).id
             if (known := self._designs.get(slug)) is None or known.id != design_id:
                 known = self._designs[slug] = Design(self, slug, design_id)
@@ -97,6 +99,7 @@ class Workspace(Operations):
         mode: Mode = "light",
     ) -> Design:
         """Start a design from the blank starter, in `style` if given. `brief` says what it is for, and is kept."""
+        brief = check_request(brief) if brief and brief.strip() else None
         record = Record(title=check_title(title or title_from_slug(check_slug(slug))), request=brief)
         files = starter_files(record.title, brief, None if style is None else self.styles[style], mode)
         try:
@@ -124,7 +127,7 @@ class Workspace(Operations):
     @operation("adopt", "host", slow=True)
     def adopt(self, source: str | Path, slug: str | None = None) -> Design:
         """Copy a folder, a zip or one HTML file in as a design. `design.skipped` lists what was left out."""
-        return self._copy_in(Path(source).expanduser().resolve(), slug, "Adopted")
+        return self._copy_in(given_path(source), slug, "Adopted")
 
     @operation("examples", "edit")
     def examples(self) -> list[DesignInfo]:
@@ -167,11 +170,8 @@ class Workspace(Operations):
 
     @operation("purge", "host", slow=True)
     def purge(self, slug: str) -> None:
-        """Erase a deleted design for good, with its history and chats."""
-        for design_id in self.shelf.purge(slug):
-            shutil.rmtree(self.shelf.private / "chats" / design_id, ignore_errors=True)
-            for kept in ("comments", "changes"):
-                (self.shelf.private / kept / f"{design_id}.json").unlink(missing_ok=True)
+        """Erase a deleted design for good, with its history, chats and handoff bundle."""
+        self.shelf.purge(slug)
 
     def _copy_in(self, source: Path, slug: str | None, label: str) -> Design:
         slug = self.free_slug(source.stem) if slug is None else check_slug(slug)
@@ -179,7 +179,7 @@ class Workspace(Operations):
         record = Record(title=original.title, request=original.request) if original else Record()
         with self.shelf.adding(slug, record) as folder:
             skipped = take_in(source, folder, self.shelf.root)
-        design = self._begin(slug, f"{label} {source.name}")
+        design = self._begin(slug, f"{label} {well_formed(source.name)}")
         design.skipped = skipped
         return design
 

@@ -9,22 +9,15 @@ from pydantic_core import to_jsonable_python
 
 from ..data.bound import Catalogue
 from ..data.figures import plotly_script
-from ..errors import InvalidInputError
 from ..shipped import bundle
 from .packing import mapped_outside, mapped_path, pack_file, pack_page
 from .serve import media_type, missing_page
-
-MAX_BYTES = 200 * 1024 * 1024
 
 
 def standalone_page(
     files: Mapping[str, bytes], first: str, title: str, catalogue: Catalogue
 ) -> tuple[bytes, list[str], list[str]]:
     """The file, the outside addresses that it still needs, and notes on what will not work in it."""
-    if (size := sum(map(len, files.values()))) > MAX_BYTES:
-        raise InvalidInputError(
-            f"The design has {size >> 20} MiB, and one HTML file holds at most {MAX_BYTES >> 20}. Export a .zip."
-        )
     packed = {path: pack_file(path, data) for path, data in files.items()}
     pages = {path: pack_page(path, data, False) for path, data in files.items() if media_type(path) == "text/html"}
     references = [found for _, found in (*packed.values(), *pages.values())]

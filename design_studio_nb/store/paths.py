@@ -10,6 +10,7 @@ from .limits import MAX_PATH_CHARACTERS, MAX_PATH_DEPTH
 STUDIO_FOLDER = "_studio"
 RECORD = "_studio/design.json"
 EDIT_REQUEST = "EDIT_REQUEST.md"
+BRIEF = "design_prompts_forcoders.md"
 
 # git~1 is .git under its short Windows name, which no git tree may hold.
 _EXCLUDED_NAMES = frozenset(["node_modules", "__macosx", "git~1"])
@@ -35,16 +36,23 @@ def is_studio_file(path: str) -> bool:
 
 
 def is_public(path: str) -> bool:
-    """Whether a mockup or an export may have a path."""
-    return included(path) and not is_studio_file(path) and path.lower() != EDIT_REQUEST.lower()
+    """Whether a mockup or a viewer may have a path. The brief and parked requests quote what the person asked for."""
+    return (
+        included(path) and not is_studio_file(path) and path.rstrip(". ").lower() not in (EDIT_REQUEST.lower(), BRIEF)
+    )
 
 
 def normalise(path: str | os.PathLike[str]) -> str:
     """A relative path with forward slashes and no dot segments, or an error if it climbs out."""
     given = os.fspath(path)
     text = given.replace("\\", "/")
-    if len(text) > MAX_PATH_CHARACTERS or text.count("/") >= MAX_PATH_DEPTH or _UNUSABLE.search(text):
-        raise InvalidInputError(f"{given[:80]!r} is too long or holds control characters. Use a plain file name.")
+    if len(text) > MAX_PATH_CHARACTERS or text.count("/") >= MAX_PATH_DEPTH:
+        raise InvalidInputError(
+            f"{given[:80]!r} is too long. A path has at most {MAX_PATH_CHARACTERS:,} characters "
+            f"and {MAX_PATH_DEPTH} levels."
+        )
+    if _UNUSABLE.search(text):
+        raise InvalidInputError(f"{given[:80]!r} holds control characters. Use a plain file name.")
     parts: list[str] = []
     leaves = text.startswith("/") or re.match(r"[A-Za-z]:/", text) is not None
     for part in text.split("/"):

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -14,7 +14,7 @@ import pygit2
 from filelock import FileLock, Timeout
 from pygit2.enums import MergeFlag, Option, RepositoryOpenFlag
 
-from ..disk import disk_errors
+from ..disk import disk_errors, replace_file
 from ..errors import ConflictError, StorageError
 from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_name
 
@@ -88,6 +88,7 @@ class Repository:
         self._git: pygit2.Repository | None = None
         self._objects = str(path / "objects")
         self._batch: Batch | None = None
+        self._ignore = path.parent / ".gitignore"
         self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
 
     @property
@@ -130,9 +131,16 @@ class Repository:
                     yield
                     return
                 with self._processes.acquire(LOCK_SECONDS, poll_interval=0.002):
+                    if not os.path.exists(self._ignore):  # `git clean` can remove it under a running Studio.
+                        replace_file(self._ignore, b"*\n")
                     yield
             except Timeout:
                 raise ConflictError("Another process has held the workspace's lock for two minutes. Stop it.") from None
+
+    def observing(self) -> AbstractContextManager[object]:
+        """The lock for work that writes only if it finds news. On a read-only disk it excludes threads alone."""
+        private = self.path.parent
+        return self.locked() if os.access(private, os.W_OK) or not private.exists() else self.exclusive
 
     @contextmanager
     def batch(self) -> Iterator[Batch]:

@@ -6,10 +6,10 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from ..disk import disk_errors, replace_file, sync_folder
+from ..disk import disk_errors, sync_folder
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError
 from .folder import Folder
 from .journal import Journal
@@ -19,6 +19,8 @@ from .repository import Repository
 
 FOLDER_NAME = "design-studio"
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+_LITTER_SECONDS = 24 * 3600
+_KEPT_BY_ID = ("chats/{}", "comments/{}.json", "changes/{}.json", "selection/{}.json", "data/{}.json", "exported/{}")
 
 
 def check_slug(slug: str) -> str:
@@ -54,48 +56,55 @@ class Shelf:
             raise NotFoundError(f"There is no design {slug!r} in {self.root}. Designs there: {known}.")
         return self.root / slug
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        if not (self.private / ".gitignore").exists():
-            replace_file(self.private / ".gitignore", b"*\n")
-        with self.repository.locked():
-            yield
+    def locked(self) -> AbstractContextManager[None]:
+        return self.repository.locked()
 
     def identify(self, slug: str) -> Record:
         """A design's record. A folder that has none, or is a copy of another design, gets its own id."""
         root = self.require(slug)
-        with self.locked():
+        with self.repository.observing():
             record = read_record(root)
             if record is None or "id" not in record.model_fields_set or self._is_copy(slug, record):
                 record = (record or Record()).model_copy(update={"id": Record().id})
                 write_record(root, record)
             return record
 
-    def track(self, slug: str, design_id: str) -> Folder:
-        root = self.root / slug
+    def current(self, slug: str, design_id: str) -> Record | None:
+        """The record of a design that was opened earlier, unless its folder is gone or now holds another."""
+        record = read_record(self.require(slug))
+        if record and record.id != design_id:
+            raise ConflictError(f"{slug} was replaced by another design of that name. Open it again.")
+        return record
 
+    def track(self, slug: str, design_id: str) -> Folder:
         def guard() -> None:
-            record = read_record(root)
-            if record and record.id != design_id:
-                raise ConflictError(f"{slug} was replaced by another design of that name. Open it again.")
-            if record and record.freeze:
+            if (record := self.current(slug, design_id)) and record.freeze:
                 raise FrozenError(f"{slug} is frozen. Thaw it, or fork it and edit the fork.")
 
-        return Folder(root, self.repository, _ref(design_id), tracked, guard)
+        return Folder(self.root / slug, self.repository, _ref(design_id), tracked, guard)
 
     @contextmanager
     def adding(self, slug: str, record: Record) -> Iterator[Path]:
         """Yield a hidden folder to fill. It becomes the design only if the block succeeds."""
         self._require_free(slug)
-        staging = self.private / "staging" / secrets.token_hex(8)
+        with disk_errors(f"create {slug}"), self.scratch() as staging:
+            yield staging
+            write_record(staging, record)
+            self._move_in(staging, slug)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """An empty folder that is deleted afterwards. Those that killed processes left go too, once they are old."""
+        for litter in self.private.glob("staging/*"):
+            with suppress(OSError):
+                if time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
+                    shutil.rmtree(litter)
+        folder = self.private / "staging" / secrets.token_hex(8)
         try:
-            with disk_errors(f"create {slug}"):
-                staging.mkdir(parents=True)
-                yield staging
-                write_record(staging, record)
-                self._move_in(staging, slug)
+            folder.mkdir(parents=True)
+            yield folder
         finally:
-            shutil.rmtree(staging, ignore_errors=True)
+            shutil.rmtree(folder, ignore_errors=True)
 
     def trash(self, slug: str) -> None:
         with self.locked():
@@ -110,17 +119,19 @@ class Shelf:
         with self.locked():
             self._move_in(self._trashed_copies(slug)[-1], slug)
 
-    def purge(self, slug: str) -> list[str]:
-        """Erase every deleted design of this name with its history, and return the ids that are gone."""
+    def purge(self, slug: str) -> None:
+        """Erase every deleted design of this name. It leaves the trash last, so a purge that was cut off can repeat."""
         with self.locked():
             copies = self._trashed_copies(slug)
             others = [self.root / name for name in self.slugs()]
             others += [copy for copy in self.private.glob("trash/*/*") if copy not in copies]
-            gone = _ids(copies) - _ids(others)
-            for design_id in gone:
+            kept = [] if self.has(slug) else [self.private / "handoff" / slug]
+            for design_id in _ids(copies) - _ids(others):
                 self.repository.drop(_ref(design_id))
-            shutil.rmtree(copies[0].parent)
-            return sorted(gone)
+                kept += [self.private / place.format(design_id) for place in _KEPT_BY_ID]
+            with self.scratch() as rubbish:
+                for number, item in enumerate(item for item in [*kept, copies[0].parent] if item.exists()):
+                    item.rename(rubbish / str(number))
 
     def _trashed_copies(self, slug: str) -> list[Path]:
         if not (copies := sorted(self.private.glob(f"trash/{check_slug(slug)}/*"))):

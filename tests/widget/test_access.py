@@ -16,7 +16,7 @@ from tests.support.waiting import eventually
 
 SECRET = "canary"
 PLACES = ["EDIT_REQUEST.md", "css/../edit_request.md", "parked.html", "_studio/design.json", "other", "r2"]
-PLACES += ["../other/secret.html", "../_studio/chats", "html/index.html", "index", "*"]
+PLACES += ["design_prompts_forcoders.md", "../other/secret.html", "../_studio/chats", "html/index.html", "index", "*"]
 
 
 def listen(widget):
@@ -36,7 +36,7 @@ def readable(messages):
 
 
 def test_no_operation_shows_a_viewer_chats_requests_or_other_designs(ws, model, monkeypatch):
-    design = ws.create("shop")
+    design = ws.create("shop", brief=f"A {SECRET} shop")
     model.play(calls(call("write_file", path="a.txt", content="x")), say(SECRET))
     design.ask(f"Do the {SECRET} thing").wait().undo()
     (design.path / "EDIT_REQUEST.md").write_text(f"<p>{SECRET}</p>")

@@ -11,6 +11,6 @@ from .part import Part
 
 class Chunks(Part):
     @operation("chunk", "view", via=WIDGET)
-    def chunk(self, name: Annotated[str, Field(pattern=r"^[\w-]+$")]) -> str:
+    def chunk(self, name: Annotated[str, Field(max_length=100, pattern=r"^[\w-]+$")]) -> str:
         """The code of one chunk."""
         return bundle(f"chunks/{name}.js")

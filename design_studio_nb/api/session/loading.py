@@ -8,7 +8,7 @@ from ...preview import grants
 from ...preview.parcel import Parcel, file_parcel, page_parcel
 from ...preview.policy import content_policy
 from ...shipped import bundle
-from ..exporting import render
+from ..exporting import check_packed_size, render
 from ..operations import WIDGET, operation
 from .part import Part
 
@@ -59,6 +59,8 @@ class Loading(Part):
     def download(self, suffix: str) -> Download:
         """The open design as a file of the format that a suffix such as .zip names."""
         design, page = self.session.scope.design, self.session.page
+        if suffix.lower() == ".zip":
+            check_packed_size(design, "a download")
         made = render(design, suffix, page.id if page else None)
         if len(made.data) > MAX_DOWNLOAD_BYTES:
             raise InvalidInputError(
