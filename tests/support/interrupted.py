@@ -1,0 +1,154 @@
+"""Runs each kind of write in a child that is killed, or finds the disk full, at one of its changes to the disk.
+
+Usage: interrupted.py WORKSPACE POINTS. It prints what went wrong, one line each, and then how many cases it ran.
+A child is forked for each case and for each check, so that nothing is remembered between them.
+"""
+
+import errno
+import gc
+import itertools
+import os
+import pickle
+import random
+import shutil
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from design_studio_nb import StudioError, Workspace, settings
+from design_studio_nb.api.operations import table
+from tests.support.lived_in import picture
+
+WRITES = {
+    "create": lambda ws: ws.create("new"),
+    "adopt": lambda ws: ws.adopt(ws.path / "site.zip", "new"),
+    "fork": lambda ws: ws["shop"].fork("New"),
+    "delete": lambda ws: ws.delete("shop"),
+    "undelete": lambda ws: ws.undelete("old"),
+    "purge": lambda ws: ws.purge("old"),
+    "freeze": lambda ws: ws["shop"].freeze(),
+    "thaw": lambda ws: ws["shop-final"].thaw(),
+    "title": lambda ws: ws["shop"].set_title("Renamed"),
+    "edit": lambda ws: ws["shop"].write("a.txt", "new"),
+    "page": lambda ws: ws["shop"].pages.create("pay"),
+    "asset": lambda ws: ws["shop"].assets.add_bytes(picture("blue"), "new.png"),
+    "restore": lambda ws: ws["shop"].history.restore("r1"),
+    "comment": lambda ws: ws["shop"].comments.add("h1", "Another"),
+    "park": lambda ws: ws["shop"].edit_request.save("Also this"),
+    "unpark": lambda ws: ws["shop"].edit_request.clear(),
+    "accept": lambda ws: ws["shop"].changes.clear(),
+    "preset": lambda ws: ws["shop"].identity.save("Second"),
+    "settings": lambda ws: settings.update(repair_rounds=1, style_scope="page"),
+    "deck": lambda ws: ws.deck.add_entry("Be bold"),
+    "workflow": lambda ws: ws.workflows["flow"].add("checkpoint"),
+    "export": lambda ws: ws["shop"].export(ws.path / "site.zip"),
+}
+MISHAPS = ("kill", "full", "read-only")
+SEVERAL_FILES = ("page", "asset", "restore")
+"""Files are replaced one by one, so each is whole, and history holds the design as it was."""
+
+
+def in_child(work):
+    """What `work` returns, or None if the child was killed."""
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        try:
+            outcome = work()
+        except Exception as error:
+            outcome = error if isinstance(error, StudioError) else RuntimeError(traceback.format_exc(limit=-4))
+        os.write(writer, pickle.dumps(outcome))
+        os._exit(0)
+    os.close(writer)
+    with open(reader, "rb") as pipe:
+        data = pipe.read()
+    os.waitpid(child, 0)
+    return pickle.loads(data) if data else None
+
+
+def interrupted(write, folder, point, how):
+    """The number of changes that the write made to the disk. From change number `point` on, `how` happens."""
+    changes = itertools.count()
+
+    def hook(event, arguments):
+        creates = event == "open" and arguments[2] & os.O_CREAT
+        needs_space = creates or (event == "os.mkdir" and not os.path.isdir(arguments[0]))
+        if (needs_space or event in ("os.rename", "os.remove", "os.rmdir")) and next(changes) >= point:
+            if how == "kill":
+                os.kill(os.getpid(), signal.SIGKILL)
+            if needs_space or how == "read-only":
+                raise OSError(*{"full": (errno.ENOSPC, "full"), "read-only": (errno.EROFS, "read-only")}[how])
+
+    sys.addaudithook(hook)
+    write(Workspace(folder))
+    return next(changes)
+
+
+def state(folder):
+    """All that a user can see, by part, and the stamps that the history of "shop" holds."""
+    ws = Workspace(folder)
+    seen = {"settings": settings.load().model_dump(), "presets": ws.presets.all()}
+    seen |= {"deck": (ws.deck.cards, ws.deck.problem), "workflow": ws.workflows["flow"].dry_run()}
+    seen["export"] = (folder / "site.zip").read_bytes()
+    for name in ws.deleted():
+        copy = max(ws.shelf.private.glob(f"trash/{name}/*"))
+        seen[f"deleted {name}"] = sorted(str(file.relative_to(copy)) for file in copy.rglob("*"))
+    for design in ws:
+        seen[f"{design.slug} files"] = design.stamp
+        notes = [comment.text for comment in design.comments], design.edit_request.read(), len(design.chat.turns())
+        seen[design.slug] = design.title, design.frozen, len(list(design.pages)) > 0, notes
+    stamps = {step.stamp for step in ws["shop"].history} if "shop" in ws else None
+    ws.create("afterwards").write("a.txt", "It still takes writes")
+    return seen, stamps
+
+
+def faults(kind, how, outcome, found, before, after):
+    if isinstance(outcome, Exception) and not (isinstance(outcome, StudioError) and how in str(outcome)):
+        yield f"it failed with {outcome!r}"
+    if isinstance(found, Exception):
+        yield f"afterwards, reading failed with {found!r}"
+        return
+    (seen, stamps), acknowledged = found, isinstance(outcome, int)
+    if stamps is not None and not before[1] <= stamps:
+        yield "history lost a step"
+    for part in seen.keys() | before[0].keys() | after[0].keys():
+        allowed = [after[0].get(part)] + ([] if acknowledged else [before[0].get(part)])
+        partly = kind in SEVERAL_FILES and part == "shop files" and not acknowledged
+        if seen.get(part) not in allowed and not partly:
+            yield f"{part} is {seen.get(part)!r:.200}"
+
+
+def main(source, points):
+    folder, home, chance, cases = source.with_name("copy"), settings.home(), random.Random(10), 0
+    os.fsync = lambda _: (
+        None
+    )  # A kill loses nothing that the system holds, and waiting for the disk is most of the time.
+    table()
+
+    def fresh(place):
+        shutil.rmtree(place, ignore_errors=True)
+        shutil.copytree(home, shutil.copytree(source, place, copy_function=os.link) / "home")
+        os.environ["DESIGN_STUDIO_HOME"] = str(place / "home")
+
+    def run(write, point=float("inf"), how=None):
+        fresh(folder)
+        return in_child(lambda: interrupted(write, folder, point, how)), in_child(lambda: state(folder))
+
+    fresh(warm := source.with_name("warm"))  # What is loaded lazily is loaded here, once for all children.
+    for kind in ("asset", "preset", "export", "accept", "freeze"):
+        WRITES[kind](Workspace(warm))
+    state(warm)
+    gc.freeze()
+    before = run(lambda _: None)[1]
+    for kind, write in WRITES.items():
+        count, after = run(write)
+        chosen = [(point, how) for how in MISHAPS for point in chance.sample(range(count), min(count, points))]
+        for point, how in chosen:
+            cases += 1
+            for fault in faults(kind, how, *run(write, point, how), before, after):
+                print(f"{kind}, {how} at change {point} of {count}: {fault}", flush=True)
+    print(cases)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]))
