@@ -5,4 +5,6 @@ dependencies:
   - python=3.12
   - jupyterlab>=4.4
   - nodejs>=22
+  - pandas
+  - matplotlib-base
   - pip

@@ -121,10 +121,9 @@ def test_plain_voila(page, tmp_path):
         page.goto(f"{server.url}voila/render/dashboard.ipynb?token={server.token}", timeout=90_000)
         frames = 'iframe[title="Design preview"]'
         heading = page.frame_locator(frames).first.frame_locator(frames).locator("h1")
-        expect(heading).to_be_visible(timeout=60_000)
-        first = heading.inner_text()
-        page.get_by_role("button", name="Glazes").click()
-        expect(heading).not_to_have_text(first)
+        expect(heading.locator("[data-nb-state=ready]")).to_have_count(2, timeout=60_000)
+        page.frame_locator(frames).first.frame_locator(frames).get_by_role("button", name="28 days").click()
+        expect(heading).to_contain_text("in one moon")
         page.get_by_role("tab", name="Review").click()
         expect(host.preview.locator("h1")).to_be_visible()
         expect(host.button("Undo")).to_have_count(0)

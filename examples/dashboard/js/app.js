@@ -1,16 +1,19 @@
-// Both periods are in the markup; the switch shows one of them.
-const periods = document.querySelectorAll("[data-show]");
+// With data bound, Python answers the period switch. Without, both periods' samples are in the markup.
+const periods = document.querySelectorAll("[data-nb-input=period]");
 for (const button of periods) {
   button.addEventListener("click", () => {
+    if (document.querySelector("[data-nb-state]")) return;
     for (const other of periods) other.setAttribute("aria-pressed", other === button);
     for (const part of document.querySelectorAll("[data-range]")) {
-      part.hidden = part.dataset.range !== button.dataset.show;
+      part.hidden = part.dataset.range !== button.value;
     }
   });
 }
 
 document.querySelector("#faults")?.addEventListener("click", (event) => {
-  event.currentTarget.setAttribute("aria-pressed", document.body.classList.toggle("faults-only"));
+  const only = document.body.classList.toggle("faults-only");
+  event.currentTarget.setAttribute("aria-pressed", only);
+  window.notebook?.set("faults", only || "");
 });
 
 document.querySelector("#open-windows")?.addEventListener("click", () => {
@@ -18,7 +21,7 @@ document.querySelector("#open-windows")?.addEventListener("click", () => {
 });
 
 // Close without submitting, which a sandboxed frame may refuse.
-document.querySelector("dialog button")?.addEventListener("click", (event) => {
+document.querySelector("dialog .button")?.addEventListener("click", (event) => {
   event.preventDefault();
   event.currentTarget.closest("dialog").close();
 });

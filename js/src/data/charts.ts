@@ -47,10 +47,10 @@ export function clear(element: HTMLElement): void {
 /** A box of the element's size, whose content cannot stretch it. */
 function canvas(element: HTMLElement): HTMLElement {
   clear(element);
-  element.role ??= element.ariaLabel ? "img" : null;
   if (getComputedStyle(element).position === "static") element.style.position = "relative";
   if (element.clientHeight < 24 && element.checkVisibility()) element.style.minHeight = `${DEFAULT_HEIGHT}px`;
   const box = element.appendChild(document.createElement("div"));
+  if (element.role === "img") box.ariaHidden = "true";
   box.style.cssText = "position:absolute;inset:0";
   return box;
 }

@@ -107,6 +107,7 @@ function rowsPart(store: Store, element: HTMLElement): Part {
 function drawingPart(store: Store, element: HTMLElement): Part {
   const { nbChart, nbFigure, nbX, nbY, nbColor, nbSpec } = element.dataset;
   const name = (nbChart ?? nbFigure ?? "").trim();
+  element.role ??= element.ariaLabel ? "img" : null;
   return {
     name,
     async show(query, current) {

@@ -12,5 +12,4 @@ export const text = catalogue("data", {
   extremes: "Extremes",
   loading: "Loading",
   error: "Error",
-  origin: "Bound to {origin}",
 });

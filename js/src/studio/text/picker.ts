@@ -17,6 +17,7 @@ export const text = catalogue("picker", {
   emptyHint: "Turn on Select and click an element to see its source, styles and rules.",
   startSelecting: "Pick an element",
   lost: "This element is no longer in the page. Pick it again.",
+  bound: "Bound to {origin}",
   byScript: "Made by a script. Its nearest ancestor in the source is {name}.",
   implied: "The browser adds this element; the file has no tag for it.",
   source: "Source",

@@ -1,5 +1,5 @@
 import { Database } from "lucide";
-import { fill, lazy, Menu, MenuItem, register, useStudio } from "../../kit";
+import { lazy, Menu, MenuItem, register, useStudio } from "../../kit";
 import { text } from "../../text/data";
 
 const STATES = ["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"] as const;
@@ -22,17 +22,9 @@ function States() {
   );
 }
 
-function Origin() {
-  const origin = useStudio().kernel.latest("selection").value?.selection?.pick.bound;
-  return origin ? <p class="notice">{fill(text.origin, { origin })}</p> : null;
-}
-
 register({
   panels: [{ id: "data", side: "left", order: 45, icon: Database, title: () => text.title, view: Bindings }],
-  slots: [
-    { slot: "bar-tools", order: 5, view: States },
-    { slot: "pick-status", order: 5, view: Origin },
-  ],
+  slots: [{ slot: "bar-tools", order: 5, view: States }],
   commands: (studio) =>
     (studio.kernel.latest("bindings").value?.items.length ? STATES : []).map((state) => ({
       title: `${text.state}: ${text[state]}`,

@@ -42,7 +42,8 @@ function Property({ name, kind, hand, selection, targets, scope, rule }: Context
       return false;
     }
     // The frame can answer only for the element that it has selected now.
-    const current = hand.picker.picked.value?.selector === selection.pick.selector;
+    const [picked, { source, below = [] }] = [hand.picker.picked.value, selection.pick];
+    const current = picked?.source === source && picked.below.join() === below.join();
     const important = current && !token && value && (await studio.frame.call("outranked", { selector, name, value }));
     const target = scope === "rule" ? rule?.rule : null;
     return hand.edit("set_style", {

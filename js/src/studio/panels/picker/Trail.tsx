@@ -30,6 +30,7 @@ export function Trail() {
 export function Provenance() {
   const selection = useStudio().kernel.latest("selection").value?.selection;
   if (selection?.lost) return <p class="notice warning">{text.lost}</p>;
+  if (selection?.pick.bound) return <p class="notice">{fill(text.bound, { origin: selection.pick.bound })}</p>;
   if (selection?.origin === "script")
     return <p class="notice">{fill(text.byScript, { name: selection.element.name })}</p>;
   return selection?.origin === "implied" ? <p class="notice">{text.implied}</p> : null;

@@ -1,0 +1,135 @@
+"""What binding gives models, checks, the contract and the shipped folder."""
+
+import json
+import math
+from math import floor
+
+import nbformat
+import pandas as pd
+import pytest
+
+from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
+from design_studio_nb.api.loader_code import function_code
+from design_studio_nb.api.previews import grant_for
+from design_studio_nb.preview import grants
+from tests.support.sales import CANARY, PAGE, sales
+from tests.support.scripted_model import say
+
+KEY = "secret"
+
+
+@pytest.fixture
+def shop(adopt):
+    design = adopt({"index.html": PAGE, "a.js": 'notebook.query("sales").then((r) =>\n r.rows[0].units)'})
+    design.bind(sales=pd.DataFrame(sales(CANARY)))
+    return design
+
+
+@pytest.fixture
+def no_browser(monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "/no/such/browser")
+
+
+def test_the_agent_gets_rows_only_while_they_are_shared(shop, model, no_browser):
+    def told():
+        model.play(say("Done."))
+        shop.ask("Look").wait()
+        return str(model.last_message("user"))
+
+    first = told()
+    assert "sales: table (name: text, region: text, units: integer)" in first
+    assert "data-nb-rows" in first
+    assert CANARY not in first
+    shop.data.share("sales")
+    assert f"{CANARY} north" in told()
+    shop.bind(sales=pd.DataFrame(sales("newer")))
+    assert "newer" not in told()
+
+
+def test_only_a_sealed_grant_gets_rows_and_a_viewer_only_the_declared_controls(shop):
+    app = shop.widget()
+    sealed, plain = app._session._grant[1], grants.mint(grant_for(shop))
+
+    def ask(grant, kind, **more):
+        return app._session.call("page_data", {"grant": grant, "ask": {"kind": kind, **more}})
+
+    good, bad = ask(sealed, "queries", queries=[["sales", {}], ["sales", {"select": ["x"]}]])
+    assert (good["rows"][0][0], "no column 'x'" in bad["error"]) == (f"{CANARY} a", True)
+    assert ask(plain, "catalogue")["bindings"]["sales"]["table"]["rows"][0][0] == "Name 1"
+    for kind, grant, name in [("queries", plain, ""), ("action", sealed, "close"), ("input", sealed, "observe")]:
+        with pytest.raises(AccessError):
+            ask(grant, kind, name=name)
+    with pytest.raises(InvalidInputError, match="takes a number"):
+        ask(sealed, "input", name="rate", value="many")
+    with pytest.raises(InvalidInputError, match="no input 'regoin'"):
+        app.inputs.regoin = "x"
+    shop.edit("index.html", "<h1>", '<input data-nb-input="search" value="a"><h1>')
+    assert app.inputs.trait_values() == {"region": "", "page": 1, "rate": 2, "search": "a"}
+    app.close()
+
+
+def test_the_contract_names_what_breaks(shop, no_browser):
+    shop.freeze()
+    assert "units: integer" in (shop.handoff.state.bundle / "DATA.md").read_text()
+    shop.bind(sales=pd.DataFrame(sales(units=[0.5, None, 1])).assign(extra=1))
+    with pytest.raises(InvalidInputError) as refused:
+        shop.bind(sales=pd.DataFrame(sales(units="abc")).drop(columns="name"))
+    missing, retyped = str(refused.value).splitlines()[1:3]
+    assert missing == "sales.name is missing: <td.name> at index.html:12"
+    assert retyped.startswith(
+        "sales.units was integer and is now text: the script at a.js:2, <b#total> at index.html:5"
+    )
+    assert "<div#chart>" in retyped
+    assert shop.data.schema["sales"].columns["units"] == "number"
+
+    pinned = shop.widget(frozen=True)
+    shop.thaw()
+    shop.edit("index.html", "<h1>Sales", "<h1>Later")
+    assert b"<h1>Sales" in pinned._session._grant[0].site.read("index.html")
+    pinned.close()
+    with pytest.warns(UserWarning, match="sales.name is missing"):
+        shop.bind(sales=pd.DataFrame(sales()).drop(columns="name"))
+
+
+def test_checks_cover_the_stress_states_and_typed_figures(shop):
+    shop.edit("index.html", "<h1>Sales</h1>", "<h1>Sales in 2026</h1><p>Up 12.5%</p><p data-nb-static>VAT 25%</p>")
+    shop.edit("index.html", "<table>", '<table style="white-space:nowrap">')
+    found = {(finding.rule, finding.state, finding.line) for finding in shop.check(viewport="phone")}
+    assert {item[:2] for item in found} == {("typed-figure", None), ("overflow", "longest")}
+    assert [line for rule, _, line in found if rule == "typed-figure"] == [4]
+
+
+def half(number):
+    return floor(number / 2)
+
+
+def load(rate):
+    return {"sales": pd.DataFrame({"units": [half(rate) * math.pi]})}
+
+
+def leaky():
+    return {"key": KEY}
+
+
+def test_a_loader_ships_with_its_imports_and_helpers_but_no_variable(shop, tmp_path):
+    exec(function_code([load]), scope := {})
+    assert scope["load"](4)["sales"].equals(load(4)["sales"])
+    for loader, cause in [(leaky, "leaky uses KEY"), (dict, "written with def"), (None, "Name where")]:
+        with pytest.raises(InvalidInputError, match=cause):
+            shop.ship(tmp_path / "app", loader)
+    folder = shop.ship(tmp_path / "app", load)
+    assert f"pandas=={pd.__version__}" in (folder / "requirements.txt").read_text().split()
+    with pytest.raises(ConflictError, match="not an empty folder"):
+        shop.ship(folder, load)
+
+
+def test_a_cell_ships_without_its_outputs(shop, tmp_path):
+    output = nbformat.v4.new_output("stream", text=CANARY)
+    cell = nbformat.v4.new_code_cell("import polars\n%time x = 1", outputs=[output], metadata={"tags": ["rows"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), source := tmp_path / "a.ipynb")
+    with pytest.raises(NotFoundError, match="'other'"):
+        shop.ship(tmp_path / "app", notebook=source, cell="other")
+    folder = shop.ship(tmp_path / "app", notebook=source, cell="rows")
+    shipped = json.dumps(nbformat.read(folder / "app.ipynb", 4))
+    assert ("import polars" in shipped, CANARY in shipped) == (True, False)
+    assert "polars==" in (folder / "requirements.txt").read_text()
