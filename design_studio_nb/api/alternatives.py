@@ -3,12 +3,11 @@
 import time
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from ..errors import ConflictError, StudioError
-from ..store.record import Record, read_record
+from ..errors import ConflictError
+from ..store.record import Record
 from .display import table
 from .naming import check_title, title_from_slug
 from .operations import NOT_THE_AGENT, Operations, Scope, operation
@@ -106,13 +105,8 @@ class Alternatives(Operations):
 
     def _family(self) -> dict[str, Record]:
         shelf, own = self._design.workspace.shelf, self._design.record
-        found = {self._design.slug: own}
-        for slug in shelf.slugs():
-            with suppress(StudioError):  # A damaged design elsewhere is no reason to fail here.
-                if (record := read_record(shelf.root / slug)) and (record.family or record.id) == (
-                    own.family or own.id
-                ):
-                    found[slug] = record
+        kin = {slug: r for slug, r in shelf.records().items() if (r.family or r.id) == (own.family or own.id)}
+        found = kin | {self._design.slug: own}
         return dict(sorted(found.items(), key=lambda item: item[1].created))
 
     def __repr__(self) -> str:

@@ -1,10 +1,8 @@
 """The library: the designs of this workspace and of those used recently, a screenful at a time."""
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -14,9 +12,7 @@ from .. import settings
 from ..disk import replace_file
 from ..errors import StudioError
 from ..store.intake import PAGE_SUFFIXES
-from ..store.paths import RECORD
-from ..store.record import Record, read_record
-from ..store.shelf import FOLDER_NAME
+from ..store.shelf import FOLDER_NAME, listed_record
 from ..styles.images import IMAGE_SUFFIXES
 from .naming import title_from_slug
 from .operations import Operations, Scope, operation
@@ -106,19 +102,15 @@ class Library(Operations):
 
     def _latest_first(self) -> list[str]:
         # Every write is staged in the design's own folder, so its timestamp tells, and no design need be opened.
-        if not self._shelf.root.is_dir():
-            return []
-        with os.scandir(self._shelf.root) as entries:
-            found = [(-e.stat().st_mtime_ns, e.name) for e in entries if self._shelf.holds(e)]
-        return [slug for _, slug in sorted(found)]
+        return [slug for _, slug in sorted((-e.stat().st_mtime_ns, e.name) for e in self._shelf.entries())]
 
     def _matches(self, slug: str, words: list[str], status: Status) -> bool:
-        record = _record(self._shelf.root / slug)
+        record = listed_record(self._shelf.root / slug)
         text = f"{slug} {record.title} {record.request or ''}".casefold()
         return status in ("all", "frozen" if record.freeze else "draft") and all(word in text for word in words)
 
     def _describe(self, slug: str) -> Shelved:
-        record, head, files = _record(self._shelf.root / slug), None, []
+        record, head, files = listed_record(self._shelf.root / slug), None, []
         with suppress(StudioError):  # A damaged design is still listed; opening it says why.
             folder = self._shelf.track(slug, record.id)
             head = folder.journal.head()
@@ -136,17 +128,4 @@ class Library(Operations):
         )
 
     def _deleted_title(self, slug: str) -> str:
-        return _record(max(self._shelf.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)
-
-
-def _record(folder: Path) -> Record:
-    try:
-        found = (folder / RECORD).stat()
-        return _read(folder, (found.st_mtime_ns, found.st_ino, found.st_size))
-    except (OSError, StudioError):
-        return Record()
-
-
-@lru_cache(maxsize=20_000)
-def _read(folder: Path, _version: tuple[int, int, int]) -> Record:
-    return read_record(folder) or Record()
+        return listed_record(max(self._shelf.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)

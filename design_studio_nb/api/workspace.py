@@ -6,12 +6,12 @@ from functools import cache
 from pathlib import Path
 
 from ..disk import given_path
-from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StudioError
+from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError
 from ..shipped import shipped
 from ..source.text import well_formed
 from ..store.intake import take_in
 from ..store.record import Record, read_record
-from ..store.shelf import FOLDER_NAME, Shelf, check_slug
+from ..store.shelf import FOLDER_NAME, Shelf, check_slug, listed_record
 from ..styles.palette import Mode
 from .deck import Deck
 from .design import Design, DesignInfo
@@ -86,7 +86,7 @@ class Workspace(Operations):
     @operation("designs", "edit", via=NOT_THE_AGENT)
     def designs(self) -> list[DesignInfo]:
         """List the workspace's designs."""
-        return [_summary(self.shelf.root / slug) for slug in self.shelf.slugs()]
+        return [DesignInfo.of(slug, record) for slug, record in self.shelf.records().items()]
 
     @operation("create", "edit", via=NOT_THE_AGENT)
     def create(
@@ -202,9 +202,4 @@ def _nearest(start: Path) -> Path:
 
 
 def _summary(folder: Path) -> DesignInfo:
-    """A design's summary without opening it. One with a damaged record is still listed; opening it says why."""
-    try:
-        record = read_record(folder) or Record()
-    except StudioError:
-        record = Record()
-    return DesignInfo.of(folder.name, record)
+    return DesignInfo.of(folder.name, listed_record(folder))

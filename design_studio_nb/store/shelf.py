@@ -7,13 +7,14 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from ..disk import disk_errors, sync_folder
-from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError
+from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StudioError
 from .folder import Folder
 from .journal import Journal
-from .paths import STUDIO_FOLDER, tracked
+from .paths import RECORD, STUDIO_FOLDER, tracked
 from .record import Record, read_record, write_record
 from .repository import Repository
 
@@ -21,6 +22,7 @@ FOLDER_NAME = "design-studio"
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _LITTER_SECONDS = 24 * 3600
 _KEPT_BY_ID = ("chats/{}", "comments/{}.json", "changes/{}.json", "selection/{}.json", "data/{}.json", "exported/{}")
+_COARSEST_TICK_SECONDS = 2
 
 
 def check_slug(slug: str) -> str:
@@ -40,15 +42,19 @@ class Shelf:
         self.repository = Repository(self.private / "history.git")
 
     def slugs(self) -> list[str]:
-        found = self.root.iterdir() if self.root.is_dir() else ()
-        return sorted(item.name for item in found if self.has(item.name))
+        return sorted(entry.name for entry in self.entries())
+
+    def entries(self) -> list[os.DirEntry[str]]:
+        if not self.root.is_dir():
+            return []
+        with os.scandir(self.root) as found:
+            return [entry for entry in found if _SLUG.fullmatch(entry.name) and entry.is_dir(follow_symlinks=False)]
+
+    def records(self) -> dict[str, Record]:
+        return {slug: listed_record(os.path.join(self.root, slug)) for slug in self.slugs()}
 
     def has(self, slug: str) -> bool:
         return bool(_SLUG.fullmatch(slug)) and (self.root / slug).is_dir() and not (self.root / slug).is_symlink()
-
-    def holds(self, entry: os.DirEntry[str]) -> bool:
-        """`has` for an entry of a scan, which needs no further look at the disk."""
-        return bool(_SLUG.fullmatch(entry.name)) and entry.is_dir(follow_symlinks=False)
 
     def require(self, slug: str) -> Path:
         if not self.has(check_slug(slug)):
@@ -154,6 +160,22 @@ class Shelf:
         return bool(
             head and head.folder != slug and self.has(head.folder) and record.id in _ids([self.root / head.folder])
         )
+
+
+def listed_record(folder: str | Path) -> Record:
+    """For lists, which must not change it. A design with a damaged record is still listed; opening it says why."""
+    try:
+        found = os.stat(os.path.join(folder, RECORD))
+        # A file can change again within one tick of the disk's clock, so a fresh one is not remembered.
+        read = _settled_record if time.time() - found.st_ctime > _COARSEST_TICK_SECONDS else _settled_record.__wrapped__
+        return read(folder, (found.st_ctime_ns, found.st_mtime_ns, found.st_ino, found.st_size))
+    except (OSError, StudioError):
+        return Record()
+
+
+@lru_cache(maxsize=20_000)
+def _settled_record(folder: str | Path, _version: tuple[int, ...]) -> Record:
+    return read_record(Path(folder)) or Record()
 
 
 def _ref(design_id: str) -> str:
