@@ -4,8 +4,9 @@ import { Terminal } from "@xterm/xterm";
 import type { Studio } from "../../kit";
 import { text } from "../../text/terminal";
 
-/** A tab in the background draws slowly, and must not pile up output without end. */
-const MAX_UNDRAWN = 1_000_000;
+/** A slow or hidden tab must not pile up output without end, so it keeps only the newest. */
+const MAX_UNDRAWN = 300_000;
+const PIECE = 32_000;
 const THEME = { background: "#16181d", foreground: "#dfe2e8", cursor: "#dfe2e8", selectionBackground: "#3b5070" };
 
 interface Hooks {
@@ -19,22 +20,26 @@ export function attach(studio: Studio, holder: HTMLElement, hooks: Hooks) {
   const xterm = new Terminal({ fontFamily, fontSize: 12, lineHeight: 1.2, theme: THEME, minimumContrastRatio: 4.5 });
   const fit = new FitAddon();
   const size = () => ({ rows: Math.max(xterm.rows, 2), columns: Math.max(xterm.cols, 2) });
-  let [expected, undrawn, dropped] = [-1, 0, false];
+  let [expected, undrawn, drawing] = [-1, "", false];
 
   function open() {
     expected = -1;
     studio.kernel.call("terminal_open", size()).catch(hooks.failed);
   }
 
-  function draw(output: string, skipped: boolean) {
-    if (undrawn > MAX_UNDRAWN) {
-      dropped = true;
-      return;
-    }
-    if (skipped || dropped) xterm.write(`\x18\x1b[0m\r\n\x1b[2m${text.skipped}\x1b[0m\r\n`);
-    dropped = false;
-    undrawn += output.length;
-    xterm.write(output, () => (undrawn -= output.length));
+  function draw() {
+    const piece = undrawn.slice(0, PIECE);
+    undrawn = undrawn.slice(PIECE);
+    drawing = Boolean(piece);
+    if (piece) xterm.write(piece, draw);
+  }
+
+  function add(output: string, skipped: boolean) {
+    // The first character cancels an escape sequence that was cut short.
+    const gap = `\x18\x1b[0m\r\n\x1b[2m${text.skipped}\x1b[0m\r\n`;
+    undrawn += skipped ? gap + output : output;
+    if (undrawn.length > MAX_UNDRAWN) undrawn = gap + undrawn.slice(-PIECE);
+    if (!drawing) draw();
   }
 
   Terminal.strings.promptLabel = text.input;
@@ -51,10 +56,10 @@ export function attach(studio: Studio, holder: HTMLElement, hooks: Hooks) {
     return !(event.ctrlKey && (event.key === "v" || (event.key === "c" && xterm.hasSelection())));
   });
   const stopListening = studio.kernel.on("terminal", (event) => {
-    if (event.number === 0) xterm.write("\x1bc");
+    if (event.number === 0) undrawn = "\x1bc";
     else if (event.number !== expected) return expected < 0 ? undefined : open();
     expected = event.number + 1;
-    draw(event.text, event.skipped);
+    add(event.text, event.skipped);
   });
   const observer = new ResizeObserver(() => holder.offsetHeight && fit.fit());
   observer.observe(holder);
@@ -67,6 +72,7 @@ export function attach(studio: Studio, holder: HTMLElement, hooks: Hooks) {
     detach() {
       observer.disconnect();
       stopListening();
+      undrawn = "";
       xterm.dispose();
     },
   };
