@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -34,7 +35,7 @@ class Settings(BaseSettings):
     """Each field can also be set by an environment variable, such as DESIGN_STUDIO_MODEL."""
 
     model_config = SettingsConfigDict(
-        env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, extra="ignore", allow_inf_nan=False
+        env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, frozen=True, extra="ignore", allow_inf_nan=False
     )
 
     model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
@@ -77,10 +78,17 @@ def home() -> Path:
 
 def load() -> Settings:
     """The settings in force now."""
-    stored, environment = _stored(), _environment()
+    variables = [(name, os.environ[name]) for name in os.environ if name.upper().startswith("DESIGN_STUDIO_")]
+    return _resolved(json.dumps([_stored(), _chosen.get(home(), {}), variables]))
+
+
+@lru_cache(maxsize=4)
+def _resolved(sources: str) -> Settings:
+    """Validating takes milliseconds and most calls need a setting, so it is done again only when a source changes."""
+    (stored, chosen, _), environment = json.loads(sources), _environment()
     if "model" in environment:  # A model named in the environment must not be sent to an address saved for another.
         stored = {name: value for name, value in stored.items() if name not in _CONNECTION}
-    return _validated(stored | environment | _chosen.get(home(), {}), loaded=True)
+    return _validated(stored | environment | chosen, loaded=True)
 
 
 def update(**changes: Any) -> Settings:
