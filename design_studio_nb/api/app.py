@@ -92,7 +92,7 @@ class App(Controlling):
         screen = self.own_screen(screen)
         try:
             index = self.index()
-        except NotFoundError:  # With no project, the tags on the screen are all there is.
+        except StudioError:  # With no project that can be indexed, the tags on the screen are all there is.
             return destinations(screen, [], [])
         return destinations(screen, [route.route for route in index.routes], index.tags)
 

@@ -9,7 +9,7 @@ from ..agent.deck.cards import Cards, KnowledgeEntry, PromptEntry, RegexScript, 
 from ..agent.deck.file import DeckFile, DeckState
 from ..agent.deck.lorebook import read_lorebook
 from ..agent.deck.patterns import Matcher
-from ..disk import replace_file
+from ..disk import given_path, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..store.documents import checked, read_document
 from . import display
@@ -92,7 +92,7 @@ class Deck(Operations):
     @operation("import_lorebook", "host", via=frozenset(["cli"]))
     def import_lorebook(self, source: str | Path) -> int:
         """Add the entries of a SillyTavern lorebook to the prompt deck. Return how many were new."""
-        if (data := read_document(path := Path(source).expanduser())) is None:
+        if (data := read_document(path := given_path(source))) is None:
             raise NotFoundError(f"There is no file {path}. Give the path of a lorebook's JSON file.")
         return self.take_lorebook(data, path.name)
 

@@ -18,7 +18,7 @@ from ..agent.usage.balances import ADDRESSES, Balance, balances
 from ..agent.usage.ledger import LedgerEntry, UsageTotal
 from ..agent.usage.prices import price_of
 from ..agent.vision import fallback
-from ..disk import replace_file
+from ..disk import given_path, replace_file
 from ..errors import InvalidInputError, UnavailableError
 from ..settings import Effort, Price
 from .display import table
@@ -113,7 +113,7 @@ class UsageBook(Operations):
 
     def export(self, path: str | Path, everywhere: bool = False) -> Path:
         """Write the CSV, with the byte-order mark that spreadsheets need to read it as UTF-8."""
-        replace_file(target := Path(path).expanduser().resolve(), self.csv(everywhere=everywhere).encode("utf-8-sig"))
+        replace_file(target := given_path(path), self.csv(everywhere=everywhere).encode("utf-8-sig"))
         return target
 
     def set_budget(self, run: float | None = None, day: float | None = None, run_tokens: int | None = None) -> None:

@@ -75,6 +75,11 @@ class ToolServer:
     def _call(self, tool: str, arguments: dict[str, Any], seconds: float | None) -> types.CallToolResult:
         self.check()
         self._require(tool)
+
+        def masked(said: str) -> str:
+            """What was typed may be a password."""
+            return (said.replace(arguments["text"], "…") if arguments.get("text") else said)[:600]
+
         try:
             call = asyncio.run_coroutine_threadsafe(self._ready.result().call_tool(tool, arguments), self._loop)
             result: types.CallToolResult = self._result(call, seconds or CALL_SECONDS)
@@ -82,12 +87,11 @@ class ToolServer:
             raise
         except Exception as error:
             if isinstance(error, McpError) and error.error.code != types.CONNECTION_CLOSED:
-                raise UnavailableError(f"{self._name} refused {tool}: {str(error)[:300]}. {self._advice}") from None
+                raise UnavailableError(f"{self._name} refused {tool}: {masked(str(error))}. {self._advice}") from None
             self.close()
             raise self._stopped() from error
         if result.isError:
-            said = _text(result).replace(arguments["text"], "…") if arguments.get("text") else _text(result)
-            raise UnavailableError(f"{self._name} could not do {tool}: {said[:600]}")
+            raise UnavailableError(f"{self._name} could not do {tool}: {masked(_text(result))}")
         return result
 
     def _result(self, future: "Future[Any]", seconds: float) -> Any:

@@ -128,3 +128,8 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_a_very_long_page_is_cut_off_with_a_note(adopt):
+    capture = adopt({"index.html": "<div style='height:900000px'></div>"}).capture(viewport=(200, 200), full_page=True)
+    assert (picture(capture).size, capture.notes) == ((200, 16_000), ["It is cut off at 16,000 px."])

@@ -38,8 +38,8 @@ class View:
         return reply
 
     @property
-    def trouble(self):
-        return [event for event in self.events if event["kind"] == "view"][-1]["trouble"]
+    def shown(self):
+        return [event for event in self.events if event["kind"] == "view"][-1]
 
 
 @pytest.fixture

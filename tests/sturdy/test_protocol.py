@@ -4,6 +4,7 @@ import os
 import random
 
 from design_studio_nb.api.operations import table
+from design_studio_nb.api.session.session import Session
 from tests.support.lived_in import pick_heading, plausible_calls
 
 TEXTS = [
@@ -68,3 +69,13 @@ def test_a_message_of_any_shape_is_refused_or_ignored(design, view):
 def test_half_an_emoji_is_stored_as_a_replacement_character(design, view):
     assert "error" not in view(design).ask("set_title", {"title": "Tea \ud83c"})
     assert design.title == "Tea \ufffd"
+
+
+def test_every_operation_answers_on_the_start_screen(ws, suiting, view):
+    page = view(ws["shop"])
+    page.studio.close()
+    page.studio._session = Session(ws, "host", lambda _: None)  # One that has never had a design open.
+    for name, arguments in plausible_calls(suiting).items():
+        if name not in ("open", "manage_in"):
+            page.ask(name, arguments)
+    assert not page.foreign, "\n".join(page.foreign)

@@ -49,7 +49,7 @@ def test_a_damaged_file_is_named_or_done_without(ws, suiting, view):
 def test_a_design_that_is_deleted_under_a_studio_stays_deleted_and_can_come_back(ws, suiting, view):
     page, stamp = view(design := ws["shop"]), design.stamp
     away = design.path.rename(ws.path / "away")
-    eventually(lambda: "deleted" in (page.trouble or ""))
+    eventually(lambda: "deleted" in (page.shown["trouble"] or ""))
     for name, arguments in plausible_calls(suiting).items():
         if name not in ("create", "create_titled", "add_example", "undelete", "manage_in"):
             reply = page.ask(name, arguments)
@@ -57,7 +57,7 @@ def test_a_design_that_is_deleted_under_a_studio_stays_deleted_and_can_come_back
             assert "error" in reply or not table()[name].writes, name
     assert not page.foreign, "\n".join(page.foreign)
     away.rename(design.path)
-    eventually(lambda: page.trouble is None)
+    eventually(lambda: page.shown["trouble"] is None)
     assert design.stamp == stamp
 
 
@@ -85,9 +85,9 @@ def test_git_checkout_under_a_studio_is_followed_and_loses_no_step(ws, view):
     git(ws, "checkout", "first")
     eventually(lambda: page.studio.page == "index")
     git(ws, "checkout", "empty")
-    eventually(lambda: "deleted" in (page.trouble or ""))
+    eventually(lambda: "deleted" in (page.shown["trouble"] or ""))
     git(ws, "checkout", "second")
-    eventually(lambda: page.trouble is None and design.folder.is_recorded())
+    eventually(lambda: page.shown["trouble"] is None and design.folder.is_recorded())
     assert design.stamp == design.history[written.id].stamp == written.stamp
     design.edit("html/index.html", "<h1>", "<h1>Again ")
     assert git(ws, "status", "--porcelain").split() == ["M", "design-studio/shop/html/index.html"]
@@ -119,3 +119,12 @@ def test_purging_leaves_nothing_of_a_design(ws, suiting):
     ws.purge("shop")
     left = [str(path.relative_to(ws.shelf.private)) for path in ws.shelf.private.rglob("*") if path.suffix != ".lock"]
     assert [path for path in left if design.id in path or "shop" in path.split("/") or "staging/" in path] == []
+
+
+def test_two_studios_stay_in_step_and_closing_one_leaves_the_other_watching(design, view):
+    one, other = view(design), view(design, "view")
+    one.ask("create_page", {"id": "cart"})
+    assert [page["id"] for page in other.shown["pages"]] == ["index", "cart"]
+    one.studio.close()
+    (design.path / "pages/cart.html").unlink()
+    eventually(lambda: len(other.shown["pages"]) == 1)

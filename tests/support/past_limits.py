@@ -89,6 +89,10 @@ CASES = {
     "a token file": ("4 MB", ws.presets.import_file, lambda: sparse(ws.path / "t.json", 100 * MIB)),
     "front matter": ("500,000", ws.presets.import_file, lambda: saved("D.md", "---\na:\n" + "- b\n" * 900_000)),
     "a lorebook": ("4 MB", ws.deck.import_lorebook, lambda: sparse(ws.path / "l.json", 8192 * MIB)),
+    "cards": ("2000", ws.deck.save, lambda: {"entries": [{"text": "a"}] * 2001}),
+    "a card": ("50000", ws.deck.add_entry, lambda: "a" * 50_001),
+    "a pattern": ("1000", lambda find: ws.deck.add_script(find, ""), lambda: "a" * 1001),
+    "steps": ("50", ws.workflows.create("flow").save, lambda: {"steps": [{"id": "a", "operation": "undo"}] * 51}),
     "a skin": (
         "500,000",
         ws.skins.import_css,

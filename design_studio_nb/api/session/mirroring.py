@@ -18,19 +18,25 @@ from .part import Part
 
 if TYPE_CHECKING:
     from ..app import App
+    from .session import Session
 
 SHOWN_LOG_CHARACTERS = 20_000
 Point = tuple[int, int]
 
 
 class Mirroring(Part):
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self._sending = threading.Lock()
+        self._draft: tuple[str, AppRequest] | None = None
+
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         self._polling, self._telling = threading.Lock(), threading.RLock()
         self._trouble: str | None = None
         self._sent: AppState | None = None
         self._sent_frame: str | None = None
         self._derived: tuple[object, list[Bounds] | None, list[Destination]] = (None, None, [])
-        self._draft: tuple[str, AppRequest] | None = None
+        self._draft = None
 
     @property
     def _app(self) -> "App":
@@ -158,10 +164,11 @@ class Mirroring(Part):
     @operation("app_send", "host", via=WIDGET, slow=True)
     def send(self, draft: str, screenshot: bool = True) -> None:
         """Send exactly what was reviewed."""
-        if self._draft is None or self._draft[0] != draft:
-            raise ConflictError("That request was sent or replaced. Review it again.")
-        self._draft[1].send(screenshot)
-        self._draft = None
+        with self._sending:  # Two clicks arrive on two workers.
+            if self._draft is None or self._draft[0] != draft:
+                raise ConflictError("That request was sent or replaced. Review it again.")
+            self._draft[1].send(screenshot)
+            self._draft = None
         self.unpin()
 
     def _selected(self) -> Node:
