@@ -2,7 +2,7 @@
 import type { start } from "../data/main";
 import type { Answer, Catalogue, Host } from "../protocol/data";
 import { handle, note } from "./channel";
-import { inStudio, root } from "./page";
+import { inStudio, loader, root } from "./page";
 
 const ATTRIBUTES = "value rows chart figure set input action when".split(" ").map((name) => `[data-nb-${name}]`);
 const waiting = new Map<number, (answer: Answer) => void>();
@@ -10,7 +10,7 @@ const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", res
 let count = 0;
 let running: Promise<ReturnType<typeof start>> | undefined;
 
-export const usesData = () => Boolean(running || document.querySelector(ATTRIBUTES.join()));
+export const usesData = () => Boolean(document.querySelector(ATTRIBUTES.join()));
 
 const host: Host = async (ask) => {
   if (!inStudio) return (await fetch(`${root}_studio/data/${ask.kind}`)).json();
@@ -23,9 +23,9 @@ const host: Host = async (ask) => {
 };
 
 async function load() {
-  // Placeholders must not pass for figures while the data is on its way.
+  // Placeholders must not pass for figures while real rows are on their way, which is never over HTTP.
   const veil = new CSSStyleSheet();
-  veil.replaceSync(`${ATTRIBUTES.slice(0, 4)},[data-nb-sample]{visibility:hidden}`);
+  if (loader) veil.replaceSync(`${ATTRIBUTES.slice(0, 4)},[data-nb-sample]{visibility:hidden}`);
   document.adoptedStyleSheets.push(veil);
   document.documentElement.toggleAttribute("data-nb-busy", true);
   const [{ runtime, catalogue }] = await Promise.all([

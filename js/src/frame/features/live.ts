@@ -1,7 +1,6 @@
 // Applies edits to the running page. Whatever cannot be applied exactly is answered with a request to reload.
 import type { FileUpdate, Patch } from "../../protocol/generated";
 import { handle } from "../channel";
-import { usesData } from "../data";
 import { designPath, loader, page } from "../page";
 import { asSource, builtByScript, elementFrom } from "../sources";
 
@@ -83,7 +82,8 @@ function apply(edit: Edit, node: Node): void {
 function applyPatch(patch: Patch): boolean {
   if (patch.hash === page.hash) return true;
   // The page API reads the markup once, and copies rows.
-  if (patch.base !== page.hash || usesData()) return false;
+  if (document.querySelector("[data-nb-state]") || JSON.stringify(patch.edits).includes("data-nb-")) return false;
+  if (patch.base !== page.hash) return false;
   const built = builtByScript();
   const scripted = document.scripts.length > 0;
   const targets = patch.edits.map((edit) => target(edit, built));
@@ -94,7 +94,7 @@ function applyPatch(patch: Patch): boolean {
   }, restructures);
   page.hash = patch.hash;
   page.count = patch.count;
-  return !(restructures && builtByScript()) && !usesData();
+  return !(restructures && builtByScript());
 }
 
 function applyUpdate({ path, css, patch }: FileUpdate): boolean {

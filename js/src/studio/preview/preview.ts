@@ -22,6 +22,7 @@ export class Preview {
   private stores?: Stores;
   private wrapper?: Wrapper;
   private opened = 0;
+  private earlyData?: Promise<unknown>;
   private grant = "";
   /** The page that the Studio last asked for. */
   private asked: string;
@@ -50,14 +51,19 @@ export class Preview {
       }),
       link.on("data-ask", async ({ id, ask }) => {
         const page = link.page.value;
-        const answer = await kernel.call("page_data", { grant: this.grant, ask }).then(
+        const early = ask?.kind === "start" ? this.earlyData : undefined;
+        this.earlyData = undefined;
+        const answer = await (early ?? kernel.call("page_data", { grant: this.grant, ask })).then(
           (result) => ({ id, result }),
           (error: Error) => ({ id, error: error.message }),
         );
         // The frame may hold another page by now, which is not sealed.
         if (page === link.page.value) void link.call("data-answer", answer);
       }),
-      kernel.on("rebound", () => void link.call("rebound", null)),
+      kernel.on("rebound", () => {
+        this.earlyData = undefined;
+        void link.call("rebound", null);
+      }),
     ];
   }
 
@@ -70,6 +76,7 @@ export class Preview {
       [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
     }
     this.grant = grant;
+    this.earlyData = undefined;
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
@@ -109,6 +116,10 @@ export class Preview {
     let early: ReturnType<typeof ask> | undefined;
     const reload = () => {
       early = ask(); // The kernel packs the page while the browser starts its frame.
+      if (sealed(grant) && grant === this.grant) {
+        this.earlyData = this.kernel.call("page_data", { grant, ask: { kind: "start" } });
+        this.earlyData.catch(() => {}); // The page hears of it, if it asks.
+      }
       load(blankAddress(this.suffix));
     };
     wrapper.onBlank = async (port) => {
