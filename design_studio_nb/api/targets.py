@@ -1,5 +1,6 @@
 """The project in which a frozen design is to be built. Only the user's settings can name it."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,7 +36,7 @@ def confirm_target(design: "Design", target: Path) -> None:
 
 
 def recent_targets() -> list[str]:
-    return [path for path in dict.fromkeys(reversed(settings.load().targets.values())) if Path(path).is_dir()][:RECENT]
+    return [path for path in dict.fromkeys(reversed(settings.load().targets.values())) if os.path.isdir(path)][:RECENT]
 
 
 def _key(design: "Design") -> str:

@@ -68,7 +68,7 @@ class Workspace(Operations):
         known, record = self._designs.get(slug), read_record(self.shelf.require(slug))
         if known and record and record.id == known.id:
             return known
-        with self.shelf.repository.observing():
+        with self.shelf.locked():
             design_id = self.shelf.identify(slug).id
             if (known := self._designs.get(slug)) is None or known.id != design_id:
                 known = self._designs[slug] = Design(self, slug, design_id)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
@@ -127,7 +127,8 @@ class Repository:
         """Exclude every other thread and process. It can be nested."""
         with self.exclusive, disk_errors("save to the workspace"):
             try:
-                if self._processes.is_locked:  # Under `exclusive`, only this thread can be its holder.
+                # Under `exclusive`, only this thread can be the lock's holder.
+                if self._processes.is_locked or self._read_only():
                     yield
                     return
                 with self._processes.acquire(LOCK_SECONDS, poll_interval=0.002):
@@ -137,10 +138,9 @@ class Repository:
             except Timeout:
                 raise ConflictError("Another process has held the workspace's lock for two minutes. Stop it.") from None
 
-    def observing(self) -> AbstractContextManager[object]:
-        """The lock for work that writes only if it finds news. On a read-only disk it excludes threads alone."""
-        private = self.path.parent
-        return self.locked() if os.access(private, os.W_OK) or not private.exists() else self.exclusive
+    def _read_only(self) -> bool:
+        """Then no snapshot can be written, nor the lock's own file. Reading needs neither."""
+        return not os.access(self._objects, os.W_OK) and os.path.exists(self._objects)
 
     @contextmanager
     def batch(self) -> Iterator[Batch]:

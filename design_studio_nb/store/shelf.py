@@ -68,7 +68,7 @@ class Shelf:
     def identify(self, slug: str) -> Record:
         """A design's record. A folder that has none, or is a copy of another design, gets its own id."""
         root = self.require(slug)
-        with self.repository.observing():
+        with self.locked():
             record = read_record(root)
             if record is None or "id" not in record.model_fields_set or self._is_copy(slug, record):
                 record = (record or Record()).model_copy(update={"id": Record().id})
