@@ -43,3 +43,9 @@ def test_faults_in_stylesheets_inline_scripts_and_built_markup(adopt):
         ("broken-asset", "index.html", 10),
     }
     assert 2 in [finding.line for finding in findings.undecided]
+
+
+def test_contrast_is_measured_on_the_starters_layered_background(design):
+    design.element("h1").set_style(color="var(--border)")
+    findings = design.check(viewport="desktop")
+    assert ([finding.rule for finding in findings], findings.undecided) == (["contrast"], [])

@@ -49,7 +49,17 @@ function measured(rule: string, check?: Axe.CheckResult): string | undefined {
   return check && (rule === "color-contrast" || rule === "target-size") ? `${check.message}.` : undefined;
 }
 
+/** axe-core takes several empty layers for a picture, and would measure no text on `var(--bg-image), var(--bg)`. */
+function dropEmptyLayers(): void {
+  for (const element of document.querySelectorAll<HTMLElement>("*")) {
+    if (/^none(, none)+$/.test(getComputedStyle(element).backgroundImage)) {
+      element.style?.setProperty("background-image", "none", "important");
+    }
+  }
+}
+
 async function accessibility(): Promise<Fault[]> {
+  dropEmptyLayers();
   const { violations, incomplete } = await axe.run(document, {
     runOnly: STANDARDS,
     rules: { "target-size": { enabled: innerWidth <= 1024 } },
