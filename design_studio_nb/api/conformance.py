@@ -3,6 +3,7 @@
 import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from ..browser.scene import Box, LiveScene, Passage, origin_of
@@ -169,5 +170,17 @@ def _absent(wanted: Sequence[Passage], found: Sequence[Passage]) -> list[Passage
     def plain(passage: Passage) -> str:
         return "".join(passage.text.casefold().split())
 
-    shown = "".join(map(plain, found))
-    return list({plain(passage): passage for passage in wanted if plain(passage) not in shown}.values())
+    # Each shown text answers for one passage only, or a short label would be found inside any sentence.
+    shown, borders = "".join(map(plain, found)), {0, *accumulate(len(plain(passage)) for passage in found)}
+
+    def take(text: str, whole_runs: bool) -> bool:
+        nonlocal shown
+        at = shown.find(text)
+        while whole_runs and at >= 0 and not {at, at + len(text)} <= borders:
+            at = shown.find(text, at + 1)
+        if at >= 0:
+            shown = shown[:at] + " " * len(text) + shown[at + len(text) :]
+        return at >= 0
+
+    rest = [passage for passage in wanted if not take(plain(passage), whole_runs=True)]
+    return list({plain(passage): passage for passage in rest if not take(plain(passage), whole_runs=False)}.values())

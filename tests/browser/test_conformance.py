@@ -43,3 +43,11 @@ def test_only_the_entered_origin_is_reached_and_failures_do_not_pass(design, tmp
     for bad in ("localhost:3000", "index.html", "http://", {}):
         with pytest.raises(InvalidInputError):
             design.conformance(bad)
+
+
+def test_a_label_is_missing_although_a_sentence_holds_its_word(adopt, tmp_path):
+    design = adopt({"index.html": "<p>Water the ivy</p><ul><li>Ivy</li><li>Fern 2</li></ul>"})
+    built = make_site(tmp_path, {"index.html": "<p>Water <b>the</b> ivy</p><ul><li>Fern <b>2</b></li></ul>"})
+    with serving(built) as (url, _):
+        [phone] = design.conformance(url, "phone").comparisons
+    assert [item.text for item in phone.missing_text] == ["Ivy"]
