@@ -13,8 +13,12 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 
 from .disk import disk_errors, replace_file
 from .errors import InvalidInputError
+from .signals import Signal
 
 _CONNECTION = ("model", "base_url", "provider_url")
+
+updated: Signal[set[str]] = Signal()
+"""The names of the settings that this process has just saved."""
 
 # What the person chose in this process, per home. It outranks the environment, which outranks the file.
 _chosen: dict[Path, dict[str, Any]] = {}
@@ -103,6 +107,7 @@ def update(**changes: Any) -> Settings:
     environment = _environment()
     overridden = environment.keys() | (_CONNECTION if "model" in environment else set())
     _chosen.setdefault(home(), {}).update({name: changes[name] for name in changes.keys() & overridden})
+    updated.emit(set(changes))
     return load()
 
 

@@ -96,6 +96,8 @@ class Turn:
     images: list[str] = field(default_factory=list)
     by_coder: bool = False
     """The person's own coding agent took the turn, and not the design agent."""
+    in_project: bool = False
+    """`files` are those of the project in which the design is being built."""
     offers_freeze: bool = False
 
     @property

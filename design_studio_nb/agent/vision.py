@@ -13,8 +13,8 @@ RouteName = Literal["primary", "fallback"]
 
 ASK_SECONDS = 5
 NO_VISION = (
-    "No model here is known to take images. Connect one that does, name an OpenRouter vision model under "
-    "Checks options (DESIGN_STUDIO_VISION_MODEL), or set DESIGN_STUDIO_VISION=true if yours does."
+    "No model here is known to take images. If yours does, set Vision to Yes in Settings (DESIGN_STUDIO_VISION). "
+    "Otherwise name an OpenRouter model there as the Vision model (DESIGN_STUDIO_VISION_MODEL)."
 )
 _OPENROUTER = "https://openrouter.ai/api/v1"
 _SEEING = {"anthropic": ("claude",), "google": ("gemini",), "openai": ("gpt-4o", "gpt-4.1", "gpt-5", "gpt-6")}
@@ -51,7 +51,7 @@ def fallback(model: str, address: str | None, key: str | None = None) -> Connect
     provider = PROVIDERS["openrouter"]
     account = Connection(provider, model, (address or "").strip().rstrip("/") or None, None).account
     if not (key := (key or "").strip() or keys.find(account, provider.variables)):
-        raise UnavailableError("The vision model needs a key. Set OPENROUTER_API_KEY, or enter it in Checks options.")
+        raise UnavailableError("The vision model needs a key. Set OPENROUTER_API_KEY, or enter it in Settings.")
     return connection(provider.id, model.removeprefix("openrouter:"), address, key)
 
 

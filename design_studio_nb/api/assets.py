@@ -24,7 +24,7 @@ from ..store.paths import is_public
 from ..styles import images
 from .display import table
 from .incoming import free_path, read_outside
-from .operations import EVERYWHERE, NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from .operations import AGENT, EVERYWHERE, PEOPLE, WIDGET, Operations, Scope, operation
 
 if TYPE_CHECKING:
     from .design import Design
@@ -104,6 +104,11 @@ class Assets(Operations):
         own_name, data = read_outside(source)
         return self.add_bytes(data, name or own_name, alt)
 
+    @operation("add_svg", "edit", writes=True, via=AGENT)
+    def add_svg(self, name: str, svg: str, alt: str | None = None) -> Asset:
+        """Add a logo, icon or illustration that you drew to the assets. Refer to it by the path in the result."""
+        return self.add_bytes(svg.encode(), f"{name.removesuffix('.svg')}.svg", alt)
+
     def add_bytes(self, data: bytes, name: str, alt: str | None = None) -> Asset:
         if not data:
             raise InvalidInputError(f"{name} is empty. Choose a file that has content.")
@@ -120,7 +125,7 @@ class Assets(Operations):
             self._save({path: data}, self._recorded() | {path: asset}, f"Added {posixpath.basename(path)}")
         return asset
 
-    @operation("describe_asset", "edit", writes=True)
+    @operation("describe_asset", "edit", writes=True, via=PEOPLE + AGENT)
     def describe(self, path: str, alt: str) -> Asset:
         """Set the alt text that goes with an asset."""
         with self._design.folder.writing():
@@ -134,7 +139,7 @@ class Assets(Operations):
         files = (file for file in self._design.files() if file != INDEX and is_public(file))
         return [file for file in files if file.lower().endswith((*_CODE[:3], *_SCRIPTS)) and self._refers(file, path)]
 
-    @operation("delete_asset", "edit", writes=True, via=NOT_THE_AGENT)
+    @operation("delete_asset", "edit", writes=True, via=EVERYWHERE)
     def delete(self, path: str, force: bool = False) -> None:
         """Delete an asset. One that is in use is refused, with where, unless `force` is given. History keeps it."""
         with self._design.folder.writing():

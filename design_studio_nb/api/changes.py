@@ -154,7 +154,7 @@ class Changes(Operations):
         for turn, files in grouped.items():
             steps = sorted((hunk.step for hunks in files.values() for hunk in hunks), key=lambda step: step.number)
             listed = []
-            for path, hunks in files.items():
+            for path, hunks in sorted(files.items(), key=lambda item: item[0].startswith("_studio/")):
                 shown = [hunk.info() for hunk in hunks[: max(0, limit)]]
                 limit -= len(hunks)
                 listed.append(FileChanges(path, hunks[-1].kind, hunks[0].binary, [h.id for h in hunks], shown))

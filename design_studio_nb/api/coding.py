@@ -15,7 +15,9 @@ from ..agent.turn import Noted, Permission
 from ..disk import disk_errors
 from ..errors import StudioError, missing_extra
 from ..signals import Signal
+from ..store.steps import Step
 from .attachments import Image
+from .conversation import touched
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
 from .project import tracked_project
@@ -73,20 +75,37 @@ class CoderRun(Run):
         design.chat.stored.save(turn)
         self._announce()
         # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
-        if self._project:
-            tracked_project(self._project).sync()
-            design.coder.entered.emit(self._project)
         folder = self._project or settings.home() / "coder" / design.id
         with disk_errors("start the coding agent"):
             folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
-        if not self._drive(folder):
+        if not (self._build(folder) if self._project else self._drive(folder)):
             return None
-        if self._project:
-            tracked_project(self._project).sync()
-        elif self._settings.auto_verify and self._settings.model:
+        if not self._project and self._settings.auto_verify and self._settings.model:
             self._verify()
         return ""
+
+    def undo(self) -> None:
+        if self._project is None or self.status in ("running", "queued"):
+            return super().undo()
+        from .changes import Changes
+
+        return Changes.on(tracked_project(self._project)).revert_turn(self.turn.id)
+
+    def _build(self, project: Path) -> bool:
+        """Drive the agent in a project, and record what changes there as this turn."""
+        turn, folder = self.turn, tracked_project(project)
+        start, turn.in_project = folder.sync().number, True
+        self.design.coder.entered.emit(project)
+        folder.working = Step("agent", turn.id, turn.request[:200])
+        try:
+            return self._drive(project)
+        finally:
+            try:
+                folder.sync()
+            finally:
+                folder.working = None
+            turn.files = touched(folder, turn.id, start)
 
     def _drive(self, folder: Path) -> bool:
         """Have the agent take the turn. False if it was cancelled."""

@@ -14,6 +14,7 @@ from ..agent.turn import Permission, Touched, Turn
 from ..errors import ConflictError, NotFoundError
 from ..signals import Signal
 from ..store import rewind
+from ..store.folder import Folder
 from .attachments import Image
 from .element import Element
 from .operations import WIDGET, Operations, Scope, operation
@@ -35,6 +36,15 @@ class Draft:
 
     path: str
     text: str | None
+
+
+def touched(folder: Folder, key: str, after_step: int) -> list[Touched]:
+    files: dict[str, Touched] = {}
+    for entry in reversed(rewind.steps_with_key(folder, key, after_step)):
+        before = folder.journal.before(entry)
+        for path, (old, new) in folder.repository.changes(before.tree if before else None, entry.tree).items():
+            files[path] = Touched(path, files[path].before if path in files else old, new)
+    return [file for _, file in sorted(files.items()) if file.before != file.after]
 
 
 class Conversation(Operations):
@@ -103,7 +113,9 @@ class Conversation(Operations):
         now = folder.listing(folder.journal.head())
         as_before = all(now.get(file.path) == file.before for file in turn.files)
         as_after = all(now.get(file.path) == file.after for file in turn.files)
-        return TurnInfo(turn, bool(turn.files) and (as_before or (turn.reverted and not as_after)))
+        return TurnInfo(
+            turn, bool(turn.files) and not turn.in_project and (as_before or (turn.reverted and not as_after))
+        )
 
     @operation("cancel_turn", "edit", via=WIDGET)
     def cancel(self, turn: str) -> None:
@@ -129,6 +141,8 @@ class Conversation(Operations):
         found = self._find(turn)
         if found.status in ("running", "queued"):
             raise ConflictError("That turn is still running. Cancel it or wait, then undo it.")
+        if found.in_project:
+            raise ConflictError("That turn changed the project, not the design. Undo it under Changes.")
         steps = rewind.steps_with_key(self.design.folder, found.id, found.after_step)
         if not steps:
             raise ConflictError("There is nothing to undo: that turn changed no file.")
@@ -138,12 +152,7 @@ class Conversation(Operations):
 
     def touched(self, turn: Turn) -> list[Touched]:
         """What a turn changed, according to history."""
-        folder, files = self.design.folder, dict[str, Touched]()
-        for entry in reversed(rewind.steps_with_key(folder, turn.id, turn.after_step)):
-            before = folder.journal.before(entry)
-            for path, (old, new) in folder.repository.changes(before.tree if before else None, entry.tree).items():
-                files[path] = Touched(path, files[path].before if path in files else old, new)
-        return [file for _, file in sorted(files.items()) if file.before != file.after]
+        return turn.files if turn.in_project else touched(self.design.folder, turn.id, turn.after_step)
 
     def _find(self, turn_id: str) -> Turn:
         live = (run.turn for run in list(self.runs))

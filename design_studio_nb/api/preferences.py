@@ -7,6 +7,8 @@ from pydantic import JsonValue
 from pydantic_settings import EnvSettingsSource
 
 from .. import settings
+from ..agent import keys
+from ..agent.vision import fallback
 from .naming import title_from_slug
 from .operations import WIDGET, Operations, Scope, operation
 
@@ -26,6 +28,20 @@ class Preference:
     value: Any
     default: Any
     variable: str | None
+    secret: bool = False
+
+
+_VISION_KEY = Preference(
+    "vision_key",
+    "Vision key",
+    "That model's key, if OPENROUTER_API_KEY is not set. It goes to the keyring, or else lasts until the kernel stops.",
+    "text",
+    [],
+    None,
+    None,
+    None,
+    secret=True,
+)
 
 
 class Preferences(Operations):
@@ -38,7 +54,7 @@ class Preferences(Operations):
         """Every setting, with its value and the control that suits it."""
         model, values = settings.Settings, settings.load().model_dump(mode="json")
         schemas, environment = model.model_json_schema()["properties"], EnvSettingsSource(model)()
-        return [
+        form = [
             Preference(
                 name,
                 field.title or title_from_slug(name).replace(" url", " URL"),
@@ -50,11 +66,16 @@ class Preferences(Operations):
             )
             for name, field in model.model_fields.items()
         ]
+        form.insert(list(model.model_fields).index("vision_model") + 1, _VISION_KEY)
+        return form
 
     @operation("save_settings", "host", via=WIDGET)
     def save(self, changes: dict[str, JsonValue]) -> None:
         """Save some settings. If one is not valid, none is saved."""
-        settings.update(**changes)
+        key = str(changes.pop(_VISION_KEY.name, None) or "").strip()
+        saved = settings.update(**changes)
+        if key:
+            keys.remember(fallback(saved.vision_model or "any", saved.vision_url, key).account, key)
 
 
 def _control(schema: dict[str, Any]) -> tuple[Control, list[Any]]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 from ..errors import InvalidInputError
 from ..styles.colours import is_dark, parse
 from ..styles.extraction import extract
+from ..styles.following import NUMBERED, followers
 from ..styles.formats import design_md, dtcg
 from ..styles.images import palette_from_image
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
@@ -71,8 +72,12 @@ class Styling(Operations):
         fonts: str | None = None,
         page: str | None = None,
         mode: Mode = "light",
+        seen: Tokens | None = None,
     ) -> Snapshot:
-        """Apply any of: one style, the colours of another, and the fonts of a third."""
+        """Apply any of: one style, the colours of another, and the fonts of a third.
+
+        `seen` holds the tokens' values in the preview, which show what theme is in force there.
+        """
         styles, tokens, applied = self._design.workspace.styles, Tokens(), []
         if style is not None:
             tokens = styles[style].tokens(mode) | {MARKER: styles[style].id}
@@ -83,7 +88,7 @@ class Styling(Operations):
                 applied.append(f"the {what} of {styles[source].name}")
         if not applied:
             raise InvalidInputError("Nothing was chosen. Give a style, a palette or fonts.")
-        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}")
+        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}", seen)
 
     @operation("shuffle_style", "edit", writes=True)
     def shuffle(self, part: Literal["palette", "fonts"] = "palette", page: str | None = None) -> Snapshot:
@@ -103,13 +108,17 @@ class Styling(Operations):
         tokens = palette_from_image(self._design.read_bytes(image), image, _mode(self.tokens(page)))
         return self.set_tokens(tokens, page, f"Applied the colours of {image}")
 
-    def set_tokens(self, tokens: Tokens, page: str | None = None, label: str = "Set tokens") -> Snapshot:
-        """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
+    def set_tokens(
+        self, tokens: Tokens, page: str | None = None, label: str = "Set tokens", seen: Tokens | None = None
+    ) -> Snapshot:
+        """Write tokens where they take effect. Other tokens, comments and dormant theme blocks stay."""
         design = self._design
         check_tokens(tokens)
         with design.folder.writing():
-            manifest, sheets = design.pages.manifest(), Sheets(design.site().read)
+            manifest, sheets = design.pages.manifest(), Sheets(design.site().read, seen)
             target = find_page(manifest, page)
+            if tokens.keys() >= set(COLOURS):
+                tokens = followers(sheets.tokens(target.path, without=_own_sheet(target))) | tokens
             if page is None:
                 sheets.set_everywhere({each.path: _own_sheet(each) for each in manifest.pages}, tokens)
             else:
@@ -121,6 +130,12 @@ class Styling(Operations):
                 label += f" to {target.name or target.id}"
             return Snapshot(design.folder, design.folder.write(sheets.changed, label))
 
+    @operation("style_followers", "edit", via=WIDGET, slow=True)
+    def followers(self, page: str | None = None) -> Tokens:
+        """What a style would make of the numbered colours that were extracted. It is the same for every style."""
+        target = self._design.pages[page]
+        return followers(Sheets(self._design.site().read).tokens(target.path, without=_own_sheet(target)))
+
     @operation("follows_styles", "edit", via=WIDGET)
     def follows_styles(self, page: str | None = None) -> bool:
         """Whether a page uses the core colour tokens, without which a style has little to change."""
@@ -129,7 +144,7 @@ class Styling(Operations):
 
     @operation("extract_tokens", "edit", writes=True, slow=True)
     def extract_tokens(self) -> Tokens:
-        """Lift literal colours into tokens, so that styles can change them. The pages look exactly as before."""
+        """Lift literal colours, fonts and corners into tokens for styles to change. The pages look as before."""
         design = self._design
         with design.folder.writing():
             pages, sheets = design.pages.all(), Sheets(design.site().read)
@@ -141,7 +156,7 @@ class Styling(Operations):
     @operation("save_style", "edit")
     def save_style(self, name: str, page: str | None = None) -> Style:
         """Keep a page's tokens as a custom style, for use in any workspace."""
-        if not (tokens := self.tokens(page)):
+        if not (tokens := {name: value for name, value in self.tokens(page).items() if not NUMBERED.fullmatch(name)}):
             raise InvalidInputError("This page has no tokens to save. Extract tokens or apply a style first.")
         base = self.current(page)
         saved = Saved(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from .. import settings
+from ..cancelling import cancellable
 from ..errors import UnavailableError
 from .tab import Tab
 
@@ -65,7 +66,7 @@ class Headless:
 
     def run(self, work: Coroutine[Any, Any, T]) -> T:
         """Wait for work on the browser's thread. An interrupt cancels the work and leaves the browser running."""
-        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        future = asyncio.run_coroutine_threadsafe(cancellable(work), self._loop)
         try:
             return future.result()
         finally:

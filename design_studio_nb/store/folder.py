@@ -39,6 +39,8 @@ class Folder:
         self.tracks = tracks
         self.files_changed: Signal[Delta] = Signal()
         self.history_changed: Signal[Entry] = Signal()
+        self.working: Step | None = None
+        """The turn of an agent that is editing the folder directly. What changes meanwhile is put down to it."""
         self._guard = guard
         self._scanner = Scanner(root, tracks)
         self._recorded: tuple[str | None, Listing] = (None, {})
@@ -166,7 +168,7 @@ class Folder:
                 delta[path] = None if data is None else self.repository.store(data)
             tree = self.repository.build(head.tree if head else None, delta)
         listing = applied(self.listing(head), delta)
-        step = current_step() if label else Step("outside")
+        step = current_step() if label else self.working or Step("outside")
         commit = self.journal.prepare(tree, step, label or ("Edited outside the Studio" if head else "First seen"))
         self._recorded = (tree, listing)
         return self.journal.publish(commit)

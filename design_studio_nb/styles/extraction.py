@@ -1,31 +1,40 @@
-"""Lifts literal colours into tokens, leaving every computed value as it was."""
+"""Lifts literal colours, fonts and corners into tokens, leaving every computed value as it was."""
 
 import html
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
+from ..source.cascade import Rule
 from ..source.css import Css, Token
 from ..source.declarations import Declaration, declarations
 from ..source.html import parse_html
 from ..source.text import Splice, Text, splice
 from .colours import contrast, lch, parse, to_hex
-from .palette import Tokens
-from .sheets import Sheets, declared
+from .following import VIVID, shares_hue
+from .palette import FONTS, Tokens
+from .sheets import Sheets, declared, is_root
+from .typography import shapes
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}
 _PAINTED = ("background", "border", "outline", "box-shadow", "text-shadow", "fill", "stroke")
 _OUTSIDE_THE_CASCADE = ("::backdrop", "::selection", "::-moz-selection")
-_PAGE = {"body", "html", ":root"}
+_FROM_CHANNELS = re.compile(r"rgba\(\s*var\((--[\w-]+)\)\s*,\s*([\d.]+|var\([\w\s,.-]+\))\s*\)")
+_STEMS = {"on": "--on-color", "shadow": "--shadow-color"}
 
 
 @dataclass(frozen=True)
 class _Use:
+    """`alpha` is that of `rgba(var(--channels), alpha)`, and `over` the vivid fill that its rule also sets."""
+
     start: int
     end: int
     literal: str
     role: str
+    alpha: str | None = None
+    over: str | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -33,62 +42,93 @@ class _Use:
         assert colour is not None
         return self.role, colour.to_string(precision=10, fit=False)
 
+    def lifted(self, name: str) -> Splice:
+        value = f"rgb(from var({name}) r g b / {self.alpha})" if self.alpha else f"var({name})"
+        return Splice(self.start, self.end, value)
+
 
 def extract(sheets: Sheets, pages: list[str]) -> Tokens:
     """Replace literals by `var()` in `sheets`, and return the tokens that must now be declared."""
-    rules = {(rule.file, rule.start): rule for page in pages for rule in sheets.rules(page)}
-    in_rules: dict[str, list[_Use]] = {}
-    of_page: list[_Use] = []
-    for rule in rules.values():
-        if not any(pseudo in rule.selector for pseudo in _OUTSIDE_THE_CASCADE):
-            is_page = bool(_PAGE & {part.strip() for part in rule.selector.split(",")})
-            for item, use in _uses(declared(rule), rule.start, keep_tokens=is_page):
-                in_rules.setdefault(rule.file, []).append(use)
-                if is_page and not rule.conditions and (not item.name.startswith("--") or "body" in item.name):
-                    of_page.append(use)
-    inline = [(page, *found) for page in pages for found in _style_attributes(sheets, page)]
-    uses = [use for found in in_rules.values() for use in found] + [use for *_, found in inline for use in found]
+    found = {(rule.file, rule.start): rule for page in pages for rule in sheets.rules(page)}
+    rules = [rule for rule in found.values() if not any(pseudo in rule.selector for pseudo in _OUTSIDE_THE_CASCADE)]
     # A name that the site mentions anywhere already means something, if only through a fallback.
-    written = "".join(Text.decode(sheets.read(file) or b"").value for file in {*pages, *(f for f, _ in rules)})
+    written = "".join(Text.decode(sheets.read(file) or b"").value for file in {*pages, *(f for f, _ in found)})
+    has_tokens, channels = any(_mentions(written, name) for name in ("--bg", "--text", "--accent")), _channels(rules)
+    in_rules: list[tuple[str, _Use]] = []
+    of_page: list[_Use] = []
+    for rule in rules:
+        is_page = is_root(rule)
+        for item, use in _uses(declared(rule), rule.start, channels, keep_tokens=is_page and has_tokens):
+            if is_page and not rule.conditions and (not item.name.startswith("--") or "body" in item.name):
+                of_page.append(use := replace(use, role="ground") if use.role == "fill" else use)
+            in_rules.append((rule.file, use))
+    inline = [(page, *found) for page in pages for found in _style_attributes(sheets, page)]
+    uses = [use for _, use in in_rules] + [use for *_, found in inline for use in found]
     names = _names(uses, of_page, written)
 
-    def lifted(found: list[_Use]) -> list[Splice]:
-        return [Splice(use.start, use.end, f"var({names[use.key]})") for use in found]
-
-    splices = {file: lifted(found) for file, found in in_rules.items()}
-    for page, span, value, found in inline:
-        attribute = f'style="{html.escape(splice(value, lifted(found)))}"'
-        splices.setdefault(page, []).append(Splice(*span, attribute))
+    splices: dict[str, list[Splice]] = defaultdict(list)
+    for file, use in in_rules:
+        splices[file].append(use.lifted(names[use.key]))
+    for page, span, value, in_attribute in inline:
+        style = splice(value, [use.lifted(names[use.key]) for use in in_attribute])
+        splices[page].append(Splice(*span, f'style="{html.escape(style)}"'))
+    values = {names[use.key]: use.literal for use in reversed(uses)}
+    tokens = {name: values[name] for name in names.values()}
+    taken = {name for name in (*FONTS, "--radius") if _mentions(written, name)}
+    for name, rule, item in shapes(rules):
+        if name not in taken:
+            splices[rule.file].append(
+                Splice(rule.start + item.value_start, rule.start + item.value_end, f"var({name})")
+            )
+            tokens[name] = item.value
     for file, parts in splices.items():
         sheets.edit(file, parts)
-    values = {names[use.key]: use.literal for use in reversed(uses)}
-    return {name: values[name] for name in names.values()}
+    return tokens
+
+
+def _channels(rules: list[Rule]) -> dict[str, str]:
+    """Tokens that always hold the same three numbers, as Bootstrap's `--bs-primary-rgb` does, with their colours."""
+    items = [(rule, item) for rule in rules if "--" in rule.text for item in declared(rule)]
+    times = Counter(item.name for _, item in items)
+    return {
+        item.name: colour
+        for rule, item in items
+        if times[item.name] == 1 and is_root(rule) and not rule.conditions and parse(colour := f"rgb({item.value})")
+    }
 
 
 def _style_attributes(sheets: Sheets, page: str) -> Iterator[tuple[tuple[int, int], str, list[_Use]]]:
     parsed = parse_html(sheets.read(page) or b"")
     for element in parsed.select("[style]"):
         value, location = element.attr("style") or "", element.source_location
-        found = [use for _, use in _uses(declarations(value), 0, keep_tokens=False)]
+        found = [use for _, use in _uses(declarations(value), 0, {}, keep_tokens=False)]
         if found and location and "style" in location.attrs:
             yield parsed.range(location.attrs["style"]), value, found
 
 
-def _uses(items: list[Declaration], offset: int, keep_tokens: bool) -> Iterator[tuple[Declaration, _Use]]:
+def _uses(
+    items: list[Declaration], offset: int, channels: dict[str, str], keep_tokens: bool
+) -> list[tuple[Declaration, _Use]]:
     # A browser drops a declaration that it cannot read, but not once that holds var(). So fallback pairs stay.
     repeated = {name for name, times in Counter(item.name for item in items).items() if times > 1}
+    found = []
     for item in items:
         custom = item.name.startswith("--")
         painted = item.name.endswith("color") or item.name.startswith(_PAINTED)
-        is_token = custom and keep_tokens and "body" not in item.name and "primary" not in item.name
-        if item.name in repeated or is_token or not (custom or painted):
+        if item.name in repeated or (custom and keep_tokens) or not (custom or painted):
             continue
-        css = Css(item.value)
+        css, at, role = Css(item.value), offset + item.value_start, _role(item.name)
         if any(token.type == "function" and token.name.startswith("-") for token in css.tokens):
             continue
+        if not custom and (whole := _FROM_CHANNELS.fullmatch(item.value)) and whole[1] in channels:
+            found.append((item, _Use(at, at + len(item.value), channels[whole[1]], role, whole[2])))
         for start, end in _literals(css, css.tokens, len(item.value), named=not custom):
-            at = offset + item.value_start
-            yield item, _Use(at + start, at + end, item.value[start:end], _role(item.name))
+            found.append((item, _Use(at + start, at + end, item.value[start:end], role)))
+    over = next((use.literal for _, use in found if use.role == "fill" and _is_vivid(use.literal)), None)
+    return [
+        (item, replace(use, role="on", over=over) if over and use.role == "ink" and _is_grey(use.literal) else use)
+        for item, use in found
+    ]
 
 
 def _literals(css: Css, tokens: Sequence[Token], end: int, named: bool) -> Iterator[tuple[int, int]]:
@@ -106,6 +146,8 @@ def _literals(css: Css, tokens: Sequence[Token], end: int, named: bool) -> Itera
 
 
 def _role(name: str) -> str:
+    if "shadow" in name:
+        return "shadow"
     if "border" in name or "outline" in name:
         return "line"
     if "background" in name or name.endswith("-bg"):
@@ -113,18 +155,33 @@ def _role(name: str) -> str:
     return "ink" if name.endswith("color") else "other"
 
 
+def _is_solid(colour: str) -> bool:
+    return len(to_hex(colour)) == len("#rrggbb")
+
+
+def _is_grey(colour: str) -> bool:
+    return _is_solid(colour) and lch(colour)[1] < 0.06
+
+
+def _is_vivid(colour: str) -> bool:
+    return _is_solid(colour) and lch(colour)[1] >= VIVID
+
+
 def _names(uses: list[_Use], of_page: list[_Use], written: str) -> dict[tuple[str, str], str]:
-    """Core names for the colours whose part is plain, so that styles reach them. Numbers for the rest."""
+    """Core names for the colours whose part is plain, and numbers for the rest."""
     ranked = [key for key, _ in Counter(use.key for use in uses).most_common()]
-    solid = [key for key in ranked if len(to_hex(key[1])) == len("#rrggbb")]
-    grey = [key for key in solid if lch(key[1])[1] < 0.06]
+    solid = [key for key in ranked if _is_solid(key[1])]
+    grey = [key for key in solid if _is_grey(key[1])]
     page = {use.role: use.key for use in of_page if use.key in solid}
-    ground = page["fill"][1] if "fill" in page else "#ffffff"
-    accent = next((colour for role, colour in solid if (role, colour) not in (*grey, *page.values())), None)
+    ground = page["ground"][1] if "ground" in page else "#ffffff"
+    own = {ground, *(colour for role, colour in page.values() if role == "ink")}
+    accent = next((colour for role, colour in solid if (role, colour) not in grey and colour not in own), None)
+    on_accent = Counter(use.key for use in uses if accent and use.over and shares_hue(use.over, accent))
     wanted = {
-        "--bg": [page[role] for role in page.keys() & {"fill"}],
+        "--bg": [page[role] for role in page.keys() & {"ground"}],
         "--text": [page[role] for role in page.keys() & {"ink"}],
         "--accent": [key for key in solid if key[1] == accent],
+        "--accent-ink": [key for key, _ in on_accent.most_common(1)],
     }
     for name, role, low, high in (
         ("--panel", "fill", 1, 1.4),
@@ -133,15 +190,18 @@ def _names(uses: list[_Use], of_page: list[_Use], written: str) -> dict[tuple[st
         ("--muted", "ink", 2.5, 9),
     ):
         taken = {key for keys in wanted.values() for key in keys}
-        wanted[name] = [k for k in grey if k[0] == role and k not in taken and low <= contrast(k[1], ground) <= high][
-            :1
-        ]
+        fitting = [k for k in grey if k[0] == role and k not in taken and low <= contrast(k[1], ground) <= high]
+        wanted[name] = sorted(fitting[:3], key=lambda k: role == "fill" and contrast(k[1], ground))[:1]
     names = {key: name for name, keys in wanted.items() if not _mentions(written, name) for key in keys}
-    numbered = (name for number in count(1) if not _mentions(written, name := f"--color-{number}"))
-    by_colour: dict[str, str] = {}
-    for key in ranked:
-        if key not in names:
-            names[key] = by_colour.get(key[1]) or by_colour.setdefault(key[1], next(numbered))
+    numbers = count(1)
+    numbered: dict[tuple[str, str], str] = {}
+    for role, colour in ranked:
+        if (role, colour) not in names:
+            # A tinted shadow is a glow or a focus ring, and follows its colour.
+            stem = "--color" if role == "shadow" and lch(colour)[1] >= VIVID else _STEMS.get(role, "--color")
+            if (stem, colour) not in numbered:
+                numbered[stem, colour] = next(name for n in numbers if not _mentions(written, name := f"{stem}-{n}"))
+            names[role, colour] = numbered[stem, colour]
     return names
 
 

@@ -1,15 +1,17 @@
 """Reads and writes a design's tokens wherever its stylesheets keep them.
 
-Tokens are the custom properties of unconditional `:root`, `html` and `body` rules. Theme blocks, such as a media
-query or `[data-theme]`, are never touched.
+Tokens are the custom properties of unconditional `:root`, `html` and `body` rules. A theme block, such as a media
+query or `[data-theme]`, is touched only while it is in force, since it would hide what was written.
 """
 
 import html
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from ..errors import InvalidInputError
-from ..source.cascade import Reader, Rule, page_rules
+from ..source.cascade import Reader, Rule, matches, page_rules
 from ..source.declarations import (
     Declaration,
     add_declaration,
@@ -25,6 +27,7 @@ from .palette import Tokens
 
 TOKENS = "css/token.css"
 MAX_TOKENS = 5000
+_DECLARES = re.compile(r"--[\w-]+\s*:")
 _ROOTS = {":root", "html", "html:root", "body"}
 
 
@@ -39,11 +42,25 @@ def check_tokens(tokens: Tokens) -> Tokens:
 
 
 def declared(rule: Rule) -> list[Declaration]:
-    return declarations(rule.text, rule_block(rule.text, 0, len(rule.text)))
+    return _declared(rule.text)
+
+
+@lru_cache(maxsize=8192)
+def _declared(rule: str) -> list[Declaration]:
+    """A site's pages share their sheets, so the same rule is asked for many times."""
+    return declarations(rule, rule_block(rule, 0, len(rule)))
 
 
 def _selectors(rule: Rule) -> set[str]:
     return {part.strip().lower() for part in rule.selector.split(",")}
+
+
+def is_root(rule: Rule) -> bool:
+    return bool(_selectors(rule) & _ROOTS)
+
+
+def _always(rule: Rule) -> bool:
+    return all(condition.startswith("@layer") or condition in _ALWAYS for condition in rule.conditions)
 
 
 def _names(rule: Rule) -> set[str]:
@@ -51,9 +68,13 @@ def _names(rule: Rule) -> set[str]:
 
 
 class Sheets:
-    """A design's files with edits laid over them. `changed` is what to save."""
+    """A design's files with edits laid over them. `changed` is what to save.
 
-    def __init__(self, read: Reader) -> None:
+    `seen` holds the tokens' values in a browser. They reveal a theme that a media query or a script has turned on.
+    """
+
+    def __init__(self, read: Reader, seen: Tokens | None = None) -> None:
+        self._seen = seen or {}
         self._read = read
         self.changed: dict[str, bytes] = {}
 
@@ -64,21 +85,33 @@ class Sheets:
         return page_rules(parse_html(self.read(page) or b""), page, self.read)
 
     def roots(self, page: str) -> list[Rule]:
-        return [
-            rule
-            for rule in self.rules(page)
-            if _selectors(rule) & _ROOTS and all(c.startswith("@layer") or c in _ALWAYS for c in rule.conditions)
-        ]
+        return [rule for rule in self.rules(page) if is_root(rule) and _always(rule)]
 
-    def tokens(self, page: str) -> Tokens:
-        """The values that the page's content sees."""
-        found = [("body" in _selectors(rule), item) for rule in self.roots(page) for item in declared(rule)]
+    def themes(self, page: str) -> list[Rule]:
+        """The theme blocks that are in force."""
+        tops = parse_html(self.read(page) or b"").select("html, body")
+        plain = {(item.name, item.value) for rule in self.roots(page) for item in declared(rule)} if self._seen else ()
+
+        def in_force(rule: Rule) -> bool:
+            if _always(rule) and "*" not in rule.selector and any(matches(top, rule) for top in tops):
+                return True
+            values = {(i.name, i.value) for i in declared(rule) if i.name in self._seen and "var(" not in i.value}
+            return values <= self._seen.items() and bool(values.difference(plain))
+
+        others = (rule for rule in self.rules(page) if _DECLARES.search(rule.text))
+        return [rule for rule in others if not (is_root(rule) and _always(rule)) and in_force(rule)]
+
+    def tokens(self, page: str, without: str | None = None) -> Tokens:
+        """The values that the page's content sees, or would see without one of its sheets."""
+        rules = [rule for rule in (*self.roots(page), *self.themes(page)) if rule.file != without]
+        found = [("body" in _selectors(rule), item) for rule in rules for item in declared(rule)]
         found.sort(key=lambda pair: (pair[0], pair[1].important))
         return {item.name: item.value for _, item in found if item.name.startswith("--") and item.value}
 
     def set_everywhere(self, pages: Mapping[str, str | None], tokens: Tokens) -> None:
         """`pages` maps each page to its own token file, which gives up these tokens so that the shared ones show."""
         done: set[tuple[str, str]] = set()
+        self._rewrite([rule for page in pages for rule in self.themes(page)], tokens)
         for page, own in pages.items():
             self._rewrite([rule for rule in self.roots(page) if rule.file == own], dict.fromkeys(tokens))
             shared = [rule for rule in self.roots(page) if rule.file != own]
@@ -96,6 +129,7 @@ class Sheets:
 
     def set_on_page(self, page: str, own: str, tokens: Tokens) -> None:
         """Put tokens in a file that only this page loads, so that they win over the shared ones."""
+        themed = {name for rule in self.themes(page) for name in _names(rule)}
         self._rewrite([rule for rule in self.roots(page) if rule.file == page], tokens)
         self._link(page, own, last=True)
         self._put(page, own, ":root", tokens)
@@ -105,10 +139,10 @@ class Sheets:
             self._unlink(page, own)
             self._link(page, own, last=True)
         others = [rule for rule in roots if rule.file not in (own, page)]
-        on_body = {name for rule in others if "body" in _selectors(rule) for name in _names(rule)}
+        on_body = themed | {name for rule in others if "body" in _selectors(rule) for name in _names(rule)}
         if again := {name: value for name, value in tokens.items() if name in on_body}:
             self._put(page, own, "body", again)
-        forced = {item.name for rule in others for item in declared(rule) if item.important} & tokens.keys()
+        forced = (themed | {item.name for rule in others for item in declared(rule) if item.important}) & tokens.keys()
         for rule in reversed([rule for rule in self.roots(page) if rule.file == own]):
             ends = [rule.start + i.value_end for i in declared(rule) if i.name in forced and not i.important]
             self.edit(own, [Splice(end, end, " !important") for end in ends])

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
 import anywidget
@@ -29,6 +30,7 @@ class SessionWidget(anywidget.AnyWidget):
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
+        self._slow: dict[str, Future[None]] = {}
         self.on_msg(self._receive)
 
     def set_state(self, sync_data: Any) -> None:
@@ -43,10 +45,22 @@ class SessionWidget(anywidget.AnyWidget):
 
         if isinstance(message, dict) and isinstance(message.get("id"), str):
             entry = table().get(str(message.get("op")))
-            if entry and entry.slow and self._session.may(entry.name):
-                threading.Thread(target=self._answer, args=(message,), name="design-studio-call", daemon=True).start()
+            if message.get("cancel"):
+                if stop := self._slow.pop(message["id"], None):
+                    stop.set_result(None)
+            elif entry and entry.slow and self._session.may(entry.name):
+                self.send({"id": message["id"], "started": True})
+                work = (message, self._slow.setdefault(message["id"], Future()))
+                threading.Thread(target=self._answer_slowly, args=work, name="design-studio-call", daemon=True).start()
             else:
                 self._answer(message)
+
+    def _answer_slowly(self, message: dict[str, Any], stop: Future[None]) -> None:
+        from ..cancelling import called_off
+
+        called_off.set(stop)
+        self._answer(message)
+        self._slow.pop(message["id"], None)
 
     def _answer(self, message: dict[str, Any]) -> None:
         reply: dict[str, Any] = {"id": message["id"]}

@@ -4,9 +4,11 @@ import json
 import pytest
 from PIL import Image
 
-from design_studio_nb import AgentError, InvalidInputError, NotFoundError, UnavailableError
+from design_studio_nb import AgentError, InvalidInputError, NotFoundError, UnavailableError, settings
 from design_studio_nb.agent.turn import Noted
 from design_studio_nb.agent.verdict import read_verdict
+from design_studio_nb.agent.vision import find_route
+from design_studio_nb.api.preferences import Preferences
 from tests.support.scripted_model import Reply, ScriptedModel, call, calls, say
 
 PAGE = "<!doctype html><html lang=en><title>T</title>\n<h1>Plants</h1>\n<input>\n"
@@ -155,3 +157,9 @@ def test_a_failed_repair_or_a_missing_browser_does_not_fail_the_turn(site, model
     run = site.ask("Rename").wait()
     assert run.status == "done"
     assert notes(run)[0].startswith("The result was not checked.")
+
+
+def test_the_settings_form_takes_the_vision_key_and_never_returns_it(home):
+    Preferences().save({"vision_model": "some/eyes", "vision_key": "sk-typed-here"})
+    assert find_route(settings.load()).connection.key == "sk-typed-here"
+    assert "sk-typed-here" not in repr(Preferences().form()) + (settings.home() / "settings.json").read_text()

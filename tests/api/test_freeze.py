@@ -62,6 +62,7 @@ def writes(design, session, tmp_path):
         "apply_image_palette": {"image": asset},
         "apply_preset": {"preset": preset},
         "apply_style": {"style": next(iter(design.workspace.styles)).id},
+        "add_svg": {"name": "a", "svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'},
         "create_page": {"id": "more"},
         "delete_asset": {"path": asset},
         "delete_page": {"page": "cart"},

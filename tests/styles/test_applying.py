@@ -66,3 +66,23 @@ def test_guidance_and_standing_instructions_reach_the_agent(ws, design, model, m
     assert ws.styles["bauhaus"].guidance in model.last_message("user")
     assert "Prices are in euros." in model.last_message("user")
     assert ws.styles["ledger"].guidance in model.last_message("tool")
+
+
+@pytest.mark.parametrize("page", [None, "index"])
+def test_a_style_wins_over_the_theme_that_the_page_has_turned_on(ws, adopt, page):
+    themes = ":root { --bg: #fff }\nhtml[data-theme=night] { --bg: #000 }\n[data-theme=sepia] { --bg: tan }"
+    design = adopt({"index.html": '<html data-theme="night"><link rel="stylesheet" href="a.css">', "a.css": themes})
+    assert design.styling.tokens()["--bg"] == "#000"
+    design.apply_style("ledger", page=page)
+    assert design.styling.tokens()["--bg"] == ws.styles["ledger"].tokens()["--bg"]
+    assert design.read("a.css").endswith("[data-theme=sepia] { --bg: tan }")
+
+
+def test_the_agent_adds_and_deletes_assets(design, model):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"/>'
+    model.play(calls(call("add_svg", name="mark", svg=svg, alt="Mark")), say("Drawn."))
+    design.ask("Draw a logo").wait()
+    assert [(asset.path, asset.alt) for asset in design.assets] == [("assets/images/mark.svg", "Mark")]
+    model.play(calls(call("delete_asset", path="assets/images/mark.svg")), say("Gone."))
+    design.ask("Drop the logo").wait()
+    assert len(design.assets) == 0

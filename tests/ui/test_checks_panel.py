@@ -1,6 +1,10 @@
+import threading
+
 from playwright.sync_api import expect
 
 from design_studio_nb import settings
+from design_studio_nb.agent.coder import process
+from tests.support.coders import UNRULY
 from tests.support.folder_server import serving
 from tests.support.planted import TEN_DEFECTS
 from tests.support.scripted_model import call, calls, say
@@ -15,6 +19,10 @@ def test_a_finding_is_shown_and_sent_to_the_agent(screen, adopt, model):
     finding.get_by_text("html/index.html:12").click()
     screen.eventually(lambda: screen.studio.selection and screen.studio.selection.line == 12)
     assert screen.studio.viewport == "phone"
+    screen.ui.get_by_text("Script error", exact=True).click()
+    expect(screen.ui.get_by_role("region", name="File editor")).to_be_visible()
+    screen.ui.get_by_text("Colour outside the tokens").click()
+    screen.eventually(lambda: screen.studio.selection.line != 12)
     assert screen.looks("findings") == []
     model.play(calls(call("edit_file", path="css/style.css", old="width: 600px", new="max-width: 600px")), say("Done."))
     finding.get_by_role("button", name="Send to the agent").click()
@@ -26,11 +34,19 @@ def test_a_review_needs_vision_which_is_a_setting(screen, design, model):
     screen.show(design)
     screen.command("Review this page")
     expect(screen.ui.get_by_text("No model here is known to take images")).to_be_visible()
-    screen.button("Checks options").click()
-    screen.ui.get_by_label("Main model takes images").select_option("Yes")
-    screen.ui.get_by_label("Review strictness").select_option("Strict")
-    assert screen.looks("sight-settings") == []
+    screen.button("Open Settings").click()
+    screen.ui.get_by_label("Vision", exact=True).select_option("Yes")
+    screen.ui.get_by_label("Review strictness", exact=True).select_option("Strict")
     screen.button("Save").click()
+    screen.button("Checks").click()
+    model.play(slow := say("GOOD\nNobody is waiting for this any more.", hold=0.5))
+    screen.button("Review this page").click()
+    screen.eventually(slow.holding.is_set)
+    screen.page.wait_for_timeout(1300)  # Past the moment at which an unanswered request counts as queued.
+    expect(screen.ui.get_by_text("waiting for the kernel")).to_have_count(0)
+    screen.button("Cancel").click()
+    screen.eventually(lambda: "design-studio-call" not in (thread.name for thread in threading.enumerate()))
+    assert design.reviews.latest() == []
     model.play(say("POOR\nThe page has <b>no products</b> and nothing to do."))
     screen.button("Review this page").click()
     expect(screen.ui.get_by_role("list", name="Reviews")).to_contain_text("<b>no products</b>")
@@ -51,6 +67,12 @@ def test_conformance_shows_what_is_missing(screen, adopt, tmp_path):
         expect(screen.ui.get_by_text("3 of 3 views differ.")).to_be_visible()
     expect(screen.ui.get_by_role("region", name="Missing text")).to_contain_text("Free delivery")
     assert screen.looks("conformance") == []
+    design.coder.connect(UNRULY)
+    screen.ui.get_by_role("button", name="Send to").click()
+    expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
+    process.stop_all()
+    assert "Missing text 'Free delivery'" in (design.workspace.path / "built.txt").read_text()
+    expect(screen.ui.locator(".model")).not_to_have_text("No model connected")
 
 
 def test_history_has_thumbnails_and_the_chat_warns_of_unseen_images(screen, design, model):

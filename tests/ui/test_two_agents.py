@@ -44,6 +44,7 @@ def test_real_opencode_applies_a_picked_request_through_our_mcp_server(
     expect(screen.preview.locator("h1")).to_have_text("Tea")
     expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
     expect(screen.ui.get_by_role("log")).to_contain_text("verdict: GOOD")
+    expect(screen.ui.get_by_role("log")).to_contain_text("Edited html/index.html")
     assert [part["type"] for part in model.last_message("user")].count("image_url") == 2
     screen.button("Undo this turn").click()
     expect(screen.preview.locator("h1")).to_have_text("Shop")
@@ -59,10 +60,12 @@ def test_a_selection_that_an_outside_agent_read_shows_as_delivered(screen, ws, d
 
 def test_offer_approve_drift_restore_implement_and_thaw(screen, ws, design, model):
     design.coder.connect(UNRULY)
-    model.play(calls(call("offer_freeze")), say("The page is complete."), say("Will do."))
+    model.play(calls(call("offer_freeze")), say("The page is **complete**, `<i>`."), say("Will do."))
     screen.show(design)
     type_in_chat(screen, "Finish it")
     expect(screen.button("Freeze and implement")).to_be_visible()
+    expect(screen.ui.get_by_role("log")).to_contain_text("Finished this round")
+    expect(screen.ui.locator(".said")).to_have_text("The page is complete, <i>.")
     screen.screenshot("offer")
     type_in_chat(screen, "Looks good, but make it blue")
     expect(screen.ui.get_by_text("Will do.")).to_be_visible()
@@ -84,7 +87,9 @@ def test_offer_approve_drift_restore_implement_and_thaw(screen, ws, design, mode
     expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=90_000)
     assert (ws.path / "built.txt").exists()
     process.stop_all()
-    screen.button("Changes").click()
+    expect(screen.ui.get_by_role("log")).to_contain_text("built.txt")
+    screen.button("Review changes").click()
+    expect(screen.ui.locator(".changed-turn h3")).to_contain_text("Implement the frozen design")
     expect(screen.ui.locator(".changed-turn")).to_contain_text("built.txt")
     screen.screenshot("project-changes")
     screen.ui.locator(".changed-turn").get_by_role("button").first.click()

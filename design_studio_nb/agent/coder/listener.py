@@ -1,6 +1,7 @@
 """Our side of an ACP connection: it writes what the agent reports into the running turn."""
 
 import asyncio
+import re
 import secrets
 import time
 from collections.abc import Callable
@@ -11,6 +12,9 @@ from acp import schema
 from .. import permissions
 from ..turn import Choice, Permission, Said, ToolUse, Turn
 from .terminals import Terminals
+
+_OUR_TOOL = re.compile(r"(?:mcp__)?design-studio[_./]+(\w+)")
+"""How agents title a call to our MCP server."""
 
 
 class Listener(Terminals):
@@ -56,7 +60,12 @@ class Listener(Terminals):
             use = next((item for item in items if isinstance(item, ToolUse) and item.id == update.tool_call_id), None)
             if use is None:
                 items.append(use := ToolUse(update.tool_call_id, ""))
-            use.subject = (update.title or use.subject)[:200]
+            if ours := _OUR_TOOL.fullmatch(update.title or ""):
+                use.name = ours[1]
+            if not use.name:
+                use.subject = (update.title or use.subject)[:200]
+            elif isinstance(update.raw_input, dict):
+                use.subject = str(update.raw_input.get("path") or use.subject)[:200]
             if update.status in ("completed", "failed"):
                 use.status = "done" if update.status == "completed" else "failed"
 
@@ -64,7 +73,10 @@ class Listener(Terminals):
         self, session_id: str, tool_call: schema.ToolCallUpdate, options: list[schema.PermissionOption], **_: Any
     ) -> schema.RequestPermissionResponse:
         choices = [Choice(option.option_id, option.name, option.kind.startswith("allow")) for option in options]
-        permission = Permission(secrets.token_hex(8), tool_call.title or "Use a tool", _detail(tool_call), choices)
+        title = tool_call.title or "Use a tool"
+        if ours := _OUR_TOOL.fullmatch(title):
+            title = f"Design Studio: {ours[1].replace('_', ' ')}"
+        permission = Permission(secrets.token_hex(8), title, _detail(tool_call), choices)
         self._questions.add(question := asyncio.wrap_future(permissions.ask(permission)))
         self._turn.items.append(permission)
         self._changed()

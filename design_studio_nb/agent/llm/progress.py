@@ -77,7 +77,10 @@ class Progress:
         for use in self._unreported.values():
             arguments = _partial("".join(self._arguments[use.id]))
             path, content = arguments.get("path"), arguments.get("content")
-            named = (arguments.get(name) for name in ("path", "title", "id", "page", "command"))
+            named = (
+                arguments.get(name)
+                for name in ("path", "title", "id", "page", "command", "style", "name", "query", "revision")
+            )
             use.subject = str(next(filter(None, named), ""))[:200]
             if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):
                 self._writing(path, content)

@@ -12,6 +12,7 @@ from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse
 from pydantic_ai.direct import model_request_stream
 
 from ...browser.pictures import for_model
+from ...cancelling import cancellable
 from ...errors import AgentError, StudioError
 from ...settings import Settings
 from ..providers import Connection
@@ -34,7 +35,8 @@ _UNSEEN = "You cannot see images. Never say that you looked at one or checked an
 def look(model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float, meter: Meter) -> str:
     """One question with no tools."""
     with ThreadPoolExecutor(1) as worker:  # A kernel's own thread already runs a loop.
-        return worker.submit(asyncio.run, _look(model, instructions, content, seconds, meter)).result().text or ""
+        looking = cancellable(_look(model, instructions, content, seconds, meter))
+        return worker.submit(asyncio.run, looking).result().text or ""
 
 
 async def _look(

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
+from ... import settings
 from ..coding import CoderStatus, Coding
 from ..design import Design
 from ..operations import WIDGET, operation
@@ -35,6 +36,7 @@ class Delegating(Part):
     _superseded = threading.Event()
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
+        until_closed.callback(settings.updated.connect(lambda names: self.greet() if "coding_agent" in names else None))
         if self.session.may("write"):
             until_closed.callback(self._share, design, None)
             changed = self.session.changed

@@ -56,9 +56,9 @@ class Loading(Part):
         return file_parcel(held_grant(grant).site.read, path)
 
     @operation("download", "edit", via=WIDGET, slow=True)
-    def download(self, suffix: str) -> Download:
-        """The open design as a file of the format that a suffix such as .zip names."""
-        design, page = self.session.scope.design, self.session.page
+    def download(self, suffix: str, slug: str | None = None) -> Download:
+        """The open design, or the one named, as a file of the format that a suffix such as .zip names."""
+        design, page = (self.session.workspace[slug], None) if slug else (self.session.scope.design, self.session.page)
         if suffix.lower() == ".zip":
             check_packed_size(design, "a download")
         made = render(design, suffix, page.id if page else None)

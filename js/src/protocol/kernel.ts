@@ -31,7 +31,8 @@ const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
 const UNREACHED = { reconnecting: "The connection to the kernel dropped.", gone: "The kernel stopped or restarted." };
 
 type Incoming =
-  { event: Protocol["event"] } | { id: string; result?: unknown; error?: { type: string; message: string } };
+  | { event: Protocol["event"] }
+  | { id: string; started?: true; result?: unknown; error?: { type: string; message: string } };
 
 /** A Python exception. `name` is its class, such as ConflictError. */
 export class KernelError extends Error {
@@ -52,7 +53,10 @@ export class Kernel {
   private readonly host?: Connection | null;
   private readonly events = new Listeners<Events>();
   private readonly last = new Map<string, Signal<unknown>>();
-  private readonly pending = new Map<string, { resolve(value: never): void; reject(error: Error): void }>();
+  private readonly pending = new Map<
+    string,
+    { resolve(value: never): void; reject(error: Error): void; started?: true }
+  >();
   // Replies reach every browser tab, so ids must differ between tabs.
   private readonly tab = Math.random().toString(36).slice(2);
   private count = 0;
@@ -86,14 +90,25 @@ export class Kernel {
     this.watchQueue();
   };
 
-  call<K extends OperationName>(op: K, args: Operations[K]["args"]): Promise<Operations[K]["result"]> {
+  /** Aborting `signal` rejects the call with an AbortError, and stops any capture or review that it waits for. */
+  call<K extends OperationName>(
+    op: K,
+    args: Operations[K]["args"],
+    signal?: AbortSignal,
+  ): Promise<Operations[K]["result"]> {
     const state = this.connection.value;
     if (state !== "live") return Promise.reject(new KernelError("UnavailableError", UNREACHED[state]));
     const id = `${this.tab}-${this.count++}`;
     return new Promise((resolve, reject) => {
       this.pending.set(id, { resolve, reject });
-      if (this.pending.size === 1) this.watchQueue();
+      if (this.waiting === 1) this.watchQueue();
       this.model.send({ id, op, args });
+      signal?.addEventListener("abort", () => {
+        if (!this.pending.delete(id)) return;
+        this.watchQueue();
+        this.model.send({ id, cancel: true });
+        reject(signal.reason);
+      });
     });
   }
 
@@ -114,16 +129,23 @@ export class Kernel {
       return;
     }
     const waiting = this.pending.get(message.id);
-    this.pending.delete(message.id);
+    if (waiting && message.started) waiting.started = true;
+    else this.pending.delete(message.id);
     this.watchQueue();
+    if (message.started) return;
     if (message.error) waiting?.reject(new KernelError(message.error.type, message.error.message));
     else waiting?.resolve(message.result as never);
+  }
+
+  /** How many requests the kernel has not begun. Slow work says that it has. */
+  private get waiting(): number {
+    return [...this.pending.values()].filter(({ started }) => !started).length;
   }
 
   private watchQueue(): void {
     clearTimeout(this.timer);
     this.queued.value = false;
-    if (this.pending.size) {
+    if (this.waiting) {
       this.timer = setTimeout(() => {
         this.queued.value = true;
       }, QUEUED_AFTER_MS);

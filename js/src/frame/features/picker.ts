@@ -15,6 +15,9 @@ declare module "../../protocol/frame" {
     pick(path: number[]): void;
     /** Pick an element by its place in the file. False if the page is another version, or lacks it. */
     "pick-source"(place: { hash: string; source: number; below: number[] }): boolean;
+    /** Pick the first element that a selector matches. False if there is none. */
+    "pick-matching"(selector: string): boolean;
+    "pick-at"(point: { x: number; y: number }): void;
     hover(path: number[] | null): void;
     move(direction: Direction): void;
     /** Select what the kernel has selected, if the page is the version that it means. */
@@ -28,6 +31,8 @@ declare module "../../protocol/frame" {
   }
 }
 
+const CONTROLS =
+  "a[href], button, input, label, select, summary, textarea, [contenteditable], [role=button], [onclick]";
 let selecting = false;
 const cursor = new CSSStyleSheet();
 cursor.replaceSync("*{cursor:crosshair!important}iframe,embed,object{pointer-events:none!important}");
@@ -37,7 +42,7 @@ function hover(element: Element | null | undefined): void {
 }
 
 /** The element under the pointer. A shape counts as its drawing; arrow keys go further in. */
-function under({ clientX, clientY }: MouseEvent): Element | null {
+function under({ clientX, clientY }: Pick<MouseEvent, "clientX" | "clientY">): Element | null {
   // A link can be stretched over its whole card by a pseudo-element, and is then not what the person sees there.
   const hit = document.elementsFromPoint(clientX, clientY);
   const holdsPoint = (element: Element) => {
@@ -65,6 +70,14 @@ whileSelecting("pointerup", (event) => {
   if (element && event.button === 0) pick(element, event.shiftKey);
 });
 whileSelecting("dblclick", (event) => event.shiftKey || note("double-clicked", { x: event.clientX, y: event.clientY }));
+// With Select off the page is in use, so only text that does nothing itself can be edited this way.
+addEventListener("dblclick", (event) => {
+  const element = under(event);
+  if (!event.isTrusted || event.defaultPrevented || !element || element.closest(CONTROLS)) return;
+  if ([...element.childNodes].some((node) => node instanceof Text && node.data.trim())) {
+    note("double-clicked", { x: event.clientX, y: event.clientY });
+  }
+});
 for (const type of ["pointerdown", "mousedown", "mouseup", "click", "auxclick"] as const) {
   whileSelecting(type);
 }
@@ -114,6 +127,15 @@ handle("pick-source", ({ hash, source, below }) => {
   const element = hash === page.hash ? elementFrom(source, below) : undefined;
   reveal(element);
   return Boolean(element);
+});
+handle("pick-matching", (selector) => {
+  const element = document.querySelector(`:is(${selector})`);
+  reveal(element);
+  return Boolean(element);
+});
+handle("pick-at", ({ x, y }) => {
+  getSelection()?.removeAllRanges();
+  reveal(under({ clientX: x, clientY: y }));
 });
 handle("hover", (path) => hover(path && descend(document.documentElement, path)));
 

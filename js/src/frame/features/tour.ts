@@ -5,10 +5,20 @@ declare module "../../protocol/frame" {
   interface FrameCalls {
     /** Null ends it. */
     tryTokens(tokens: Record<string, string> | null): void;
+    /** The values that the page itself gives these tokens, under whatever theme is in force. */
+    ownTokens(names: string[]): Record<string, string>;
   }
 }
 
 const sheet = new CSSStyleSheet();
+
+handle("ownTokens", (names) => {
+  sheet.disabled = true;
+  const computed = getComputedStyle(document.body);
+  const values = names.map((name) => [name, computed.getPropertyValue(name)]);
+  sheet.disabled = false;
+  return Object.fromEntries(values);
+});
 
 handle("tryTokens", (tokens) => {
   sheet.replaceSync(":root:root, :root body {}");

@@ -5,5 +5,4 @@ export const text = catalogue("checks", {
   check: "Check this page for faults",
   review: "Review this page with a model",
   conform: "Conformance of the implementation",
-  settings: "Checks options",
 });

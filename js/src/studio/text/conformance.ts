@@ -3,6 +3,7 @@ import { catalogue } from "../kit";
 export const text = catalogue("conformance", {
   title: "Conformance",
   close: "Close",
+  cancel: "Cancel",
   compare: "Compare",
   comparing: "Capturing both at three viewports…",
   addresses: "Addresses of the running implementation",

@@ -11,6 +11,7 @@ export const text = catalogue("styles", {
   light: "Light",
   dark: "Dark",
   random: "Try a random style",
+  one: "1 style",
   count: "{count} styles",
   none: "No style matches",
   noneHint: "Try a word such as finance, glass or report.",

@@ -17,7 +17,9 @@ interface Props {
 export function PageThumbnail({ slug, revision, version }: Props) {
   const studio = useStudio();
   const box = useRef<HTMLSpanElement>(null);
-  const [png, setPng] = useState("");
+  const [loaded, setLoaded] = useState({ of: "", png: "" });
+  const of = `${slug} ${revision}`;
+  const png = loaded.of === of && loaded.png;
   useEffect(() => {
     let [current, inView] = [true, false];
     async function load() {
@@ -25,7 +27,7 @@ export function PageThumbnail({ slug, revision, version }: Props) {
       observer.disconnect();
       inView = false;
       const picture = await studio.kernel.call("page_thumbnail", { slug, revision }).catch(() => "");
-      if (current) setPng(picture);
+      if (current) setLoaded({ of, png: picture });
     }
     const observer = new IntersectionObserver((entries) => {
       inView = Boolean(entries.at(-1)?.isIntersecting);

@@ -2,13 +2,14 @@ import { Check, CircleAlert, Image, MousePointerClick, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
 import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
+import { tools } from "../../text/tools";
 import { PermissionCard } from "./Permission";
 import { chat } from "./state";
 
 const LISTED_FILES = 8;
 
 function Tool({ use }: { use: ToolUse }) {
-  const verbs: Record<string, string | undefined> = text;
+  const verbs: Record<string, string | undefined> = { ...text, ...tools };
   const running = use.status === "running";
   const verb = (running && verbs[`${use.name}_running`]) || verbs[use.name] || use.name.replaceAll("_", " ");
   return (
@@ -23,6 +24,15 @@ function Tool({ use }: { use: ToolUse }) {
       {use.error && <p>{use.error}</p>}
     </div>
   );
+}
+
+/** Models write Markdown unasked. Its bold, headings and code are shown as such, and it is never parsed as markup. */
+function emphasised(said: string) {
+  return said.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,4} .+)/m).map((piece, index) => {
+    if (index % 2 === 0) return piece;
+    if (piece[0] === "`") return <code key={index}>{piece.slice(1, -1)}</code>;
+    return <strong key={index}>{piece.replace(/^#+ |\*\*/g, "")}</strong>;
+  });
 }
 
 function spent({ input_tokens, output_tokens, cost }: Usage): string {
@@ -42,7 +52,7 @@ function Outcome({ turn, undone }: TurnInfo) {
             <code class="clip">{path}</code>
           </li>
         ))}
-        {more > 0 && <li class="muted">+{more}</li>}
+        {more > 0 && <li class="muted">{fill(tools.more, { count: more })}</li>}
       </ul>
       <div class="row totals">
         <span class="muted grow">
@@ -55,7 +65,12 @@ function Outcome({ turn, undone }: TurnInfo) {
             .join(" · ")}
         </span>
         {undone && <span class="muted">{text.undone}</span>}
-        {!undone && turn.files.length > 0 && (
+        {turn.in_project && turn.files.length > 0 && studio.may("show_project") && (
+          <Button onClick={() => studio.act("show_project", { shown: true }).then(() => studio.show("changes"))}>
+            {tools.review}
+          </Button>
+        )}
+        {!undone && !turn.in_project && turn.files.length > 0 && (
           <Button
             icon={Undo2}
             disabled={!studio.editable.value}
@@ -117,7 +132,7 @@ export function TurnView({ item }: { item: TurnInfo }) {
         ) : (
           part.text.trim() && (
             <p key={index} class="said">
-              {part.text.trim()}
+              {emphasised(part.text.trim())}
             </p>
           )
         ),

@@ -1,6 +1,7 @@
 import "./checks.css";
 import type { Signal } from "@preact/signals";
-import { ScanSearch, SlidersHorizontal } from "lucide";
+import { ScanSearch } from "lucide";
+import type { Finding } from "../../../protocol/generated";
 import { Button, IconButton, useStudio } from "../../kit";
 import { text as commands } from "../../text/checks";
 import { text } from "../../text/findings";
@@ -12,12 +13,11 @@ export type Tab = "findings" | "review";
 interface Props {
   tab: Signal<Tab>;
   ask(request: string): unknown;
-  reveal(path: number[]): unknown;
-  configure(): unknown;
+  reveal(finding: Finding): unknown;
   conform(): unknown;
 }
 
-export default function Checks({ tab, ask, reveal, configure, conform }: Props) {
+export default function Checks({ tab, ask, reveal, conform }: Props) {
   const studio = useStudio();
   const design = studio.view.value?.design?.id;
   return (
@@ -32,9 +32,6 @@ export default function Checks({ tab, ask, reveal, configure, conform }: Props) 
         </fieldset>
         <span class="grow" />
         {studio.may("conformance") && <IconButton icon={ScanSearch} label={commands.conform} onClick={conform} />}
-        {studio.may("sight_settings") && (
-          <IconButton icon={SlidersHorizontal} label={commands.settings} onClick={configure} />
-        )}
       </div>
       {tab.value === "findings" ? (
         <Findings key={design} ask={ask} reveal={reveal} />

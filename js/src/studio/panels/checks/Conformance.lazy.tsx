@@ -64,7 +64,7 @@ function Result({ result }: { result: ConformanceInfo }) {
   const chosen = useSignal(Math.max(0, comparisons.findIndex(differs)));
   const comparison = comparisons[chosen.value];
   const severalPages = comparisons.some(({ page }) => page !== comparisons[0]?.page);
-  const hasCoder = studio.kernel.latest("coder").value?.status.connected && studio.view.value?.design?.frozen;
+  const hasCoder = studio.kernel.latest("project").value?.target && studio.view.value?.design?.frozen;
 
   async function send() {
     if ((await studio.act("send_to_coder", { request: result.text })) !== undefined) studio.show("chat");
@@ -115,17 +115,18 @@ function Result({ result }: { result: ConformanceInfo }) {
 export default function Conformance({ addresses }: { addresses: Signal<Record<string, string>> }) {
   const studio = useStudio();
   const { design, pages = [] } = studio.view.value ?? {};
-  const state = useSignal<{ result?: ConformanceInfo; error?: string; busy?: boolean; design?: string }>({});
+  const state = useSignal<{ result?: ConformanceInfo; error?: string; busy?: AbortController; design?: string }>({});
   const { result, error, busy } = state.value.design === design?.id ? state.value : {};
   const address = (page: string) => addresses.value[`${design?.id} ${page}`] ?? "";
   const urls = Object.fromEntries(pages.map(({ id }) => [id, address(id).trim()]).filter(([, url]) => url));
 
   async function compare(event: Event) {
     event.preventDefault();
-    state.value = { busy: true, design: design?.id };
-    const outcome = await studio.kernel.call("conformance", { urls }).then(
+    const stop = new AbortController();
+    state.value = { busy: stop, design: design?.id };
+    const outcome = await studio.kernel.call("conformance", { urls }, stop.signal).then(
       (result) => ({ result }),
-      (error) => ({ error: error.message }),
+      (error) => (stop.signal.aborted ? {} : { error: error.message }),
     );
     state.value = { ...outcome, design: design?.id };
   }
@@ -153,9 +154,10 @@ export default function Conformance({ addresses }: { addresses: Signal<Record<st
             </label>
           ))}
         </div>
-        <Button type="submit" icon={ScanSearch} busy={busy} disabled={!Object.keys(urls).length}>
+        <Button type="submit" icon={ScanSearch} busy={Boolean(busy)} disabled={!Object.keys(urls).length}>
           {text.compare}
         </Button>
+        {busy && <Button onClick={() => busy.abort()}>{text.cancel}</Button>}
       </form>
       {error && (
         <p class="notice error" role="alert">

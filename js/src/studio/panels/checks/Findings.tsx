@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { CircleCheck, RefreshCw, Sparkles } from "lucide";
+import { CircleCheck, CircleStop, RefreshCw, Sparkles } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { Checked, Finding } from "../../../protocol/generated";
 import { Button, Empty, fill, IconButton, Spinner, useStudio } from "../../kit";
@@ -10,43 +10,43 @@ const PAGE_OF_FINDINGS = 50;
 
 interface Props {
   ask(request: string): unknown;
-  reveal(path: number[]): unknown;
+  reveal(finding: Finding): unknown;
 }
 
 const asLine = ({ file, line, rule, element, message, viewports }: Finding) =>
   `- ${file}:${line}: ${rule}${element ? ` <${element}>` : ""}: ${message} (${viewports.join(", ")})`;
 
-/** Check once edits pause, and never twice at a time. */
+/** Check once edits pause. A newer check calls off the one before. */
 function useChecked(allPages: boolean, asked: number) {
   const { kernel, view } = useStudio();
-  const state = useSignal<{ checked?: Checked; error?: string; busy?: boolean }>({ busy: true });
-  const running = useRef<Promise<unknown> | null>(null);
+  const state = useSignal<{ checked?: Checked; error?: string; busy?: boolean; cancelled?: boolean }>({ busy: true });
+  const running = useRef<AbortController | null>(null);
   const [commit, page] = [kernel.latest("history").value?.commit, allPages || view.value?.page?.path];
   useEffect(() => {
-    let current = true;
+    const stop = new AbortController();
     state.value = { checked: state.value.checked, busy: true };
-    async function run() {
-      await running.current;
-      if (!current) return;
-      running.current = kernel.call("check_shown", { all_pages: allPages }).then(
-        (checked) => current && (state.value = { checked }),
-        (error) => current && (state.value = { error: error.message }),
+    const run = () =>
+      kernel.call("check_shown", { all_pages: allPages }, stop.signal).then(
+        (checked) => (state.value = { checked }),
+        (error) => stop.signal.aborted || (state.value = { error: error.message }),
       );
-    }
     const timer = setTimeout(run, running.current ? QUIET_MS : 0);
-    return () => {
-      current = false;
-      clearTimeout(timer);
-    };
+    stop.signal.onabort = () => clearTimeout(timer);
+    running.current = stop;
+    return () => stop.abort();
   }, [commit, page, view.value?.revision, asked]);
-  return state.value;
+  function cancel() {
+    running.current?.abort();
+    state.value = { cancelled: true };
+  }
+  return { ...state.value, cancel };
 }
 
 export function Findings({ ask, reveal }: Props) {
   const studio = useStudio();
   const [allPages, asked, listed] = [useSignal(false), useSignal(0), useSignal(PAGE_OF_FINDINGS)];
   const wanted = useSignal<Finding | null>(null);
-  const { checked, error, busy } = useChecked(allPages.value, asked.value);
+  const { checked, error, busy, cancelled, cancel } = useChecked(allPages.value, asked.value);
   const findings = checked?.findings ?? [];
   const fix = (some: Finding[]) => ask([text.fixRequest, ...some.map(asLine)].join("\n"));
 
@@ -54,12 +54,13 @@ export function Findings({ ask, reveal }: Props) {
   const loaded = studio.frame.ready.value && studio.frame.page.value?.file;
   useEffect(() => {
     if (!wanted.value || wanted.value.page !== loaded) return;
-    if (wanted.value.path) reveal(wanted.value.path);
+    reveal(wanted.value);
     wanted.value = null;
   }, [wanted.value, loaded]);
 
   async function show(finding: Finding) {
-    if (!finding.viewports.includes(studio.view.value?.viewport ?? "")) {
+    studio.stage.value = null;
+    if (finding.viewports.length < 3 && !finding.viewports.includes(studio.view.value?.viewport ?? "")) {
       await studio.act("set_viewport", { viewport: finding.viewport as "phone" });
     }
     await studio.act("show_page", { page: finding.page });
@@ -79,8 +80,13 @@ export function Findings({ ask, reveal }: Props) {
             {text.allPages}
           </label>
         )}
-        <IconButton icon={RefreshCw} label={text.again} disabled={busy} onClick={() => asked.value++} />
+        {busy ? (
+          <IconButton icon={CircleStop} label={text.cancel} onClick={cancel} />
+        ) : (
+          <IconButton icon={RefreshCw} label={text.again} onClick={() => asked.value++} />
+        )}
       </div>
+      {cancelled && <p class="empty muted">{text.cancelled}</p>}
       {error && <p class="notice error checks-note">{error}</p>}
       {busy && !findings.length && <p class="empty muted">{text.checking}</p>}
       {checked && !busy && !findings.length && <Empty icon={CircleCheck} title={text.clean} hint={text.cleanHint} />}

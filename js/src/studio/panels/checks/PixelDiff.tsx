@@ -1,6 +1,7 @@
 // Part of the Compare view's chunk.
 import "./pixel-diff.css";
 import { Equal, TriangleAlert } from "lucide";
+import type { ComponentChildren } from "preact";
 import type { Side } from "../../../protocol/generated";
 import { Empty, fill, Spinner, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/difference";
@@ -13,16 +14,17 @@ export function PixelDiff({ first, second }: { first: Side; second: Side }) {
     async () => ({ key, ...(await kernel.call("pixel_diff", { first, second, viewport })) }),
     [key],
   );
-  if (error) return <Empty icon={TriangleAlert} title={error.message} />;
+  const centred = (note: ComponentChildren) => <div class="pixel-diff-note">{note}</div>;
+  if (error) return centred(<Empty icon={TriangleAlert} title={error.message} />);
   if (value?.key !== key) {
-    return (
+    return centred(
       <p class="empty" role="status">
         <Spinner />
         {text.capturing}
-      </p>
+      </p>,
     );
   }
-  if (!value.regions.length) return <Empty icon={Equal} title={text.same} />;
+  if (!value.regions.length) return centred(<Empty icon={Equal} title={text.same} />);
   const share = value.share < 0.001 ? "<0.1" : (value.share * 100).toFixed(1);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

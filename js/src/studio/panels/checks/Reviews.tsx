@@ -40,20 +40,22 @@ function Entry({ review, ask }: Props & { review: Review }) {
 }
 
 export function Reviews({ ask }: Props) {
-  const { kernel, view, dialog } = useStudio();
-  const [request, busy, failure] = [useSignal(""), useSignal(false), useSignal("")];
+  const studio = useStudio();
+  const { kernel, view } = studio;
+  const [request, busy, failure] = [useSignal(""), useSignal<AbortController | null>(null), useSignal("")];
   const reviews = useLoaded(() => kernel.call("reviews", {}), [kernel.latest("reviewed").value]);
-  const vision = useLoaded(() => kernel.call("vision", {}), [dialog.value, kernel.latest("chat").value]).value;
+  const vision = useLoaded(() => kernel.call("vision", {}), [kernel.latest("chat").value]).value;
   const error = failure.value || reviews.error?.message;
 
   async function review(event: Event) {
     event.preventDefault();
-    [busy.value, failure.value] = [true, ""];
+    const stop = new AbortController();
+    [busy.value, failure.value] = [stop, ""];
     const { page, revision } = view.value ?? {};
     await kernel
-      .call("review", { request: request.value.trim() || null, page: page?.id, revision })
-      .catch((error) => (failure.value = error.message));
-    busy.value = false;
+      .call("review", { request: request.value.trim() || null, page: page?.id, revision }, stop.signal)
+      .catch((error) => stop.signal.aborted || (failure.value = error.message));
+    busy.value = null;
   }
 
   return (
@@ -67,10 +69,16 @@ export function Reviews({ ask }: Props) {
             onInput={(event) => (request.value = event.currentTarget.value)}
           />
         </label>
-        <Button type="submit" icon={Eye} busy={busy.value} disabled={!vision?.route}>
-          {text.reviewNow}
-        </Button>
+        <div class="row">
+          <Button class="grow" type="submit" icon={Eye} busy={Boolean(busy.value)} disabled={!vision?.route}>
+            {text.reviewNow}
+          </Button>
+          {busy.value && <Button onClick={() => busy.value?.abort()}>{text.cancel}</Button>}
+        </div>
         {vision?.problem && <p class="notice warning">{vision.problem}</p>}
+        {vision?.problem && studio.may("settings") && (
+          <Button onClick={() => studio.show("settings")}>{text.settings}</Button>
+        )}
         {error && (
           <p class="notice error" role="alert">
             {error}

@@ -1,18 +1,18 @@
 import { signal } from "@preact/signals";
-import { Eye, ListChecks, ScanSearch, SlidersHorizontal } from "lucide";
+import { Eye, ListChecks, ScanSearch } from "lucide";
+import type { Finding } from "../../../protocol/generated";
 import { lazy, perStudio, register, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/checks";
 import { submit } from "../chat/state";
-import { steer } from "../picker/state";
+import { openFile } from "../files/state";
+import { picker, steer } from "../picker/state";
 import type { Tab } from "./Checks.lazy";
 
 const Checks = lazy(() => import("./Checks.lazy"));
 const Conformance = lazy(() => import("./Conformance.lazy"));
-const Settings = lazy(() => import("./Settings.lazy"));
 
 const tab = perStudio(() => signal<Tab>("findings"));
 const addresses = perStudio(() => signal<Record<string, string>>({}));
-const configure = (studio: Studio) => (studio.dialog.value = <Settings />);
 
 function conform(studio: Studio) {
   studio.stage.value = () => <Conformance addresses={addresses(studio)} />;
@@ -24,14 +24,22 @@ function open(studio: Studio, wanted: Tab) {
   studio.show("checks");
 }
 
+/** Highlight a finding's element. One that has none, such as a script error, opens at its line. */
+async function reveal(studio: Studio, { path, rule, element, file, line }: Finding) {
+  if (path) return steer(studio, path);
+  picker(studio).expected = true;
+  const found = rule === "token-bypass" && element && (await studio.frame.call("pick-matching", element));
+  picker(studio).expected = false;
+  if (!found) openFile(studio, file, line);
+}
+
 function Panel() {
   const studio = useStudio();
   return (
     <Checks
       tab={tab(studio)}
       ask={(request) => submit(studio, { text: request, about: "design" })}
-      reveal={(path) => steer(studio, path)}
-      configure={() => configure(studio)}
+      reveal={(finding) => reveal(studio, finding)}
       conform={() => conform(studio)}
     />
   );
@@ -47,7 +55,6 @@ register({
       { title: text.check, icon: ListChecks, needs: "review", disabled, run: () => open(studio, "findings") },
       { title: text.review, icon: Eye, needs: "review", disabled, run: () => open(studio, "review") },
       { title: text.conform, icon: ScanSearch, needs: "conformance", disabled, run: () => conform(studio) },
-      { title: text.settings, icon: SlidersHorizontal, needs: "sight_settings", run: () => configure(studio) },
     ];
   },
 });

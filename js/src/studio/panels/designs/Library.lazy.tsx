@@ -7,6 +7,7 @@ import { text as designs } from "../../text/designs";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/library";
 import { PageThumbnail } from "../../ui/PageThumbnail";
+import { download } from "../hosts/download";
 import { StageFrame } from "./StageFrame";
 
 const SHOWN = 24;
@@ -65,12 +66,12 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
     });
   }
 
-  const download = async () =>
-    (await manage("open")) &&
-    studio
-      .commands()
-      .find(({ needs }) => needs === "download")
-      ?.run();
+  async function exportZip() {
+    if (!(place.here || (await manage("open")))) return;
+    await download(studio, ".zip", slug);
+    changed();
+  }
+
   if (status === "deleted") {
     return (
       <li class="row library-row">
@@ -94,11 +95,18 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
             {design.alternative && <span class="library-tag">{text.alternative}</span>}
           </span>
           <span class="muted clip">{fill(text.counts, { pages, images, revisions })}</span>
-          <span class="muted clip">{times.filter(Boolean).join(", ")}</span>
+          {times.map(
+            (time) =>
+              time && (
+                <span key={time} class="muted clip">
+                  {time}
+                </span>
+              ),
+          )}
         </span>
       </button>
       <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
-        <MenuItem icon={Download} onClick={download}>
+        <MenuItem icon={Download} onClick={exportZip}>
           {text.export}
         </MenuItem>
         {place.path && (

@@ -14,6 +14,8 @@ export interface ControlProps {
   placeholder?: string;
   disabled?: boolean;
   colour?: boolean;
+  /** The value with the tokens that it names filled in, for the swatch. */
+  resolved?: string;
   /** How far one key press or two pixels of drag change a number that has no unit. */
   step?: number;
   signed?: boolean;
@@ -52,6 +54,7 @@ export function Control(props: ControlProps) {
   const draft = useSignal<string | null>(null);
   const gesture = useRef({ unsaved: false, x: 0, from: "" }).current;
   const shown = draft.value ?? value;
+  const painted = draft.value ?? props.resolved ?? value;
 
   useLayoutEffect(() => {
     if (!gesture.unsaved) draft.value = null;
@@ -123,11 +126,11 @@ export function Control(props: ControlProps) {
         {props.detail && <code class="clip">{props.detail}</code>}
       </label>
       {props.colour && !disabled && (
-        <span class="knob-swatch" style={{ "--colour": CSS.supports("color", shown) ? shown : "transparent" }}>
+        <span class="knob-swatch" style={{ "--colour": CSS.supports("color", painted) ? painted : "transparent" }}>
           <input
             type="color"
             aria-label={fill(text.swatch, { name: label })}
-            value={hex(shown)}
+            value={hex(painted)}
             {...typing}
             onChange={commit}
           />

@@ -41,7 +41,7 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
     const changed = keep && typed.value !== run.first;
     if (changed && !(await hand.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))) {
       hand.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
-    }
+    } else if (hand.typingAt.value?.point && !studio.selecting.value) void studio.act("select", { pick: null });
     if (studio.root.activeElement === field.current) {
       studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
     }
@@ -98,6 +98,11 @@ export default function InPlace({ hand }: { hand: Hand }) {
 
   async function start(point: { x: number; y: number } | null): Promise<Run | null> {
     hand.picker.editing.value = 0;
+    if (point && !studio.selecting.value) {
+      hand.picker.expected = true;
+      await studio.frame.call("pick-at", point);
+      hand.picker.expected = false;
+    }
     if (!(await hand.picker.delivered)) return null;
     const of = studio.kernel.latest("selection").value?.selection?.serial ?? 0;
     const [shown, written] = await Promise.all([
@@ -115,6 +120,7 @@ export default function InPlace({ hand }: { hand: Hand }) {
       };
     }
     const ask = () => {
+      studio.selecting.value = true;
       hand.picker.typed.value = fill(text.request, { text: collapsed(String(shown?.text)).slice(0, 200) });
       hand.picker.editing.value++;
     };

@@ -22,6 +22,8 @@ export default function Knobs({ hand }: { hand: Hand }) {
   if (!knobs) return null;
   if (!knobs.length) return <Empty icon={SlidersHorizontal} title={text.noTokens} hint={text.noTokensHint} />;
 
+  const values = new Map(knobs.map(({ name, value }) => [`var(${name})`, value]));
+
   function control({ name, value, kind, selector, slider, choices }: Knob) {
     const withUnit = (typed: string) => typed.trim() + (/^-?[\d.]+$/.test(typed.trim()) ? (slider?.unit ?? "") : "");
     async function commit(typed: string) {
@@ -36,6 +38,7 @@ export default function Knobs({ hand }: { hand: Hand }) {
         label={name.slice(2)}
         value={value}
         colour={kind === "color"}
+        resolved={value.replace(/var\([\w-]+\)/g, (token) => values.get(token) ?? token)}
         slider={slider}
         step={slider?.step}
         signed={Boolean(slider && slider.min < 0)}

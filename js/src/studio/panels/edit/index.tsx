@@ -38,7 +38,10 @@ register({
   commands: (studio) => hand(studio).commands(),
   start: (studio) => [
     studio.frame.on("double-clicked", (point) => {
-      if (studio.selecting.value && studio.editable.value) hand(studio).typingAt.value ??= { point };
+      // A page can send this note by itself, and must not take the keyboard that way.
+      const meant =
+        studio.selecting.value || (navigator.userActivation.isActive && studio.root.activeElement?.matches("iframe"));
+      if (meant && studio.editable.value) hand(studio).typingAt.value ??= { point };
     }),
   ],
 });

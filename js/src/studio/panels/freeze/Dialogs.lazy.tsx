@@ -40,7 +40,7 @@ function Confirm({ title, hint, action, run, children }: ConfirmProps) {
         )}
         <div class="row">
           <span class="grow muted">{busy.value && studio.view.value?.design?.frozen && text.bundling}</span>
-          <Button onClick={() => (studio.dialog.value = null)}>{text.cancel}</Button>
+          <Button onClick={() => (studio.dialog.value = null)}>{busy.value ? text.close : text.cancel}</Button>
           <Button type="submit" look="primary" busy={busy.value}>
             {action}
           </Button>

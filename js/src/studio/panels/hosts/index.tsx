@@ -1,8 +1,7 @@
 import { FileArchive, FileCode, FileText, Image, PlugZap } from "lucide";
-import { fill, Icon, register, type Studio, useStudio } from "../../kit";
+import { Icon, register, useStudio } from "../../kit";
 import { text } from "../../text/hosts";
-
-const LISTED_ADDRESSES = 6;
+import { download } from "./download";
 
 function Connection() {
   const state = useStudio().kernel.connection.value;
@@ -13,22 +12,6 @@ function Connection() {
       {text[state]}
     </div>
   );
-}
-
-async function download(studio: Studio, suffix: string): Promise<void> {
-  const progress = { text: text.preparing };
-  studio.toast(progress);
-  const made = await studio.act("download", { suffix });
-  studio.dismiss(progress);
-  if (!made) return;
-  const { name, data, outside, notes } = made;
-  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-  const addresses = [...outside.slice(0, LISTED_ADDRESSES), ...(outside.length > LISTED_ADDRESSES ? ["…"] : [])];
-  const said = fill(outside.length ? text.stillNeeds : text.downloaded, { name, addresses: addresses.join(", ") });
-  studio.toast({ text: [said, ...notes.slice(0, 2)].join(" ") });
 }
 
 register({

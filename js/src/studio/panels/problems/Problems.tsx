@@ -64,7 +64,8 @@ export function Problems() {
       {list.length > 0 && (
         <div class="problems">
           {open && (
-            <ul aria-label={text.title}>
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard scrolls it
+            <ul aria-label={text.title} tabIndex={0}>
               {list.map((problem, index) => (
                 <Row key={index} problem={problem} />
               ))}

@@ -65,6 +65,8 @@ function Field({ setting, drafts }: { setting: Preference; drafts: Drafts }) {
         />
       ) : control === "lines" || control === "json" ? (
         <textarea {...shared} rows={control === "json" ? 2 : 4} />
+      ) : setting.secret ? (
+        <input {...shared} type="password" autocomplete="new-password" />
       ) : (
         <input {...shared} inputMode={control === "number" ? "decimal" : "text"} spellcheck={false} />
       )}

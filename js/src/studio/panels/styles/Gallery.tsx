@@ -1,3 +1,4 @@
+import { useSignal } from "@preact/signals";
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
@@ -51,16 +52,24 @@ function Card({ style, state, choose }: { style: StyleCard; state: State; choose
 
 function LiteralColours() {
   const studio = useStudio();
+  const busy = useSignal(false);
   const { page, design } = studio.view.value ?? {};
   const { value: follows = true } = useLoaded(
     async () => !page || studio.kernel.call("follows_styles", { page: page.id }),
     [design?.id, page?.id, studio.kernel.latest("history").value?.commit],
   );
   if (follows || !studio.editable.value) return null;
+  async function extract() {
+    busy.value = true;
+    await extractTokens(studio);
+    busy.value = false;
+  }
   return (
     <div class="notice row">
       <span class="grow">{text.literal}</span>
-      <Button onClick={() => extractTokens(studio)}>{names.extract}</Button>
+      <Button busy={busy.value} onClick={extract}>
+        {names.extract}
+      </Button>
     </div>
   );
 }
@@ -113,7 +122,9 @@ export function Gallery({ state }: { state: State }) {
               <option key={group}>{group}</option>
             ))}
           </select>
-          <span class="muted grow clip">{fill(text.count, { count: styles.length })}</span>
+          <span class="muted grow clip">
+            {styles.length === 1 ? text.one : fill(text.count, { count: styles.length })}
+          </span>
           <fieldset class="segmented" aria-label={text.mode}>
             {([undefined, "light", "dark"] as const).map((mode) => (
               <Button

@@ -8,7 +8,11 @@ import type { State } from "./state";
 import { Tour } from "./Tour";
 
 export default function Styles({ part, state }: { part: "panel" | "tour"; state: State }) {
-  const { kernel } = useStudio();
+  const { kernel, view } = useStudio();
+  const page = view.value?.page?.id;
+  useLoaded(async () => {
+    state.followers.value = page ? ((await kernel.call("style_followers", { page })) as Record<string, string>) : {};
+  }, [page, kernel.latest("history").value?.commit]);
   const { error } = useLoaded(async () => {
     if (part === "panel" || !state.gallery.value) state.gallery.value = await kernel.call("gallery", {});
   }, []);

@@ -8,12 +8,12 @@ import { ask, undoable } from "../designs/actions";
 import { another, matching, ScopeChoice, startFrom } from "./choosing";
 import { type State, scopedPage } from "./state";
 
-function tried({ gallery, trial, mode: chosen }: State) {
+function tried({ gallery, trial, followers, mode: chosen }: State) {
   const { styles = [], colours = [], fonts: fontNames = [] } = gallery.value ?? {};
   const find = (id?: string) => styles.find((style) => style.id === id);
   const [style, palette, fonts] = [trial.value?.style, trial.value?.palette, trial.value?.fonts].map(find);
   const mode = chosen.value ?? (style ?? palette)?.mode ?? "light";
-  const tokens = { ...style?.[mode] } as Record<string, string>;
+  const tokens = { ...((style || palette) && followers.value), ...style?.[mode] } as Record<string, string>;
   for (const [source, taken] of [[palette, colours] as const, [fonts, fontNames] as const]) {
     for (const name of source ? taken : []) tokens[name] = source?.[mode][name] ?? "";
   }
@@ -75,7 +75,8 @@ export function Tour({ state }: { state: State }) {
   }
 
   async function apply() {
-    if (!(await studio.act("mix_style", { ...state.trial.value, mode, page: scopedPage(studio, state) }))) return;
+    const seen = await studio.frame.call("ownTokens", Object.keys(tried(state).tokens));
+    if (!(await studio.act("mix_style", { ...state.trial.value, mode, seen, page: scopedPage(studio, state) }))) return;
     end();
     undoable(studio, fill(text.applied, { name: style?.name ?? "" }));
   }

@@ -1,3 +1,4 @@
+import { effect } from "@preact/signals";
 import { Braces, Palette, Save, Shuffle, Stamp, SwatchBook } from "lucide";
 import { lazy, perStudio, register, useStudio } from "../../kit";
 import { text } from "../../text/explore";
@@ -29,6 +30,18 @@ register({
     },
   ],
   slots: [{ slot: "above-canvas", order: 41, view: Strip }],
+  // Fetched ahead, because by the time that they are wanted a cell may be keeping the kernel busy.
+  start(studio) {
+    let fetched = false;
+    async function fetchAhead() {
+      fetched = true;
+      const [gallery] = await Promise.all([studio.kernel.call("gallery", {}), studio.load(import("./Styles.lazy"))]);
+      styles(studio).gallery.value ??= gallery;
+    }
+    const ready = () => studio.frame.ready.value && studio.may("gallery");
+    // After a failure, the panel asks again and shows the reason.
+    return [effect(() => void (!fetched && ready() && fetchAhead().catch(console.warn)))];
+  },
   commands(studio) {
     const state = styles(studio);
     const [noPage, locked] = [!studio.view.value?.page, !studio.editable.value];

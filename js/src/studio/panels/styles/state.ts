@@ -15,6 +15,8 @@ export interface Trial {
 
 export const makeState = () => ({
   gallery: signal<Gallery | undefined>(),
+  /** The open design's extracted colours, as mixes of the core tokens. */
+  followers: signal<Record<string, string>>({}),
   tab: signal<"styles" | "presets">("styles"),
   query: signal(""),
   group: signal(""),

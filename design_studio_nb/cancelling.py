@@ -1,0 +1,36 @@
+"""Lets whoever asked for slow work call it off, from another thread."""
+
+import asyncio
+from collections.abc import Coroutine
+from concurrent.futures import Future
+from contextlib import suppress
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from .errors import UnavailableError
+
+T = TypeVar("T")
+
+called_off: ContextVar[Future[None] | None] = ContextVar("called_off", default=None)
+"""It gets a result once the caller on this thread no longer wants an answer."""
+
+
+def cancellable(work: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
+    """The same work, for any loop, but it stops when this thread's caller calls it off."""
+    return _until(stop, work) if (stop := called_off.get()) else work
+
+
+async def _until(stop: Future[None], work: Coroutine[Any, Any, T]) -> T:
+    task = asyncio.ensure_future(work)
+
+    def cancel(_: object) -> None:
+        with suppress(RuntimeError):  # The work is over and its loop is closed.
+            task.get_loop().call_soon_threadsafe(task.cancel)
+
+    stop.add_done_callback(cancel)
+    try:
+        return await task
+    except asyncio.CancelledError:
+        if stop.done():
+            raise UnavailableError("It was cancelled.") from None
+        raise
