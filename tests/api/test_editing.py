@@ -163,3 +163,11 @@ def test_knobs_are_typed_and_link_both_ways(design):
     assert len(design.knobs.widget().children) == len(design.knobs.all())
     with pytest.raises(InvalidInputError, match="is a colour"):
         design.knobs.set("--bg", "12px")
+
+
+def test_two_edits_in_a_table_without_a_tbody_each_land_on_their_own_cell(adopt):
+    design = adopt({"index.html": "<table><tr><td>a<td>b<tr><td>c</table>"})
+    first, _, last = design.elements("td")
+    first.duplicate()
+    last.set_text("C")
+    assert design.read("index.html") == "<table><tr><td>a<td>a<td>b<tr><td>C</table>"
