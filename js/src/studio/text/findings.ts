@@ -39,6 +39,7 @@ export const rules: Record<string, string | undefined> = catalogue("rules", {
   contrast: "Low contrast",
   overflow: "Horizontal overflow",
   "clipped-text": "Clipped text",
+  "typed-figure": "Typed-in figure",
   "tap-target": "Small tap target",
   "broken-asset": "Broken asset",
   "broken-link": "Broken link",
