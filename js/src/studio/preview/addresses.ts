@@ -26,6 +26,8 @@ export const served = (grant: string) => !grant.startsWith("comm-") && !unreacha
 export async function chooseHttp(grant: string): Promise<boolean> {
   if (!served(grant)) return false;
   const probe = async () => {
+    // Firefox unescapes the path in a frame's policy, where these then end it, and so refuses the frame.
+    if (navigator.userAgent.includes("Firefox/") && /%(20|2C|3B)/i.test(route(""))) return false;
     const response = await fetch(route("_probe"), { credentials: "omit", signal: AbortSignal.timeout(PROBE_MS) });
     return (await response.text()) === "design-studio";
   };
