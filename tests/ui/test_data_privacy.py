@@ -117,9 +117,9 @@ def test_canaries_go_nowhere(notebook, model, tmp_path):
 
     keep_state = "jupyterapp.commands.execute('@jupyter-widgets/jupyterlab-manager:saveWidgetState')"
     notebook.page.evaluate(keep_state)
-    notebook.eventually(
-        lambda: notebook.lab_command("docmanager:save") or "AnyModel" in (notebook.folder / "test.ipynb").read_text()
-    )
+    save = "jupyterapp.shell.currentWidget.context.save()"  # Awaited, since saves that overlap conflict.
+    saved = notebook.folder / "test.ipynb"
+    notebook.eventually(lambda: notebook.page.evaluate(save) or "AnyModel" in saved.read_text(), 60)
     notebook.page.evaluate(keep_state)
     history = pygit2.Repository(notebook.folder / "design-studio/_studio/history.git")
     ours = [notebook.folder, notebook.server.home / "design-studio-home"]
