@@ -11,6 +11,7 @@ from pydantic import Field
 from ..agent import permissions
 from ..agent.chat import Chat
 from ..agent.turn import Permission, Touched, Turn
+from ..disk import disk_errors
 from ..errors import ConflictError, NotFoundError
 from ..signals import Signal
 from ..store import rewind
@@ -72,10 +73,11 @@ class Conversation(Operations):
         lock = FileLock(
             self.design.workspace.shelf.private / "locks" / f"turn-{self.design.id}.lock", thread_local=False
         )
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            return None
+        with disk_errors("start a turn"):
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                return None
         return lock
 
     def ask(

@@ -83,7 +83,9 @@ async def _visit(scene: Scene) -> list[Finding]:
         await tab.page.evaluate(bundle("axe.js") + ";0")
         observations, missing = _OBSERVATIONS.validate_json(await tab.probe("inspect")), set(tab.missing)
     page = parse_html(scene.site.read(scene.path) or b"")
-    found = [finding for seen in observations if (finding := _finding(scene, page, seen))]
+    linked = {own_path(seen.address) for seen in observations if seen.kind == "link"}
+    dead = {file for file in linked if file is not None and not _leads_somewhere(scene, file)}
+    found = [_finding(scene, page, s) for s in observations if s.kind != "link" or own_path(s.address) in dead]
     missing -= {finding.subject for finding in found if finding.rule == "broken-asset"}
     found += _typed_figures(scene, page)
     return [*found, *_missing_files(scene, page, missing), *literal_colours(page, scene.path, scene.site.read)]
@@ -97,7 +99,7 @@ def _typed_figures(scene: Scene, page: Html) -> Iterator[Finding]:
         yield Finding("typed-figure", message, scene.path, line, scene.path, element=describe(node), subject=figure)
 
 
-def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:
+def _finding(scene: Scene, page: Html, seen: Observation) -> Finding:
     file, message = own_path(seen.address), seen.message[:400]
     if seen.kind == "script":
         # The served page has the frame's runtime above its own scripts.
@@ -106,9 +108,7 @@ def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:
     node = page.elements[seen.source if 0 <= seen.source < len(page.elements) else 0]
     subject = f"{describe(node)} {'' if node.tag in ('html', 'body') else ' '.join(node.text.split())[:40]}"
     if seen.kind == "link":
-        if file is None or any(scene.site.read(path) is not None for path in _candidates(file)):
-            return None
-        message, subject = f"It leads to {file}, which the design does not have.", file
+        message, subject = f"It leads to {file}, which the design does not have.", str(file)
     elif seen.kind == "asset":
         subject = file or seen.address[:200]
         absent = "does not exist" if file else "is outside the design and could not be loaded"
@@ -117,8 +117,9 @@ def _finding(scene: Scene, page: Html, seen: Observation) -> Finding | None:
     return Finding(rule, message, scene.path, line, scene.path, element=describe(node), path=seen.path, subject=subject)
 
 
-def _candidates(path: str) -> list[str]:
-    return [f"{path}index.html"] if not path or path.endswith("/") else [path, f"{path}/index.html"]
+def _leads_somewhere(scene: Scene, path: str) -> bool:
+    files = [f"{path}index.html"] if not path or path.endswith("/") else [path, f"{path}/index.html"]
+    return any(scene.site.read(file) is not None for file in files)
 
 
 def _missing_files(scene: Scene, page: Html, missing: set[str]) -> Iterator[Finding]:
