@@ -51,7 +51,8 @@ def _make(knob: "Knob") -> "ipywidgets.Widget":
     common = {"description": knob.name, "style": {"description_width": "11em"}, "layout": {"width": "32em"}}
     if slider := knob.slider:
         bounds = {"min": slider.min, "max": slider.max, "step": slider.step}
-        return ipywidgets.FloatSlider(slider.value, readout_format="g", **bounds, **common)
+        decimals = len(f"{slider.step:g}".partition(".")[2])
+        return ipywidgets.FloatSlider(slider.value, readout_format=f".{decimals}f", **bounds, **common)
     if knob.choices:
         return ipywidgets.Dropdown(options=knob.choices, value=knob.value, **common)
     if knob.kind == "color" and "(" not in knob.value:  # The picker knows only names and hex.

@@ -23,7 +23,8 @@ export interface Dock {
 const NARROW_PX = 860;
 /** Below this, an open left panel takes the right one's place. */
 const BOTH_SIDES_PX = 1280;
-/** The same for a wide left panel or one beside a stage, unless the person has asked for the right one. */
+/** The same for a wide left panel or one beside a stage, unless the person has asked for the right one. Workbench
+ * panels keep the chat, which they are about. */
 const WIDE_AND_BOTH_PX = 1600;
 const TOAST_MS = 7000;
 const MAX_TOASTS = 3;
@@ -108,7 +109,7 @@ export class Studio {
     if (this.dock.value) return panels.find(this.dock.value.shows);
     if (side === "right" && this.width.value < BOTH_SIDES_PX && this.openPanel("left")) return undefined;
     const left = id === undefined && this.width.value < WIDE_AND_BOTH_PX && this.openPanel("left");
-    if (left && (left.wide || this.stage.value)) return undefined;
+    if (left && !left.more && (left.wide || this.stage.value)) return undefined;
     if (id === undefined)
       return this.narrow.value || !this.may("write") || !this.view.value?.design ? undefined : panels[0];
     return panels.find((panel) => panel.id === id);

@@ -84,7 +84,7 @@ export function Gallery({ state }: { state: State }) {
     if (!studio.view.value?.page) return void startFrom(studio, state, style);
     studio.stage.value = null;
     state.trial.value = { style: style.id };
-    if (studio.narrow.value) studio.open.left.value = null;
+    if (studio.narrow.value) studio.open.left.value = studio.open.right.value = null;
   }
 
   return (
