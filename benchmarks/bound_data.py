@@ -1,21 +1,28 @@
-"""First paint of bound data in a real JupyterLab: by its size, and against an anywidget that syncs the rows as JSON."""
+"""First paint of bound data in a real JupyterLab: by its size, and against an anywidget that syncs the rows as JSON.
 
+Playwright pauses each new sandboxed frame until it has attached to it, which only our side would pay for. So it lets
+go of the browser once the notebook is open, and the kernel runs the rounds.
+"""
+
+import json
+import statistics
 import tracemalloc
 
-from benchmarks.report import report, scratch, side_by_side
-from design_studio_nb import Workspace
-from tests.support.browser import Notebook, chromium
-from tests.support.servers import jupyter_lab
+from playwright.sync_api import sync_playwright
 
-FRAME = 'iframe[title="Design preview"]'
-ROUNDS = 5
+from benchmarks.report import report, scratch
+from design_studio_nb import Workspace
+from tests.support.browser import OFFLINE, Notebook, chromium_path
+from tests.support.servers import free_port, jupyter_lab, running
+from tests.support.waiting import eventually
+
 PAGE = """<!doctype html><title>Sales</title><h1 data-nb-value="sum(sales.price)" data-nb-format="number"></h1>
 <table><tr data-nb-rows="sales" data-nb-query='{"sort":["-price"],"limit":20}'>
 <td data-nb-value=".id"><td data-nb-value=".region"><td data-nb-value=".day"><td data-nb-value=".price"></table>
-<script>new MutationObserver((_, observer) => {
+<input hidden data-nb-input="painted"><script>new MutationObserver((_, observer) => {
   if (document.querySelectorAll("[data-nb-state=ready]").length < 2) return;
   observer.disconnect();
-  requestAnimationFrame(() => setTimeout(() => document.body.dataset.painted = Date.now()));
+  requestAnimationFrame(() => setTimeout(() => notebook.set("painted", String(Date.now()))));
 }).observe(document, {subtree: true, attributes: true})</script>"""
 MAKE = """
 import numpy as np, pandas as pd
@@ -30,11 +37,12 @@ def make(rows):
     })
 """
 SHOW = """
-import json, time, anywidget, ipywidgets, traitlets
+import asyncio, json, pathlib, time, anywidget, ipywidgets, traitlets
 from design_studio_nb import Workspace
 
 class Synced(anywidget.AnyWidget):
     rows = traitlets.List().tag(sync=True)
+    painted = traitlets.Unicode().tag(sync=True)
     _esm = '''export default {render({model, el}) {
         const rows = model.get("rows"), table = document.createElement("table");
         el.append(rows.reduce((sum, row) => sum + row.price, 0).toLocaleString(), table);
@@ -42,37 +50,36 @@ class Synced(anywidget.AnyWidget):
             const line = table.insertRow();
             for (const key of ["id", "region", "day", "price"]) line.insertCell().textContent = row[key];
         }
-        requestAnimationFrame(() => setTimeout(() => el.dataset.painted = Date.now()));
+        requestAnimationFrame(() => setTimeout(() => { model.set("painted", String(Date.now())); model.save_changes() }));
     }}'''
 
 design, box = Workspace(".")["sales"], ipywidgets.VBox()
 frames = {rows: make(rows) for rows in (1000, 100_000, 1_000_000)}
 
-def clear():
-    old, box.children = box.children, []
-    for widget in old:
-        widget.close()
-
-def show(rows, synced):
+async def first_paint(rows, synced):
+    "From the frame in Python's hands to the painted total and top twenty rows."
+    await asyncio.sleep(1.5)
     start = time.time()
     if synced:
-        box.children = [Synced(rows=json.loads(frames[rows].to_json(orient="records", date_format="iso")))]
+        told = widget = Synced(rows=json.loads(frames[rows].to_json(orient="records", date_format="iso")))
     else:
         design.bind(sales=frames[rows])
-        box.children = [design.widget(height=500)]
-    return start * 1000
+        widget = design.widget(height=500)
+        told = widget.inputs
+    box.children = [widget]
+    while not told.painted:
+        await asyncio.sleep(0.1)
+    box.children = []
+    widget.close()
+    return int(told.painted) - start * 1000
+
+async def measure():
+    sides = [(1000, False), (1_000_000, False), (100_000, False), (100_000, True)]
+    rounds = [[await first_paint(*side) for side in sides] for _ in range(8)]
+    pathlib.Path("rounds.json").write_text(json.dumps(rounds[1:]))
 
 box
 """
-
-
-def first_paint(notebook, rows, synced=False):
-    """From the frame in Python's hands to the painted total and top twenty rows."""
-    notebook.python("clear()")
-    notebook.page.wait_for_timeout(1000)
-    start = notebook.python(f"show({rows}, {synced})")
-    page = notebook.page if synced else notebook.page.frame_locator(FRAME).first.frame_locator(FRAME)
-    return int(page.locator("[data-painted]").get_attribute("data-painted", timeout=120_000)) - start
 
 
 def copied(design):
@@ -91,19 +98,40 @@ def copied(design):
 
 
 def main():
-    with scratch() as folder, jupyter_lab(folder) as server, chromium() as browser:
-        notebook = Notebook(browser.new_page(viewport={"width": 1400, "height": 2600}), server)
-        design = Workspace(notebook.folder).create("sales")
-        design.write("html/index.html", PAGE)
-        report("Memory that binding takes, against the frame's", *copied(design), 0.01, "MB")
-        notebook.open(MAKE + SHOW)
-
-        def paint(*given):
-            return lambda _: first_paint(notebook, *given)
-
-        report("First paint, 1,000,000 rows against 1,000", *side_by_side(paint(1_000_000), paint(1000), ROUNDS), 1.5)
-        against_json = side_by_side(paint(100_000), paint(100_000, True), ROUNDS)
-        report("First paint, 100,000 rows against synced JSON", *against_json, 0.2)
+    port = free_port()
+    with scratch() as folder, jupyter_lab(folder) as server:
+        address, options = (
+            f"http://127.0.0.1:{port}",
+            [
+                "--headless",
+                "--no-sandbox",
+                "--window-size=1400,2600",
+                "--no-first-run",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--disable-gpu",
+            ],
+        )
+        command = [
+            chromium_path(),
+            *OFFLINE,
+            *options,
+            f"--remote-debugging-port={port}",
+            f"--user-data-dir={folder}/b",
+        ]
+        with running([*command, "about:blank"], f"{address}/json/version", folder / "browser.log"):
+            with sync_playwright() as playwright:
+                notebook = Notebook(playwright.chromium.connect_over_cdp(address).contexts[0].pages[0], server)
+                design = Workspace(notebook.folder).create("sales")
+                design.write("html/index.html", PAGE)
+                report("Memory that binding takes, against the frame's", *copied(design), 0.01, "MB")
+                notebook.open(MAKE + SHOW).python("task := asyncio.ensure_future(measure())")
+            rounds = notebook.folder / "rounds.json"
+            eventually(lambda: rounds.exists() and rounds.read_bytes(), 300)
+        few, million, bound, synced = map(statistics.median, zip(*json.loads(rounds.read_bytes()), strict=True))
+    report("First paint, 1,000,000 rows against 1,000", million, few, 1.5)
+    report("First paint, 100,000 rows against synced JSON", bound, synced, 0.2)
 
 
 if __name__ == "__main__":

@@ -15,17 +15,20 @@ from .waiting import eventually
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
+OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
 
 expect.set_options(timeout=20_000)
 
 
+def chromium_path():
+    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
+    return os.environ.get("DESIGN_STUDIO_BROWSER") or next(filter(None, found), None)
+
+
 @contextmanager
 def chromium():
-    found = (shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome"))
-    path = os.environ.get("DESIGN_STUDIO_BROWSER") or next(filter(None, found), None)
-    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[offline, "--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=OFFLINE)
         yield browser
         browser.close()
 
