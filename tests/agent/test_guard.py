@@ -8,6 +8,7 @@ from design_studio_nb.agent.terminal.guard import refusal
 
 PROJECT = Path("/home/ada/work/app")
 REFUSED = {
+    "files throughout /home/ada.": ["cd ~ && git clean -xfd", "git -C ~ clean -fd"],
     "everything in /.": [
         "rm -rf /",
         "rm -r -f /*",
@@ -30,6 +31,14 @@ REFUSED = {
         "sudo env A=1 nice -n 5 timeout 9s nohup rm -rf /",
         "A=1 command rm -rf /",
         "time rm -rf /",
+        "uv run rm -rf /",
+        "conda run -n base rm -rf /",
+        "npm exec -- rimraf /",
+        'x=""; rm -rf "${x:-/}"',
+        "x=build; unset x; rm -rf $x/*",
+        "rm -rf $(dirname /tmp)",
+        "cd /; cd /tmp/a; cd -; rm -rf *",
+        "cd /; pushd /tmp/a; popd; rm -rf *",
         "env -S 'rm -rf /'",
         "bash -lc 'sh -c \"rm -rf /\"'",
         "bash -euo pipefail -c 'rm -rf /'",
@@ -93,6 +102,10 @@ REFUSED = {
     "too long or too deeply nested": ["echo " + "a" * 20_000, "eval " * 12 + "ls", "( " * 2000 + "ls" + " )" * 2000],
 }
 ALLOWED = [
+    "cd web && npm ci && cd - && rm -rf ./*",
+    "git clean -xfd",
+    "uv run pytest -k reboot",
+    "npm run build",
     "npm install && npm test 2>&1 | tail -20",
     "rm -rf node_modules dist/* ./build",
     "rm -rf ~/work/app/build /tmp/build-1 ~/.cache/pip",

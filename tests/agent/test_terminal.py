@@ -1,4 +1,5 @@
 import signal
+from pathlib import Path
 
 import psutil
 import pytest
@@ -75,7 +76,12 @@ def test_a_shell_that_ends_is_reported_and_replaced(terminal, unasked):
     assert terminal.run("echo again").wait(30).output == "again\n"
 
 
-def test_only_commands_typed_while_sharing_are_shared_and_not_private_ones(terminal):
+@pytest.mark.parametrize(
+    "startup", ["", "PROMPT_COMMAND='history -s from-another-shell-$((++n))'", "PROMPT_COMMAND='HISTCONTROL='"]
+)
+def test_only_commands_typed_while_sharing_are_shared_and_not_private_ones(terminal, startup):
+    (Path.home() / ".bashrc").write_text(startup)
+
     def enter(line):
         prompts = terminal.console.prompts
         terminal.type(f"{line}\r")
@@ -90,6 +96,13 @@ def test_only_commands_typed_while_sharing_are_shared_and_not_private_ones(termi
     told = terminal.take_shared().split("\n")[1:]
     assert told == ["$ seq 100; false", *map(str, range(81, 101)), "[exit status 1]"]
     assert terminal.take_shared() == ""
+
+
+def test_a_program_gets_a_key_from_the_environment_and_an_agent_is_not_told_it(terminal, unasked, monkeypatch):
+    monkeypatch.setenv("SHOP_API_KEY", "made-up-0123456789")
+    done = terminal.run("env | grep ^SHOP_").wait(30)
+    assert done.output.strip() == "SHOP_API_KEY=[hidden: SHOP_API_KEY]"
+    assert "made-up-0123456789" in terminal.output
 
 
 def test_an_acp_agent_gets_it_as_its_terminal(design, terminal, target):

@@ -5,6 +5,8 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ..environment import without_secrets
+
 KEPT_CHARACTERS = 200_000
 SHARED_LINES = 20
 SHARED_CHARACTERS = 2000
@@ -34,9 +36,9 @@ class Command:
 
     @property
     def output(self) -> str:
-        """As plain text. Of a line that was written over, such as a progress bar, only the last state."""
+        """Plain text with no secrets. Of a line that was written over, such as a progress bar, only its last state."""
         lines = _ESCAPES.sub("", self._printed).split("\n")
-        return "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines)
+        return without_secrets("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines))
 
     def report(self, characters: int = KEPT_CHARACTERS) -> str:
         """For a model."""
@@ -50,4 +52,4 @@ class Command:
     def brief(self) -> str:
         """What an agent is told of a command that the person shares."""
         tail = "\n".join(self.output.strip("\n").split("\n")[-SHARED_LINES:])[-SHARED_CHARACTERS:]
-        return f"$ {self.text}\n{tail}\n[exit status {self.status}]"
+        return f"$ {without_secrets(self.text)}\n{tail}\n[exit status {self.status}]"

@@ -50,7 +50,6 @@ class Console:
         self._touched = 0.0
         self._own: Command | None = None
         self._own_shared = False
-        self._entry = ""
         self._text, self._count = "", 0
 
     @property
@@ -146,7 +145,7 @@ class Console:
                 self._begin_own()
             elif kind == "prompt":
                 self._finish(int(status), entry)
-                self._prompting, self._touched, self._entry = True, time.monotonic(), entry
+                self._prompting, self._touched = True, time.monotonic()
                 self.prompts += 1
             self.notify()
 
@@ -174,8 +173,8 @@ class Console:
         own, self._own = self._own, None
         if held := self._running():
             held.status, held.outcome = status, "finished"
-        # History has no new entry for an empty line, or for one that starts with a space to stay private.
-        elif own and self.prompts and entry != self._entry:
+        # There is no entry for an empty line, or for one that starts with a space to stay private.
+        elif own and self.prompts and entry:
             own.text, own.status, own.outcome = re.sub(r"^\s*\d+\*?\s+", "", entry), status, "finished"
             if self.sharing and self._own_shared:
                 self.shared.append(own)

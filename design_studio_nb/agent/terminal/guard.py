@@ -1,6 +1,5 @@
 """Refuses plainly destructive commands. It is a seat belt, not a sandbox: it cannot see what a program does."""
 
-import os
 import posixpath
 import re
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from ..environment import child_environment
 from .hazards import Place, hazard, searched
 from .words import UNKNOWN, source, value, words
 
@@ -23,6 +23,7 @@ _WRAPPERS = {
     *("setsid", "stdbuf", "xargs", "parallel", "busybox", "strace", "caffeinate", "npx", "watch", "coproc"),
 }
 _WRAPPERS_WITH_PLACE = {"chroot", "flock", "ssh"}
+_RUNNERS = {"uv", "poetry", "pipenv", "pdm", "hatch", "pixi", "conda", "mamba", "micromamba", "npm", "pnpm", "bundle"}
 _TAKING_SCRIPTS = {"su", "runuser", "script", "watch", "env", "flock", "ssh", "parallel", "trap"}
 # With these, what the person approves could look like something else.
 _HIDING = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -52,7 +53,8 @@ class _Reading:
 
     def __init__(self, folder: str) -> None:
         self._home, self._start, self._programs = str(Path.home()), folder, 0
-        self._variables = {**os.environ, "HOME": self._home, "PWD": folder}
+        self._variables = {**child_environment(), "HOME": self._home, "PWD": folder, "OLDPWD": folder}
+        self._pushed: list[str] = []
 
     @property
     def _place(self) -> Place:
@@ -79,6 +81,9 @@ class _Reading:
                 self._variables["PWD"] = folder
             case "variable_assignment" if node.parent and node.parent.type != "command":
                 self._variables[source(node.children[0])] = " ".join(self._field(node, "value"))
+            case "unset_command":
+                for unset in node.named_children:
+                    self._variables[source(unset)] = folder if source(unset) == "PWD" else ""
             case "file_redirect" if ">" in source(node) and self._place.has_disk(self._field(node, "destination")[:1]):
                 raise _RefusedError("It would overwrite a disk.")
             case "function_definition" if _forks_itself(node):
@@ -107,9 +112,11 @@ class _Reading:
             raise _RefusedError(_UNSEEN)
         if harm := hazard(name, arguments, self._place):
             raise _RefusedError(f"It would {harm}.")
-        if name in ("cd", "pushd"):
-            target = next((word for word in arguments if not word.startswith("-")), self._home)
-            self._variables["PWD"] = self._place.resolve(target)
+        if name in ("cd", "pushd", "popd"):
+            self._change_folder(name, arguments)
+        elif name in _RUNNERS and arguments[:1] in (["run"], ["exec"]):
+            for wrapped in _wrapped(name, arguments[1:]):
+                self._program(wrapped, node, depth)
         elif name == "read":
             self._variables |= {word: UNKNOWN for word in arguments if word.isidentifier()}
         elif name == "eval":
@@ -130,6 +137,17 @@ class _Reading:
                     self._for_each(wrapped, self._piped(node), node, depth)
                 else:
                     self._program(wrapped, node, depth)
+
+    def _change_folder(self, name: str, arguments: list[str]) -> None:
+        before = self._variables["PWD"]
+        target = next((word for word in arguments if not word.startswith("-")), self._home)
+        if name == "popd":
+            target = self._pushed.pop() if self._pushed else before
+        elif name == "pushd":
+            self._pushed.append(before)
+        elif arguments == ["-"]:
+            target = self._variables["OLDPWD"]
+        self._variables |= {"PWD": self._place.resolve(target), "OLDPWD": before}
 
     def _for_each(self, line: list[str], paths: list[str], node: Node, depth: int) -> None:
         """A program that is handed every file under some paths is recursive, whatever its options."""

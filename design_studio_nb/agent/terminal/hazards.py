@@ -64,9 +64,7 @@ def hazard(name: str, arguments: list[str], place: Place) -> str | None:
         return "stop the machine"
     if name == "kill" and "-1" in arguments[1:]:
         return "end all of the person's processes"
-    if name == "git" and _rewrites_remote(arguments):
-        return "overwrite or delete history on a remote"
-    return None
+    return _git_hazard(arguments, place) if name == "git" else None
 
 
 def searched(arguments: list[str]) -> list[str]:
@@ -92,10 +90,14 @@ def _has_option(arguments: list[str], letters: str, *long: str) -> bool:
     return False
 
 
-def _rewrites_remote(arguments: list[str]) -> bool:
-    rest = list(arguments)
+def _git_hazard(arguments: list[str], place: Place) -> str | None:
+    rest, folder = list(arguments), "."
     while rest and rest[0].startswith("-"):
+        if rest[0] == "-C":
+            folder = posixpath.join(folder, *rest[1:2])
         del rest[: 2 if rest[0] in _GIT_VALUES else 1]
-    if rest[:1] != ["push"]:
-        return False
-    return _has_option(rest, "fd", *_FORCING) or any(word.startswith(("+", ":")) for word in rest)
+    if rest[:1] == ["push"] and (_has_option(rest, "fd", *_FORCING) or any(w.startswith(("+", ":")) for w in rest)):
+        return "overwrite or delete history on a remote"
+    if rest[:1] == ["clean"] and not _has_option(rest, "n", "--dry-run") and (vital := place.vital([folder])):
+        return f"delete files throughout {vital}"
+    return None

@@ -1,5 +1,6 @@
 """The words that bash would make of a parsed argument, as far as that can be known without running anything."""
 
+import posixpath
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -68,7 +69,7 @@ def _variable(text: str, variables: Mapping[str, str]) -> str:
     if (found := _EXPANSION.fullmatch(text.strip())) is None:
         return UNKNOWN
     name, operator, rest = found.groups()
-    if name in variables:
+    if name in variables and (variables[name] or operator not in (":-", ":=")):
         return variables[name]
     if operator and operator[-1] in "-=":
         fallback = re.sub(r"\$\{?(\w+)\}?", lambda inner: variables.get(inner[1], ""), rest)
@@ -81,6 +82,8 @@ def _printed(node: Node, variables: Mapping[str, str]) -> str:
         match [word for child in node.named_children[0].named_children for word in words(child, variables)]:
             case ["pwd", *_]:
                 return variables["PWD"]
+            case ["dirname", path] if UNKNOWN not in path:
+                return posixpath.dirname(path.rstrip("/")) or ("/" if path.startswith("/") else ".")
             case ["echo" | "which" | "realpath", *rest] | ["command", "-v", *rest]:
                 return " ".join(rest)
     return UNKNOWN
