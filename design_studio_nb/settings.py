@@ -24,6 +24,7 @@ updated: Signal[set[str]] = Signal()
 _chosen: dict[Path, dict[str, Any]] = {}
 
 Effort = Literal["off", "low", "medium", "high"]
+Language = Literal["auto", "en", "zh-CN"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
@@ -42,6 +43,7 @@ class Settings(BaseSettings):
         env_prefix="DESIGN_STUDIO_", env_ignore_empty=True, frozen=True, extra="ignore", allow_inf_nan=False
     )
 
+    language: Language = Field("auto", description="The language of the Studio's own text.")
     model: str | None = Field(None, description="provider:name, or the model's name on the server at base_url.")
     base_url: str | None = Field(None, description="The address of an OpenAI-compatible chat server.")
     provider_url: str | None = Field(None, description="Another address for a named provider, such as a proxy.")

@@ -34,6 +34,7 @@ export const text = catalogue("shell", {
   showPanel: "Show {name}",
   newTab: "Open in a new tab",
   reload: "Reload the preview",
+  language: "Language",
   palette: "Command palette",
   paletteHint: "Type a command",
   noCommand: "No command matches.",

@@ -119,7 +119,8 @@ export class Layout implements Dock {
     for (const docked of this.api.panels) {
       const panel = this.find(docked.id);
       if (panel) docked.api.setTitle(panel.title());
-      else if (docked.id !== CANVAS) docked.api.close();
+      else if (docked.id === CANVAS) docked.api.setTitle(text.canvas);
+      else docked.api.close();
     }
   }
 

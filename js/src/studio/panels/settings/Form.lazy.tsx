@@ -2,12 +2,17 @@ import "./form.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
 import type { Preference } from "../../../protocol/generated";
-import { Button, fill, IconButton, useLoaded, useStudio } from "../../kit";
+import { Button, fill, IconButton, translations, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
+import { text as languages } from "../../text/language";
 import { text } from "../../text/settings";
 import { Installed } from "../extensions/Installed";
 
 type Drafts = Signal<Record<string, string>>;
+
+/** The kernel supplies these in English. */
+const titleOf = ({ name, title }: Preference) => translations.value[`setting.${name}`] ?? title;
+const aboutOf = ({ name, description }: Preference) => translations.value[`settingAbout.${name}`] ?? description;
 
 const isText = ({ control }: Preference) => ["text", "lines", "number"].includes(control);
 const written = (setting: Preference, value: unknown) =>
@@ -19,17 +24,20 @@ function parsed(setting: Preference, draft: string): unknown {
   try {
     return isText(setting) ? draft.trim() : JSON.parse(draft);
   } catch {
-    throw new Error(fill(text.badJson, { name: setting.title }));
+    throw new Error(fill(text.badJson, { name: titleOf(setting) }));
   }
 }
 
-function choiceLabel(choice: unknown): string {
+function choiceLabel(name: string, choice: unknown): string {
+  if (name === "language") return languages[choice as keyof typeof languages];
   if (typeof choice === "boolean") return choice ? text.yes : text.no;
-  return choice === null ? text.unset : String(choice).replace(/^./, (first) => first.toUpperCase());
+  if (choice === null) return text.unset;
+  return translations.value[`settingChoice.${choice}`] ?? String(choice).replace(/^./, (first) => first.toUpperCase());
 }
 
 function Field({ setting, drafts }: { setting: Preference; drafts: Drafts }) {
-  const { name, title, description, control, choices, variable } = setting;
+  const { name, control, choices, variable } = setting;
+  const [title, description] = [titleOf(setting), aboutOf(setting)];
   const [saved, standard] = [written(setting, setting.value), written(setting, setting.default)];
   const value = drafts.value[name] ?? saved;
   function set(draft: string) {
@@ -52,7 +60,7 @@ function Field({ setting, drafts }: { setting: Preference; drafts: Drafts }) {
         <select {...shared}>
           {choices.map((choice) => (
             <option key={String(choice)} value={JSON.stringify(choice)}>
-              {choiceLabel(choice)}
+              {choiceLabel(name, choice)}
             </option>
           ))}
         </select>
