@@ -34,7 +34,7 @@ class BuilderRun(CoderRun):
             self._connection = configured(self._settings)
         except UnavailableError as error:
             raise UnavailableError(f"No coding agent is connected, and ours cannot stand in. {error}") from error
-        self.turn.by_coder = True
+        self.turn.by_coder = self.turn.in_project = True
         return self._connection.label
 
     def _drive(self, folder: Path) -> bool:

@@ -66,7 +66,7 @@ class CoderRun(Run):
         if self._project is None:
             with self.design.folder.writing():
                 pass
-        self.turn.by_coder = True
+        self.turn.by_coder, self.turn.in_project = True, self._project is not None
         return self._coder.name
 
     def _converse(self) -> str | None:
@@ -95,7 +95,7 @@ class CoderRun(Run):
     def _build(self, project: Path) -> bool:
         """Drive the agent in a project, and record what changes there as this turn."""
         turn, folder = self.turn, tracked_project(project)
-        start, turn.in_project = folder.sync().number, True
+        start = folder.sync().number
         self.design.coder.entered.emit(project)
         folder.working = Step("agent", turn.id, turn.request[:200])
         try:

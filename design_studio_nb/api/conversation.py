@@ -103,11 +103,12 @@ class Conversation(Operations):
             raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
         return Run(self.design, "Apply the saved edit requests.", None, queue=True, parked=parked)
 
-    @operation("turns", "edit")
-    def turns(self, limit: Annotated[int, Field(ge=1, le=200)] = 30, before: str | None = None) -> list[TurnInfo]:
-        """List the latest turns of the chat, oldest first. `before` is a turn's id."""
-        turns = {turn.id: self._settled(turn) for turn in islice(self.stored.turns(before), limit)}
-        turns |= {run.turn.id: run.turn for run in list(self.runs) if before is None}
+    def turns(self, limit: int = 30, before: str | None = None, in_project: bool = True) -> list[TurnInfo]:
+        """The latest turns, oldest first. `before` is a turn's id. `in_project` includes those in the target."""
+        stored = (turn for turn in self.stored.turns(before) if in_project or not turn.in_project)
+        turns = {turn.id: self._settled(turn) for turn in islice(stored, limit)}
+        live = [run.turn for run in list(self.runs) if before is None]
+        turns |= {turn.id: turn for turn in live if in_project or not turn.in_project}
         return [self.describe(turn) for _, turn in sorted(turns.items())]
 
     def describe(self, turn: Turn) -> TurnInfo:
@@ -173,3 +174,19 @@ class Conversation(Operations):
             lock.release()
         error = "The kernel stopped during this turn. The files that it finished are kept."
         return replace(turn, status="failed", error=error, files=self.touched(turn))
+
+
+class SeenChat(Operations):
+    """The chat as one caller may see it. A turn in the target holds its code and commands, which are for a host."""
+
+    def __init__(self, chat: Conversation, host: bool) -> None:
+        self._chat, self._host = chat, host
+
+    @classmethod
+    def of(cls, scope: Scope) -> "SeenChat":
+        return cls(scope.design.chat, scope.access == "host")
+
+    @operation("turns", "edit")
+    def turns(self, limit: Annotated[int, Field(ge=1, le=200)] = 30, before: str | None = None) -> list[TurnInfo]:
+        """List the latest turns of the chat, oldest first. `before` is a turn's id."""
+        return self._chat.turns(limit, before, self._host)

@@ -29,12 +29,12 @@ class PastTurns(Operations):
     >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace = workspace
+    def __init__(self, workspace: "Workspace", host: bool = True) -> None:
+        self._workspace, self._host = workspace, host
 
     @classmethod
     def of(cls, scope: Scope) -> "PastTurns":
-        return scope.workspace.conversations
+        return cls(scope.workspace, scope.access == "host")
 
     @operation("conversations", "edit", slow=True)
     def search(
@@ -54,7 +54,9 @@ class PastTurns(Operations):
         with suppress(StudioError):  # One damaged design must not hide the others' chats.
             design = self._workspace[slug]
             title = design.title
-            yield from (PastTurn(slug, title, turn) for turn in design.chat.stored.turns(before))
+            for turn in design.chat.stored.turns(before):
+                if self._host or not turn.in_project:
+                    yield PastTurn(slug, title, turn)
 
 
 def _mentions(turn: Turn, words: list[str]) -> bool:

@@ -8,6 +8,7 @@ from design_studio_nb import InvalidInputError, UnavailableError, settings
 from design_studio_nb.agent.coder import process
 from design_studio_nb.api.operations import table
 from design_studio_nb.api.project import tracked_project
+from design_studio_nb.api.session.session import Session
 from tests.support.coders import UNRULY
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
@@ -147,6 +148,20 @@ def test_without_a_coding_agent_our_own_implements_the_design(design, terminal, 
     folder = tracked_project(target)
     assert sorted(folder.listing(folder.journal.head())) == ["built.html", "src/main.js", "src/page.html"]
     assert design.stamp == stamp
+
+
+@pytest.mark.parametrize(("access", "sees"), [("host", True), ("edit", False)])
+def test_only_a_host_sees_a_turn_in_the_target(ws, design, target, model, access, sees):
+    events = []
+    session = Session(ws, access, events.append)
+    session.open(design.slug)
+    model.play(say("The till is in src/till.js."))
+    design.coder.implement().wait(30)
+    assert ("till.js" in repr(events)) == sees
+    session.call("hello", {})
+    for seen in (events, session.call("turns", {}), session.call("conversations", {})):
+        assert ("till.js" in repr(seen)) == sees
+    session.close()
 
 
 def test_cancelling_our_agents_turn_ends_its_command(design, terminal, target, model, unasked):

@@ -9,7 +9,7 @@ from ...agent.providers import configured
 from ...agent.turn import Turn
 from ...store.paths import is_public
 from ..attachments import design_images
-from ..conversation import Draft, TurnInfo
+from ..conversation import Draft, SeenChat, TurnInfo
 from ..design import Design
 from ..edit_request import check_request
 from ..models import ModelStatus
@@ -65,7 +65,8 @@ class Chatting(Part):
     def greet(self) -> None:
         if self.session.may("turns"):
             design, self._draft = self.session.design, Draft("", "")
-            self.session.send(ChatLoaded(design.chat.turns() if design else [], self.session.workspace.models.status()))
+            turns = SeenChat.of(self.session.scope).turns() if design else []
+            self.session.send(ChatLoaded(turns, self.session.workspace.models.status()))
             self._send_parked()
 
     @operation("send", "edit", writes=True, via=WIDGET)
@@ -99,7 +100,8 @@ class Chatting(Part):
         self.session.scope.design.edit_request.save(request, self.session.part(Picking).current())
 
     def _send_turn(self, turn: Turn) -> None:
-        self.session.send(TurnChanged(self.session.scope.design.chat.describe(turn)))
+        if not turn.in_project or self.session.scope.access == "host":
+            self.session.send(TurnChanged(self.session.scope.design.chat.describe(turn)))
         if turn.status != "running":
             self.session.refresh()
 
