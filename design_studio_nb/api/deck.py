@@ -9,7 +9,7 @@ from ..agent.deck.cards import Cards, KnowledgeEntry, PromptEntry, RegexScript, 
 from ..agent.deck.file import DeckFile, DeckState
 from ..agent.deck.lorebook import read_lorebook
 from ..agent.deck.patterns import Matcher
-from ..disk import given_path, replace_file
+from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..store.documents import checked, read_document
 from . import display
@@ -156,7 +156,11 @@ class Deck(Operations):
             if not (state := self.state()).problem:
                 raise ConflictError("The deck file is in force, so there is nothing to set aside.")
             aside = self.path.with_name(f"deck.{state.version[:8]}.json")
-            replace_file(aside, self.path.read_bytes())
+            with disk_errors("set the deck aside"):
+                if self.path.is_symlink():  # A clone's link may lead to a private file, which must not be copied in.
+                    self.path.replace(aside)
+                else:
+                    replace_file(aside, self.path.read_bytes())
             self._file.write(state.cards)
             return aside.name
 

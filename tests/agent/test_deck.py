@@ -251,3 +251,10 @@ def test_a_cloned_deck_is_not_in_force_until_it_is_accepted(ws, design, model, t
     clone.deck.accept()
     clone["shop"].ask("Go").wait()
     assert list(map(facts, model.requests)) == [[], ["FACT theirs"]]
+
+
+def test_setting_a_linked_deck_aside_copies_nothing_into_the_workspace(ws, design, tmp_path):
+    (private := tmp_path / "private").write_text("made-up secret")
+    ws.deck.path.symlink_to(private)
+    assert ws.deck.path.with_name(ws.deck.set_aside()).is_symlink()
+    assert (ws.deck.problem, private.read_text()) == (None, "made-up secret")
