@@ -1,7 +1,7 @@
 """One binding, and what a page is told of it."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InvalidInputError
@@ -73,7 +73,9 @@ class Bound:
     def first(self, count: int) -> Result | None:
         """Its first rows, or None for a figure."""
         from .engine import whole
+        from .frames import own_order
 
         if self.frame is not None:
-            return whole(self.frame.head(count), self.shape.columns)
+            orders = {column: order for column in self.shape.columns if (order := own_order(self.frame[column]))}
+            return replace(whole(self.frame.head(count), self.shape.columns), orders=orders)
         return self.table and Result(self.table.columns, self.table.rows[:count], min(count, self.table.total))

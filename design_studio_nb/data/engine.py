@@ -2,13 +2,14 @@
 
 import operator
 from collections.abc import Callable
-from datetime import datetime
+from datetime import date, datetime, time
 from functools import reduce
 from typing import Any
 
 import narwhals as nw
 
 from ..errors import InvalidInputError, StudioError
+from .frames import check_plain_names, own_order
 from .query import MAX_ROWS, Columns, Plan, plan
 from .shape import ColumnType
 from .wire import Result, encode
@@ -23,6 +24,7 @@ Frame = nw.DataFrame[Any]
 
 def run(frame: Frame, columns: Columns, name: str, query: object) -> Result:
     checked = plan(query, columns, name)
+    check_plain_names(frame, checked.measures, f"The query of {name}")
     try:
         return _run(frame, checked, name)
     except StudioError:
@@ -62,11 +64,16 @@ def _run(frame: Frame, query: Plan, name: str) -> Result:
     found = whole(shown, query.columns)
     if sum(len(cell) for row in found.rows for cell in row if isinstance(cell, str)) > MAX_CHARACTERS:
         raise InvalidInputError(f"This query of {name} gives too much text. Lower its limit, or select fewer columns.")
-    return Result(found.columns, found.rows, total, page, pages)
+    orders = {
+        column: list(filter(set(shown[column].to_list()).__contains__, order))
+        for column in query.groups
+        if (order := own_order(frame[column]))
+    }
+    return Result(found.columns, found.rows, total, page, pages, orders)
 
 
 def _present(series: nw.Series[Any]) -> nw.Series[Any]:
-    """NaN counts as missing in every library, as it does in pandas. Only ordered categories keep their own order."""
+    """NaN counts as missing in every library, as it does in pandas. Categories with no own order sort as text."""
     if series.implementation.is_pandas_like():
         return series
     if series.dtype.is_float():
@@ -75,6 +82,11 @@ def _present(series: nw.Series[Any]) -> nw.Series[Any]:
 
 
 def _mask(series: nw.Series[Any], name: str, value: Any) -> nw.Series[Any]:
+    if name in ("lt", "le", "gt", "ge") and (order := own_order(series)):
+        if value not in order:
+            raise InvalidInputError(f"{series.name} has its own order, and the value for {name} is not in it.")
+        holds, bound = getattr(operator, name), order.index(value)
+        return _mask(series, "in", [item for position, item in enumerate(order) if holds(position, bound)])
     series = _present(series)
     by_code = series.implementation.is_pandas_like() and name in ("eq", "ne", "in")
     if series.dtype in (nw.Categorical, nw.Enum) and not by_code:
@@ -82,7 +94,7 @@ def _mask(series: nw.Series[Any], name: str, value: Any) -> nw.Series[Any]:
     if name == "ne":
         return ~_mask(series, "eq", value)
     if name == "in":
-        if series.dtype in (nw.String, nw.Categorical) and None not in value and value:
+        if series.dtype in (nw.String, nw.Categorical, nw.Enum) and None not in value and value:
             return series.is_in(value).fill_null(False)
         return reduce(operator.or_, (_mask(series, "eq", item) for item in value), series.is_null() & False)
     if value is None:
@@ -92,6 +104,8 @@ def _mask(series: nw.Series[Any], name: str, value: Any) -> nw.Series[Any]:
     else:
         if isinstance(value, datetime):
             series, value = _on_one_clock(series, value)
+        elif isinstance(value, date) and series.dtype == nw.Datetime:
+            series, value = series.dt.replace_time_zone(None).dt.truncate("1d"), datetime.combine(value, time())
         elif isinstance(value, bool):
             series, value = series.cast(nw.Int8), int(value)
         elif series.dtype.is_integer() and series.dtype not in (nw.Int64, nw.UInt64):
@@ -146,7 +160,7 @@ def _grouped(frame: Frame, query: Plan, name: str) -> Frame:
 
 def _measurable(series: nw.Series[Any], function: str) -> nw.Series[Any]:
     if series.dtype in (nw.Categorical, nw.Enum) and function in ("min", "max"):
-        return series.cast(nw.String)
+        return series.cast(nw.Enum(order) if (order := own_order(series)) else nw.String)
     if function == "mean":
         return series.cast(nw.Float64)
     if function == "sum" and series.dtype not in (nw.Int64, nw.UInt64, nw.Float64, nw.Decimal):

@@ -1,6 +1,7 @@
 """Takes in plain values. Each becomes a small table, so that pages, stand-ins and contracts treat all data alike."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
@@ -39,6 +40,7 @@ def as_table(given: Any, name: str) -> tuple[Shape, Result]:
     elif isinstance(given, Mapping) and not _is_record(given):
         # Keys such as customers' names are data, and so must not become part of the schema.
         columns = {"key": list(given), "value": list(given.values())}
+        name += " (a table of key and value, since its keys are not field_names)"
     elif isinstance(given, Mapping) and _are_columns(lists := [_plain(item) for item in given.values()]):
         columns = dict(zip(given, lists, strict=True))
     else:
@@ -46,7 +48,7 @@ def as_table(given: Any, name: str) -> tuple[Shape, Result]:
         single, columns = True, {key: [value] for key, value in fields}
     if sum(map(len, columns.values())) > MAX_CELLS:
         raise InvalidInputError(f"{name} has more than {MAX_CELLS:,} values. Bind it as a pandas or polars frame.")
-    columns = {key: [_plain(value) for value in values] for key, values in columns.items()}
+    columns = {key: _gaps_as_none([_plain(value) for value in values]) for key, values in columns.items()}
     types = {key: _type(values, name if key == "value" else f"{name}.{key}") for key, values in columns.items()}
     cells = [[_cell(value, types[key]) for value in values] for key, values in columns.items()]
     rows = [list(row) for row in zip(*cells, strict=True)]
@@ -60,6 +62,13 @@ def _plain(value: Any) -> Any:
     if type(value).__module__ != "numpy":
         return value
     return (value.astype("datetime64[us]") if value.dtype.kind == "M" else value).tolist()
+
+
+def _gaps_as_none(values: list[Any]) -> list[Any]:
+    """NaN is how pandas leaves a gap among values that are not numbers, as in `to_dict("records")`."""
+    cleared = [None if isinstance(value, float) and math.isnan(value) else value for value in values]
+    numbers = all(value is None or (isinstance(value, Real) and not isinstance(value, bool)) for value in cleared)
+    return values if numbers else cleared
 
 
 def _is_record(given: Mapping[Any, Any]) -> bool:

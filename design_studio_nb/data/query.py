@@ -115,7 +115,8 @@ def _literal(value: object, kind: ColumnType) -> Any:
     if kind == "boolean":
         return bool(["false", "true"].index(text.lower()))
     if kind in ("date", "datetime"):
-        return date.fromisoformat(text) if kind == "date" else datetime.fromisoformat(text)
+        whole_day = kind == "date" or len(text) <= len("2026-03-28")
+        return date.fromisoformat(text) if whole_day else datetime.fromisoformat(text)
     if not (number := Decimal(text)).is_finite():
         raise ValueError
     if kind == "integer" and number.adjusted() < 20 and number == int(number):

@@ -19,6 +19,8 @@ class Result:
     total: int
     page: int = 1
     pages: int = 1
+    orders: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    """The categories of text columns whose order is not the alphabet's."""
     names: list[str] = field(init=False)
     """The order of a row's cells, which a JavaScript object would not keep."""
 

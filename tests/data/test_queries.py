@@ -117,6 +117,47 @@ def test_what_pandas_users_expect():
     assert rows(pd.DataFrame({"bin": pd.cut([1], [0, 2]), "l": [[1]]})) == [["(0, 2]", "[1]"]]
 
 
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_a_date_means_its_whole_day_on_the_columns_clock(library):
+    times = pd.to_datetime(["2026-03-28 23:59", "2026-03-29 00:00", "2026-03-29 23:30", "2026-03-30 00:00"])
+    table = LIBRARIES[library](pa.table({"at": times.tz_localize("Europe/Oslo"), "n": range(4)}))
+    for test, expected in {"lt": [0], "le": [0, 1, 2], "eq": [1, 2], "gt": [3]}.items():
+        assert [n for _, n in rows(table, where={"at": {test: "2026-03-29"}})] == expected
+
+
+ORDER, LEVELS = ["low", "mid", "high"], ["high", None, "low", "mid"]
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        pd.Categorical(LEVELS, ORDER, ordered=True),
+        pd.Categorical(LEVELS, ORDER),
+        pl.Series(LEVELS, dtype=pl.Enum(ORDER)),
+    ],
+)
+def test_categories_compare_in_their_own_order(levels):
+    assert rows(levels, where={"value": {"ge": "mid"}}, sort=["value"]) == [["mid"], ["high"]]
+    assert rows(levels, measures={"a": "min(value)", "b": "max(value)"}) == [["low", "high"]]
+    assert rows(levels, where={"value": {"lt": "low"}}, measures={"a": "min(value)"}) == [[None]]
+    assert rows(levels, group=["value"], measures={"a": "max(value)"})[2:] == [["high", "high"], [None, None]]
+    with pytest.raises(InvalidInputError, match="own order"):
+        rows(levels, where={"value": {"ge": "m"}})
+
+
+def test_categories_of_numbers_are_numbers():
+    frame = pd.DataFrame({"n": pd.Categorical([10, 2, None])})
+    for table in (frame, pa.table(frame)):
+        assert rows(table, where={"n": {"gt": 2}}) == rows(table, measures={"n": "max(n)"}) == [[10]]
+        assert rows(table, sort=["n"]) == [[2], [10], [None]]
+
+
+def test_what_pandas_methods_return_can_be_bound():
+    names = pd.Series(["a", np.nan, "a"], dtype="category")
+    assert rows(names.unique()) == rows(pd.Index(names[:2])) == [["a"], [None]]
+    assert Bound.of(names.to_frame("k").to_dict("records"), "t").table.rows == [["a"], [None], ["a"]]
+
+
 @pytest.mark.parametrize(
     ("data", "query", "cause"),
     [
@@ -124,6 +165,9 @@ def test_what_pandas_users_expect():
         (pd.DataFrame([[1, 2]], columns=["a", "a"]), {}, "more than one column named 'a'"),
         (pd.DataFrame({"a": [1, "x"]}), {}, "t.a mixes int and str"),
         ([{"a": 1}, {"a": "x"}], {}, "t.a mixes integer and text"),
+        (pl.DataFrame({"*": [1]}), {}, "reads as a pattern"),
+        (pl.DataFrame({"a": [1]}), {"measures": {"^a$": "sum(a)"}}, "reads as a pattern"),
+        ({"Total": 1, "Top": "x"}, {}, "keys are not field_names"),
         (pl.LazyFrame({"a": [1]}), {}, "collect"),
         (pd.DataFrame({"price": [1]}), {"sort": ["prize"]}, "no column 'prize'. Did you mean 'price'"),
         (pd.DataFrame({"a": [1]}), {"where": {"a": "x"}}, "t.a is integer"),

@@ -81,6 +81,15 @@ def test_text_made_by_script_goes_to_the_agent(screen, adopt):
     assert len(design.history) == 1
 
 
+def test_asking_about_bound_text_does_not_quote_it(screen, adopt):
+    design = adopt({"index.html": '<h1 data-nb-value="customer">Name</h1>'})
+    design.bind(customer="Ann Lee")
+    expect(screen.show(design).preview.locator("h1")).to_have_text("Ann Lee")
+    double_click(screen, "h1", x=0.02)
+    screen.button("Ask the agent").click()
+    expect(screen.ui.get_by_role("textbox", name="Describe the change")).to_have_value("Change the text “…” to ")
+
+
 def test_the_three_scopes_win_at_the_current_viewport(screen, site):
     screen.show(site).button("Inspect").click()
     screen.studio.viewport = "phone"

@@ -35,7 +35,7 @@ export function put(element: HTMLElement, { target }: Slot, value: Cell): void {
     throw new Error(
       `data-nb-set cannot set "${target}". It sets --properties, data-*, title, alt, value and aria-label.`,
     );
-  } else if (value === null) {
+  } else if (isMissing(value)) {
     element.removeAttribute(target);
   } else {
     element.setAttribute(target, String(value));

@@ -25,6 +25,8 @@ const UNITS: Record<string, string | undefined> = {
   hour: "utcyearmonthdatehours",
 };
 const DEFAULT_HEIGHT = 280;
+// Vega-Lite compiles an order into one nested expression.
+const MAX_ORDERED = 100;
 const libraries = new Map<string, Promise<unknown>>();
 const drawn = new WeakMap<HTMLElement, () => void>();
 
@@ -61,7 +63,7 @@ function merged(base: unknown, over: unknown): unknown {
   return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merged(base[key], over[key])]));
 }
 
-function specOf(element: HTMLElement, { columns, rows }: Result, query: Query): Spec {
+function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: Query): Spec {
   const { nbMark = "bar", nbX, nbY, nbColor, nbSpec } = element.dataset;
   if (!MARKS[nbMark]) throw new Error(`"${nbMark}" is no mark. Use ${Object.keys(MARKS).join(", ")}.`);
   const channel = (name: string | undefined, nominal = false) => {
@@ -76,7 +78,8 @@ function specOf(element: HTMLElement, { columns, rows }: Result, query: Query): 
       return { ...field, timeUnit, ...(nominal ? { type: "ordinal" } : { type: "temporal", scale: { type: "utc" } }) };
     }
     if (isNumeric(columns[name]) && !nominal) return { ...field, type: "quantitative" };
-    return { ...field, type: "nominal", ...(query.sort?.length && { sort: null }) };
+    const own = Object.hasOwn(orders, name) ? orders[name]?.slice(0, MAX_ORDERED) : undefined;
+    return { ...field, type: "nominal", sort: query.sort?.length ? null : own };
   };
   const categories = nbMark === "bar" && [nbX, nbY].every((name) => isNumeric(columns[name ?? ""]));
   const channels =

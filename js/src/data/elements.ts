@@ -3,7 +3,7 @@ import { put, type Slot, slotsOf } from "./cells";
 import { clear, drawChart, drawFigure } from "./charts";
 import { CALL, type Query } from "./engine";
 import { Rehearsed, type Result, type Store } from "./store";
-import { MISSING } from "./values";
+import { isMissing, MISSING } from "./values";
 
 type State = "loading" | "error" | "empty" | "ready";
 interface Part {
@@ -33,6 +33,9 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
       if (!name) throw new Error(`"${slot.reference}" names a column of a row, but is inside no data-nb-rows.`);
       const counts = !column && (call === "count" || call === "pages");
       const grouped = Boolean(query.group ?? query.measures);
+      if (call && !counts && grouped) {
+        throw new Error(`"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`);
+      }
       const first = Object.keys((await store.offer(name)).shape.columns).slice(0, 1);
       const wanted = column ?? "value";
       const asked = counts
@@ -44,7 +47,7 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
       const value = counts ? (call === "count" ? total : pages) : (rows[0]?.[wanted] ?? null);
       if (current()) put(element, slot, value);
       setOrigin(element, name, column, query);
-      return counts || !call ? total > 0 : value !== null;
+      return counts || !call ? total > 0 : !isMissing(value);
     },
     blank(state) {
       if (slot.target === undefined) element.textContent = state === "loading" ? "…" : MISSING;

@@ -19,10 +19,19 @@ interface Rows {
   /** The columns' names, in the order of a row's cells. */
   order: string[];
   rows: Cell[][];
+  orders: Table["orders"];
+}
+
+interface Column {
+  type: ColumnType;
+  /** Its categories, if they have an order of their own. */
+  own?: string[];
+  of(row: Cell[]): Cell;
 }
 
 export const CALL = /^(\w+)\((.*)\)$/s;
 const MAX_ROWS = 5000;
+const DATE_LENGTH = "2026-03-28".length;
 const KEYS = ["where", "group", "measures", "select", "sort", "limit", "page"];
 const PERIODS: Record<string, [number, string] | undefined> = {
   year: [4, "-01-01"],
@@ -40,28 +49,43 @@ const COMPARISONS: Record<string, ((a: Rank, b: Rank) => boolean) | undefined> =
   contains: (a, b) => String(a).toLowerCase().includes(String(b).toLowerCase()),
 };
 
-function column(from: Rows, name: string): { type: ColumnType; of(row: Cell[]): Cell } {
+function column(from: Rows, name: string): Column {
   const position = from.order.indexOf(name);
   if (position < 0) {
     throw new Error(`${from.name} has no column "${name}". Its columns include ${from.order.slice(0, 12).join(", ")}.`);
   }
-  return { type: from.columns[name] as ColumnType, of: (row) => row[position] ?? null };
+  const own = Object.hasOwn(from.orders, name) ? from.orders[name] : undefined;
+  return { type: from.columns[name] as ColumnType, own, of: (row) => row[position] ?? null };
 }
 
-function test(type: ColumnType, operator: string, value: unknown, subject: string): (cell: Cell) => boolean {
+function ranker({ type, own }: Column): (cell: Cell) => Rank {
+  const positions = new Map(own?.map((item, position) => [item, position]));
+  return (cell) => (own ? (positions.get(String(cell)) ?? -1) : rank(cell, type));
+}
+
+function test(tested: Column, operator: string, value: unknown, subject: string): (cell: Cell) => boolean {
+  const { type, own } = tested;
   if (operator === "ne" || (operator === "in" && Array.isArray(value))) {
-    const tests = [value].flat().map((item) => test(type, "eq", item, subject));
+    const tests = [value].flat().map((item) => test(tested, "eq", item, subject));
     return (cell) => tests.some((holds) => holds(cell)) === (operator === "in");
   }
   const compare = COMPARISONS[operator];
   if (!compare) throw new Error(`"${operator}" is no comparison here. Use eq, ne, lt, le, gt, ge, in or contains.`);
   if (operator === "contains" && type !== "text") throw new Error(`contains needs text, and ${subject} is ${type}.`);
   if (value === null && operator === "eq") return isMissing;
+  if (own && operator !== "eq" && operator !== "contains") {
+    const position = ranker(tested);
+    const bound = position(value as Cell);
+    if (bound === -1) throw new Error(`${subject} has its own order, and the value for ${operator} is not in it.`);
+    return (cell) => !isMissing(cell) && compare(position(cell), bound);
+  }
   try {
     const wanted = rank(value as Cell, type);
     if (value === null || typeof value === "object" || Number.isNaN(wanted)) throw new TypeError();
     const onWall = type === "datetime" && !hasOffset(String(value));
-    return (cell) => !isMissing(cell) && compare(rank(onWall ? wallClock(String(cell)) : cell, type), wanted);
+    const end = String(value).length <= DATE_LENGTH ? DATE_LENGTH : undefined;
+    const seen = (cell: Cell) => (onWall ? wallClock(String(cell)).slice(0, end) : cell);
+    return (cell) => !isMissing(cell) && compare(rank(seen(cell), type), wanted);
   } catch {
     throw new Error(`${subject} is ${type}, and the value for ${operator} is not.`);
   }
@@ -70,11 +94,11 @@ function test(type: ColumnType, operator: string, value: unknown, subject: strin
 function filtered(from: Rows, where: Record<string, unknown>, lenient: boolean): Cell[][] {
   let rows = from.rows;
   for (const [name, given] of Object.entries(where)) {
-    const { type, of } = column(from, name);
+    const tested = column(from, name);
     const tests = Array.isArray(given) ? { in: given } : given && typeof given === "object" ? given : { eq: given };
     for (const [operator, value] of Object.entries(tests)) {
-      const holds = test(type, operator, value, `${from.name}.${name}`);
-      const kept = rows.filter((row) => holds(of(row)));
+      const holds = test(tested, operator, value, `${from.name}.${name}`);
+      const kept = rows.filter((row) => holds(tested.of(row)));
       if (kept.length || !lenient) rows = kept;
     }
   }
@@ -90,33 +114,35 @@ function sum(values: Cell[], type: ColumnType): Cell {
   return (total < 0n ? "-" : "") + (places ? `${digits.slice(0, -places)}.${digits.slice(-places)}` : digits);
 }
 
-function measure(from: Rows, text: string): { type: ColumnType; of(rows: Cell[][]): Cell } {
+function measure(from: Rows, text: string): Omit<Column, "of"> & { of(rows: Cell[][]): Cell } {
   if (text === "count()") return { type: "integer", of: (rows) => rows.length };
   const [, name = "", source = ""] = String(text).match(CALL) ?? [];
-  const extreme = (values: Cell[], sign: number) =>
-    values.reduce<Cell>((best, item) => (best === null || order(item, best, type) === sign ? item : best), null);
+  const extreme = (values: Cell[], beats: (a: Rank, b: Rank) => boolean) =>
+    values.reduce<Cell>((best, item) => (best === null || beats(ranked(item), ranked(best)) ? item : best), null);
   const functions: Record<string, ((values: Cell[]) => Cell) | undefined> = {
     sum: (values) => sum(values, type),
     mean: (values) => (values.length ? Number(sum(values, type)) / values.length : null),
-    min: (values) => extreme(values, -1),
-    max: (values) => extreme(values, 1),
+    min: (values) => extreme(values, (a, b) => a < b),
+    max: (values) => extreme(values, (a, b) => a > b),
     count: (values) => values.length,
-    distinct: (values) => new Set(values.map((item) => rank(item, type))).size,
+    distinct: (values) => new Set(values.map(ranked)).size,
   };
   const reduce = functions[name];
   if (!reduce) throw new Error(`"${text}" is no measure. Write sum, mean, min, max, count or distinct(column).`);
-  const { type, of } = column(from, source);
+  const { type, own, of } = column(from, source);
+  const ranked = ranker({ type, own, of });
   if ((name === "sum" || name === "mean") && !isNumeric(type) && type !== "boolean") {
     throw new Error(`${name} needs numbers, and ${from.name}.${source} is ${type}. Use count or distinct.`);
   }
   const counts = name === "count" || name === "distinct" || (name === "sum" && type === "boolean");
   return {
     type: counts ? "integer" : name === "mean" ? "number" : type,
+    own: counts ? undefined : own,
     of: (rows) => reduce(rows.map(of).filter((item) => !isMissing(item))),
   };
 }
 
-function groupKey(from: Rows, text: string): { name: string } & ReturnType<typeof column> {
+function groupKey(from: Rows, text: string): { name: string } & Column {
   const [, unit = "", name = ""] = (!from.order.includes(text) && text.match(CALL)) || [];
   const period = PERIODS[unit];
   if (!period) return { name: text, ...column(from, text) };
@@ -139,22 +165,19 @@ function grouped(from: Rows, { group = [], measures = {} }: Query): Rows {
     name: `The grouped ${from.name}`,
     columns: Object.fromEntries(all.map(({ name, type }) => [name, type])),
     order: all.map(({ name }) => name),
+    orders: Object.fromEntries(all.flatMap(({ name, own }) => (own ? [[name, own]] : []))),
     rows: groups.map((rows) => [...cells(rows[0] ?? []), ...totals.map(({ of }) => of(rows))]),
   };
-}
-
-function order(a: Cell, b: Cell, type: ColumnType): number {
-  const [first, second] = [rank(a, type), rank(b, type)];
-  return first < second ? -1 : first > second ? 1 : 0;
 }
 
 function sorted(from: Rows, sort: string[]): Cell[][] {
   const keys = sort.map((key) => {
     const descending = !from.order.includes(key) && key.startsWith("-");
-    return { sign: descending ? -1 : 1, ...column(from, descending ? key.slice(1) : key) };
+    const found = column(from, descending ? key.slice(1) : key);
+    return { sign: descending ? -1 : 1, of: found.of, ranked: ranker(found) };
   });
   if (!keys.length) return from.rows;
-  const ranks = (row: Cell[]) => keys.map(({ of, type }) => (isMissing(of(row)) ? null : rank(of(row), type)));
+  const ranks = (row: Cell[]) => keys.map(({ of, ranked }) => (isMissing(of(row)) ? null : ranked(of(row))));
   const ranked = from.rows.map((row) => ({ row, ranks: ranks(row) }));
   ranked.sort((a, b) => {
     for (const [position, { sign }] of keys.entries()) {
@@ -177,7 +200,7 @@ export function run(name: string, table: Table, query: Query, lenient = false): 
         `group, select and sort are lists, and limit is from 1 to ${MAX_ROWS}.`,
     );
   }
-  const all: Rows = { name, columns: table.columns, order: table.names, rows: table.rows };
+  const all: Rows = { name, columns: table.columns, order: table.names, rows: table.rows, orders: table.orders };
   const kept = { ...all, rows: filtered(all, query.where ?? {}, lenient) };
   const groups = query.group ?? [];
   const made = groups.length || Object.keys(query.measures ?? {}).length ? grouped(kept, query) : kept;
@@ -195,5 +218,6 @@ export function run(name: string, table: Table, query: Query, lenient = false): 
     total,
     page,
     pages,
+    orders: made.orders,
   };
 }

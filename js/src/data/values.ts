@@ -75,6 +75,6 @@ function formatter(pattern: string): (value: Cell) => string {
 
 export function format(value: Cell | undefined, pattern?: string): string {
   if (pattern && !formatters.has(pattern)) formatters.set(pattern, formatter(pattern));
-  if (value === null || value === undefined) return MISSING;
+  if (value === undefined || isMissing(value)) return MISSING;
   return formatters.get(pattern ?? "")?.(value) ?? String(value);
 }

@@ -13,6 +13,8 @@ export interface Table {
   total: number;
   page: number;
   pages: number;
+  /** The categories of text columns whose order is not the alphabet's. */
+  orders: Record<string, string[]>;
 }
 
 export interface Figure {

@@ -3,6 +3,7 @@ import "./inplace.css";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { TextRun } from "../../../frame/features/trying";
+import { sealed } from "../../../protocol/data";
 import { fill, useStudio } from "../../kit";
 import { text } from "../../text/edit";
 import type { Hand } from "./state";
@@ -121,7 +122,9 @@ export default function InPlace({ hand }: { hand: Hand }) {
     }
     const ask = () => {
       studio.selecting.value = true;
-      hand.picker.typed.value = fill(text.request, { text: collapsed(String(shown?.text)).slice(0, 200) });
+      // What a page with real rows shows must not reach a model.
+      const quoted = sealed(studio.view.value?.grant) ? "…" : collapsed(String(shown?.text)).slice(0, 200);
+      hand.picker.typed.value = fill(text.request, { text: quoted });
       hand.picker.editing.value++;
     };
     studio.toast(shown ? { text: text.byScript, action: { label: text.askAgent, run: ask } } : { text: text.noText });
