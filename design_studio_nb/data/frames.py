@@ -42,7 +42,9 @@ def as_frame(given: Any, name: str) -> nw.DataFrame[Any] | None:
 def check_plain_names(frame: nw.DataFrame[Any], columns: Iterable[str], owner: str) -> None:
     for column in columns if frame.implementation.is_polars() else ():
         if column == "*" or (column.startswith("^") and column.endswith("$")):
-            raise InvalidInputError(f"{owner} has a column {column[:80]!r}, which polars reads as a pattern. Rename it.")
+            raise InvalidInputError(
+                f"{owner} has a column {column[:80]!r}, which polars reads as a pattern. Rename it."
+            )
 
 
 def own_order(series: nw.Series[Any]) -> list[str] | None:

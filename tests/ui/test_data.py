@@ -131,7 +131,7 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
     page = """<!doctype html><b data-nb-value="max(t.level)"></b>
     <p data-nb-rows="t" data-nb-query='{"where":{"level":{"ge":"mid"}},"sort":["level"]}'
        data-nb-value=".price" data-nb-format="currency:EUR"></p>
-    <div data-nb-chart="t" data-nb-x="level" data-nb-y="n"
+    <div data-nb-chart="t" data-nb-x="level" data-nb-y="n" data-nb-format="percent"
          data-nb-query='{"group":["level"],"measures":{"n":"count()"}}'></div>"""
     design, levels = adopt({"index.html": page}), pd.Categorical(["high", "low", "mid"], ["low", "mid", "high"], True)
     design.bind(t=pd.DataFrame({"level": levels, "price": [None, 1, 2.5]}))
@@ -139,7 +139,10 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
     frame = screen.page.frame_locator("iframe")
     expect(frame.locator("b")).to_have_text("high")
     expect(frame.locator("p")).to_have_text(["€2.50", "\N{EN DASH}"])
-    expect(frame.locator(".role-axis-label").filter(has_text="low").locator("text")).to_have_text(list(levels.categories))
+    expect(frame.locator(".role-axis-label").filter(has_text="low").locator("text")).to_have_text(
+        list(levels.categories)
+    )
+    expect(frame.locator("svg")).to_contain_text("100%")
 
     # A page's query string ends up in the text of the loader's blank page.
     query = "?%22%3E%3Cscript%3Ewindow.injected=true%3C/script%3E"

@@ -1,17 +1,21 @@
 // The chart library, in the look of the page's tokens. Colours stay variables, so a change of style needs no redraw.
-import { parse, View } from "vega";
+import { expressionFunction, parse, View } from "vega";
 import { type Config, compile, type TopLevelSpec } from "vega-lite";
+import { format } from "../data/values";
 
-const FALLBACKS = ["--accent", "--info", "--ok", "--warn", "--err", "--muted"];
-const SERIES = FALLBACKS.map((name, index) => `var(--chart-${index + 1}, var(${name}, currentColor))`);
+const FALLBACKS = ["accent, #4c78a8", "info, #72b7b2", "ok, #54a24b", "warn, #f58518", "err, #e45756", "muted, #999"];
+const SERIES = FALLBACKS.map((fallback, index) => `var(--chart-${index + 1}, var(--${fallback}))`);
 const MUTED = "var(--muted, currentColor)";
 const LINE = "var(--border, #8884)";
 const COMPOUND = ["facet", "concat", "hconcat", "vconcat", "repeat"];
+
+expressionFunction("pageFormat", format);
 
 function theme(box: HTMLElement): Config {
   const words = { labelColor: MUTED, titleColor: MUTED, labelFontSize: 12, titleFontSize: 12 };
   return {
     aria: false,
+    customFormatTypes: true,
     background: "transparent",
     font: getComputedStyle(box).fontFamily,
     view: { stroke: null },

@@ -3,7 +3,7 @@ import type { draw } from "../charts/main";
 import type { Figure, Host } from "../protocol/data";
 import { CALL, type Query } from "./engine";
 import type { Result } from "./store";
-import { isNumeric, isTemporal, milliseconds, wallClock } from "./values";
+import { format, isNumeric, isTemporal, milliseconds, wallClock } from "./values";
 
 type Spec = Record<string, unknown>;
 interface Plotly {
@@ -64,8 +64,9 @@ function merged(base: unknown, over: unknown): unknown {
 }
 
 function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: Query): Spec {
-  const { nbMark = "bar", nbX, nbY, nbColor, nbSpec } = element.dataset;
+  const { nbMark = "bar", nbX, nbY, nbColor, nbSpec, nbFormat } = element.dataset;
   if (!MARKS[nbMark]) throw new Error(`"${nbMark}" is no mark. Use ${Object.keys(MARKS).join(", ")}.`);
+  format(null, nbFormat); // Refuses an unknown format here, where the page hears of it.
   const channel = (name: string | undefined, nominal = false) => {
     if (name === undefined) return undefined;
     if (!Object.hasOwn(columns, name)) {
@@ -75,9 +76,19 @@ function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: 
     if (isTemporal(columns[name])) {
       const period = query.group?.map((key) => String(key).match(CALL)).find((call) => call?.[2] === name)?.[1];
       const timeUnit = UNITS[period ?? (columns[name] === "date" ? "day" : "")];
-      return { ...field, timeUnit, ...(nominal ? { type: "ordinal" } : { type: "temporal", scale: { type: "utc" } }) };
+      if (nominal) return { ...field, timeUnit, type: "ordinal" };
+      // A period's bar stands over its label, and not between that and the next.
+      const bandPosition = timeUnit && nbMark === "bar" ? 0 : undefined;
+      return { ...field, timeUnit, bandPosition, type: "temporal", scale: { type: "utc" } };
     }
-    if (isNumeric(columns[name]) && !nominal) return { ...field, type: "quantitative" };
+    if (isNumeric(columns[name]) && !nominal) {
+      const formatted = nbFormat && nbMark !== "donut" && (name === nbY || !isNumeric(columns[nbY ?? ""]));
+      return {
+        ...field,
+        type: "quantitative",
+        ...(formatted && { axis: { format: nbFormat, formatType: "pageFormat" } }),
+      };
+    }
     const own = Object.hasOwn(orders, name) ? orders[name]?.slice(0, MAX_ORDERED) : undefined;
     return { ...field, type: "nominal", sort: query.sort?.length ? null : own };
   };

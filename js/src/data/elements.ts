@@ -34,7 +34,9 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
       const counts = !column && (call === "count" || call === "pages");
       const grouped = Boolean(query.group ?? query.measures);
       if (call && !counts && grouped) {
-        throw new Error(`"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`);
+        throw new Error(
+          `"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`,
+        );
       }
       const first = Object.keys((await store.offer(name)).shape.columns).slice(0, 1);
       const wanted = column ?? "value";
