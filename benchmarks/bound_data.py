@@ -50,7 +50,8 @@ class Synced(anywidget.AnyWidget):
             const line = table.insertRow();
             for (const key of ["id", "region", "day", "price"]) line.insertCell().textContent = row[key];
         }
-        requestAnimationFrame(() => setTimeout(() => { model.set("painted", String(Date.now())); model.save_changes() }));
+        const tell = () => { model.set("painted", String(Date.now())); model.save_changes() };
+        requestAnimationFrame(() => setTimeout(tell));
     }}'''
 
 design, box = Workspace(".")["sales"], ipywidgets.VBox()

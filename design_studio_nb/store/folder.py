@@ -93,8 +93,8 @@ class Folder:
 
     def is_recorded(self) -> bool:
         """Whether listeners and history know everything. It takes no lock, so polling disturbs no writer."""
-        head = self.journal.head()
-        return head is not None and head.commit == self._announced_commit and self.scan() == self.listing(head)
+        on_disk, head = self.scan(), self.journal.head()  # In this order, a removed workspace gets no new history.
+        return head is not None and head.commit == self._announced_commit and on_disk == self.listing(head)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
