@@ -59,7 +59,7 @@ frames = {rows: make(rows) for rows in (1000, 100_000, 1_000_000)}
 
 async def first_paint(rows, synced):
     "From the frame in Python's hands to the painted total and top twenty rows."
-    await asyncio.sleep(1.5)
+    await asyncio.sleep(1)
     start = time.time()
     if synced:
         told = widget = Synced(rows=json.loads(frames[rows].to_json(orient="records", date_format="iso")))
@@ -98,9 +98,9 @@ def copied(design):
     return peak / 1e6, frame.memory_usage(deep=True).sum() / 1e6
 
 
-def main():
+def main(module):
     port = free_port()
-    with scratch() as folder, jupyter_lab(folder) as server:
+    with scratch() as folder, jupyter_lab(folder, module=module) as server:
         address, options = (
             f"http://127.0.0.1:{port}",
             [
@@ -136,4 +136,6 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    for name, started in (("design-studio", "design_studio_nb.cli"), ("jupyter lab", "jupyterlab")):
+        print(f"In JupyterLab, started by `{name}`:")
+        main(started)

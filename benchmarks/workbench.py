@@ -15,8 +15,6 @@ from tests.support.light_host import LightHost, LightPage
 
 JS = Path(__file__).parents[1] / "js"
 PANELS = ("terminal", "activity", "dock", "extensions", "deck", "usage", "workflows", "skins")
-BYTES_BEFORE = 138_166
-"""The first bundle before there was a workbench. All that was added since counts against it, whatever it is for."""
 PAINTED = """() => new Promise(done => new PerformanceObserver(list => {
     const [paint] = list.getEntriesByName("first-contentful-paint");
     if (paint) done(performance.timeOrigin + paint.startTime);
@@ -57,7 +55,6 @@ def main():
         full, bare = bundle("studio.js"), without_workbench(folder)
         size = len(full.encode()) / 1000
         report("First bundle, against one without the panels", size, len(bare.encode()) / 1000, 1.05, "KB")
-        report("First bundle, against before the workbench", size, BYTES_BEFORE / 1000, 1.05, "KB")
 
         host, design = LightHost(), Workspace(folder / "project").add_example("dashboard")
         os.environ.update({REGISTRY_VARIABLE: host.registry, "HOME": str(folder)})

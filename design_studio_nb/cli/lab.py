@@ -23,8 +23,12 @@ def copy_tour(workspace: Path) -> Path:
 
 
 def start_lab(workspace: str | Path, arguments: Sequence[str]) -> None:
+    from jupyter_server.services.kernels import handlers
     from jupyterlab.labapp import LabApp
 
+    from ..server.no_delay import without_delay
+
+    handlers.default_handlers = without_delay(handlers.default_handlers)
     root = copy_tour(Path(workspace).expanduser().resolve()).parent
     os.chdir(root)
     as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []

@@ -10,6 +10,7 @@ from jupyter_core.paths import secure_write
 from voila.app import Voila
 
 from . import DENIED_TO_VOILA, add_routes
+from .no_delay import without_delay
 
 
 class StudioVoila(Voila):  # type: ignore[misc]
@@ -25,7 +26,7 @@ class StudioVoila(Voila):  # type: ignore[misc]
 
     def init_handlers(self) -> Any:
         add_routes(self.app, self.server_url, typed_address=False)
-        return [(path, _without_delay(handler), *rest) for path, handler, *rest in super().init_handlers()]
+        return without_delay(super().init_handlers())
 
     def launch_browser(self) -> None:
         """By way of a private file, since other users can read a command line and Voilà leaves the token out."""
@@ -33,15 +34,3 @@ class StudioVoila(Voila):  # type: ignore[misc]
         with secure_write(str(page)) as file:
             file.write(f'<meta http-equiv="refresh" content="0;url={address}">')
         threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
-
-
-def _without_delay(handler: Any) -> Any:
-    """Nagle's algorithm holds each reply on a kernel's websocket for 40 ms."""
-    if not hasattr(handler, "set_nodelay"):
-        return handler
-
-    def open(self: Any, *arguments: Any, **named: Any) -> Any:
-        self.set_nodelay(True)
-        return handler.open(self, *arguments, **named)
-
-    return type(handler.__name__, (handler,), {"open": open})

@@ -110,7 +110,7 @@ class Journal:
             return batch.commit(tree, head.commit if head else None, entry.author, now, message)
 
     def publish(self, commit: str) -> Entry:
-        self.repository.point(self.ref, pygit2.Oid(hex=commit))
+        self.repository.point(self.ref, commit)
         entry = self._last = self.entry(commit)
         return entry
 

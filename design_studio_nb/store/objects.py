@@ -62,6 +62,16 @@ class Batch:
         ]
         return self._add(b"commit", "\n".join([*lines, "", message]).encode())
 
+    def put(self, path: str, content: bytes) -> None:
+        """Add any file of the repository, such as a ref."""
+        with suppress(FileExistsError):
+            os.mkdir(os.path.dirname(path))
+        self._pending[path] = staged = os.path.join(self._objects, STAGED_PREFIX + secrets.token_hex(6))
+        with open(staged, "xb") as file:
+            file.write(content)
+        if len(self._pending) >= _MOST_PENDING:
+            self.finish()
+
     def finish(self) -> None:
         """Make the objects durable and give them their names."""
         sync_files(self._pending.values())
@@ -79,14 +89,8 @@ class Batch:
 
     def _add(self, kind: bytes, data: bytes) -> str:
         name = object_name(kind, data)
-        folder = os.path.join(self._objects, name[:2])
-        if (path := os.path.join(folder, name[2:])) not in self._pending and not os.path.exists(path):
+        path = os.path.join(self._objects, name[:2], name[2:])
+        if path not in self._pending and not os.path.exists(path):
             content = _header(kind, data) + data
-            with suppress(FileExistsError):
-                os.mkdir(folder)
-            self._pending[path] = staged = os.path.join(self._objects, STAGED_PREFIX + secrets.token_hex(6))
-            with open(staged, "xb") as file:
-                file.write(zlib.compress(content, 1 if len(content) < _LARGEST_COMPRESSED else 0))
-            if len(self._pending) >= _MOST_PENDING:
-                self.finish()
+            self.put(path, zlib.compress(content, 1 if len(content) < _LARGEST_COMPRESSED else 0))
         return name

@@ -224,11 +224,10 @@ class Repository:
             return sorted({entry.path for sides in index.conflicts for entry in sides if entry})
         return str(index.write_tree(self.git))
 
-    @_explained
-    def point(self, ref: str, commit: pygit2.Oid) -> None:
-        # Under our lock, a ref lock can only be left from a killed writer, and would fail every later commit.
-        (self.path / f"{ref}.lock").unlink(missing_ok=True)
-        self.git.create_reference_direct(ref, commit, True)
+    def point(self, ref: str, commit: str) -> None:
+        """Not through libgit2, whose own lock is slower and would outlive a killed writer."""
+        with self.batch() as batch:
+            batch.put(os.path.join(self.path, ref), f"{commit}\n".encode())
 
     @_explained
     def drop(self, ref: str) -> None:

@@ -26,8 +26,14 @@ class View:
     def __init__(self, design, access="host"):
         self.studio, self.foreign, self.events = Studio(design, access=access), [], []
         self._replies = queue.SimpleQueue()
-        self.studio.send = lambda sent: self._replies.put(sent) if "id" in sent else self.events.append(sent["event"])
+        self.studio.send = self._hear
         self.ask("hello", {})
+
+    def _hear(self, sent):
+        if "event" in sent:
+            self.events.append(sent["event"])
+        elif "started" not in sent:
+            self._replies.put(sent)
 
     def ask(self, name, arguments):
         self.studio._receive(None, {"id": "1", "op": name, "args": arguments}, [])

@@ -30,19 +30,23 @@ def browse(screen, frame):
     def inside(script):
         return frame.locator("html").evaluate(f"() => {script}")
 
+    def follow(link):
+        """Playwright would repeat a press whose frame is replaced before the key is up."""
+        link.evaluate("link => void setTimeout(() => link.click(), 50)")
+
     expect(frame.locator("h1")).to_have_css("color", GREEN)
     assert screen.eventually(lambda: inside("window.results")) == RESULTS
     assert inside("logo.naturalWidth") == 9
     frame.locator("#route").press("Enter")
     screen.eventually(lambda: inside("location.hash") == "#/route")
-    frame.locator("#next").press("Enter")
+    follow(frame.locator("#next"))
     expect(frame.locator("h1")).to_have_text("Two")
     expect(frame.locator("h1")).to_have_css("color", GREEN)
     assert inside("location.search + location.hash") == "?q=1#end"
-    frame.get_by_text("Home").press("Enter")
+    follow(frame.get_by_text("Home"))
     expect(frame.locator("h1")).to_have_text("Kinds")
     screen.eventually(lambda: inside("localStorage.visits") == "2")
-    frame.locator("#jump").press("Enter")
+    follow(frame.locator("#jump"))
     expect(frame.locator("h1")).to_have_text("Two")
 
 
@@ -120,7 +124,7 @@ def test_a_grant_that_has_ended_is_renewed(screen, design):
     screen.show(design)
     grants.revoke(secret := screen.in_preview("location.pathname").split("/")[3])
     screen.command("Reload the preview")
-    screen.eventually(lambda: (screen.studio._session._grant or (None, secret))[1] != secret)
+    screen.eventually(lambda: screen.studio._session.secret not in (None, secret))
     expect(screen.preview.locator("h1")).to_have_text("Shop")
 
 

@@ -15,7 +15,7 @@ from ..data import BindingInfo, Data
 from ..design import Design
 from ..operations import WIDGET, operation
 from .events import Event
-from .loading import held_grant
+from .loading import Loading, Start, held_grant
 from .part import Part
 
 MAX_QUERIES = 100
@@ -53,6 +53,13 @@ class Failed(Event):
     summary: str
     trace: str
     kind: Literal["failed"] = "failed"
+
+
+@dataclass(frozen=True)
+class Opening:
+    grant: str
+    start: Start
+    data: Any
 
 
 class Binding(Part):
@@ -102,6 +109,15 @@ class Binding(Part):
             inputs, actions = self.controls.inputs.trait_values(), list(self.controls.actions)
             catalogue = replace(catalogue, inputs=inputs, actions=actions)
         return {"runtime": bundle("data.js"), "catalogue": catalogue} if ask.kind == "start" else catalogue
+
+    @operation("load_ahead", "view", via=WIDGET)
+    def load_ahead(self) -> Opening | None:
+        """The shown page and the start of its data in one reply, if it gets real rows."""
+        grant, page = self.session.secret, self.session.page
+        if not (grant and page and held_grant(grant).sealed):
+            return None
+        start = self.session.part(Loading).load_page(grant, page.path)
+        return Opening(grant, start, self.answer(grant, Ask(kind="start")))
 
     def _control(self, ask: Ask) -> bool:
         if self.controls is None:

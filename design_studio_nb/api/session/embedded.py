@@ -8,7 +8,7 @@ from ..workspace import Workspace
 from .events import Event
 from .session import Session
 
-OPERATIONS = frozenset(["hello", "load_page", "load_file", "page_data", "renew_grant"])
+OPERATIONS = frozenset(["hello", "load_ahead", "load_page", "load_file", "page_data", "renew_grant"])
 EVENTS = frozenset(["view", "files", "rebound", "failed"])
 
 

@@ -73,6 +73,11 @@ class Session(Operations):
     def scope(self) -> Scope:
         return Scope("widget", self._access, self.workspace, self.design, self)
 
+    @property
+    def secret(self) -> str | None:
+        """That of the preview's grant."""
+        return self._grant[1] if self._grant else None
+
     def part(self, kind: type[P]) -> P:
         return cast(P, self._parts[kind])
 

@@ -90,6 +90,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
     }),
   ];
   kernel.call("hello", {}).catch((error) => notice(error.message));
+  if (!view.value) preview.startAhead();
   return () => {
     preview.remove();
     for (const stop of stops) stop();

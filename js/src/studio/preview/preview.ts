@@ -1,5 +1,6 @@
 import { SEALED_POLICY, sealed } from "../../protocol/data";
 import type { Scrolls, Stores } from "../../protocol/frame";
+import type { Opening } from "../../protocol/generated";
 import type { Kernel } from "../../protocol/kernel";
 import { blankAddress, type Source, serve } from "../../protocol/pack";
 import { chooseHttp, fileAddress, hasEnded } from "./addresses";
@@ -13,6 +14,12 @@ declare module "../../protocol/frame" {
   }
 }
 
+/** A blank frame that was started before its grant was known, and what the kernel has for it. */
+interface Ahead {
+  port: Promise<MessagePort>;
+  opening: Promise<Opening | null>;
+}
+
 const MAX_KEPT_CHARACTERS = 500_000;
 
 /** A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, fragment and storage. */
@@ -24,6 +31,7 @@ export class Preview {
   private opened = 0;
   private earlyData?: Promise<unknown>;
   private grant = "";
+  private ahead?: Ahead;
   /** The page that the Studio last asked for. */
   private asked: string;
   private readonly stops: (() => void)[];
@@ -67,10 +75,23 @@ export class Preview {
     ];
   }
 
+  /** Start on a page with real rows before knowing that there is one. Each call that waits for another costs 40 ms. */
+  startAhead(): void {
+    const wrapper = new Wrapper(this.holder, SEALED_POLICY, this.link);
+    this.wrapper = wrapper;
+    this.ahead = {
+      port: new Promise((resolve) => (wrapper.onBlank = resolve)),
+      opening: this.kernel.call("load_ahead", {}).catch(() => null), // It is asked for again, which reports why.
+    };
+    void wrapper.load(blankAddress(""), {});
+  }
+
   async open(grant: string): Promise<void> {
     const turn = ++this.opened;
+    const ahead = sealed(grant) ? this.ahead : undefined;
+    this.ahead = undefined;
     this.link.reload = () => {};
-    this.wrapper?.remove();
+    if (!ahead) this.wrapper?.remove();
     // Nothing that a page with real rows has said may reach one that can use the network.
     if (sealed(this.grant) && !sealed(grant)) {
       [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
@@ -80,13 +101,13 @@ export class Preview {
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
-    const wrapper = new Wrapper(this.holder, policy, this.link);
+    const wrapper = (ahead && this.wrapper) ?? new Wrapper(this.holder, policy, this.link);
     const load = (address: string) => void wrapper.load(address, { stores: this.stores, scrolls: this.scrolls });
     this.wrapper = wrapper;
     if (http) wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
     this.link.reload = http
       ? () => load(fileAddress(grant, this.path) + this.suffix)
-      : this.throughComm(grant, wrapper, load);
+      : this.throughComm(grant, wrapper, load, ahead);
     this.link.reload();
   }
 
@@ -107,7 +128,7 @@ export class Preview {
     return true;
   }
 
-  private throughComm(grant: string, wrapper: Wrapper, load: (address: string) => void): () => void {
+  private throughComm(grant: string, wrapper: Wrapper, load: (address: string) => void, ahead?: Ahead): () => void {
     const source: Source = {
       page: (path) => this.kernel.call("load_page", { grant, path }),
       file: (path) => this.kernel.call("load_file", { grant, path }),
@@ -115,12 +136,18 @@ export class Preview {
     const ask = () => source.page(this.path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
     let early: ReturnType<typeof ask> | undefined;
     const reload = () => {
-      early = ask(); // The kernel packs the page while the browser starts its frame.
+      const fits = (opening: Opening | null) => opening?.grant === grant && opening.start.path === this.path;
+      const opened = Promise.resolve(ahead?.opening.then((opening) => (fits(opening) ? opening : null)));
+      // The kernel packs the page while the browser starts its frame.
+      early = opened.then((opening) => opening?.start ?? ask());
       if (sealed(grant) && grant === this.grant) {
-        this.earlyData = this.kernel.call("page_data", { grant, ask: { kind: "start" } });
+        const askData = () => this.kernel.call("page_data", { grant, ask: { kind: "start" } });
+        this.earlyData = opened.then((opening) => opening?.data ?? askData());
         this.earlyData.catch(() => {}); // The page hears of it, if it asks.
       }
-      load(blankAddress(this.suffix));
+      if (ahead) void ahead.port.then((port) => wrapper.onBlank?.(port));
+      else load(blankAddress(this.suffix));
+      ahead = undefined;
     };
     wrapper.onBlank = async (port) => {
       const asked = early ?? ask();
