@@ -98,9 +98,9 @@ def copied(design):
     return peak / 1e6, frame.memory_usage(deep=True).sum() / 1e6
 
 
-def main(module):
+def main():
     port = free_port()
-    with scratch() as folder, jupyter_lab(folder, module=module) as server:
+    with scratch() as folder, jupyter_lab(folder) as server:
         address, options = (
             f"http://127.0.0.1:{port}",
             [
@@ -136,6 +136,4 @@ def main(module):
 
 
 if __name__ == "__main__":
-    for name, started in (("design-studio", "design_studio_nb.cli"), ("jupyter lab", "jupyterlab")):
-        print(f"In JupyterLab, started by `{name}`:")
-        main(started)
+    main()

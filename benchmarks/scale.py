@@ -2,7 +2,6 @@
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -20,7 +19,6 @@ from design_studio_nb.api.operations import Scope, table
 from design_studio_nb.api.session.session import Session
 from tests.support.scripted_model import ScriptedModel, say
 
-ROUNDS = 3
 MCP_NAMES = {"write": "write_file", "files": "list_files", "export": "export_design"}
 _numbers = count()
 
@@ -57,7 +55,6 @@ JOBS = [
     ("page", "knobs", {}),
     ("page", "apply_style", {"style": alternating("swiss", "bauhaus")}),
     ("page", "capture", {}),
-    ("page", "check", {"viewport": "desktop"}),
     ("page", "export", {"path": fresh("exports/{}.html")}),
     ("chat", "turns", {}),
     ("chat", "changes", {}),
@@ -120,9 +117,10 @@ def doors(ws):
         yield opened
 
 
-def median(action):
-    """After one round that warms up."""
-    return statistics.median([milliseconds(action) for _ in range(ROUNDS + 1)][1:])
+def warm(action):
+    """The time of its second run."""
+    action()
+    return milliseconds(action)
 
 
 def measure(ws, model):
@@ -137,15 +135,16 @@ def measure(ws, model):
                     def once(call=getattr(opened, door), entry=entry, arguments=arguments):  # noqa: B008
                         call(entry, {key: value() if callable(value) else value for key, value in arguments.items()})
 
-                    times.setdefault(f"{slug}: {name}", {})[door] = median(once)
+                    times.setdefault(f"{slug}: {name}", {})[door] = warm(once)
         opened.open("page")
         heading, text = ws["page"].element("h1"), fresh("Ledger {}")
-        times["page: set_text"] = {"python": median(lambda: heading.set_text(text()))}
+        times["page: set_text"] = {"python": warm(lambda: heading.set_text(text()))}
+        times["page: check"] = {"python": milliseconds(lambda: ws["page"].check(viewport="desktop"))}
         opened.open("chat")
-        model.play(*(say("Done.") for _ in range(ROUNDS + 1)))
-        times["chat: ask"] = {"python": median(lambda: ws["chat"].ask("Go on").wait())}
+        model.play(say("Done."), say("Done."))
+        times["chat: ask"] = {"python": warm(lambda: ws["chat"].ask("Go on").wait())}
         for slug in ("files", "steps", "page", "chat"):
-            times[f"{slug}: open a Studio"] = {"widget": median(lambda slug=slug: opened.open(slug))}
+            times[f"{slug}: open a Studio"] = {"widget": warm(lambda slug=slug: opened.open(slug))}
     return times
 
 

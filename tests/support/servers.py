@@ -56,7 +56,7 @@ def running(command, url, log, **options):
 
 
 @contextmanager
-def jupyter_lab(folder, base_url="/user/some%20one/", module="jupyterlab", **environment):
+def jupyter_lab(folder, base_url="/user/some%20one/", **environment):
     """JupyterLab under a URL prefix and with the headers that JupyterHub sends, which is the harder case."""
     root, port, token = folder / "root", free_port(), secrets.token_hex(16)
     root.mkdir()
@@ -67,15 +67,7 @@ def jupyter_lab(folder, base_url="/user/some%20one/", module="jupyterlab", **env
     (folder / "jupyter-config/jupyter_server_config.json").write_text(
         json.dumps({"ServerApp": {"tornado_settings": headers}})
     )
-    command = [
-        sys.executable,
-        "-m",
-        module,
-        "--no-browser",
-        *["--allow-root"] * (module == "jupyterlab"),
-        "--ip=127.0.0.1",
-        f"--port={port}",
-    ]
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += [f"--IdentityProvider.token={token}", f"--ServerApp.base_url={base_url}", "--expose-app-in-browser"]
     command += ["--ServerApp.allow_unauthenticated_access=False", "--LabApp.extension_manager=readonly"]
     command += ["--JupyterNotebookApp.expose_app_in_browser=True"]
