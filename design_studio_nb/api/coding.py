@@ -1,6 +1,5 @@
 """Turns that the person's own coding agent takes: changes to a design, and building a frozen one."""
 
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from ..agent.coder import catalogue
 from ..agent.terminal.errand import Errand
 from ..agent.turn import Noted, Permission
 from ..disk import disk_errors
+from ..environment import child_environment
 from ..errors import StudioError, missing_extra
 from ..signals import Signal
 from ..store.steps import Step
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 SERVER_NAME = "design-studio"
 _FOR_THE_SERVER = ("DESIGN_STUDIO_", "PYTHONPATH", "PYTHON_KEYRING_", "JUPYTER_DATA_DIR")
-_SECRET = ("DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
 
 
 def mcp_command(project: Path) -> tuple[str, ...]:
@@ -111,8 +110,7 @@ class CoderRun(Run):
         """Have the agent take the turn. False if it was cancelled."""
         from ..agent.coder.process import Launch, Prompt, converse
 
-        variables = {name: value for name, value in os.environ.items() if name.startswith(_FOR_THE_SERVER)}
-        environment = tuple(item for item in sorted(variables.items()) if item[0] not in _SECRET)
+        environment = tuple(item for item in sorted(child_environment().items()) if item[0].startswith(_FOR_THE_SERVER))
         launch = Launch(self._coder, folder, (SERVER_NAME, mcp_command(self.design.workspace.path)), environment)
         silence = self._settings.turn_timeout
         prompt = Prompt(

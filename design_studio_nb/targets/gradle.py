@@ -4,9 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..environment import build_environment
 from ..errors import InvalidInputError, NotFoundError
-
-_WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_", "JPY_", "DESIGN_STUDIO_")
 
 
 @dataclass(frozen=True)
@@ -14,11 +13,6 @@ class Command:
     argv: list[str]
     folder: Path
     environment: dict[str, str]
-
-
-def child_environment() -> dict[str, str]:
-    """A build runs other people's plugins, which have no business with Jupyter's secrets or a model's key."""
-    return {k: v for k, v in os.environ.items() if not k.startswith(_WITHHELD) and not k.endswith("_API_KEY")}
 
 
 def project_folder(project: str) -> Path:
@@ -46,7 +40,7 @@ def gradle(project: str, task: str, jdk: str = "", sdk: str = "", quiet: bool = 
                 f"The {'JDK' if path == jdk else 'SDK'} {path} is not a folder. Correct it, or clear it."
             )
     argv = [str(wrapper), "--no-daemon", *["--quiet"] * quiet, "--console=plain", task]
-    return Command(argv, folder, child_environment() | homes)
+    return Command(argv, folder, build_environment() | homes)
 
 
 def built_apk(project: str, apk: str) -> Path:

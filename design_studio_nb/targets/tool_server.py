@@ -13,10 +13,10 @@ from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, ty
 from PIL import Image
 
 from ..errors import UnavailableError
+from ..tether import tethered
 from .gradle import Command
 from .screen import open_picture
 from .target import ConnectionLostError
-from .tether import tethered
 
 CALL_SECONDS = 30.0
 _STOP_SECONDS = 6.0

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, cast
 
 import acp
-import psutil
 from acp import schema
 
+from ...environment import child_environment
 from ...errors import AgentError
-from ..environment import child_environment
+from ...tether import end_descendants
 from ..terminal import shell
 from ..turn import Turn
 from ..vision import Picture
@@ -93,11 +93,9 @@ class _Process:
     def stop(self) -> None:
         child, self._child = self._child, None
         if child and child.returncode is None:
-            with suppress(psutil.Error):
-                parent = psutil.Process(child.pid)
-                for process in [*parent.children(recursive=True), parent]:
-                    with suppress(psutil.Error):
-                        process.kill()
+            end_descendants(child.pid)
+            with suppress(ProcessLookupError):
+                child.kill()
 
     async def _supervise(self, working: "asyncio.Future[str]", prompt: Prompt) -> str:
         cancelled_at = None

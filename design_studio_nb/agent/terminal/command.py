@@ -5,7 +5,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..environment import without_secrets
+from ...environment import without_secrets
 
 KEPT_CHARACTERS = 200_000
 SHARED_LINES = 20

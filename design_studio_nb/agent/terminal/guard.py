@@ -8,7 +8,7 @@ from pathlib import Path
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from ..environment import child_environment
+from ...environment import child_environment
 from .hazards import Place, hazard, searched
 from .words import UNKNOWN, source, value, words
 

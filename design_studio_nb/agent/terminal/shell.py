@@ -18,8 +18,8 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
 
+from ...environment import child_environment
 from ...errors import InvalidInputError, UnavailableError
-from ..environment import child_environment
 
 MAX_UNREAD_INPUT = 1024 * 1024
 _TICK_SECONDS = 0.25

@@ -1,4 +1,4 @@
-"""The environment of programs that an agent drives."""
+"""The environment of the programs that we start."""
 
 import os
 import re
@@ -10,7 +10,17 @@ _SHORTEST_SECRET = 12
 
 
 def child_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _WITHHELD}
+    """For a coding agent or the terminal."""
+    return {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
+
+
+def build_environment() -> dict[str, str]:
+    """A build runs other people's plugins, which need neither a model's key nor anything of the hub's or ours."""
+    return {
+        name: value
+        for name, value in child_environment().items()
+        if not (name.startswith(("JUPYTERHUB_", "JPY_", "DESIGN_STUDIO_")) or name.endswith("_API_KEY"))
+    }
 
 
 def without_secrets(text: str) -> str:
