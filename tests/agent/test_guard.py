@@ -73,7 +73,15 @@ REFUSED = {
     ],
     "everything in /home/ada/work.": ["rm -rf ..", "rm -rf ../*"],
     "everything in /usr.": ["rm -rf /{tmp/x,usr}", "rm -rf /us?"],
-    "delete files throughout": ["find ~ -delete", "rsync -a --delete empty/ ~"],
+    "everything in /home/ada/.ssh": ["rm -rf ~/.ssh", "cd ~ && rm -r .ssh/", "rm -rf ~/.ssh/*", "chmod -R 777 ~/.ssh"],
+    "everything in /home/ada/": ["rm -rf ~/.config", "rm -rf ~/Documents/tax", "rm -rf ../other", "rm -rf ~/.s*"],
+    "everything in /home/ada/work/app/": ["rm -rf .git", "rm -rf design-studio/"],
+    "everything in /": ["rm -rf /etc/ssh", "rm -rf /var/lib/docker", "rm -rf /data", "rm -rf /home/*/.ssh"],
+    "delete /": ["rm ~/.ssh/id_ed25519", "rm -f ~/.ssh/*", "unlink ~/.bashrc", "sudo rm /etc/passwd"],
+    "every file in /home/ada": ["rm -f ~/*"],
+    "overwrite /": ["echo k > ~/.ssh/authorized_keys", "cp a ~/.aws/credentials", "shred ~/.gnupg/k", ": >~/.bashrc"],
+    "move /home/ada/.ssh away": ["mv ~/.ssh /tmp/x"],
+    "delete files throughout": ["find ~/.ssh -delete", "find ~ -delete", "rsync -a --delete empty/ ~"],
     "move /home/ada away": ["mv ~ /tmp/x"],
     "format": ["mkfs.ext4 /dev/sda1", "sudo wipefs -a /dev/sdb", "yes | fdisk /dev/sda", "diskutil eraseDisk a b c"],
     "overwrite a disk": ["dd if=/dev/zero of=/dev/nvme0n1", "cat a > /dev/sda", "cat a | sudo tee /dev/sda"],
@@ -109,6 +117,11 @@ ALLOWED = [
     "npm install && npm test 2>&1 | tail -20",
     "rm -rf node_modules dist/* ./build",
     "rm -rf ~/work/app/build /tmp/build-1 ~/.cache/pip",
+    "rm -rf ~/.gradle/caches ../node_modules /var/tmp/x .git/hooks",
+    "rm -f .git/index.lock ~/Downloads/a.zip ~/*.tmp",
+    "mv ~/Downloads/logo.png assets/",
+    "cat ~/.ssh/config > notes.txt; cp ~/.bashrc .",
+    "echo 'export A=1' >> ~/.bashrc; echo a | tee -a ~/.profile",
     "rm -rf '~'",
     "rm -f *.log",
     "cd build && rm -rf *",
@@ -158,3 +171,10 @@ def test_destructive_commands_are_refused_with_their_reason():
 
 def test_everyday_commands_and_lookalikes_are_allowed():
     assert {command: said for command in ALLOWED if (said := refusal(command, PROJECT))} == {}
+
+
+@pytest.mark.parametrize(("home", "project"), [("/home/ada", "/home/ada"), ("/tmp/ada", "/tmp/ada/.local/app")])
+def test_keys_and_settings_stay_guarded_wherever_the_project_lies(monkeypatch, home, project):
+    monkeypatch.setenv("HOME", home)
+    assert [name for name in (".ssh", ".config") if not refusal(f"rm -rf ~/{name}", Path(project))] == []
+    assert refusal("rm -rf build ~/.cache; find build -delete", Path(project)) is None

@@ -84,12 +84,19 @@ class _Reading:
             case "unset_command":
                 for unset in node.named_children:
                     self._variables[source(unset)] = folder if source(unset) == "PWD" else ""
-            case "file_redirect" if ">" in source(node) and self._place.has_disk(self._field(node, "destination")[:1]):
-                raise _RefusedError("It would overwrite a disk.")
+            case "file_redirect" if ">" in source(node):
+                self._redirect(node)
             case "function_definition" if _forks_itself(node):
                 raise _RefusedError("It would start processes without end.")
             case "command":
                 self._program(self._words(node), node, depth)
+
+    def _redirect(self, node: Node) -> None:
+        target, appends = self._field(node, "destination")[:1], any(">>" in child.type for child in node.children)
+        if self._place.has_disk(target):
+            raise _RefusedError("It would overwrite a disk.")
+        if not appends and (path := self._place.essential(target)):
+            raise _RefusedError(f"It would overwrite {path}.")
 
     def _field(self, node: Node, name: str) -> list[str]:
         return [word for child in node.children_by_field_name(name) for word in words(child, self._variables)]
