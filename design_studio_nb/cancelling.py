@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -18,6 +18,12 @@ called_off: ContextVar[Future[None] | None] = ContextVar("called_off", default=N
 def cancellable(work: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
     """The same work, for any loop, but it stops when this thread's caller calls it off."""
     return _until(stop, work) if (stop := called_off.get()) else work
+
+
+def run_apart(work: Coroutine[Any, Any, T]) -> T:
+    """Wait for cancellable work on a loop of its own, since a kernel's thread already runs one."""
+    with ThreadPoolExecutor(1) as worker:
+        return worker.submit(asyncio.run, cancellable(work)).result()
 
 
 async def _until(stop: Future[None], work: Coroutine[Any, Any, T]) -> T:

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Mapping
-from concurrent.futures import Future
-from contextlib import suppress
+from concurrent.futures import Future, InvalidStateError
 
 from ..errors import ConflictError, InvalidInputError
 from .turn import Permission
 
 _DETAIL_CHARACTERS = 20_000
+_OVER = "That request was already answered or withdrawn, or was made in another kernel."
 _waiting: dict[str, tuple[Permission, Future[str]]] = {}
 
 
@@ -19,8 +19,7 @@ def ask(permission: Permission) -> Future[str]:
 
     def close(_: Future[str]) -> None:
         permission.chosen = "" if future.cancelled() else future.result()
-        with suppress(KeyError):
-            del _waiting[permission.id]
+        del _waiting[permission.id]
 
     future.add_done_callback(close)
     return future
@@ -28,11 +27,14 @@ def ask(permission: Permission) -> Future[str]:
 
 def answer(permission_id: str, choice: str) -> None:
     if (waiting := _waiting.get(permission_id)) is None:
-        raise ConflictError("That request was already answered or withdrawn, or was made in another kernel.")
+        raise ConflictError(_OVER)
     permission, future = waiting
     if choice not in (known := [item.id for item in permission.choices]):
         raise InvalidInputError(f"{choice!r} is not one of the choices: {', '.join(known)}.")
-    future.set_result(choice)
+    try:
+        future.set_result(choice)
+    except InvalidStateError:  # Its turn withdrew it just now.
+        raise ConflictError(_OVER) from None
 
 
 def detail(arguments: Mapping[str, object]) -> str:

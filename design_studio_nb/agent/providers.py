@@ -1,5 +1,6 @@
 """The model providers, and the connection that the user's settings describe."""
 
+import os
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
@@ -8,6 +9,8 @@ from ..settings import Settings
 from . import keys
 
 COMPATIBLE = "compatible"
+OWN_SERVERS = (COMPATIBLE, "ollama")
+_HOSTED = {"deepseek": "https://api.deepseek.com", "openrouter": "https://openrouter.ai/api/v1"}
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,12 @@ class Connection:
     def account(self) -> str:
         """The name under which its key is kept. A key for one address is never offered to another."""
         return f"{self.provider.id} {self.address or ''}".strip()
+
+    @property
+    def server(self) -> str:
+        """Where its requests go. Empty for a provider whose own library knows."""
+        named = os.environ.get("OLLAMA_BASE_URL") if self.provider.id == "ollama" else None
+        return (self.address or named or _HOSTED.get(self.provider.id, self.provider.suggested_address)).rstrip("/")
 
     @property
     def label(self) -> str:

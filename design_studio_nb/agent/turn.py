@@ -105,3 +105,7 @@ class Turn:
         """The reply to the request. What the agent says of its repairs is an aside."""
         reply = list(takewhile(lambda item: not (isinstance(item, Noted) and item.repairs), self.items))
         return next((item.text.strip() for item in reversed(reply) if isinstance(item, Said)), "")
+
+    def note_once(self, text: str, warning: bool = False) -> None:
+        if (note := Noted(text, warning)) not in self.items:
+            self.items.append(note)

@@ -16,7 +16,6 @@ NO_VISION = (
     "No model here is known to take images. If yours does, set Vision to Yes in Settings (DESIGN_STUDIO_VISION). "
     "Otherwise name an OpenRouter model there as the Vision model (DESIGN_STUDIO_VISION_MODEL)."
 )
-_OPENROUTER = "https://openrouter.ai/api/v1"
 _SEEING = {"anthropic": ("claude",), "google": ("gemini",), "openai": ("gpt-4o", "gpt-4.1", "gpt-5", "gpt-6")}
 
 
@@ -63,7 +62,7 @@ def takes_images(model: Connection) -> bool | None:
         if model.provider.id == "ollama":
             return "vision" in _ask(model, "/api/show", model.model)["capabilities"]
         if model.provider.id == "openrouter":
-            listed = next(item for item in _ask(model, "/v1/models")["data"] if item["id"] == model.model)
+            listed = next(item for item in _catalogue(model) if item["id"] == model.model)
             return "image" in listed["architecture"]["input_modalities"]
     except (UnavailableError, LookupError, TypeError, StopIteration):
         return None
@@ -79,13 +78,16 @@ def takes_tools(model: Connection) -> bool | None:
         return None
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
+def _catalogue(model: Connection) -> Any:
+    """Only this long list is remembered. A person's own server may be restarted with another model at any time."""
+    return _ask(model, "/v1/models")["data"]
+
+
 def _ask(model: Connection, path: str, about: str | None = None) -> Any:
-    """Only answers are remembered, so a server that was down is asked again."""
     import httpx
 
-    usual = _OPENROUTER if model.provider.id == "openrouter" else model.provider.suggested_address
-    address = (model.address or usual).removesuffix("/v1") + path
+    address = model.server.removesuffix("/v1") + path
     headers = {"Authorization": f"Bearer {model.key}"} if model.key else {}
     try:
         body = {"model": about} if about else None

@@ -13,7 +13,7 @@ from ..agent.terminal.errand import Errand
 from ..agent.turn import Noted, Permission
 from ..disk import disk_errors
 from ..environment import child_environment
-from ..errors import StudioError, missing_extra
+from ..errors import NotFoundError, StudioError, missing_extra
 from ..signals import Signal
 from ..store.steps import Step
 from .attachments import Image
@@ -75,8 +75,9 @@ class CoderRun(Run):
         self._announce()
         # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
         folder = self._project or settings.home() / "coder" / design.id
-        with disk_errors("start the coding agent"):
-            folder.mkdir(parents=True, exist_ok=True)
+        if self._project is None:
+            with disk_errors("start the coding agent"):
+                folder.mkdir(parents=True, exist_ok=True)
         self._folder = folder
         if not (self._build(folder) if self._project else self._drive(folder)):
             return None
@@ -84,9 +85,9 @@ class CoderRun(Run):
             self._verify()
         return ""
 
-    def undo(self) -> None:
+    def _take_back(self) -> None:
         if self._project is None or self.status in ("running", "queued"):
-            return super().undo()
+            return super()._take_back()
         from .changes import Changes
 
         return Changes.on(tracked_project(self._project)).revert_turn(self.turn.id)
@@ -209,6 +210,8 @@ class Coding(Operations):
         """
         design = self._design
         project = project or (confirmed_target(design) if design.frozen else None)
+        if project and not project.is_dir():
+            raise NotFoundError(f"The project {project} is gone. Put it back, or choose another with Implement.")
         if project and not settings.load().coding_agent:
             from .builder import BuilderRun
 

@@ -18,6 +18,7 @@ from ..agent.tools import AgentTool
 from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
 from ..agent.usage.meter import Meter
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
+from ..store.intake import PAGE_SUFFIXES
 from ..store.steps import step
 from .attachments import Image, pictures
 from .briefing import briefing, is_blank
@@ -132,6 +133,9 @@ class Run(Operations):
         """Take back this turn alone, keeping later edits. On a conflict it raises and changes nothing."""
         if self._cancelled.is_set():
             self._outcome.exception()
+        self._take_back()
+
+    def _take_back(self) -> None:
         self.design.chat.undo(self.turn.id)
 
     def info(self) -> TurnInfo:
@@ -276,7 +280,7 @@ class Run(Operations):
         return "Done." if result is None else result
 
     def _show_draft(self, path: str, text: str) -> None:
-        if path.lower().endswith((".html", ".htm")):
+        if path.lower().endswith(PAGE_SUFFIXES):
             self._draft = path
             self.design.chat.drafted.emit(Draft(path, text))
 

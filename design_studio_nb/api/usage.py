@@ -14,7 +14,7 @@ from pydantic import Field
 from .. import settings
 from ..agent.providers import PROVIDERS, Connection, configured
 from ..agent.usage import ledger
-from ..agent.usage.balances import ADDRESSES, Balance, balances
+from ..agent.usage.balances import WITH_BALANCE, Balance, balances
 from ..agent.usage.ledger import LedgerEntry, UsageTotal
 from ..agent.usage.prices import price_of
 from ..agent.vision import fallback
@@ -145,7 +145,7 @@ class UsageBook(Operations):
         chosen = settings.load()
         accounts = [configured(chosen)] if chosen.model else []
         accounts += [fallback(chosen.vision_model, chosen.vision_url)] if chosen.vision_model else []
-        if not (asked := {(item.account, item.key): item for item in accounts if item.provider.id in ADDRESSES}):
+        if not (asked := {(item.account, item.key): item for item in accounts if item.provider.id in WITH_BALANCE}):
             raise UnavailableError("Only DeepSeek and OpenRouter report a balance. Connect a model of theirs first.")
         return [balance for account in asked.values() for balance in balances(account)]
 

@@ -3,7 +3,7 @@ import subprocess
 import psutil
 import pytest
 
-from design_studio_nb import AgentError, UnavailableError
+from design_studio_nb import AgentError, NotFoundError, UnavailableError
 from design_studio_nb.agent.coder import process
 from design_studio_nb.api.project import tracked_project
 from tests.support.coders import UNRULY
@@ -78,3 +78,22 @@ def test_a_target_that_a_clone_supplies_is_never_used(ws, design, coder, tmp_pat
     design.update_record(freeze=design.record.freeze.model_copy(update={"target": str(tmp_path)}))
     coder.implement().wait(30)
     assert [path.parent for path in tmp_path.rglob("built.txt")] == [ws.path]
+
+
+def test_a_target_that_is_gone_is_not_made_again(design, coder, tmp_path):
+    (target := tmp_path / "app").mkdir()
+    design.freeze(target)
+    target.rmdir()
+    with pytest.raises(NotFoundError, match="is gone"):
+        coder.ask("Go on")
+    assert not target.exists()
+
+
+def test_a_cancelled_turn_in_a_project_can_be_undone_at_once(coder, tmp_path):
+    target = make_site(tmp_path / "app", {"a.txt": "before"})
+    run = coder.ask("ask", project=target)
+    eventually(lambda: run.permission)
+    (target / "a.txt").write_text("during")
+    run.cancel()
+    run.undo()
+    assert (target / "a.txt").read_text() == "before"

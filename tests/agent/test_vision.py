@@ -163,3 +163,22 @@ def test_the_settings_form_takes_the_vision_key_and_never_returns_it(home):
     Preferences().save({"vision_model": "some/eyes", "vision_key": "sk-typed-here"})
     assert find_route(settings.load()).connection.key == "sk-typed-here"
     assert "sk-typed-here" not in repr(Preferences().form()) + (settings.home() / "settings.json").read_text()
+
+
+def test_a_server_that_was_restarted_with_another_model_is_asked_again(ws, model):
+    model.play(say("OK"), say("OK"))
+    model.facts["/props"] = {"chat_template_caps": {"supports_tools": False}, "modalities": {"vision": False}}
+    with pytest.raises(AgentError, match="drops tools"):
+        ws.models.test("compatible", "scripted", model.url)
+    assert find_route(settings.load()) is None
+    model.facts["/props"] = {"chat_template_caps": {"supports_tools": True}, "modalities": {"vision": True}}
+    ws.models.test("compatible", "scripted", model.url)
+    assert find_route(settings.load()).name == "primary"
+
+
+def test_ollama_is_asked_about_vision_where_its_requests_go(model, monkeypatch):
+    monkeypatch.setenv("OLLAMA_BASE_URL", model.url)
+    monkeypatch.setenv("DESIGN_STUDIO_MODEL", "ollama:llava")
+    monkeypatch.delenv("DESIGN_STUDIO_BASE_URL")
+    model.facts["/api/show"] = {"capabilities": ["vision"]}
+    assert find_route(settings.load()).name == "primary"

@@ -39,6 +39,8 @@ class ScriptedModel:
 
     def __init__(self):
         self.script, self.requests, self.headers, self._played = [], [], [], []
+        self.facts = {}
+        """What the server says of itself, by path."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.daemon_threads = True
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -54,7 +56,7 @@ class ScriptedModel:
     def reset(self):
         for reply in self._played:
             reply.release.set()
-        for collected in (self.script, self.requests, self.headers, self._played):
+        for collected in (self.script, self.requests, self.headers, self._played, self.facts):
             collected.clear()
 
     def close(self):
@@ -73,10 +75,17 @@ class ScriptedModel:
                 pass
 
             def do_GET(self):
-                self.send_error(404)
+                if self.path not in model.facts:
+                    return self.send_error(404)
+                self.send_response(200)
+                self.end_headers()
+                return self.wfile.write(json.dumps(model.facts[self.path]).encode())
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                if self.path in model.facts:
+                    self.do_GET()
+                    return
                 model.requests.append(body)
                 model.headers.append(self.headers)
                 reply = model.script.pop(0) if model.script else Reply(text="The script has ended.", status=400)

@@ -37,7 +37,7 @@ from ..chat import Chat
 from ..deck.dealer import Dealer
 from ..providers import Connection
 from ..tools import AgentTool
-from ..turn import Noted, Turn
+from ..turn import Turn
 from ..usage.meter import Meter
 from ..vision import Picture
 from .metering import Metered
@@ -120,17 +120,13 @@ async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> s
     context_tokens = context_size(job.settings, model)
     sight = Sight(job.turn, job.settings, job.meter)
 
-    def warn(text: str) -> None:
-        if (note := Noted(text, warning=True)) not in job.turn.items:
-            job.turn.items.append(note)
-
     agent = Agent(
         Metered(model, job.connection, job.meter),
         deps_type=type(None),
         instructions=instructions(job.role),
         model_settings=effort(job.connection, job.settings),
         tools=[_tool(tool, sight) for tool in job.tools],
-        capabilities=[_Guard(context_tokens), Steering(job.dealer, job.prompt, warn)],
+        capabilities=[_Guard(context_tokens), Steering(job.dealer, job.prompt, job.turn)],
         retries=3,
     )
 

@@ -1,14 +1,13 @@
 """Builds the pydantic-ai model for a connection, and words its failures."""
 
 import asyncio
-import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pydantic_ai
 from pydantic_ai import ModelRequest, ToolDefinition
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.models import Model, ModelRequestParameters
 
+from ...cancelling import run_apart
 from ...errors import AgentError, StudioError, missing_extra
 from ..providers import Connection
 from ..usage.meter import Meter
@@ -61,8 +60,7 @@ def build(connection: Connection) -> Model:
             from pydantic_ai.models.ollama import OllamaModel
             from pydantic_ai.providers.ollama import OllamaProvider
 
-            address = address or os.environ.get("OLLAMA_BASE_URL") or connection.provider.suggested_address
-            return OllamaModel(name, provider=OllamaProvider(base_url=address, api_key=connection.key))
+            return OllamaModel(name, provider=OllamaProvider(base_url=connection.server, api_key=connection.key))
         case "openai":
             from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
             from pydantic_ai.providers.openai import OpenAIProvider
@@ -86,7 +84,7 @@ def explain(error: Exception, connection: Connection) -> StudioError:
     """Any failure of a model call, as an error with a next step and without the key."""
     if isinstance(error, StudioError):
         return error
-    server = connection.address or connection.provider.name
+    server = connection.server or connection.provider.name
     if isinstance(error, pydantic_ai.ModelHTTPError):
         advice = _ADVICE.get(error.status_code, "Try again, or connect another model.")
         body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
@@ -115,8 +113,7 @@ def probe(connection: Connection, meter: Meter) -> None:
                 pass
 
     try:
-        with ThreadPoolExecutor(1) as worker:  # A kernel's own thread already runs a loop.
-            worker.submit(asyncio.run, request()).result()
+        run_apart(request())
     except Exception as error:
         raise explain(error, connection) from None
     if takes_tools(connection) is False:

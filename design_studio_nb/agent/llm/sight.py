@@ -3,7 +3,6 @@
 import asyncio
 import base64
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -12,11 +11,11 @@ from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse
 from pydantic_ai.direct import model_request_stream
 
 from ...browser.pictures import for_model
-from ...cancelling import cancellable
+from ...cancelling import run_apart
 from ...errors import AgentError, StudioError
 from ...settings import Settings
 from ..providers import Connection
-from ..turn import Noted, Turn
+from ..turn import Turn
 from ..usage.ledger import Purpose
 from ..usage.meter import Meter
 from ..vision import NO_VISION, Picture, Route, find_route
@@ -34,9 +33,7 @@ _UNSEEN = "You cannot see images. Never say that you looked at one or checked an
 
 def look(model: Connection, instructions: str, content: Sequence[str | Picture], seconds: float, meter: Meter) -> str:
     """One question with no tools."""
-    with ThreadPoolExecutor(1) as worker:  # A kernel's own thread already runs a loop.
-        looking = cancellable(_look(model, instructions, content, seconds, meter))
-        return worker.submit(asyncio.run, looking).result().text or ""
+    return run_apart(_look(model, instructions, content, seconds, meter)).text or ""
 
 
 async def _look(
@@ -90,7 +87,7 @@ class Sight:
         if seen := await self._show(pictures):
             return seen
         names = ", ".join(picture.name for picture in pictures)
-        self._note(f"The agent could not see {names}. {NO_VISION}", warning=True)
+        self._turn.note_once(f"The agent could not see {names}. {NO_VISION}", warning=True)
         return [f"The message refers to {names}. {_UNSEEN}"]
 
     async def captured(self, capture: dict[str, Any]) -> tuple[str, list[UserContent]]:
@@ -100,9 +97,9 @@ class Sight:
         try:
             if seen := await self._show([Picture(name, for_model(base64.b64decode(capture["png"]), name))]):
                 return facts, seen
-            self._note("No visual check: the agent read a text outline of the page.", warning=True)
+            self._turn.note_once("No visual check: the agent read a text outline of the page.", warning=True)
         except StudioError as error:
-            self._note(f"No visual check: the agent read a text outline of the page. {error}", warning=True)
+            self._turn.note_once(f"No visual check: the agent read a text outline of the page. {error}", warning=True)
         return f"{facts} {_UNSEEN} This is the text of the rendered page:\n{capture['outline']}", []
 
     async def _show(self, pictures: Sequence[Picture]) -> list[UserContent]:
@@ -113,12 +110,8 @@ class Sight:
         question = f"The request: {self._turn.request[:3000]}"
         response = await _look(route.connection, _DESCRIBE, [question, *pictures], LOOK_SECONDS, self._meter, "vision")
         names = ", ".join(picture.name for picture in pictures)
-        self._note(f"{route.connection.label} described {names} to the agent.")
+        self._turn.note_once(f"{route.connection.label} described {names} to the agent.")
         return [f"You cannot see {names}. A vision model describes it so:\n{response.text}"]
-
-    def _note(self, text: str, warning: bool = False) -> None:
-        if (note := Noted(text, warning)) not in self._turn.items:
-            self._turn.items.append(note)
 
 
 def without_pictures(message: ModelMessage) -> ModelMessage:

@@ -1,6 +1,6 @@
 """Puts the prompt deck into each model request. None of it is stored in the conversation."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -20,14 +20,15 @@ from pydantic_ai.capabilities import AbstractCapability
 
 from ...settings import Settings
 from ..deck.dealer import Dealer
-from ..providers import COMPATIBLE, Connection
+from ..providers import OWN_SERVERS, Connection
+from ..turn import Turn
 
 
 @dataclass
 class Steering(AbstractCapability[None]):
     dealer: Dealer
     prompt: str
-    warn: Callable[[str], None]
+    turn: Turn
 
     async def prepare_tools(self, ctx: RunContext[None], tool_defs: list[ToolDefinition]) -> list[ToolDefinition]:
         off = self.dealer.tools_off()
@@ -38,7 +39,7 @@ class Steering(AbstractCapability[None]):
     ) -> ModelRequestContext:
         hand, parameters = self.dealer.deal(), request_context.model_request_parameters
         for warning in hand.warnings:
-            self.warn(warning)
+            self.turn.note_once(warning, warning=True)
         system = hand.system(InstructionPart.join(parameters.instruction_parts or []) or "")
         return replace(
             request_context,
@@ -52,7 +53,7 @@ def effort(connection: Connection, settings: Settings) -> ModelSettings:
     """The library drops its own setting for a model that it does not know, as it knows none on a local server."""
     if (level := settings.reasoning_effort) is None:
         return {}
-    if connection.provider.id in (COMPATIBLE, "ollama"):
+    if connection.provider.id in OWN_SERVERS:
         return cast(ModelSettings, {"openai_reasoning_effort": "none" if level == "off" else level})
     return {"thinking": False if level == "off" else level}
 

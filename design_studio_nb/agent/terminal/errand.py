@@ -5,8 +5,7 @@ import shlex
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from concurrent.futures import Future
 from pathlib import Path
 
 from ... import settings
@@ -111,8 +110,7 @@ class Errand:
             if self._until(answer.done) and answer.result() != "run":
                 command.outcome, command.note = "declined", "The person declined it."
             console.question = None
-        with suppress(InvalidStateError):
-            answer.cancel()
+        answer.cancel()
         self._tell(None)
         return command.outcome is None
 

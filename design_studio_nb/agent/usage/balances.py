@@ -7,7 +7,7 @@ from ...errors import UnavailableError
 from ..providers import Connection
 
 ASK_SECONDS = 15
-ADDRESSES = {"deepseek": "https://api.deepseek.com", "openrouter": "https://openrouter.ai/api/v1"}
+WITH_BALANCE = ("deepseek", "openrouter")
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class _Refused(UnavailableError):
 
 
 def balances(account: Connection) -> list[Balance]:
-    name, address = account.provider.name, account.address or ADDRESSES[account.provider.id]
+    name, address = account.provider.name, account.server
     try:
         if account.provider.id == "deepseek":
             found = _get(account, address.removesuffix("/v1") + "/user/balance")["balance_infos"]

@@ -1,10 +1,9 @@
 """What a model costs: the user's own figures, else those that genai-prices ships."""
 
 from ...settings import Price, Settings
-from ..providers import COMPATIBLE, Connection
+from ..providers import OWN_SERVERS, Connection
 
 _SAMPLE = 1000
-_OWN_SERVERS = (COMPATIBLE, "ollama")
 
 
 def price_of(model: Connection, settings: Settings) -> Price | None:
@@ -22,7 +21,7 @@ def cost_of(
     if own := settings.prices.get(model.label):
         cached_rate = own.input if own.cached is None else own.cached
         return (max(sent - cached, 0) * own.input + cached * cached_rate + received * own.output) / 1e6
-    if model.provider.id in _OWN_SERVERS:  # A familiar name there says nothing of what it costs.
+    if model.provider.id in OWN_SERVERS:  # A familiar name there says nothing of what it costs.
         return None
     from genai_prices import Usage, calc_price
 
