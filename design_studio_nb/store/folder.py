@@ -1,12 +1,13 @@
 """A tracked folder, and the one path that every write to it takes."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from ..disk import disk_errors, stage, sync_files, sync_folder
-from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
+from ..disk import disk_errors
+from ..errors import AccessError, ConflictError, NotFoundError, StorageError
 from ..signals import Signal
 from .journal import SELF, Entry, Journal, Kind
 from .limits import check_file_count, check_file_size
@@ -14,6 +15,7 @@ from .paths import contain
 from .repository import Delta, Listing, Repository, applied, content_hash, difference
 from .scanner import Scanner
 from .steps import Step, current_step
+from .swap import check_room, swapping
 
 SCAN_ON_WRITE_FILES = 300
 """Up to this size a write first records outside edits to any file; above it, only to the files it names."""
@@ -43,6 +45,8 @@ class Folder:
         """The turn of an agent that is editing the folder directly. What changes meanwhile is put down to it."""
         self._guard = guard
         self._scanner = Scanner(root, tracks)
+        self._intent = os.path.join(repository.path, "writing", ref.replace("/", "-"))
+        """Names the last snapshot and the next tree while several files are being replaced."""
         self._recorded: tuple[str | None, Listing] = (None, {})
         self._announced: Listing | None = None
         self._announced_commit: str | None = None
@@ -75,14 +79,7 @@ class Folder:
     def sync(self, label: str | None = None) -> Entry:
         """Snapshot whatever changed outside, and return the latest snapshot. `label` claims it for the caller."""
         with self.repository.locked():
-            head = self.journal.head()
-            if self._announced is None:
-                self._scanner.sweep()
-            on_disk = self.scan()
-            head = self._record(head, difference(self.listing(head), on_disk), label)
-            self._notify(head, difference(on_disk if self._announced is None else self._announced, on_disk))
-            self._announced = on_disk
-            return head
+            return self._sync(self.journal.head(), label)
 
     def announce(self, paths: Iterable[str]) -> None:
         """Tell listeners about outside edits at once, ahead of the slower snapshot."""
@@ -137,7 +134,9 @@ class Folder:
         with self.repository.locked():
             head = self.sync()
             step = Step(current_step().author)
-            return self._publish(self.journal.prepare(head.tree, step, label, "checkpoint", (head.undo, head.redo)), {})
+            prepared = self.journal.prepare(head, head.tree, step, label, "checkpoint", (head.undo, head.redo))
+            self._notify(entry := self.journal.publish(prepared), {})
+            return entry
 
     def _require_root(self) -> None:
         if not self.root.is_dir():
@@ -154,8 +153,17 @@ class Folder:
         head = self.journal.head()
         listing = self.listing(head)
         small = len(listing) <= SCAN_ON_WRITE_FILES
-        if head is None or small or any(self._scanner.hash(path) != listing.get(path) for path in paths):
-            return self.sync()
+        edited = (self._scanner.hash(path) != listing.get(path) for path in paths)
+        return self._sync(head) if head is None or small or os.path.exists(self._intent) or any(edited) else head
+
+    def _sync(self, head: Entry | None, label: str | None = None) -> Entry:
+        if self._announced is None:
+            self._scanner.sweep()
+        self._undo_half_write(head)
+        on_disk = self.scan()
+        head = self._record(head, difference(self.listing(head), on_disk), label)
+        self._notify(head, difference(on_disk if self._announced is None else self._announced, on_disk))
+        self._announced = on_disk
         return head
 
     def _record(self, head: Entry | None, found: Delta, label: str | None) -> Entry:
@@ -169,9 +177,10 @@ class Folder:
             tree = self.repository.build(head.tree if head else None, delta)
         listing = applied(self.listing(head), delta)
         step = current_step() if label else self.working or Step("outside")
-        commit = self.journal.prepare(tree, step, label or ("Edited outside the Studio" if head else "First seen"))
+        label = label or ("Edited outside the Studio" if head else "First seen")
+        prepared = self.journal.prepare(head, tree, step, label)
         self._recorded = (tree, listing)
-        return self.journal.publish(commit)
+        return self.journal.publish(prepared)
 
     def _commit(
         self,
@@ -185,64 +194,52 @@ class Folder:
         before = self.listing(head)
         after = applied(before, delta)
         check_file_count(len(after))
-        self._check_room(delta, before)
-        # All that needs disk space happens before the first file changes, so a full disk changes nothing.
-        staged: dict[str, Path] = {}
-        try:
-            with self.repository.batch():
+        check_room(self.root, delta, before)
+        with swapping(self.root) as swap:
+            with self.repository.batch() as batch:
                 for path, blob in delta.items():
-                    if blob:
-                        data = contents.get(path)
-                        if data is not None:
-                            self.repository.store(data)
-                        staged[path] = stage(
-                            self.root, self.repository.blob(blob) if data is None else data, self.root / path
-                        )
+                    if (data := contents.get(path)) is not None:
+                        batch.blob(data, blob)
+                    swap.add(path, self.repository.blob(blob) if blob and data is None else data)
                 tree = self.repository.build(head.tree, delta)
-                commit = self.journal.prepare(tree, current_step(), label, kind, stacks)
-            sync_files(staged.values())
+                prepared = self.journal.prepare(head, tree, current_step(), label, kind, stacks)
+                if several := len(delta) > 1:
+                    batch.put(self._intent, json.dumps([head.commit, tree]).encode())
+            swap.sync()
             if raced := [path for path in delta if self._scanner.hash(path) != before.get(path)]:
+                Path(self._intent).unlink(missing_ok=True)
                 raise ConflictError(f"{raced[0]} was saved by another program just now. Try again.")
-            self._swap(delta, staged)
-        finally:
-            for leftover in staged.values():
-                leftover.unlink(missing_ok=True)
+            try:
+                swap.finish()
+            except OSError:
+                with suppress(OSError):  # The next sync tries again.
+                    self._undo_half_write(head)
+                raise
         self._recorded = (tree, after)
-        return self._publish(commit, delta)
-
-    def _check_room(self, delta: Delta, before: Listing) -> None:
-        """Refuse to put a file where something stands that history does not hold."""
-        for path in (path for path, blob in delta.items() if blob and path not in before):
-            target = self.root / path
-            inside = [item for item in target.rglob("*") if not item.is_dir()] if target.is_dir() else [target]
-            blockers = [item for item in inside if os.path.lexists(item)]
-            blockers += [self.root / parent for parent in Path(path).parents if (self.root / parent).is_file()]
-            for blocker in (item.relative_to(self.root).as_posix() for item in blockers):
-                if delta.get(blocker, "kept") is not None:
-                    raise InvalidInputError(f"{path} cannot be written because {blocker} is in the way. Move it first.")
-
-    def _swap(self, delta: Delta, staged: dict[str, Path]) -> None:
-        for path in (path for path, blob in delta.items() if blob is None):
-            (self.root / path).unlink(missing_ok=True)
-            with suppress(OSError):  # Removal stops at the first folder that still holds something.
-                for parent in Path(path).parents[:-1]:
-                    (self.root / parent).rmdir()
-        for path in list(staged):
-            target = self.root / path
-            if target.is_dir():
-                target.rmdir()
-            elif not target.parent.is_dir():
-                target.parent.mkdir(parents=True)
-            os.replace(staged[path], target)
-            del staged[path]
-        for parent in {(self.root / path).parent for path in delta}:
-            if parent.is_dir():
-                sync_folder(parent)
-
-    def _publish(self, commit: str, delta: Delta) -> Entry:
-        entry = self.journal.publish(commit)
+        entry = self.journal.publish(prepared)
         self._notify(entry, delta)
+        if several:
+            Path(self._intent).unlink(missing_ok=True)
         return entry
+
+    def _undo_half_write(self, head: Entry | None) -> None:
+        """If a write of several files stopped between two of them, put back those that it had replaced."""
+        if not os.path.exists(self._intent):
+            return
+        changes = {}
+        with suppress(StorageError), self.repository.reading():  # Purging removes a tree that was never published.
+            base, tree = json.loads(Path(self._intent).read_bytes())
+            if head and head.commit == base:
+                changes = self.repository.changes(head.tree, tree)
+        now = {path: self._scanner.hash(path) for path in changes}
+        if any(now[path] == old for path, (old, _) in changes.items()):
+            with swapping(self.root) as swap:
+                for path, (old, new) in changes.items():
+                    if now[path] == new and contain(self.root, path) == path:
+                        swap.add(path, self.repository.blob(old) if old else None)
+                swap.sync()
+                swap.finish()
+        os.unlink(self._intent)
 
     def _notify(self, head: Entry | None, delta: Delta) -> None:
         if delta:

@@ -1,11 +1,12 @@
 """One folder's append-only line of snapshots. Each is a commit whose message ends in a line of JSON."""
 
 import json
+import os
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 import pygit2
 
@@ -39,6 +40,13 @@ class Entry:
     redo: str | None
 
 
+class Prepared(NamedTuple):
+    """A snapshot that is stored, and the staged file that will make it the latest."""
+
+    entry: Entry
+    ref: str
+
+
 class Journal:
     def __init__(self, repository: Repository, ref: str, folder: str) -> None:
         self.repository = repository
@@ -61,8 +69,7 @@ class Journal:
         with self.repository.reading():
             stored = self.repository.git[commit].peel(pygit2.Commit)
             fields = json.loads(stored.message.rstrip().rpartition("\n")[2])
-            stacks = {name: commit for name in ("undo", "redo") if fields[name] == SELF}
-            return Entry(commit=commit, tree=str(stored.tree_id), **fields | stacks)
+            return _entry(commit, str(stored.tree_id), fields)
 
     def before(self, entry: Entry) -> Entry | None:
         return self._earlier(entry.base) if entry.base else None
@@ -87,14 +94,15 @@ class Journal:
 
     def prepare(
         self,
+        head: Entry | None,
         tree: str,
         step: Step,
         label: str,
         kind: Kind = "edit",
         stacks: tuple[str | None, str | None] = (SELF, None),
-    ) -> str:
-        """Write the next snapshot without publishing it. `stacks` are its undo and redo heads."""
-        head, now = self.head(), time.time()
+    ) -> Prepared:
+        """Write the snapshot after `head` without publishing it. `stacks` are its undo and redo heads."""
+        now = time.time()
         entry = Entry(
             "", tree, 1, kind, step.author, user_name(), step.label or label, now, step.key, self._folder, None, *stacks
         )
@@ -107,15 +115,23 @@ class Journal:
         fields = {name: value for name, value in vars(entry).items() if name not in ("commit", "tree")}
         message = f"r{entry.number} {entry.kind}\n\n{json.dumps(fields)}\n"
         with self.repository.batch() as batch:
-            return batch.commit(tree, head.commit if head else None, entry.author, now, message)
+            if head is None:
+                os.makedirs((self.repository.path / self.ref).parent, exist_ok=True)
+            commit = batch.commit(tree, head.commit if head else None, entry.author, now, message)
+            return Prepared(_entry(commit, tree, fields), batch.stage(f"{commit}\n".encode()))
 
-    def publish(self, commit: str) -> Entry:
-        self.repository.point(self.ref, commit)
-        entry = self._last = self.entry(commit)
-        return entry
+    def publish(self, prepared: Prepared) -> Entry:
+        self.repository.point(self.ref, prepared.ref)
+        self._last = prepared.entry
+        return prepared.entry
 
     @staticmethod
     def _continues(head: Entry, step: Step, now: float) -> bool:
         if step.author == "outside":
             return head.author == "outside" and 0 <= now - head.time < BURST_SECONDS
         return step.key is not None and step.key == head.key
+
+
+def _entry(commit: str, tree: str, fields: dict[str, Any]) -> Entry:
+    stacks: dict[str, Any] = {name: commit for name in ("undo", "redo") if fields[name] == SELF}
+    return Entry(commit=commit, tree=tree, **fields | stacks)

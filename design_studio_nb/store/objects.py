@@ -7,17 +7,16 @@ snapshot's objects wait for the disk together, and none gets its name before its
 import hashlib
 import os
 import secrets
-import zlib
 from collections.abc import Mapping
 from contextlib import suppress
+
+from isal import isal_zlib
 
 from ..disk import sync_files, sync_folder
 
 STAGED_PREFIX = "tmp_obj_"
 FILE, FOLDER = b"100644", b"40000"
 _MOST_PENDING = 200
-_LARGEST_COMPRESSED = 4 * 1024 * 1024
-"""Larger files are nearly always media, which compression only slows."""
 
 TreeEntries = Mapping[str, tuple[bytes, str]]
 """Each name's mode and hash."""
@@ -38,10 +37,12 @@ class Batch:
 
     def __init__(self, objects: str) -> None:
         self._objects = objects
+        self._staged: list[str] = []
         self._pending: dict[str, str] = {}
 
-    def blob(self, data: bytes) -> str:
-        return self._add(b"blob", data)
+    def blob(self, data: bytes, name: str | None = None) -> str:
+        """`name` is its hash, if that is known."""
+        return self._add(b"blob", data, name)
 
     def tree(self, entries: TreeEntries) -> str:
         def order(name: str) -> bytes:
@@ -62,35 +63,39 @@ class Batch:
         ]
         return self._add(b"commit", "\n".join([*lines, "", message]).encode())
 
-    def put(self, path: str, content: bytes) -> None:
-        """Add any file of the repository, such as a ref."""
-        with suppress(FileExistsError):
-            os.mkdir(os.path.dirname(path))
-        self._pending[path] = staged = os.path.join(self._objects, STAGED_PREFIX + secrets.token_hex(6))
+    def stage(self, content: bytes) -> str:
+        """Add a file that reaches the disk with the rest, and return where it waits to be renamed."""
+        staged = f"{self._objects}/{STAGED_PREFIX}{secrets.token_hex(6)}"
+        self._staged.append(staged)
         with open(staged, "xb") as file:
             file.write(content)
+        return staged
+
+    def put(self, path: str, content: bytes) -> None:
+        """Add any file of the repository."""
+        with suppress(FileExistsError):
+            os.mkdir(os.path.dirname(path))
+        self._pending[path] = self.stage(content)
         if len(self._pending) >= _MOST_PENDING:
             self.finish()
 
     def finish(self) -> None:
         """Make the objects durable and give them their names."""
-        sync_files(self._pending.values())
-        folders = {os.path.dirname(path) for path in self._pending}
-        for path in list(self._pending):
-            os.replace(self._pending[path], path)
-            del self._pending[path]
-        for folder in folders:
+        sync_files(self._staged)
+        for path, staged in self._pending.items():
+            os.replace(staged, path)
+        for folder in {os.path.dirname(path) for path in self._pending}:
             sync_folder(folder)
+        self._staged, self._pending = [], {}
 
     def discard(self) -> None:
-        while self._pending:
+        for staged in self._staged:
             with suppress(FileNotFoundError):
-                os.unlink(self._pending.popitem()[1])
+                os.unlink(staged)
 
-    def _add(self, kind: bytes, data: bytes) -> str:
-        name = object_name(kind, data)
-        path = os.path.join(self._objects, name[:2], name[2:])
+    def _add(self, kind: bytes, data: bytes, name: str | None = None) -> str:
+        name = name or object_name(kind, data)
+        path = f"{self._objects}/{name[:2]}/{name[2:]}"
         if path not in self._pending and not os.path.exists(path):
-            content = _header(kind, data) + data
-            self.put(path, zlib.compress(content, 1 if len(content) < _LARGEST_COMPRESSED else 0))
+            self.put(path, isal_zlib.compress(_header(kind, data) + data, 1))
         return name

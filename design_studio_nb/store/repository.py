@@ -14,7 +14,7 @@ import pygit2
 from filelock import FileLock, Timeout
 from pygit2.enums import MergeFlag, Option, RepositoryOpenFlag
 
-from ..disk import disk_errors, replace_file
+from ..disk import disk_errors, replace_file, sync_folder
 from ..errors import ConflictError, StorageError
 from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_name
 
@@ -149,7 +149,7 @@ class Repository:
             if self._batch:
                 yield self._batch
                 return
-            self._batch = Batch(os.path.join(self.git.path, "objects"))
+            self._batch = Batch(self.git.path + "objects")
             try:
                 yield self._batch
                 self._batch.finish()
@@ -224,10 +224,11 @@ class Repository:
             return sorted({entry.path for sides in index.conflicts for entry in sides if entry})
         return str(index.write_tree(self.git))
 
-    def point(self, ref: str, commit: str) -> None:
-        """Not through libgit2, whose own lock is slower and would outlive a killed writer."""
-        with self.batch() as batch:
-            batch.put(os.path.join(self.path, ref), f"{commit}\n".encode())
+    def point(self, ref: str, staged: str) -> None:
+        """Make a staged file the ref. Not through libgit2, whose lock is slower and would outlive a killed writer."""
+        path = os.path.join(self.path, ref)
+        os.replace(staged, path)
+        sync_folder(os.path.dirname(path))
 
     @_explained
     def drop(self, ref: str) -> None:

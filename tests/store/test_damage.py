@@ -69,7 +69,7 @@ while True:
 """
 
 
-def test_a_kill_during_restore_leaves_whole_files_and_both_versions(ws, design):
+def test_a_kill_during_restore_leaves_one_whole_version_and_loses_neither(ws, design):
     versions = [design.save({f"d{n % 5}/{n}.txt": letter * 5000 for n in range(60)}, "All") for letter in (b"a", b"b")]
     for wait in (0.005, 0.02, 0.04):
         with subprocess.Popen([sys.executable, "-c", RESTORER, ws.path], stdout=subprocess.PIPE) as restorer:
@@ -78,6 +78,7 @@ def test_a_kill_during_restore_leaves_whole_files_and_both_versions(ws, design):
                 restorer.wait(wait)
             restorer.kill()
         assert {file.read_bytes() for file in design.path.glob("d?/*")} <= {b"a" * 5000, b"b" * 5000}
+        assert design.stamp in {version.stamp for version in versions}
         for version in versions:
             design.history.restore(version.id)
             assert design.stamp == version.stamp
@@ -87,7 +88,7 @@ def test_a_read_only_folder_is_named(design, monkeypatch):
     def refuse(*_, **__):
         raise OSError(30, "Read-only file system")
 
-    monkeypatch.setattr("design_studio_nb.store.folder.stage", refuse)
+    monkeypatch.setattr("design_studio_nb.store.swap.stage", refuse)
     with pytest.raises(StorageError, match="read-only"):
         design.write("a.txt", "x")
     assert len(design.history) == 1

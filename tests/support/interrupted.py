@@ -45,8 +45,6 @@ WRITES = {
     "export": lambda ws: ws["shop"].export(ws.path / "site.zip"),
 }
 MISHAPS = ("kill", "full", "read-only")
-SEVERAL_FILES = ("page", "asset", "restore")
-"""Files are replaced one by one, so each is whole, and history holds the design as it was."""
 
 
 def in_child(work):
@@ -102,7 +100,7 @@ def state(folder):
     return seen, stamps
 
 
-def faults(kind, how, outcome, found, before, after):
+def faults(how, outcome, found, before, after):
     if isinstance(outcome, Exception) and not (isinstance(outcome, StudioError) and how in str(outcome)):
         yield f"it failed with {outcome!r}"
     if isinstance(found, Exception):
@@ -113,8 +111,7 @@ def faults(kind, how, outcome, found, before, after):
         yield "history lost a step"
     for part in seen.keys() | before[0].keys() | after[0].keys():
         allowed = [after[0].get(part)] + ([] if acknowledged else [before[0].get(part)])
-        partly = kind in SEVERAL_FILES and part == "shop files" and not acknowledged
-        if seen.get(part) not in allowed and not partly:
+        if seen.get(part) not in allowed:
             yield f"{part} is {seen.get(part)!r:.200}"
 
 
@@ -145,7 +142,7 @@ def main(source, points):
         chosen = [(point, how) for how in MISHAPS for point in chance.sample(range(count), min(count, points))]
         for point, how in chosen:
             cases += 1
-            for fault in faults(kind, how, *run(write, point, how), before, after):
+            for fault in faults(how, *run(write, point, how), before, after):
                 print(f"{kind}, {how} at change {point} of {count}: {fault}", flush=True)
     print(cases)
 
