@@ -91,14 +91,10 @@ def _named(cascade: Cascade, wanted: Rule | str) -> Rule:
     if isinstance(wanted, Rule) and wanted in cascade.rules:
         return wanted
     for rule in cascade.rules:
-        if rule.selector == wanted if isinstance(wanted, str) else _identity(rule) == _identity(wanted):
+        if rule.selector == wanted if isinstance(wanted, str) else rule.identity == wanted.identity:
             return rule
     known = ", ".join(rule.selector for rule in cascade.rules[:8]) or "none"
     raise InvalidInputError(f"That rule does not apply to the element at this viewport. Those that do: {known}.")
-
-
-def _identity(rule: Rule) -> tuple[object, ...]:
-    return rule.file, rule.selector, rule.conditions
 
 
 def _rewritten(text: str, values: Values, rule_end: int | None) -> str:

@@ -104,7 +104,7 @@ class Selection(Element):
         """Take the box, styles and rules from a newer report on the same element."""
         self._pick, self._was_private = pick, self.design.data.private
         rules = page_rules(parse_html(self._site.read(self.file) or b""), self.file, self._site.read)
-        self._applied = {_identity(rules[index]) for index in pick.rules if index < len(rules)}
+        self._applied = {rules[index].identity for index in pick.rules if index < len(rules)}
 
     @property
     def private(self) -> bool:
@@ -203,15 +203,11 @@ class Selection(Element):
             return super().cascade(viewport)
         page, node = self.locate()
         sheet = page_rules(page, self.file, self._site.read)
-        applied = [rule for rule in sheet if _identity(rule) in self._applied]
+        applied = [rule for rule in sheet if rule.identity in self._applied]
         return Cascade(node, sheet, viewport_size(self.viewport), applied)
 
     def _rules_in(self, page: Html) -> list[Rule]:
-        return [rule for rule in page_rules(page, self.file, self._site.read) if _identity(rule) in self._applied]
-
-
-def _identity(rule: Rule) -> tuple[str, str, tuple[str, ...]]:
-    return rule.file, rule.selector, rule.conditions
+        return [rule for rule in page_rules(page, self.file, self._site.read) if rule.identity in self._applied]
 
 
 def _implied(node: turbohtml.Element, pick: Pick) -> turbohtml.Element | None:

@@ -11,8 +11,9 @@ from ..styles.formats import design_md, dtcg
 from ..styles.images import palette_from_image
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
 from ..styles.saved import Saved
-from ..styles.sheets import Sheets, check_tokens
+from ..styles.sheets import Sheets, check_tokens, resolved
 from ..styles.style import MARKER, Style
+from .capture import Version
 from .history import Snapshot
 from .naming import check_title
 from .operations import EVERYWHERE, WIDGET, Operations, Scope, operation
@@ -44,9 +45,10 @@ class Styling(Operations):
 
     def tokens(self, page: str | None = None, revision: str | None = None) -> Tokens:
         """The tokens in force on a page, with those that merely name another resolved."""
-        tokens = Sheets(self._design.site(revision).read).tokens(self._design.pages[page].path)
-        aliases = {f"var({name})": value for name, value in tokens.items()}
-        return {name: aliases.get(value, value) for name, value in tokens.items() if name != MARKER}
+        design = self._design
+        shown = find_page(Version.at(design, revision).manifest, page) if revision else design.pages[page]
+        tokens = resolved(Sheets(design.site(revision).read).tokens(shown.path))
+        return {name: value for name, value in tokens.items() if name != MARKER}
 
     def current(self, page: str | None = None) -> Style | None:
         """The style that was last applied to a page."""
@@ -111,7 +113,7 @@ class Styling(Operations):
     def set_tokens(
         self, tokens: Tokens, page: str | None = None, label: str = "Set tokens", seen: Tokens | None = None
     ) -> Snapshot:
-        """Write tokens where they take effect. Other tokens, comments and dormant theme blocks stay."""
+        """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
         design = self._design
         check_tokens(tokens)
         with design.folder.writing():

@@ -26,6 +26,11 @@ class Rule:
     conditions: tuple[str, ...]
     text: str
 
+    @property
+    def identity(self) -> tuple[str, str, tuple[str, ...]]:
+        """What stays the same when its lines move or its declarations change."""
+        return self.file, self.selector, self.conditions
+
 
 def page_rules(page: Html, file: str, read: Reader) -> list[Rule]:
     """Rules from style elements, linked sheets and their imports. Outside sheets have no source to show."""

@@ -13,16 +13,18 @@ from ..source.declarations import Declaration, declarations
 from ..source.html import parse_html
 from ..source.text import Splice, Text, splice
 from .colours import contrast, lch, parse, to_hex
-from .following import VIVID, shares_hue
+from .following import GREY, VIVID, shares_hue
+from .inverse import Paint, staying
 from .palette import FONTS, Tokens
-from .sheets import Sheets, declared, is_root
+from .sheets import Sheets, declared, is_root, resolved
 from .typography import shapes
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}
 _PAINTED = ("background", "border", "outline", "box-shadow", "text-shadow", "fill", "stroke")
 _OUTSIDE_THE_CASCADE = ("::backdrop", "::selection", "::-moz-selection")
 _FROM_CHANNELS = re.compile(r"rgba\(\s*var\((--[\w-]+)\)\s*,\s*([\d.]+|var\([\w\s,.-]+\))\s*\)")
-_STEMS = {"on": "--on-color", "shadow": "--shadow-color"}
+_STEMS = {"on": "--on-color", "shadow": "--shadow-color", "inverse": "--inverse-color"}
+_REFERENCE = re.compile(r"var\(\s*(--[\w-]+)")
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class _Use:
     role: str
     alpha: str | None = None
     over: str | None = None
+    paint: Paint | None = None
 
     @property
     def key(self) -> tuple[str, str]:
@@ -55,24 +58,38 @@ def extract(sheets: Sheets, pages: list[str]) -> Tokens:
     written = "".join(Text.decode(sheets.read(file) or b"").value for file in {*pages, *(f for f, _ in found)})
     has_tokens, channels = any(_mentions(written, name) for name in ("--bg", "--text", "--accent")), _channels(rules)
     in_rules: list[tuple[str, _Use]] = []
+    referring = _referring(rules)
     of_page: list[_Use] = []
+    own_paint: set[str] = set()
     for rule in rules:
         is_page = is_root(rule)
         for item, use in _uses(declared(rule), rule.start, channels, keep_tokens=is_page and has_tokens):
             if is_page and not rule.conditions and (not item.name.startswith("--") or "body" in item.name):
                 of_page.append(use := replace(use, role="ground") if use.role == "fill" else use)
+            # A token of the whole page paints whatever refers to it.
+            users = referring[item.name] if is_page and item.name.startswith("--") else {use.role: [rule.selector]}
+            if len(users) == 1:
+                [(role, selectors)] = users.items()
+                use = replace(use, paint=Paint(", ".join(selectors), role, use.literal))
+                own_paint.update([item.name] * is_page)
             in_rules.append((rule.file, use))
     inline = [(page, *found) for page in pages for found in _style_attributes(sheets, page)]
     uses = [use for _, use in in_rules] + [use for *_, found in inline for use in found]
-    names = _names(uses, of_page, written)
 
+    shared = {name: users["ink"] for name, users in referring.items() if "ink" in users and name not in own_paint}
+    inverse = _inverse(sheets, pages, uses, shared)
+
+    def key(use: _Use) -> tuple[str, str]:
+        return _placed(use, inverse).key
+
+    names = _names([_placed(use, inverse) for use in uses], of_page, written)
     splices: dict[str, list[Splice]] = defaultdict(list)
     for file, use in in_rules:
-        splices[file].append(use.lifted(names[use.key]))
+        splices[file].append(use.lifted(names[key(use)]))
     for page, span, value, in_attribute in inline:
-        style = splice(value, [use.lifted(names[use.key]) for use in in_attribute])
+        style = splice(value, [use.lifted(names[key(use)]) for use in in_attribute])
         splices[page].append(Splice(*span, f'style="{html.escape(style)}"'))
-    values = {names[use.key]: use.literal for use in reversed(uses)}
+    values = {names[key(use)]: use.literal for use in reversed(uses)}
     tokens = {name: values[name] for name in names.values()}
     taken = {name for name in (*FONTS, "--radius") if _mentions(written, name)}
     for name, rule, item in shapes(rules):
@@ -84,6 +101,32 @@ def extract(sheets: Sheets, pages: list[str]) -> Tokens:
     for file, parts in splices.items():
         sheets.edit(file, parts)
     return tokens
+
+
+def _inverse(sheets: Sheets, pages: list[str], uses: list[_Use], shared: dict[str, list[str]]) -> set[Paint]:
+    """`shared` gives the selectors whose text takes its colour from a token that has other uses too."""
+    tokens = resolved({name: value for page in pages for name, value in sheets.tokens(page).items()})
+    paints = {use.paint for use in uses if use.paint}
+    for name, selectors in shared.items():
+        if parse(value := tokens.get(name, "")):
+            paints.update(Paint(selector, "ink", value, shared=True) for selector in selectors)
+    grounds = [tokens.get("--bg", ""), *(use.literal for use in uses if use.role == "ground")]
+    ground = next((colour for colour in reversed(grounds) if parse(colour)), "#ffffff")
+    return staying(paints, [parse_html(sheets.read(page) or b"") for page in pages], ground)
+
+
+def _placed(use: _Use, inverse: set[Paint]) -> _Use:
+    return replace(use, role="inverse") if use.paint in inverse else use
+
+
+def _referring(rules: list[Rule]) -> defaultdict[str, dict[str, list[str]]]:
+    """For each token, the selectors that use it, by the role that it has there."""
+    found: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
+    for rule in rules:
+        for item in declared(rule) if "var(" in rule.text else ():
+            for name in _REFERENCE.findall(item.value):
+                found[name].setdefault(_role(item.name), []).append(rule.selector)
+    return found
 
 
 def _channels(rules: list[Rule]) -> dict[str, str]:
@@ -101,7 +144,10 @@ def _style_attributes(sheets: Sheets, page: str) -> Iterator[tuple[tuple[int, in
     parsed = parse_html(sheets.read(page) or b"")
     for element in parsed.select("[style]"):
         value, location = element.attr("style") or "", element.source_location
-        found = [use for _, use in _uses(declarations(value), 0, {}, keep_tokens=False)]
+        found = [
+            replace(use, paint=Paint(f"{element.css_path()}[style]", use.role, use.literal))
+            for _, use in _uses(declarations(value), 0, {}, keep_tokens=False)
+        ]
         if found and location and "style" in location.attrs:
             yield parsed.range(location.attrs["style"]), value, found
 
@@ -160,7 +206,7 @@ def _is_solid(colour: str) -> bool:
 
 
 def _is_grey(colour: str) -> bool:
-    return _is_solid(colour) and lch(colour)[1] < 0.06
+    return _is_solid(colour) and lch(colour)[1] < GREY
 
 
 def _is_vivid(colour: str) -> bool:

@@ -1,6 +1,7 @@
 """Restates extracted colours as mixes of the core tokens, so that a style reaches all of them.
 
-Each keeps its place between the page's ground and its text, and so its contrast with the others.
+Each keeps its place between the page's ground and its text, and so its contrast with the others. Those
+of an inverse surface keep their own lightness, and take only a tint.
 """
 
 import math
@@ -9,9 +10,10 @@ import re
 from .colours import lch, parse, to_hex
 from .palette import Tokens
 
-NUMBERED = re.compile(r"--(on-)?color-\d+")
-"""`--on-color-N` is text on a vivid fill."""
+NUMBERED = re.compile(r"--(on-|inverse-)?color-\d+")
+"""`--on-color-N` is text on a vivid fill. `--inverse-color-N` belongs to a surface such as a dark sidebar."""
 VIVID = 0.1
+GREY = 0.06
 _NEUTRAL = 0.035
 _ACCENT_DEGREES = 20
 _HUES = ((45, "--err"), (115, "--warn"), (185, "--ok"), (280, "--info"), (345, "--chart-2"), (360, "--err"))
@@ -26,7 +28,10 @@ def followers(now: Tokens) -> Tokens:
     found = {}
     for name, value in now.items():
         if (numbered := NUMBERED.fullmatch(name)) and (colour := parse(value)):
-            solid = "var(--bg)" if numbered[1] else _restated(to_hex(value)[:7], ground, ink, accent)
+            if numbered[1] == "inverse-":
+                solid = f"oklch(from var(--text) {lch(value)[0]:.3f} min(c, {_NEUTRAL}) h)"
+            else:
+                solid = "var(--bg)" if numbered[1] else _restated(to_hex(value)[:7], ground, ink, accent)
             found[name] = _mixed(solid, "transparent", 1 - colour.alpha())
     return found
 

@@ -1,7 +1,8 @@
 """Reads and writes a design's tokens wherever its stylesheets keep them.
 
 Tokens are the custom properties of unconditional `:root`, `html` and `body` rules. A theme block, such as a media
-query or `[data-theme]`, is touched only while it is in force, since it would hide what was written.
+query or `[data-theme]`, is never changed. One that is in force would hide what was written, so a *cover* is put after
+it: a rule with the same selector, which holds the new values from then on.
 """
 
 import html
@@ -23,12 +24,17 @@ from ..source.declarations import (
 from ..source.html import parse_html
 from ..source.references import relative_address, resolve
 from ..source.text import Splice, Text, splice
+from ..source.values import parts
 from .palette import Tokens
 
 TOKENS = "css/token.css"
 MAX_TOKENS = 5000
 _DECLARES = re.compile(r"--[\w-]+\s*:")
 _ROOTS = {":root", "html", "html:root", "body"}
+_ALWAYS = ("@media all", "@media screen")
+_ALIAS = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,(.*))?\)", re.DOTALL)
+_MAX_ALIASES = 8
+_COVER = "/* The applied style. Delete this rule to get the theme above back. */"
 
 
 def check_tokens(tokens: Tokens) -> Tokens:
@@ -39,6 +45,20 @@ def check_tokens(tokens: Tokens) -> Tokens:
             raise InvalidInputError(f"{name[:60]!r} is not a token. Its name starts with two hyphens, like --accent.")
         check_declaration(name, value)
     return tokens
+
+
+def resolved(tokens: Tokens) -> Tokens:
+    """The tokens, with each that merely names another replaced by that one's value."""
+
+    def follow(value: str) -> str:
+        for _ in range(_MAX_ALIASES):
+            only = len(parts(value)) == 1 if value.startswith("var(") else False
+            if not (alias := only and _ALIAS.fullmatch(value)):
+                break
+            value = tokens.get(alias[1]) or (alias[2] or value).strip()
+        return value
+
+    return {name: follow(value) for name, value in tokens.items()}
 
 
 def declared(rule: Rule) -> list[Declaration]:
@@ -111,8 +131,8 @@ class Sheets:
     def set_everywhere(self, pages: Mapping[str, str | None], tokens: Tokens) -> None:
         """`pages` maps each page to its own token file, which gives up these tokens so that the shared ones show."""
         done: set[tuple[str, str]] = set()
-        self._rewrite([rule for page in pages for rule in self.themes(page)], tokens)
         for page, own in pages.items():
+            self._cover_themes(page, tokens)
             self._rewrite([rule for rule in self.roots(page) if rule.file == own], dict.fromkeys(tokens))
             shared = [rule for rule in self.roots(page) if rule.file != own]
             self._rewrite([rule for rule in shared if (rule.file, rule.text) not in done], tokens)
@@ -129,7 +149,7 @@ class Sheets:
 
     def set_on_page(self, page: str, own: str, tokens: Tokens) -> None:
         """Put tokens in a file that only this page loads, so that they win over the shared ones."""
-        themed = {name for rule in self.themes(page) for name in _names(rule)}
+        themed = {name for rule in (*self.themes(page), *self._covers(page)) for name in _names(rule)}
         self._rewrite([rule for rule in self.roots(page) if rule.file == page], tokens)
         self._link(page, own, last=True)
         self._put(page, own, ":root", tokens)
@@ -153,6 +173,25 @@ class Sheets:
         if edited != file.value:
             self.changed[path] = file.encode(edited)
 
+    def _covers(self, page: str) -> list[Rule]:
+        return [rule for rule in self.rules(page) if _is_cover(rule)]
+
+    def _cover_themes(self, page: str, tokens: Tokens) -> None:
+        """A cover follows every later change, in force or not, or it would show an old style when it is again."""
+        covers, splices = self._covers(page), defaultdict(list)
+        places = {cover.identity for cover in covers}
+        covered = (rule for rule in (self.rules(page) if covers else ()) if rule.identity in places)
+        for theme in {*self.themes(page), *covered}.difference(covers):
+            later = (cover for cover in covers if cover.identity == theme.identity and cover.start > theme.start)
+            open_names = tokens.keys() - {name for cover in later for name in _names(cover)}
+            hiding = (item for item in declared(theme) if item.name in open_names)
+            if values := {item.name: tokens[item.name] + " !important" * item.important for item in hiding}:
+                splices[theme.file].append(Splice(theme.end, theme.end, _cover(theme, values)))
+        for path, added in splices.items():
+            self.edit(path, added)
+        if covers:
+            self._rewrite(self._covers(page), tokens)
+
     def _rewrite(self, rules: list[Rule], tokens: Mapping[str, str | None], add: bool = False) -> None:
         """Set the tokens that these rules declare, or remove those whose value is None."""
         splices = defaultdict(set)
@@ -167,8 +206,8 @@ class Sheets:
                 text = _with_added(text, {name: v for name, v in tokens.items() if v and name not in present})
             if text != rule.text:
                 splices[rule.file].add(Splice(rule.start, rule.end, text))
-        for path, parts in splices.items():
-            self.edit(path, parts)
+        for path, changes in splices.items():
+            self.edit(path, changes)
 
     def _put(self, page: str, sheet: str, selector: str, tokens: Tokens) -> None:
         def found() -> list[Rule]:
@@ -208,7 +247,14 @@ class Sheets:
         return self.edit(page, [Splice(start, start, tag + gap) if before else Splice(end, end, gap + tag)])
 
 
-_ALWAYS = ("@media all", "@media screen")
+def _is_cover(rule: Rule) -> bool:
+    return _COVER in rule.text and rule.text.partition("{")[2].lstrip().startswith(_COVER)
+
+
+def _cover(theme: Rule, tokens: Tokens) -> str:
+    opening = theme.text[: rule_block(theme.text, 0, len(theme.text))[0]]
+    lines = "".join(f"  {name}: {value};\n" for name, value in tokens.items())
+    return "}" * (not theme.text.endswith("}")) + f"\n{opening}\n  {_COVER}\n{lines}}}"
 
 
 def _with_added(rule: str, tokens: Tokens) -> str:

@@ -7,6 +7,7 @@ import tinycss2
 from ..errors import InvalidInputError
 from .colours import READABLE, from_lch, is_dark, lch, mix, parse, standing_out, to_hex
 from .palette import Tokens
+from .sheets import resolved
 
 MAX_SKIN_CHARACTERS = 500_000
 MAX_RADIUS_PX = 10
@@ -14,7 +15,6 @@ MAX_RADIUS_PX = 10
 _SURFACE = ("--panel", "--surface", "--bg", "--background", "--jp-layout-color1")
 _INK = ("--text", "--foreground", "--jp-ui-font-color0", "--jp-ui-font-color1")
 _BRAND = ("--primary", "--accent", "--brand", "--jp-brand-color1")
-_REFERENCE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,.*)?\)", re.S)
 
 
 def css_tokens(css: str) -> Tokens:
@@ -39,6 +39,7 @@ def css_tokens(css: str) -> Tokens:
 
 def skin_from(tokens: Tokens) -> Tokens:
     """The Studio's own variables. Only colours that were parsed and a number go in, so a skin can load nothing."""
+    tokens = resolved(tokens)
     if (given := _colour(tokens, _SURFACE, None)) is None:
         raise InvalidInputError("No background colour is declared. Give at least `:root { --bg: …; --accent: … }`.")
     dark = is_dark(given)
@@ -58,23 +59,15 @@ def skin_from(tokens: Tokens) -> Tokens:
         "--accent": standing_out(from_lch(0.53, chroma, hue), ["#ffffff"], READABLE + 0.1),
         "--accent-text": standing_out(from_lch(0.8 if dark else 0.48, chroma, hue), grounds, READABLE + 0.1),
     }
-    if radius := re.fullmatch(r"(\d+(?:\.\d+)?|\.\d+)(px|rem)?", _resolved(tokens, "--radius")):
+    if radius := re.fullmatch(r"(\d+(?:\.\d+)?|\.\d+)(px|rem)?", tokens.get("--radius", "")):
         skin["--radius"] = f"{min(float(radius[1]) * (16 if radius[2] == 'rem' else 1), MAX_RADIUS_PX):g}px"
     return skin
-
-
-def _resolved(tokens: Tokens, name: str) -> str:
-    value = tokens.get(name, "")
-    for _ in range(8):
-        if reference := _REFERENCE.fullmatch(value):
-            value = tokens.get(reference[1], "")
-    return value
 
 
 def _colour(tokens: Tokens, names: tuple[str, ...], ground: str | None) -> str | None:
     """The first that is a colour, laid over `ground`. Without a ground, one that shows through is passed over."""
     for name in names:
-        value = _resolved(tokens, name)
+        value = tokens.get(name, "")
         # Tailwind themes keep only the three numbers of hsl().
         if value := next((text for text in (value, f"hsl({value})") if parse(text)), ""):
             code = to_hex(value)

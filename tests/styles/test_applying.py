@@ -75,7 +75,48 @@ def test_a_style_wins_over_the_theme_that_the_page_has_turned_on(ws, adopt, page
     assert design.styling.tokens()["--bg"] == "#000"
     design.apply_style("ledger", page=page)
     assert design.styling.tokens()["--bg"] == ws.styles["ledger"].tokens()["--bg"]
-    assert design.read("a.css").endswith("[data-theme=sepia] { --bg: tan }")
+    design.apply_style("swiss", page=page)
+    assert design.styling.tokens()["--bg"] == ws.styles["swiss"].tokens()["--bg"]
+    sheet = design.read("a.css")
+    assert all(block in sheet for block in themes.split("\n")[1:])
+    assert sheet.count("The applied style") == (page is None)
+
+
+def test_a_theme_that_the_browser_had_on_is_kept_and_never_shows_an_older_style(ws, adopt):
+    design = adopt({"index.html": PAGE, "样式 #1.css": SHEET})
+    design.styling.mix("ledger", seen={"--bg": "#000"})
+    design.apply_style("terminal", mode="dark")
+    theme, cover = design.read("样式 #1.css").partition("@media")[2].split("The applied style")
+    assert ":root { --bg: #000 }" in theme
+    assert f"--bg: {ws.styles['terminal'].tokens('dark')['--bg']};" in cover
+
+
+@pytest.mark.parametrize(
+    ("rules", "stays"),
+    [
+        ("nav { background: #212529 } nav a { color: #eee } nav a.on:hover { color: #fff }", True),
+        (":root { --side: #212529; --on: #eee } nav { background: var(--side); color: var(--on) }", True),
+        ("nav { background: #212529 } .light { color: #eee } p { background: #06f }", False),
+        (":root { --a: #eee; --b: var(--a) } nav { background: #212529; color: var(--b) }", False),
+    ],
+)
+def test_a_dark_sidebar_stays_dark_only_together_with_its_text(adopt, rules, stays):
+    page = '<link rel="stylesheet" href="a.css"><nav><a class="light">Menu</a></nav><p class="light">Sale</p>'
+    design = adopt({"index.html": page, "a.css": "body { background: #fff; color: #212529 } " + rules})
+    inverse = {value for name, value in design.styling.extract_tokens().items() if name.startswith("--inverse")}
+    assert inverse >= {"#212529", "#eee"} if stays else not inverse
+
+
+def test_tokens_follow_a_chain_of_names_and_the_pages_of_their_revision(adopt):
+    style = "<style>:root { --a: var(--b); --b: var(--none, var(--c)); --c: red; --d: var(--c, 0) var(--c) }</style>"
+    design = adopt({"index.html": style, "other.html": "<p>"})
+    design.pages.delete("index")
+    assert design.styling.tokens(revision="r1") == {
+        "--a": "red",
+        "--b": "red",
+        "--c": "red",
+        "--d": "var(--c, 0) var(--c)",
+    }
 
 
 def test_the_agent_adds_and_deletes_assets(design, model):
