@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from ..errors import InvalidInputError, NotFoundError
-from ..source.declarations import declarations, rule_block
+from ..source.cascade import declared
 from ..source.values import is_colour, parts
 from ..store.steps import step
 from .display import table
@@ -77,7 +77,7 @@ class Knobs(Operations):
         found = [
             (cascade.rank(rule, item.important), item, rule)
             for rule in reversed(cascade.rules)
-            for item in declarations(rule.text, rule_block(rule.text, 0, len(rule.text)))
+            for item in declared(rule)
             if item.name.startswith("--")
         ]
         winners = {item.name: (item, rule) for _, item, rule in sorted(found, key=lambda entry: entry[0])}

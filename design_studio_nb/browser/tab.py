@@ -8,7 +8,7 @@ from urllib.parse import quote, urljoin
 
 from playwright.async_api import Browser, CDPSession, Error, Page, Request, Route
 
-from ..errors import UnavailableError
+from ..errors import InvalidInputError, UnavailableError
 from ..preview.policy import CDNS, SANDBOX, content_policy
 from ..preview.serve import respond
 from ..shipped import bundle
@@ -30,6 +30,7 @@ class Tab:
         self._scene: Scene | LiveScene | None = None
         self._entering = False
         self._refused: str | None = None
+        self._unservable: str | None = None
         self._pending: set[Request] = set()
         self._quiet = asyncio.Event()
 
@@ -49,6 +50,7 @@ class Tab:
     async def show(self, scene: Scene | LiveScene, whole: bool = False) -> None:
         """Load a page. With `whole`, also what it loads only once it is scrolled."""
         self._scene, self._entering, self._refused, self.missing = scene, True, None, set()
+        self._unservable = None
         self._pending.clear()
         await self.run_scripts(True)
         width, height = scene.size
@@ -62,6 +64,8 @@ class Tab:
         else:
             await self._enter(scene)
         self.settled = await self._settle(whole)
+        if self._unservable:
+            raise InvalidInputError(self._unservable)
 
     async def run_scripts(self, running: bool) -> None:
         """A page that is left in a spare tab must not burn time, or start a loop that the next visit would meet."""
@@ -123,7 +127,12 @@ class Tab:
                 await route.abort("blockedbyclient")
 
     async def _serve(self, route: Route, scene: Scene, path: str) -> None:
-        response = respond(scene.site, path, route.request.is_navigation_request())
+        try:
+            response = respond(scene.site, path, route.request.is_navigation_request())
+        except InvalidInputError as error:  # Left unanswered, the request would hold the page until the timeout.
+            self._unservable = f"{path} cannot be shown. {error}"
+            await route.fulfill(content_type="text/html", body="")
+            return
         if response.status == 404 and path != "favicon.ico":
             self.missing.add(path)
         headers = {

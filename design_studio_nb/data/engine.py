@@ -4,6 +4,7 @@ import operator
 from collections.abc import Callable
 from datetime import date, datetime, time
 from functools import reduce
+from numbers import Real
 from typing import Any
 
 import narwhals as nw
@@ -12,7 +13,7 @@ from ..errors import InvalidInputError, StudioError
 from .frames import check_plain_names, own_order
 from .query import MAX_ROWS, Columns, Plan, plan
 from .shape import ColumnType
-from .wire import Result, encode
+from .wire import Result, as_written, encode, narrowed
 
 MAX_CELLS = 100_000
 MAX_CHARACTERS = 8_000_000
@@ -110,6 +111,8 @@ def _mask(series: nw.Series[Any], name: str, value: Any) -> nw.Series[Any]:
             series, value = series.cast(nw.Int8), int(value)
         elif series.dtype.is_integer() and series.dtype not in (nw.Int64, nw.UInt64):
             series = series.cast(nw.Int64)
+        elif bits := _narrow_bits(series):
+            series, value = series.cast(nw.Float64), narrowed(value, bits)
         compare: Callable[[Any, Any], nw.Series[Any]] = getattr(operator, name)
         found = compare(series, value)
     return found.fill_null(False).cast(nw.Boolean)
@@ -161,11 +164,25 @@ def _grouped(frame: Frame, query: Plan, name: str) -> Frame:
 def _measurable(series: nw.Series[Any], function: str) -> nw.Series[Any]:
     if series.dtype in (nw.Categorical, nw.Enum) and function in ("min", "max"):
         return series.cast(nw.Enum(order) if (order := own_order(series)) else nw.String)
+    if function in ("sum", "mean") and series.dtype == nw.Float32:
+        return _widened(series)
     if function == "mean":
         return series.cast(nw.Float64)
     if function == "sum" and series.dtype not in (nw.Int64, nw.UInt64, nw.Float64, nw.Decimal):
         return series.cast(nw.Float64 if series.dtype.is_float() else nw.Int64)
     return series
+
+
+def _narrow_bits(series: nw.Series[Any]) -> int | None:
+    return {"Float16": 16, "Float32": 32}.get(str(series.dtype))
+
+
+def _widened(series: nw.Series[Any]) -> nw.Series[Any]:
+    """32-bit floats as the decimals that their cells show, wherever seven digits give those, so that sums add up."""
+    wide = series.cast(nw.Float64)
+    scale = 10.0 ** (6 - wide.abs().clip(1e-16, 1e6).log(10).floor())
+    short = (wide * scale).round() / scale
+    return short.zip_with((short.cast(nw.Float32) == series).fill_null(False), wide)
 
 
 def _may_overflow(series: nw.Series[Any]) -> bool:
@@ -188,6 +205,8 @@ def _order(frame: Frame, keys: dict[str, bool], count: int) -> list[int]:
 
 def _cells(series: nw.Series[Any], kind: ColumnType) -> list[Any]:
     values, missing = series.to_list(), series.is_null().to_list()
+    if bits := _narrow_bits(series):
+        values = [as_written(float(value), bits) if isinstance(value, Real) else value for value in values]
     cells = [
         encode(None if absent and not (kind == "number" and isinstance(value, float)) else value, kind)
         for value, absent in zip(values, missing, strict=True)

@@ -61,6 +61,8 @@ def _plain(value: Any) -> Any:
         return None
     if type(value).__module__ != "numpy":
         return value
+    if value.dtype.kind == "f" and value.dtype.itemsize < 8:  # Widened directly, 0.1 would become 0.10000000149.
+        return value.astype(str).astype(float).tolist()
     return (value.astype("datetime64[us]") if value.dtype.kind == "M" else value).tolist()
 
 

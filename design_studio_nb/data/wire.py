@@ -2,6 +2,7 @@
 
 import json
 import math
+import struct
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +27,21 @@ class Result:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "names", list(self.columns))
+
+
+def narrowed(value: float, bits: int) -> float:
+    """The nearest float of 16 or 32 bits. One that is out of their range stays as it is."""
+    form = "<e" if bits == 16 else "<f"
+    try:
+        return float(struct.unpack(form, struct.pack(form, value))[0])
+    except OverflowError:
+        return value
+
+
+def as_written(value: float, bits: int) -> float:
+    """The shortest decimal that a narrow float stands for: 0.1, where widening it gives 0.10000000149011612."""
+    rounded = (float(f"{value:.{digits}g}") for digits in range(6 if bits == 32 else 3, 10))
+    return next((short for short in rounded if narrowed(short, bits) == value), value)
 
 
 def encode(value: Any, kind: ColumnType) -> Any:

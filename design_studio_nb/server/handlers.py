@@ -63,7 +63,11 @@ class FileHandler(_GrantHandler):
         # Browsers name the destination only to secure origins; the second header marks a navigation everywhere.
         navigation = headers.get("Sec-Fetch-Dest") in ("document", "iframe", "frame")
         navigation = navigation or "Upgrade-Insecure-Requests" in headers
-        response = await asyncio.to_thread(respond, grant.site, path, navigation)
+        try:
+            response = await asyncio.to_thread(respond, grant.site, path, navigation)
+        except StudioError as error:
+            self.set_status(422)
+            raise web.Finish(notice_page(f"{path} cannot be shown", str(error))) from None
         if response.status == 404 and navigation and grant.site.read(f"{path}/index.html") is not None:
             self.redirect(quote(path.rpartition("/")[2]) + "/")
             return

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from turbohtml import Element
 
+from ..errors import InvalidInputError
 from .css import parse_css
+from .declarations import Declaration, declarations, rule_block
 from .html import Html
 from .references import resolve
 from .text import Lines, Text
@@ -51,6 +53,17 @@ def matches(element: Element, rule: Rule) -> bool:
         return False
 
 
+def declared(rule: Rule) -> list[Declaration]:
+    """Offsets count from the start of the rule. The result is shared and must not be changed."""
+    return _declared(rule.text)
+
+
+@lru_cache(maxsize=8192)
+def _declared(rule: str) -> list[Declaration]:
+    """A site's pages share their sheets, so the same rule is asked for many times."""
+    return declarations(rule, rule_block(rule, 0, len(rule)))
+
+
 def _media(query: str) -> tuple[str, ...]:
     return (f"@media {query}",) if query.strip() else ()
 
@@ -65,9 +78,13 @@ def _linked(address: str, file: str, conditions: tuple[str, ...], read: Reader, 
 def _sheet(
     file: str, text: str, start: int, end: int, conditions: tuple[str, ...], read: Reader, above: set[str]
 ) -> Iterator[Rule]:
-    for address, media in parse_css(text[start:end]).imports:
+    try:
+        imports, rules = parse_css(text[start:end]).imports, _own_rules(file, text, start, end, conditions)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{f'A style element of {file}' if start else file} cannot be read. {error}") from None
+    for address, media in imports:
         yield from _linked(address, file, conditions + _media(media), read, above)
-    yield from _own_rules(file, text, start, end, conditions)
+    yield from rules
 
 
 @lru_cache(maxsize=32)

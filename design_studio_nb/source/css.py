@@ -4,13 +4,18 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import tinycss2
 
+from ..errors import InvalidInputError
 from .text import Lines
 
+MAX_DEPTH = 64
+MAX_SELECTOR_CHARACTERS = 100_000
 _CSS_LINE_END = re.compile(r"\r\n?|[\n\f]")
+_INSIDE = {"function": "arguments", "() block": "content", "[] block": "content", "{} block": "content"}
 _GROUPS = {"media", "supports", "layer", "container", "scope", "starting-style"}
 
 Token = Any  # tinycss2 ships no types.
@@ -33,6 +38,8 @@ class Css:
         self.text = text
         self.tokens: list[Token] = tinycss2.parse_component_value_list(text)
         self._lines = Lines(text, _CSS_LINE_END)
+        if sum(map(text.count, "([{")) > MAX_DEPTH:
+            _check_depth(self.tokens)
 
     def start(self, token: Token) -> int:
         return self._lines.offset(token.source_line, token.source_column - 1)
@@ -84,18 +91,35 @@ class Css:
                 prelude = []
 
 
+def _check_depth(tokens: list[Token]) -> None:
+    """Whatever walks the tokens, tinycss2's serialiser included, does so by recursion."""
+    for _ in range(MAX_DEPTH + 1):
+        if not (blocks := [token for token in tokens if token.type in _INSIDE]):
+            return
+        tokens = [inner for block in blocks for inner in getattr(block, _INSIDE[block.type])]
+    raise InvalidInputError(
+        f"CSS is nested too deeply at line {blocks[0].source_line}: the limit is {MAX_DEPTH} levels. "
+        "Look for brackets that are never closed."
+    )
+
+
 def _nested(prelude: list[Token], parent: str) -> str:
-    selectors: list[list[Token]] = [[]]
-    for token in prelude:
-        if token == ",":
-            selectors.append([])
-        else:
-            selectors[-1].append(token)
-    outer = f":is({parent})"
+    selectors, outer = comma_separated(prelude), f":is({parent})"
+    # Each level repeats the one above for every comma and ampersand, so the length can double with each.
+    if len(outer) * (len(selectors) + prelude.count("&")) > MAX_SELECTOR_CHARACTERS:
+        raise InvalidInputError(
+            f"CSS is nested too deeply at line {prelude[0].source_line}: with its parents, the selector has over "
+            f"{MAX_SELECTOR_CHARACTERS:,} characters. Flatten the rules around it."
+        )
     return ", ".join(
         ("" if "&" in tokens else f"{outer} ") + "".join(outer if t == "&" else t.serialize() for t in tokens).strip()
         for tokens in selectors
     )
+
+
+def comma_separated(tokens: Sequence[Token]) -> list[Sequence[Token]]:
+    commas = [index for index, token in enumerate(tokens) if token == ","]
+    return [tokens[start + 1 : end] for start, end in pairwise([-1, *commas, len(tokens)])]
 
 
 def significant(tokens: Sequence[Token]) -> list[Token]:

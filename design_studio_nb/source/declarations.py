@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass
 
 from ..errors import InvalidInputError
-from .css import Css, StyleRule, Token, parse_css
+from .css import Css, Token
 from .text import Splice
 
 Block = tuple[int, int]
@@ -66,17 +66,6 @@ def _declaration(text: str, parts: list[tuple[Token, int, int]], end: int | None
     first, last = (value[0][1], value[-1][2]) if value else (parts[1][2], parts[1][2])
     known_as = name.value if _is_custom(name) else name.lower_value
     return Declaration(known_as, text[first:last], important, parts[0][1], first, last, end or parts[-1][2])
-
-
-def custom_properties(text: str) -> list[tuple[StyleRule, Declaration]]:
-    """Every custom property that a sheet declares, with the rule that holds it."""
-    return [
-        (rule, item)
-        for rule in parse_css(text).rules
-        if "--" in text[rule.start : rule.end]
-        for item in declarations(text, rule_block(text, rule.start, rule.end))
-        if item.name.startswith("--")
-    ]
 
 
 def check_declaration(name: str, value: str) -> None:

@@ -1,10 +1,10 @@
 """Whether a rule's conditions hold in a plain light-mode browser window of a given size."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
-from .css import Token, significant
+from .css import Token, comma_separated, significant
 from .values import parts
 
 Size = tuple[int, int]
@@ -28,16 +28,10 @@ def holds(conditions: Iterable[str], size: Size) -> bool:
 
 
 def _any(tokens: list[Token], size: Size) -> bool:
-    queries: list[list[Token]] = [[]]
-    for token in tokens:
-        if token == ",":
-            queries.append([])
-        else:
-            queries[-1].append(token)
-    return any(_query(query, size) for query in queries)
+    return any(_query(query, size) for query in comma_separated(tokens))
 
 
-def _query(tokens: list[Token], size: Size) -> bool:
+def _query(tokens: Sequence[Token], size: Size) -> bool:
     words = [token.lower_value for token in tokens if token.type == "ident"]
     results = [_feature(significant(token.content), size) for token in tokens if token.type == "() block"]
     results += [word in ("screen", "all") for word in words if word not in ("not", "only", "and", "or")]

@@ -1,18 +1,18 @@
 """How specific a selector is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import tinycss2
 from turbohtml import Element
 
-from .css import Token
+from .css import Token, comma_separated
 
 Specificity = tuple[int, int, int]
 
 
 def specificity(selector: str, element: Element) -> Specificity:
     """That of the most specific selector in a list which matches. Where scripts made it match, of any."""
-    selectors = list(_split(tinycss2.parse_component_value_list(selector)))
+    selectors = comma_separated(tinycss2.parse_component_value_list(selector))
     matching = [tokens for tokens in selectors if _matches(element, tinycss2.serialize(tokens))]
     return max(map(_weigh, matching or selectors))
 
@@ -24,19 +24,13 @@ def _matches(element: Element, selector: str) -> bool:
         return False
 
 
-def _split(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
-    commas = [index for index, token in enumerate(tokens) if token == ","]
-    for start, end in zip([-1, *commas], [*commas, len(tokens)], strict=True):
-        yield tokens[start + 1 : end]
-
-
 def _weigh(tokens: Sequence[Token]) -> Specificity:
     weights: list[Specificity] = [(0, 0, 0)]
     for previous, token in zip([None, *tokens], tokens, strict=False):
         if token.type == "hash":
             weights.append((1, 0, 0))
         elif token.type == "function" and token.lower_name in ("is", "not", "has", "where"):
-            weights += [] if token.lower_name == "where" else [max(map(_weigh, _split(token.arguments)))]
+            weights += [] if token.lower_name == "where" else [max(map(_weigh, comma_separated(token.arguments)))]
         elif token.type in ("[] block", "function") or (token.type == "ident" and previous in (".", ":")):
             weights.append((0, 1, 0))
         elif token.type == "ident":

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from turbohtml import Element
 
 from ..errors import InvalidInputError
-from .cascade import Rule, matches
+from .cascade import Rule, declared, matches
 from .declarations import (
     Block,
     Declaration,
     add_declaration,
     declarations,
     remove_declaration,
-    rule_block,
     set_declaration,
 )
 from .media import Size, holds
@@ -31,11 +29,6 @@ class Declared:
 
     rule: Rule | None
     declaration: Declaration
-
-
-@lru_cache(maxsize=4096)
-def _declarations(rule_text: str) -> list[Declaration]:
-    return declarations(rule_text, rule_block(rule_text, 0, len(rule_text)))
 
 
 def _layer(rule: Rule) -> tuple[str, ...]:
@@ -65,7 +58,7 @@ class Cascade:
 
     def rivals(self, name: str) -> list[Declared]:
         """The declarations that set a property or a part of it, strongest first."""
-        found = [Declared(rule, item) for rule in self.rules for item in _declarations(rule.text)]
+        found = [Declared(rule, item) for rule in self.rules for item in declared(rule)]
         found += [Declared(None, item) for item in declarations(self.inline)]
         return sorted(
             (item for item in found if overlap(item.declaration.name, name)),

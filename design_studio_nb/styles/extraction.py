@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from ..source.cascade import Rule
+from ..source.cascade import Rule, declared
 from ..source.css import Css, Token
 from ..source.declarations import Declaration, declarations
 from ..source.html import parse_html
@@ -16,7 +16,7 @@ from .colours import contrast, lch, parse, to_hex
 from .following import GREY, VIVID, shares_hue
 from .inverse import Paint, staying
 from .palette import FONTS, Tokens
-from .sheets import Sheets, declared, is_root, resolved
+from .sheets import Sheets, is_root, resolved
 from .typography import shapes
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}

@@ -9,15 +9,12 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 from ..errors import InvalidInputError
-from ..source.cascade import Reader, Rule, matches, page_rules
+from ..source.cascade import Reader, Rule, declared, matches, page_rules
 from ..source.declarations import (
-    Declaration,
     add_declaration,
     check_declaration,
-    declarations,
     remove_declaration,
     rule_block,
 )
@@ -59,16 +56,6 @@ def resolved(tokens: Tokens) -> Tokens:
         return value
 
     return {name: follow(value) for name, value in tokens.items()}
-
-
-def declared(rule: Rule) -> list[Declaration]:
-    return _declared(rule.text)
-
-
-@lru_cache(maxsize=8192)
-def _declared(rule: str) -> list[Declaration]:
-    """A site's pages share their sheets, so the same rule is asked for many times."""
-    return declarations(rule, rule_block(rule, 0, len(rule)))
 
 
 def _selectors(rule: Rule) -> set[str]:

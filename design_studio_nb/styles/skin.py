@@ -5,6 +5,7 @@ import re
 import tinycss2
 
 from ..errors import InvalidInputError
+from ..source.css import Css
 from .colours import READABLE, from_lch, is_dark, lch, mix, parse, standing_out, to_hex
 from .palette import Tokens
 from .sheets import resolved
@@ -22,7 +23,7 @@ def css_tokens(css: str) -> Tokens:
     if len(css) > MAX_SKIN_CHARACTERS:
         raise InvalidInputError(f"A token file may have {MAX_SKIN_CHARACTERS:,} characters. Keep only its tokens.")
     root, other = Tokens(), Tokens()
-    rules = tinycss2.parse_stylesheet(css, skip_comments=True, skip_whitespace=True)
+    rules = tinycss2.parse_stylesheet(Css(css).tokens, skip_comments=True, skip_whitespace=True)
     for rule in rules:
         if rule.type == "at-rule" and rule.lower_at_keyword == "layer" and rule.content:
             rules += tinycss2.parse_rule_list(rule.content, skip_comments=True, skip_whitespace=True)

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..source.cascade import Rule
+from ..source.cascade import Rule, declared
 from ..source.declarations import Declaration
-from .sheets import declared, is_root
+from .sheets import is_root
 
 _HEADING = re.compile(r"(?:^|[\s,])h1(?:$|[\s,])")
 _RADIUS = re.compile(r"(\d*\.?\d+)(px|rem)")

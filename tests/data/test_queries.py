@@ -185,3 +185,21 @@ def test_keys_that_look_like_data_stay_out_of_the_schema():
     assert (
         str(Bound.of({"goal": np.int64(3), "by": {"day": 0.5}}, "t").shape) == "value (goal: integer, by.day: number)"
     )
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("library", LIBRARIES)
+def test_narrow_floats_show_filter_and_add_up_as_they_were_written(library):
+    written = [0.1, 200000.25, 0.01, 0.0, -1234.567, 3.4e38]
+    frame = LIBRARIES[library](pa.table({"x": pa.array([*written, None], pa.float32())}))
+    assert rows(frame, limit=6) == [[value] for value in written]
+    assert rows(frame, where={"x": 0.1}) == rows(frame, where={"x": {"le": 0.1, "gt": 0.01}}) == [[0.1]]
+    measures = {"sum": "sum(x)", "mean": "mean(x)", "min": "min(x)"}
+    assert rows(frame, where={"x": [0.1, 0.01, None]}, measures=measures) == [[0.11, 0.055, 0.01]]
+    assert rows(frame, where={"x": [200000.25, 0.01, 0]}, measures=measures)[0][0] == 200000.26
+    assert rows(frame, measures=measures)[0][0] == pytest.approx(3.4e38)
+
+
+def test_narrow_numpy_floats_are_bound_as_they_were_written():
+    assert Bound.of({"a": np.float32(0.1), "b": np.float16(0.3)}, "t").table.rows == [[0.1, 0.3]]
+    assert Bound.of(np.array([0.1], "float32"), "t").table.rows == [[0.1]]

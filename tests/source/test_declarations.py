@@ -2,7 +2,6 @@ import pytest
 
 from design_studio_nb import InvalidInputError
 from design_studio_nb.source.declarations import (
-    custom_properties,
     remove_declaration,
     rule_block,
     set_declaration,
@@ -36,11 +35,3 @@ def test_removing_takes_the_line():
 def test_a_value_cannot_leave_its_declaration(value):
     with pytest.raises(InvalidInputError):
         set_declaration("", (0, 0), "color", value)
-
-
-def test_custom_properties_name_their_rule():
-    found = custom_properties(":root{--A: 1px ;top:0}@media print{b{--c:url(a;b)}}")
-    assert [(rule.selector, item.name, item.value) for rule, item in found] == [
-        (":root", "--A", "1px"),
-        ("b", "--c", "url(a;b)"),
-    ]
