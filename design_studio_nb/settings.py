@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -101,10 +102,24 @@ def update(**changes: Any) -> Settings:
     """Validate and save some settings, keeping the others."""
     if unknown := changes.keys() - Settings.model_fields.keys():
         raise InvalidInputError(f"There is no setting {min(unknown)!r}. Use one of {', '.join(Settings.model_fields)}.")
-    changes = _validated(changes).model_dump(mode="json", include=set(changes))
+    return _save(lambda: changes)
+
+
+def update_entry(name: Literal["targets", "apps", "prices", "allowed_origins"], key: str, value: object) -> Settings:
+    """Put one entry last in a setting, or with None remove it. Entries that other processes save meanwhile stay."""
+
+    def changed() -> dict[str, Any]:
+        others = {other: item for other, item in getattr(load(), name).items() if other != key}
+        return {name: others if value is None else others | {key: value}}
+
+    return _save(changed)
+
+
+def _save(changed: Callable[[], dict[str, Any]]) -> Settings:
     with disk_errors("save the settings"):
         home().mkdir(parents=True, exist_ok=True, mode=0o700)
         with FileLock(home() / "settings.lock"):
+            changes = _validated(given := changed()).model_dump(mode="json", include=set(given))
             replace_file(home() / "settings.json", json.dumps(_stored() | changes, indent=2).encode())
     environment = _environment()
     overridden = environment.keys() | (_CONNECTION if "model" in environment else set())

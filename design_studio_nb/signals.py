@@ -11,9 +11,9 @@ class Signal(Generic[T]):
     """Holds no lock while it calls listeners, so they may call back into the store."""
 
     def __init__(self) -> None:
-        self._listeners: dict[object, Callable[[T], None]] = {}
+        self._listeners: dict[object, Callable[[T], object]] = {}
 
-    def connect(self, listener: Callable[[T], None]) -> Callable[[], object]:
+    def connect(self, listener: Callable[[T], object]) -> Callable[[], object]:
         """Add a listener, and return the function that removes it."""
         handle = object()
         self._listeners[handle] = listener

@@ -6,10 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from pydantic import ValidationError
-
 from .. import settings
 from ..errors import InvalidInputError, UnavailableError, missing_extra
+from ..store.documents import checked
 from ..targets.connections import (
     AndroidConnection,
     ComposeConnection,
@@ -53,18 +52,13 @@ def _target(connection: Connection) -> "Target":
 class Connecting:
     def __init__(self, design: "Design") -> None:
         self.design = design
-        self._key = f"{design.path}#{design.id}"
         self._held: tuple[Connection, Link] | None = None
         self._holding = threading.RLock()
 
     @property
     def saved(self) -> SavedConnections:
-        try:
-            return SavedConnections.model_validate(settings.load().apps.get(self._key, {}))
-        except ValidationError:
-            raise InvalidInputError(
-                f"The saved connection of {self.design.slug} is not valid. Remove it from `apps` in settings.json."
-            ) from None
+        stored = settings.load().apps.get(self.design.settings_key, {})
+        return checked(SavedConnections, stored, f"The connection of {self.design.slug} under `apps` in settings.json")
 
     @property
     def connected(self) -> bool:
@@ -137,4 +131,4 @@ class Connecting:
     def _save(self, **changes: Any) -> None:
         with self._holding:
             saved = self.saved.model_copy(update=changes).model_dump(mode="json")
-            settings.update(apps=settings.load().apps | {self._key: saved})
+            settings.update_entry("apps", self.design.settings_key, saved)

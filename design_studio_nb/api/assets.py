@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 INDEX = "assets/assets.json"
 MAX_ALT_CHARACTERS = 1000
-_SCRIPTS = (".js", ".mjs", ".json")
+_REFERRING = (*PAGE_SUFFIXES, ".css", ".js", ".mjs", ".json")
 _CODE = (*PAGE_SUFFIXES, ".css", ".js", ".mjs", ".map")
 
 
@@ -137,7 +137,7 @@ class Assets(Operations):
     def uses(self, path: str) -> list[str]:
         """The pages and stylesheets that refer to an asset, and the scripts that mention its name."""
         files = (file for file in self._design.files() if file != INDEX and is_public(file))
-        return [file for file in files if file.lower().endswith((*_CODE[:3], *_SCRIPTS)) and self._refers(file, path)]
+        return [file for file in files if file.lower().endswith(_REFERRING) and self._refers(file, path)]
 
     @operation("delete_asset", "edit", writes=True, via=EVERYWHERE)
     def delete(self, path: str, force: bool = False) -> None:

@@ -78,9 +78,10 @@ def _brief(design: "Design", revision: str) -> Files:
 
 def _screenshots(design: "Design", revision: str) -> Files:
     version = Version.at(design, revision)
+    names: set[str] = set()
     for page in version.manifest.pages:
+        names.add(name := free_slug(page.id, names.__contains__, "page"))
         for viewport in VIEWPORTS:
-            name = free_slug(page.id, lambda _: False, "page")
             yield f"screenshots/{name}-{viewport}.png", version.capture(page.path, viewport, full_page=True).png
 
 

@@ -9,6 +9,7 @@ from ..data.markup import uses
 from ..data.shape import Schema, differences
 from ..source.html import describe, parse_html
 from ..source.text import Text
+from ..store.intake import PAGE_SUFFIXES
 
 if TYPE_CHECKING:
     from .design import Design
@@ -29,7 +30,7 @@ def broken_by(design: "Design", schema: Schema, bindings: Mapping[str, Bound]) -
 
 def _places(design: "Design", name: str, column: str) -> Iterator[str]:
     for path in design.files():
-        if path.lower().endswith((".html", ".htm")):
+        if path.lower().endswith(PAGE_SUFFIXES):
             page = parse_html(design.read_bytes(path))
             for element, binding, columns in uses(page):
                 if binding == name and (not column or column in columns):

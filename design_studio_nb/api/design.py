@@ -68,6 +68,8 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
         self.id = design_id
         self.folder = workspace.shelf.track(slug, design_id)
         self.path: Path = self.folder.root
+        self.settings_key = f"{self.path}#{design_id}"
+        """Its name in the user's settings. A clone can supply an id, but not the folder that the person trusted."""
         self.history = History(self)
         self.pages = Pages(self)
         self.assets = Assets(self)

@@ -10,6 +10,7 @@ from ..errors import InvalidInputError
 
 MAX_TITLE_CHARACTERS = 80
 
+_SHORT_WORDS = 3
 _LEAD_IN = re.compile(
     "an?|the|i|we|me|us|my|our|please|can|could|you|would|like|want|need|to|make|create|design|build|draw|give|show|new"
 )
@@ -46,6 +47,8 @@ def title_from_request(request: str) -> str:
 
 
 def free_slug(title: str, taken: Callable[[str], bool], fallback: str = "design") -> str:
-    stem = slugify(title, max_length=40, word_boundary=True, save_order=True, stopwords=_JOINING) or fallback
+    """Only a sentence loses its small words, so that "Sign in" is still sign-in."""
+    small = _JOINING if len(title.split()) > _SHORT_WORDS else ()
+    stem = slugify(title, max_length=40, word_boundary=True, save_order=True, stopwords=small) or fallback
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in candidates if not taken(slug))

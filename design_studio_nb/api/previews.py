@@ -13,15 +13,14 @@ if TYPE_CHECKING:
 
 
 def allowed_origins(design: "Design") -> list[str]:
-    # Keyed by folder and id: a clone can supply an id, but not the folder that the person allowed.
-    return settings.load().allowed_origins.get(_key(design), [])
+    return settings.load().allowed_origins.get(design.settings_key, [])
 
 
 def set_allowed(design: "Design", origin: str, allowed: bool) -> None:
     if allowed and design.data.bound:
         raise ConflictError("A page with real data may reach no other host. Unbind the data, or add the file to it.")
     origins = set(allowed_origins(design)) - {origin := check_origin(origin)} | ({origin} if allowed else set())
-    settings.update(allowed_origins=settings.load().allowed_origins | {_key(design): sorted(origins)})
+    settings.update_entry("allowed_origins", design.settings_key, sorted(origins) or None)
 
 
 def grant_for(
@@ -37,7 +36,3 @@ def link(design: "Design", path: str, seconds: float) -> tuple[str | None, str]:
     if path in ("", "html/index.html") and design.site().read(path) is None:
         path = design.pages[None].path
     return mint(grant_for(design, expires=time.time() + seconds)), path
-
-
-def _key(design: "Design") -> str:
-    return f"{design.path}#{design.id}"

@@ -26,18 +26,13 @@ def resolve_target(design: "Design", target: str | Path | None) -> Path:
 
 
 def confirmed_target(design: "Design") -> Path | None:
-    target = settings.load().targets.get(_key(design))
+    target = settings.load().targets.get(design.settings_key)
     return Path(target) if target else None
 
 
 def confirm_target(design: "Design", target: Path) -> None:
-    others = {key: path for key, path in settings.load().targets.items() if key != _key(design)}
-    settings.update(targets=others | {_key(design): str(target)})
+    settings.update_entry("targets", design.settings_key, str(target))
 
 
 def recent_targets() -> list[str]:
     return [path for path in dict.fromkeys(reversed(settings.load().targets.values())) if os.path.isdir(path)][:RECENT]
-
-
-def _key(design: "Design") -> str:
-    return f"{design.path}#{design.id}"

@@ -125,10 +125,8 @@ class UsageBook(Operations):
         self, model: str, input: float | None = None, output: float | None = None, cached: float | None = None
     ) -> None:
         """Give a model's price in dollars a million tokens, for requests from now on. With no figures, forget it."""
-        prices = {name: price.model_dump() for name, price in settings.load().prices.items() if name != model}
-        if (input, output) != (None, None):
-            prices[model] = {"input": input, "output": output, "cached": cached}
-        settings.update(prices=prices)
+        price = {"input": input, "output": output, "cached": cached}
+        settings.update_entry("prices", model, None if (input, output) == (None, None) else price)
 
     @operation("model_terms", "host", via=WIDGET, slow=True)
     def terms(self, provider: str, model: str) -> ModelTerms:

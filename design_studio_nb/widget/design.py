@@ -14,6 +14,7 @@ from ..data.markup import controls
 from ..errors import ConflictError, InvalidInputError
 from ..shipped import bundle
 from ..source.html import parse_html
+from ..store.intake import PAGE_SUFFIXES
 from .base import SessionWidget, height_layout
 from .studio import served_by_voila
 
@@ -116,7 +117,7 @@ class DesignWidget(SessionWidget):
     def _declare(self, paths: Iterable[str]) -> None:
         site, known = self.design.site(self._session.revision), len(self.inputs.traits())
         for path in paths:
-            if path.lower().endswith((".html", ".htm")) and b"data-nb-input" in (source := site.read(path) or b""):
+            if path.lower().endswith(PAGE_SUFFIXES) and b"data-nb-input" in (source := site.read(path) or b""):
                 self._controls.declare(controls(parse_html(source)))
         if len(self.inputs.traits()) > known:
             self._session.send(Rebound())

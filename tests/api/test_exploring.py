@@ -116,3 +116,10 @@ def test_the_library_searches_filters_and_reaches_recent_workspaces(ws, design, 
     studio._session.call("manage_in", {"workspace": str(ws.path), "slug": "tea", "action": "open"})
     assert (studio.design, studio.workspace.path) == (ws["tea"], ws.path)
     studio.close()
+
+
+def test_ids_and_slugs_keep_their_small_words(ws, adopt):
+    design = adopt({"index.html": "<p>", "sign-in.html": "<p>", "a.html": "<p>"})
+    design.pages.create_named("On call")
+    assert [page.id for page in design.pages] == ["index", "a", "sign-in", "on-call"]
+    assert ws.create_titled("Check in").slug == "check-in"

@@ -2,6 +2,8 @@
 
 import shutil
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -128,3 +130,37 @@ def test_two_studios_stay_in_step_and_closing_one_leaves_the_other_watching(desi
     one.studio.close()
     (design.path / "pages/cart.html").unlink()
     eventually(lambda: len(other.shown["pages"]) == 1)
+
+
+def troubles(page):
+    return [event["message"] for event in page.events if event["kind"] == "trouble"]
+
+
+def test_what_a_listener_runs_into_is_told_and_not_logged(design, view, caplog):
+    page = view(design)
+    design.freeze()
+    (settings.home() / "settings.json").write_text("{")
+    design.thaw()
+    assert "settings.json is not a JSON object" in troubles(page)[-1]
+    assert "error" not in page.ask("hello", {})
+    (design.path / "_studio/design.json").write_text("{")
+    eventually(lambda: "design.json is damaged" in (page.shown["trouble"] or ""))
+    design.handoff.changed.emit(None)
+    assert caplog.records == []
+
+
+def test_a_broken_saved_connection_is_named_once_and_leaves_the_app_panel_its_form(design, view):
+    settings.update_entry("apps", design.settings_key, {"android": {"server": "nowhere"}})
+    page = view(design)
+    for _ in range(3):
+        page.ask("app_poll", {})
+        eventually(lambda: "design-studio-mirror" not in (thread.name for thread in threading.enumerate()))
+    [told] = troubles(page)
+    assert "settings.json is not valid at android server: write it like" in told
+    assert [event["saved"]["active"] for event in page.events if event["kind"] == "app"] == [None]
+
+
+def test_entries_that_are_saved_at_once_all_stay():
+    with ThreadPoolExecutor(8) as workers:
+        list(workers.map(lambda name: settings.update_entry("targets", name, "/app"), "abcdefgh"))
+    assert sorted(settings.load().targets) == list("abcdefgh")

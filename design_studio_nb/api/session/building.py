@@ -39,11 +39,9 @@ class Building(Part):
 
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
         if self.session.may("show_project"):
-            until_closed.callback(self._show, None)
-            until_closed.callback(design.coder.entered.connect(self._show))
-            until_closed.callback(
-                design.handoff.changed.connect(lambda _: self.greet() if design.frozen else self._show(None))
-            )
+            until_closed.callback(self._watch, None)
+            self.session.listen(design.coder.entered, self._show)
+            self.session.listen(design.handoff.changed, lambda _: self.greet() if design.frozen else self._show(None))
 
     def greet(self) -> None:
         if self.session.may("show_project"):
@@ -58,6 +56,10 @@ class Building(Part):
         self._show(target if shown else None)
 
     def _show(self, project: Path | None) -> None:
+        self._watch(project)
+        self.greet()
+
+    def _watch(self, project: Path | None) -> None:
         from ..changes import Changes
 
         folder = tracked_project(project) if project else None
@@ -72,4 +74,3 @@ class Building(Part):
                 # System events would cover ignored folders too, which in a project hold most of its files.
                 self._watching.enter_context(Watcher(folder, system_events=False).watching())
             self.changed.emit(None)
-        self.greet()

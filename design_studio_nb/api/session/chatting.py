@@ -56,11 +56,11 @@ class Chatting(Part):
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         if self.session.may("turns"):
-            until_closed.callback(design.chat.updated.connect(self._send_turn))
-            until_closed.callback(design.chat.drafted.connect(self._send_draft))
-            until_closed.callback(design.chat.moved.connect(lambda new: self.session.open(new.slug)))
-            until_closed.callback(design.edit_request.changed.connect(lambda _: self._send_parked()))
-            until_closed.callback(design.watcher.side_file_changed.connect(lambda _: self._send_parked()))
+            self.session.listen(design.chat.updated, self._send_turn)
+            self.session.listen(design.chat.drafted, self._send_draft)
+            self.session.listen(design.chat.moved, lambda new: self.session.open(new.slug))
+            self.session.listen(design.edit_request.changed, lambda _: self._send_parked())
+            self.session.listen(design.watcher.side_file_changed, lambda _: self._send_parked())
 
     def greet(self) -> None:
         if self.session.may("turns"):

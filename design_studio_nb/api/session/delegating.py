@@ -36,11 +36,11 @@ class Delegating(Part):
     _superseded = threading.Event()
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
-        until_closed.callback(settings.updated.connect(lambda names: self.greet() if "coding_agent" in names else None))
+        self.session.listen(settings.updated, lambda names: self.greet() if "coding_agent" in names else None)
         if self.session.may("write"):
             until_closed.callback(self._share, design, None)
             changed = self.session.changed
-            until_closed.callback(changed.connect(lambda _: self._share(design, self.session.part(Picking).selection)))
+            self.session.listen(changed, lambda _: self._share(design, self.session.part(Picking).selection))
 
     def greet(self) -> None:
         if self.session.may("send_to_coder"):

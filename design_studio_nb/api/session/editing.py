@@ -13,6 +13,7 @@ from ...source.markup import SPACE, text_nodes
 from ...source.references import relative_address
 from ...source.styling import Cascade
 from ...store.steps import step
+from ...styles.images import IMAGE_SUFFIXES
 from ..element import Element
 from ..operations import WIDGET, operation
 from ..restyling import StyleScope
@@ -21,7 +22,6 @@ from .part import Part
 from .picking import Picking
 
 MAX_OFFERED_IMAGES = 200
-_IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg")
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,8 @@ class Editing(Part):
         page, node = selection.locate()
         cascade, own = selection.cascade(), not selection.made_by_script
         winners = {name: found.declaration for name in properties if (found := cascade.winner(name))}
-        images = [path for path in selection.design.files() if path.lower().endswith(_IMAGES)] * (node.tag == "img")
+        files = selection.design.files() if node.tag == "img" else []
+        images = [path for path in files if path.lower().endswith(IMAGE_SUFFIXES)]
         return EditTargets(
             selection.serial,
             _texts(selection),

@@ -30,7 +30,7 @@ class Extending(Part):
     _sent = False
 
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
-        until_closed.callback(extensions.changed.connect(lambda _: self.greet()))
+        self.session.listen(extensions.changed, lambda _: self.greet())
 
     def greet(self) -> None:
         panels = self._offered() if self.session.may("panel_module") else {}

@@ -33,7 +33,7 @@ class Following(Part):
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
         self._wanted = False
         if self.session.may("follow_activity"):
-            until_closed.callback(design.activity.changed.connect(self._poke))
+            self.session.listen(design.activity.changed, self._poke)
 
     def greet(self) -> None:
         self._afresh = True

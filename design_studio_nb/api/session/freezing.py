@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from ...errors import StudioError
 from ..approval import approval_in
 from ..design import Design
 from ..handoff import Frozen
@@ -17,8 +16,6 @@ from .part import Part
 
 @dataclass(frozen=True)
 class FreezeChanged(Event):
-    """`failure` is why an approval that was typed could not be carried out."""
-
     frozen: Frozen | None
     failure: str | None = None
     kind: Literal["freeze"] = "freeze"
@@ -35,9 +32,9 @@ class Freezing(Part):
     _sent: Frozen | None = None
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
-        until_closed.callback(design.handoff.changed.connect(lambda _: self._follow()))
-        until_closed.callback(design.folder.history_changed.connect(lambda _: self._follow()))
-        until_closed.callback(design.watcher.side_file_changed.connect(lambda _: self._follow()))
+        self.session.listen(design.handoff.changed, lambda _: self._follow())
+        self.session.listen(design.folder.history_changed, lambda _: self._follow())
+        self.session.listen(design.watcher.side_file_changed, lambda _: self._follow())
 
     def greet(self) -> None:
         self._sent = self._state()
@@ -56,12 +53,10 @@ class Freezing(Part):
         scope = self.session.scope
 
         def carry_out() -> None:
-            try:
+            with self.session.reporting():
                 find("freeze").call(scope, {})
                 if approval == "implement":
                     find("implement").call(scope, {})
-            except StudioError as error:
-                self.session.send(FreezeChanged(self._state(), str(error)))
 
         threading.Thread(target=carry_out, name="design-studio-freeze", daemon=True).start()
         return True

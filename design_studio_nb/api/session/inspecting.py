@@ -31,7 +31,7 @@ class Reviewed(Event):
 class Inspecting(Part):
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         if self.session.may("reviews"):
-            until_closed.callback(design.reviews.added.connect(lambda review: self.session.send(Reviewed(review.time))))
+            self.session.listen(design.reviews.added, lambda review: self.session.send(Reviewed(review.time)))
 
     @operation("check_shown", "view", via=WIDGET, slow=True)
     def check_shown(self, all_pages: bool = False) -> Checked:

@@ -48,8 +48,8 @@ class Live(Part):
     """The shown page's file, and its content as the views last heard of it."""
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
-        until_closed.callback(design.folder.files_changed.connect(self._send_files))
-        until_closed.callback(design.folder.history_changed.connect(self._send_history))
+        self.session.listen(design.folder.files_changed, self._send_files)
+        self.session.listen(design.folder.history_changed, self._send_history)
 
     def shown(self) -> None:
         design, page = self.session.design, self.session.page

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from ...targets.claim import Route
@@ -72,16 +72,16 @@ class AppState(Event):
 
     design: str
     saved: SavedConnections
-    connected: bool
-    verbs: list[Verb]
-    frame: str | None
-    trouble: str | None
-    warning: str | None
-    selection: Pointed | None
-    pins: list[Pointed]
-    changes: list[Bounds] | None
-    screens: list[Destination]
-    job: AppJob | None
+    connected: bool = False
+    verbs: list[Verb] = field(default_factory=list)
+    frame: str | None = None
+    trouble: str | None = None
+    warning: str | None = None
+    selection: Pointed | None = None
+    pins: list[Pointed] = field(default_factory=list)
+    changes: list[Bounds] | None = None
+    screens: list[Destination] = field(default_factory=list)
+    job: AppJob | None = None
     kind: Literal["app"] = "app"
 
 

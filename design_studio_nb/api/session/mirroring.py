@@ -1,13 +1,12 @@
 """The Studio's side of the running app. The device is read only when a visible panel asks."""
 
-import logging
 import secrets
 import threading
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Literal
 
 from ...errors import ConflictError, NotFoundError, StudioError
-from ...targets.connections import TargetKind
+from ...targets.connections import SavedConnections, TargetKind
 from ...targets.navigation import Destination
 from ...targets.node import Bounds, Node
 from ..app_request import AppRequest
@@ -188,7 +187,13 @@ class Mirroring(Part):
                 self._read(app)
                 self._tell(app)
         except StudioError as error:
-            logging.getLogger(__name__).warning("The App panel could not be updated: %s", error)
+            # The panel falls back on its empty form. Polls repeat, so the cause is given once.
+            blank = AppState(app.design.id, SavedConnections(), trouble=str(error))
+            with self._telling, self.session.reporting():
+                if blank != self._sent:
+                    self._sent = blank
+                    self.session.send(blank)
+                    raise
         finally:
             if reading:
                 reading.release()

@@ -22,7 +22,7 @@ class Part(Operations):
         return scope.session.part(cls)
 
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
-        """A design was opened. Put whatever must end with it on the stack."""
+        """A design was opened. Follow it with `session.listen`. Put whatever else must end with it on the stack."""
 
     def shown(self) -> None:
         """The design, page or revision that is shown has changed."""

@@ -33,7 +33,7 @@ class Picking(Part):
     _previous: Selection | None = None
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
-        until_closed.callback(design.folder.history_changed.connect(lambda _: self._follow()))
+        self.session.listen(design.folder.history_changed, lambda _: self._follow())
 
     def shown(self) -> None:
         session, chosen = self.session, self.selection

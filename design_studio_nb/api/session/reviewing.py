@@ -53,10 +53,10 @@ class Reviewing(Part):
         until_closed.callback(self._revoke)
         if self.session.may("changes"):
             until_closed.callback(self._cancel)
-            until_closed.callback(design.folder.history_changed.connect(self.refresh))
-            until_closed.callback(design.changes.review.changed.connect(self.refresh))
-            until_closed.callback(self.session.part(Building).changed.connect(self.refresh))
-            until_closed.callback(design.comments.changed.connect(self.refresh))
+            self.session.listen(design.folder.history_changed, self.refresh)
+            self.session.listen(design.changes.review.changed, self.refresh)
+            self.session.listen(self.session.part(Building).changed, self.refresh)
+            self.session.listen(design.comments.changed, self.refresh)
 
     def greet(self) -> None:
         if self.session.may("changes"):

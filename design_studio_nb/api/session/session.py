@@ -1,8 +1,8 @@
 """The state of one Studio: which design, page, revision and viewport it shows."""
 
 import threading
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast
 
@@ -21,6 +21,7 @@ from .part import Part
 from .viewing import check_arguments, without_requests
 
 P = TypeVar("P", bound=Part)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,14 @@ class View(Event):
     origins: list[str]
     trouble: str | None
     kind: Literal["view"] = "view"
+
+
+@dataclass(frozen=True)
+class Trouble(Event):
+    """Why something failed that no call of the view's was waiting for."""
+
+    message: str
+    kind: Literal["trouble"] = "trouble"
 
 
 class Session(Operations):
@@ -84,6 +93,19 @@ class Session(Operations):
     def may(self, name: str) -> bool:
         return name in self._allowed
 
+    def listen(self, signal: Signal[T], listener: Callable[[T], object]) -> None:
+        """Hear a signal until the design is closed. If the listener fails, the person is told why."""
+        self._open.callback(signal.connect(self.reporting()(listener)))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Send an error to the views, unless the canvas is showing a cause already."""
+        try:
+            yield
+        except StudioError as error:
+            if not (self._sent and self._sent.trouble):
+                self.send(Trouble(str(error)))
+
     def call(self, name: object, arguments: object) -> Any:
         """Run an operation for a view, within this session's access."""
         if self._access != "view" or not self.may(str(name)):
@@ -101,7 +123,8 @@ class Session(Operations):
         self._sent = None
         self.refresh()
         for part in self._parts.values():
-            part.greet()
+            with self.reporting():
+                part.greet()
 
     @operation("open", "edit", via=WIDGET)
     def open(self, slug: str | None) -> None:
@@ -113,9 +136,9 @@ class Session(Operations):
             self._open.close()
             self.design, self.page, self.revision, self._trouble = design, None, None, None
             if design:
-                self._open.callback(design.folder.history_changed.connect(lambda _: self.refresh()))
-                self._open.callback(design.watcher.side_file_changed.connect(lambda _: self.refresh()))
-                self._open.callback(design.watcher.trouble.connect(self._report))
+                self.listen(design.folder.history_changed, lambda _: self.refresh())
+                self.listen(design.watcher.side_file_changed, lambda _: self.refresh())
+                self.listen(design.watcher.trouble, self._report)
                 self._open.enter_context(design.watcher.watching())
                 for part in self._parts.values():
                     part.opened(design, self._open)

@@ -1,12 +1,10 @@
 """Keeps an open Studio in the user's skin."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 from weakref import WeakSet
 
-from ...errors import StudioError
 from ..operations import WIDGET, operation
 from ..skins import FOLLOW, Skin, skin_changed
 from .events import Event
@@ -26,11 +24,10 @@ class Skinning(Part):
 
     def greet(self) -> None:
         _greeted.add(self)
-        with suppress(StudioError):  # Damaged settings are reported where they are needed.
-            skin = self.session.workspace.skins.current
-            if (skin.id, self._sent.id) != (FOLLOW, FOLLOW):
-                self._sent = SkinChanged(skin.id, skin.css)
-                self.session.send(self._sent)
+        skin = self.session.workspace.skins.current
+        if (skin.id, self._sent.id) != (FOLLOW, FOLLOW):
+            self._sent = SkinChanged(skin.id, skin.css)
+            self.session.send(self._sent)
 
     @operation("skin_from_upload", "host", via=WIDGET, slow=True)
     def upload(self, key: Key, name: str) -> Skin:

@@ -1,12 +1,10 @@
 """Tells a host's open Studio which language they chose. Other viewers' browsers decide for themselves."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 from weakref import WeakSet
 
 from ... import settings
-from ...errors import StudioError
 from .events import Event
 from .part import Part
 
@@ -23,11 +21,10 @@ class Translating(Part):
     def greet(self) -> None:
         if self.session.may("settings"):
             _greeted.add(self)
-            with suppress(StudioError):  # Damaged settings are reported where they are needed.
-                language = settings.load().language
-                if (language, self._sent) != ("auto", "auto"):
-                    self._sent = language
-                    self.session.send(LanguageChosen(language))
+            language = settings.load().language
+            if (language, self._sent) != ("auto", "auto"):
+                self._sent = language
+                self.session.send(LanguageChosen(language))
 
 
 def _tell_all(changed: set[str]) -> None:
