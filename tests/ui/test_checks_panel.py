@@ -31,6 +31,7 @@ def test_a_finding_is_shown_and_sent_to_the_agent(screen, adopt, model):
 
 
 def test_a_review_needs_vision_which_is_a_setting(screen, design, model):
+    screen.page.clock.install()
     screen.show(design)
     screen.command("Review this page")
     expect(screen.ui.get_by_text("No model here is known to take images")).to_be_visible()
@@ -42,7 +43,7 @@ def test_a_review_needs_vision_which_is_a_setting(screen, design, model):
     model.play(slow := say("GOOD\nNobody is waiting for this any more.", hold=0.5))
     screen.button("Review this page").click()
     screen.eventually(slow.holding.is_set)
-    screen.page.wait_for_timeout(1300)  # Past the moment at which an unanswered request counts as queued.
+    screen.page.clock.run_for(2000)  # Past the moment at which an unanswered request counts as queued.
     expect(screen.ui.get_by_text("waiting for the kernel")).to_have_count(0)
     screen.button("Cancel").click()
     screen.eventually(lambda: "design-studio-call" not in (thread.name for thread in threading.enumerate()))
