@@ -2,7 +2,8 @@
 import "./design.css";
 import { effect, signal } from "@preact/signals";
 import { sealed } from "../protocol/data";
-import { Kernel, type Model } from "../protocol/kernel";
+import type { Kernel } from "../protocol/kernel";
+import { entry } from "../studio/entry";
 import { FrameLink } from "../studio/preview/link";
 import { Preview } from "../studio/preview/preview";
 import { applyingEdits, offerable } from "../studio/preview/updating";
@@ -97,13 +98,4 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   };
 }
 
-export default () => {
-  let kernel: Kernel;
-  return {
-    initialize({ model }: { model: Model }) {
-      kernel = new Kernel(model);
-      return () => kernel.close();
-    },
-    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
-  };
-};
+export default entry(mount);

@@ -12,10 +12,13 @@ function shared(name: string): unknown {
   return { "@preact/signals": signals, preact, "preact/hooks": hooks, "preact/jsx-runtime": jsx, kit }[name];
 }
 
-async function fetchChunk(studio: Studio, name: string) {
-  const code = await studio.kernel.call("chunk", { name });
+export function importCode(code: string) {
   const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-  const chunk = await import(address).finally(() => URL.revokeObjectURL(address));
+  return import(address).finally(() => URL.revokeObjectURL(address));
+}
+
+async function fetchChunk(studio: Studio, name: string) {
+  const chunk = await importCode(await studio.kernel.call("chunk", { name }));
   const module = { exports: {} };
   chunk.default(shared, module);
   return { exports: module.exports, sheet: await new CSSStyleSheet().replace(chunk.css) };

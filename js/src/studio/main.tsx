@@ -2,7 +2,8 @@ import "./ui/theme.css";
 import "./ui/controls.css";
 import "each:./panels/*/index.tsx";
 import { render } from "preact";
-import { Kernel, type Model } from "../protocol/kernel";
+import type { Kernel } from "../protocol/kernel";
+import { entry } from "./entry";
 import { features } from "./registry";
 import { Shell } from "./shell/Shell";
 import { Studio, StudioContext } from "./studio";
@@ -47,13 +48,4 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   };
 }
 
-export default () => {
-  let kernel: Kernel;
-  return {
-    initialize({ model }: { model: Model }) {
-      kernel = new Kernel(model);
-      return () => kernel.close();
-    },
-    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
-  };
-};
+export default entry(mount);

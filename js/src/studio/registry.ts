@@ -54,7 +54,7 @@ export type SlotName =
   | "pick-status"
   | "pick-actions";
 
-export interface Feature {
+interface Feature {
   /** A function must give the same objects for as long as they stand for the same panels. */
   panels?: Panel[] | ((studio: Studio) => Panel[]);
   slots?: { slot: SlotName; order: number; view: ComponentType }[];

@@ -7,7 +7,7 @@ import { loadChunk } from "./chunks";
 import { FrameLink } from "./preview/link";
 import { byOrder, type Command, features, type Panel } from "./registry";
 
-export interface Toast {
+interface Toast {
   text: string;
   error?: boolean;
   action?: { label: string; run(): unknown };
@@ -130,6 +130,17 @@ export class Studio {
     const side = this.panels("left").some((panel) => panel.id === id) ? "left" : "right";
     this.open[side].value = id;
     if (side === "right" && this.width.value < BOTH_SIDES_PX) this.open.left.value = null;
+  }
+
+  /** Put a view in the canvas's place. In a narrow cell the panels would cover it, so they close. */
+  present(stage: ComponentType | null): void {
+    this.stage.value = stage;
+    if (this.narrow.value) this.open.left.value = this.open.right.value = null;
+  }
+
+  /** Take the keyboard back from a field that goes, so that shortcuts work. */
+  focus(): void {
+    this.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
   }
 
   commands(): Command[] {

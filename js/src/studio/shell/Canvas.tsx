@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { FileQuestion, History, TriangleAlert } from "lucide";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { View } from "../../protocol/generated";
 import { Frame } from "../preview/Frame";
 import { drafting } from "../preview/following";
@@ -10,6 +10,7 @@ import { text } from "../text/shell";
 import { Button, Icon } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Guarded, Slot } from "../ui/Slot";
+import { useRoom } from "../ui/useRoom";
 
 const MARGIN = 16;
 const SILENT_AFTER_MS = 6000;
@@ -54,28 +55,15 @@ function Silence() {
 
 function Device({ view, grant, path }: { view: View; grant: string; path: string }) {
   const studio = useStudio();
-  const area = useRef<HTMLDivElement>(null);
-  const room = useSignal({ width: 0, height: 0 });
-
-  useLayoutEffect(() => {
-    const element = area.current as HTMLElement;
-    const measure = () => {
-      // A notebook gives cells that are out of sight no size.
-      if (element.offsetHeight)
-        room.value = { width: element.offsetWidth - 2 * MARGIN, height: element.offsetHeight - 2 * MARGIN };
-    };
-    const observer = new ResizeObserver(measure);
-    observer.observe(element);
-    measure();
-    return () => observer.disconnect();
-  }, []);
+  const { element, ...area } = useRoom();
+  const room = { width: Math.max(0, area.width - 2 * MARGIN), height: Math.max(0, area.height - 2 * MARGIN) };
 
   const [width, fullHeight] = view.size;
-  const fits = width <= room.value.width;
-  const actual = !room.value.width || (studio.zoom.value ?? (fits ? "actual" : "fit")) === "actual";
-  const scale = actual ? 1 : Math.min(1, room.value.width / width, room.value.height / fullHeight);
+  const fits = width <= room.width;
+  const actual = !room.width || (studio.zoom.value ?? (fits ? "actual" : "fit")) === "actual";
+  const scale = actual ? 1 : Math.min(1, room.width / width, room.height / fullHeight);
   // A browser window has any height, so a desktop takes what there is. A device keeps its own where that fits.
-  const available = Math.floor((room.value.height - (actual && !fits ? 10 : 0)) / scale) || fullHeight;
+  const available = Math.floor((room.height - (actual && !fits ? 10 : 0)) / scale) || fullHeight;
   const height = view.viewport === "desktop" ? Math.min(available, width) : Math.min(available, fullHeight);
   useLayoutEffect(() => {
     studio.scale.value = scale;
@@ -83,7 +71,7 @@ function Device({ view, grant, path }: { view: View; grant: string; path: string
   }, [scale, actual]);
 
   return (
-    <div ref={area} class="area" style={{ padding: `0 ${MARGIN}px` }}>
+    <div ref={element} class="area" style={{ padding: `0 ${MARGIN}px` }}>
       <div
         class={`device ${view.viewport} ${drafting(studio).value ? "drafting" : ""}`}
         style={{ width: `${width * scale}px`, height: `${height * scale}px` }}

@@ -5,6 +5,7 @@ import { useStudio } from "../studio";
 import { text } from "../text/shell";
 import { Icon } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { matches } from "../ui/Search";
 import { keysLabel } from "./keys";
 
 const SHOWN = 60;
@@ -16,10 +17,7 @@ export function Palette({ title, hint, commands }: { title: string; hint: string
   const list = useRef<HTMLDivElement>(null);
   const query = useSignal("");
   const active = useSignal(0);
-  const words = query.value.toLowerCase().split(/\s+/);
-  const found = commands
-    .filter((command) => !command.disabled && words.every((word) => command.title.toLowerCase().includes(word)))
-    .slice(0, SHOWN);
+  const found = commands.filter(({ disabled, title }) => !disabled && matches(query.value, title)).slice(0, SHOWN);
 
   useLayoutEffect(() => list.current?.children[active.value]?.scrollIntoView({ block: "nearest" }), [active.value]);
 

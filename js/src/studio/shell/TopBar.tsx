@@ -5,6 +5,7 @@ import { useStudio } from "../studio";
 import { text } from "../text/shell";
 import { Button, IconButton } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
+import { Segmented } from "../ui/Segmented";
 import { Slot } from "../ui/Slot";
 import { barCommands, VIEWPORTS, ZOOMS } from "./commands";
 import { keysLabel } from "./keys";
@@ -46,18 +47,15 @@ function Sizes({ view }: { view: View }) {
           onChange={setWidth}
         />
       </fieldset>
-      <fieldset class="segmented" aria-label={text.zoom} title={`${Math.round(studio.scale.value * 100)}%`}>
-        {ZOOMS.map((zoom) => (
-          <Button
-            key={zoom}
-            look="plain"
-            aria-pressed={studio.actualSize.value === (zoom === "actual")}
-            onClick={() => (studio.zoom.value = zoom)}
-          >
-            {text[zoom]}
-          </Button>
-        ))}
-      </fieldset>
+      <div title={`${Math.round(studio.scale.value * 100)}%`}>
+        <Segmented
+          label={text.zoom}
+          of={ZOOMS}
+          names={text}
+          chosen={{ value: studio.actualSize.value ? "actual" : "fit" }}
+          onChoose={(zoom) => (studio.zoom.value = zoom)}
+        />
+      </div>
     </>
   );
 }

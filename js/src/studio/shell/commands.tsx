@@ -66,7 +66,7 @@ export function barCommands(studio: Studio) {
   } satisfies Record<string, Command>;
 }
 
-export function openPalette(studio: Studio): void {
+function openPalette(studio: Studio): void {
   studio.dialog.value = <Palette title={text.palette} hint={text.paletteHint} commands={studio.commands()} />;
 }
 

@@ -14,7 +14,6 @@ export const text = catalogue("changes", {
   compare: "Before and after",
   before: "Before",
   after: "After",
-  close: "Close",
   page: "Page",
   accept: "Accept",
   revert: "Revert",

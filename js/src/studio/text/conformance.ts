@@ -2,7 +2,6 @@ import { catalogue } from "../kit";
 
 export const text = catalogue("conformance", {
   title: "Conformance",
-  close: "Close",
   cancel: "Cancel",
   compare: "Compare",
   comparing: "Capturing both at three viewports…",
@@ -15,7 +14,6 @@ export const text = catalogue("conformance", {
   same: "matches",
   share: "{share}% differs",
   views: "Page and viewport",
-  pictures: "Pictures",
   design: "Design",
   built: "Implementation",
   difference: "Difference",

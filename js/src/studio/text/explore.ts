@@ -32,7 +32,6 @@ export const text = catalogue("explore", {
   title: "Title",
   save: "Save",
   create: "Create",
-  close: "Close",
   undo: "Undo",
   styleSaved: "Saved the style {name}.",
 });

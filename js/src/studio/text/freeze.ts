@@ -32,6 +32,4 @@ export const text = catalogue("freeze", {
   thawCommand: "Thaw…",
   thawTitle: "Thaw this design?",
   thawHint: "It can be edited again, and may then differ from what is being built from it.",
-  close: "Close",
-  cancel: "Cancel",
 });

@@ -1,8 +1,7 @@
 import { catalogue } from "../kit";
 
+/** What each of the agent's tools did, by its name. */
 export const tools = catalogue("tools", {
-  review: "Review changes",
-  more: "and {count} more",
   add_svg: "Drew",
   apply_style: "Applied the style",
   assets: "Listed the assets",
@@ -15,9 +14,21 @@ export const tools = catalogue("tools", {
   new_alternative: "Started the alternative",
   offer_freeze: "Finished this round",
   read_design: "Read the design",
-  run_command: "Ran",
+
   selection: "Read the selection",
   start_from: "Went back to",
   styles: "Searched the styles",
   update_page: "Updated the page",
+  run_command: "Ran",
+  run_command_running: "Running",
+  list_files: "Listed files",
+  read_file: "Read",
+  write_file: "Wrote",
+  write_file_running: "Writing",
+  edit_file: "Edited",
+  edit_file_running: "Editing",
+  delete_file: "Deleted",
+  create_page: "Added the page",
+  new_design: "Started the design",
+  set_title: "Named it",
 });

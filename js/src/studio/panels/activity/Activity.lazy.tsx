@@ -2,7 +2,7 @@ import "./activity.css";
 import { useSignal } from "@preact/signals";
 import { AppWindow, ArrowDownToLine, ChartNoAxesGantt, File, Terminal, Wrench } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Empty, fill, Icon, IconButton, Spinner, type Studio, useStudio } from "../../kit";
+import { Empty, fill, Icon, IconButton, matches, Search, Segmented, Spinner, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/activity";
 import { type Row, useConsole, useHappenings } from "./rows";
 
@@ -48,11 +48,11 @@ export default function Activity({ open }: { open: Open }) {
   const all = [...useHappenings().value, ...useConsole().value].sort((a, b) => a.time - b.time);
   const [query, source, following] = [useSignal(""), useSignal<(typeof SOURCES)[number]>("all"), useSignal(true)];
   const [list, top] = [useRef<HTMLDivElement>(null), useRef(0)];
-  const words = query.value.toLowerCase().split(/\s+/);
-  const rows = all.filter((row) => {
-    const said = [text[row.by], action(row), row.text, row.path, row.detail].join(" ").toLowerCase();
-    return ["all", row.source].includes(source.value) && words.every((word) => said.includes(word));
-  });
+  const rows = all.filter(
+    (row) =>
+      ["all", row.source].includes(source.value) &&
+      matches(query.value, text[row.by], action(row), row.text, row.path, row.detail),
+  );
 
   useLayoutEffect(() => {
     if (following.value && list.current) list.current.scrollTop = list.current.scrollHeight;
@@ -67,21 +67,9 @@ export default function Activity({ open }: { open: Open }) {
   return (
     <>
       <div class="row activity-bar">
-        <fieldset class="segmented" aria-label={text.sources}>
-          {SOURCES.map((name) => (
-            <Button key={name} look="plain" aria-pressed={source.value === name} onClick={() => (source.value = name)}>
-              {text[name]}
-            </Button>
-          ))}
-        </fieldset>
+        <Segmented label={text.sources} of={SOURCES} names={text} chosen={source} />
         <div class="row activity-filter">
-          <input
-            type="search"
-            class="grow"
-            aria-label={text.filter}
-            placeholder={text.filter}
-            onInput={(event) => (query.value = event.currentTarget.value)}
-          />
+          <Search class="grow" label={text.filter} value={query} />
           <IconButton
             icon={ArrowDownToLine}
             label={text.follow}

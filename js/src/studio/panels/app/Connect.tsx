@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Hammer, Plug } from "lucide";
 import type { SavedConnections } from "../../../protocol/generated";
-import { Button, useStudio } from "../../kit";
+import { Button, Failure, Segmented, useStudio } from "../../kit";
 import { text } from "../../text/app";
 import { app } from "./state";
 
@@ -79,18 +79,14 @@ export function Connect({ saved }: { saved: SavedConnections }) {
       }}
     >
       <div class="stack scroll">
-        <fieldset class="segmented" aria-label={text.target}>
-          {(Object.keys(FORMS) as Kind[]).map((name) => (
-            <Button
-              key={name}
-              look="plain"
-              aria-pressed={name === kind.value}
-              onClick={() => ([kind.value, error.value] = [name, ""])}
-            >
-              {text[name]}
-            </Button>
-          ))}
-        </fieldset>
+        <Segmented
+          class="even"
+          label={text.target}
+          of={Object.keys(FORMS) as Kind[]}
+          names={text}
+          chosen={kind}
+          onChoose={(name) => ([kind.value, error.value] = [name, ""])}
+        />
         <p class="muted">{text[`${kind.value}Hint`]}</p>
         {FORMS[kind.value].main.map(field)}
         {FORMS[kind.value].build.length > 0 && (
@@ -112,11 +108,7 @@ export function Connect({ saved }: { saved: SavedConnections }) {
         )}
       </div>
       <div class="stack app-foot">
-        {error.value && (
-          <p class="notice error" role="alert">
-            {error}
-          </p>
-        )}
+        <Failure of={error.value} />
         <div class="row">
           <Button type="submit" class="grow" look="primary" icon={Plug} busy={busy.value}>
             {busy.value ? text.connecting : text.connect}

@@ -1,66 +1,22 @@
 import { useSignal } from "@preact/signals";
-import { Send } from "lucide";
-import type { ComponentChildren } from "preact";
 import type { AppDraft } from "../../../protocol/generated";
-import { Button, Dialog, fill, Spinner, useLoaded, useStudio } from "../../kit";
+import { Dialog, Failure, fill, Spinner, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/app";
+import { FormDialog } from "../../ui/FormDialog";
+import { Log } from "./Log";
 import { app } from "./state";
 
 const LISTED = 500;
-
-interface FormProps {
-  title: string;
-  confirm?: string;
-  disabled?: boolean;
-  children: ComponentChildren;
-  submit(values: FormData): Promise<unknown>;
-}
-
-/** A failure shows in the dialog, which keeps what was entered. */
-function Form({ title, confirm = title, disabled, children, submit }: FormProps) {
-  const studio = useStudio();
-  const [busy, error] = [useSignal(false), useSignal("")];
-  async function submitted(event: SubmitEvent) {
-    event.preventDefault();
-    busy.value = true;
-    await submit(new FormData(event.currentTarget as HTMLFormElement)).then(
-      () => (studio.dialog.value = null),
-      (failure: Error) => (error.value = failure.message),
-    );
-    busy.value = false;
-  }
-  return (
-    <Dialog title={title}>
-      <form class="stack" onSubmit={submitted}>
-        {children}
-        {error.value && (
-          <p class="notice error" role="alert">
-            {error}
-          </p>
-        )}
-        <div class="row">
-          <span class="grow" />
-          <Button onClick={() => (studio.dialog.value = null)}>{text.cancel}</Button>
-          <Button
-            type="submit"
-            look="primary"
-            icon={confirm === text.send ? Send : undefined}
-            busy={busy.value}
-            disabled={disabled}
-          >
-            {confirm}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
-  );
-}
 
 export function TypeText() {
   const studio = useStudio();
   const secret = app(studio).state.value?.selection?.node.password;
   return (
-    <Form title={text.type} submit={(values) => studio.kernel.call("app_type", { text: String(values.get("text")) })}>
+    <FormDialog
+      title={text.type}
+      action={text.type}
+      run={(values) => studio.kernel.call("app_type", { text: String(values.get("text")) })}
+    >
       <p class="muted">{text.typeHint}</p>
       <input
         name="text"
@@ -69,7 +25,7 @@ export function TypeText() {
         autocomplete="off"
         required
       />
-    </Form>
+    </FormDialog>
   );
 }
 
@@ -79,14 +35,14 @@ export function Resize() {
   const submit = (values: FormData) =>
     studio.kernel.call("app_resize", { width: Number(values.get("width")), height: Number(values.get("height")) });
   return (
-    <Form title={text.resize} submit={submit}>
+    <FormDialog title={text.resize} action={text.resize} run={submit}>
       {(["width", "height"] as const).map((side, index) => (
         <label key={side} class="field">
           <span>{text[side]}</span>
           <input name={side} type="number" min={1} defaultValue={size[index]} required />
         </label>
       ))}
-    </Form>
+    </FormDialog>
   );
 }
 
@@ -99,7 +55,7 @@ export function Review({ draft }: { draft: AppDraft }) {
     app(studio).typed.value = "";
   }
   return (
-    <Form title={text.reviewTitle} confirm={text.send} submit={send}>
+    <FormDialog title={text.reviewTitle} action={text.send} run={send}>
       <p class="muted app-wrap">{fill(text.reviewHint, { project: draft.project })}</p>
       <div class="app-review">
         <Log label={text.reviewTitle}>{draft.text}</Log>
@@ -110,21 +66,11 @@ export function Review({ draft }: { draft: AppDraft }) {
         {text.withScreenshot}
       </label>
       {!coder && <p class="notice warning">{text.noCoder}</p>}
-    </Form>
+    </FormDialog>
   );
 }
 
-/** `fromEnd` keeps the last line in view as more arrive. */
-export function Log({ label, fromEnd, children }: { label: string; fromEnd?: boolean; children: string }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class={`app-log ${fromEnd ? "app-from-end" : ""}`} aria-label={label} tabIndex={0}>
-      <pre>{children}</pre>
-    </section>
-  );
-}
-
-const Pending = ({ error }: { error?: Error }) => (error ? <p class="notice error">{error.message}</p> : <Spinner />);
+const Pending = ({ error }: { error?: Error }) => (error ? <Failure of={error} /> : <Spinner />);
 
 export function Logs() {
   const studio = useStudio();

@@ -1,11 +1,11 @@
 import { Check, CircleAlert, Ellipsis, MousePointer2, Play, Pointer, TabletSmartphone, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { AppJob, AppState } from "../../../protocol/generated";
-import { Button, Empty, fill, Icon, IconButton, Menu, MenuItem, Spinner, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, Icon, IconButton, Menu, MenuItem, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/app";
 import { actions, goTo } from "./actions";
 import { Beside } from "./Beside";
-import { Log } from "./Dialogs";
+import { Log } from "./Log";
 import { Mirror } from "./Mirror";
 import { app } from "./state";
 
@@ -133,7 +133,7 @@ function Job({ job }: { job: AppJob }) {
           <IconButton icon={X} label={text.dismiss} onClick={() => (dismissed.value = job.log)} />
         )}
       </div>
-      {job.error && <p class="notice error">{job.error}</p>}
+      <Failure of={job.error} />
       <Log label={text.log} fromEnd>
         {job.log}
       </Log>

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { AppFrame } from "../../../protocol/generated";
-import { fill, useStudio } from "../../kit";
+import { fill, matches, Search, useStudio } from "../../kit";
 import { text } from "../../text/app";
 import { app, select } from "./state";
 
@@ -31,11 +31,10 @@ export function Tree({ frame }: { frame: AppFrame }) {
   const { selected, hovered } = app(studio);
   const query = useSignal("");
   const list = useRef<HTMLDivElement>(null);
-  const wanted = query.value.trim().toLowerCase();
-  const levels = wanted ? [] : indents(frame);
+  const levels = query.value.trim() ? [] : indents(frame);
   const found = frame.rows
     .map((row, index) => ({ ...row, index }))
-    .filter(({ name, tag, words }) => `${name}\n${tag}\n${words}`.toLowerCase().includes(wanted));
+    .filter(({ name, tag, words }) => matches(query.value, name, tag, words));
   const position = found.findIndex(({ index }) => index === selected.value);
   const first = position < SHOWN_ROWS ? 0 : position - SHOWN_ROWS / 2;
   const shown = found.slice(first, first + SHOWN_ROWS);
@@ -64,14 +63,7 @@ export function Tree({ frame }: { frame: AppFrame }) {
 
   return (
     <>
-      <input
-        class="app-search"
-        type="search"
-        aria-label={text.search}
-        placeholder={text.search}
-        value={query.value}
-        onInput={(event) => (query.value = event.currentTarget.value)}
-      />
+      <Search class="app-search" label={text.search} value={query} />
       {!found.length && <p class="muted padded app-tree">{text.noMatch}</p>}
       {found.length > 0 && (
         <div

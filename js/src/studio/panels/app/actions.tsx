@@ -29,7 +29,7 @@ import { text } from "../../text/app";
 import { Logs, Project, Resize, TypeText } from "./Dialogs";
 import { app, select } from "./state";
 
-export interface Action extends Command {
+interface Action extends Command {
   place?: "bar" | "menu";
   pressed?: boolean;
   /** It is offered only by a target that can do this. */

@@ -1,9 +1,9 @@
 import "./assets.css";
 import { useSignal } from "@preact/signals";
 import { ImagePlus, Upload } from "lucide";
-import { Button, Empty, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, matches, Search, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/assets";
-import { ask } from "../designs/actions";
+import { ask } from "../../ui/asking";
 import { facts, fileName, Lightbox, Picture } from "./Lightbox";
 
 const SHOWN = 24;
@@ -13,7 +13,7 @@ export default function Assets({ choose, attach }: { choose(): void; attach(path
   const [query, shown] = [useSignal(""), useSignal(SHOWN)];
   const inputs = [studio.view.value?.design?.id, studio.kernel.latest("history").value?.commit];
   const { value: assets, error } = useLoaded(() => studio.kernel.call("assets", {}), inputs);
-  const found = assets?.filter(({ path, alt }) => `${path} ${alt ?? ""}`.toLowerCase().includes(query.value)) ?? [];
+  const found = assets?.filter(({ path, alt }) => matches(query.value, path, alt)) ?? [];
   const locked = !studio.editable.value;
   const byPath = () =>
     ask(studio, {
@@ -34,16 +34,9 @@ export default function Assets({ choose, attach }: { choose(): void; attach(path
           </Button>
         )}
       </div>
-      {error && <p class="notice error">{error.message}</p>}
+      <Failure of={error} />
       {assets?.length === 0 && <Empty icon={ImagePlus} title={text.none} hint={text.noneHint} />}
-      {(assets?.length ?? 0) > 8 && (
-        <input
-          type="search"
-          aria-label={text.search}
-          placeholder={text.search}
-          onInput={(event) => (query.value = event.currentTarget.value.toLowerCase())}
-        />
-      )}
+      {(assets?.length ?? 0) > 8 && <Search label={text.search} value={query} />}
       <div class="asset-grid">
         {found.slice(0, shown.value).map((asset) => (
           <button

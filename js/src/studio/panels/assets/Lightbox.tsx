@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { Check, Code, Copy, File, Palette, Paperclip, Trash2 } from "lucide";
 import type { Asset } from "../../../protocol/generated";
-import { Button, Dialog, fill, Icon, useLoaded, useStudio } from "../../kit";
+import { Button, Dialog, Failure, fill, Icon, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/assets";
-import { undoable } from "../designs/actions";
+import { undoable } from "../../ui/asking";
 
 export const fileName = ({ path }: Asset) => path.slice(path.lastIndexOf("/") + 1);
 
@@ -67,11 +67,7 @@ export function Lightbox({ asset, attach }: { asset: Asset; attach(path: string)
             onChange={(event) => attempt(kernel.call("describe_asset", { path, alt: event.currentTarget.value }))}
           />
         </label>
-        {(failure.value || warned.value) && (
-          <p class="notice error" role="alert">
-            {failure.value || fill(text.breaks, { files })}
-          </p>
-        )}
+        <Failure of={failure.value || (warned.value && fill(text.breaks, { files }))} />
         <div class="row">
           {(["copyPath", "copyTag"] as const).map((what) => (
             <Button

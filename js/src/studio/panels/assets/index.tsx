@@ -3,8 +3,8 @@ import { computed, effect, signal } from "@preact/signals";
 import { Image, ImagePlus, Paperclip, X } from "lucide";
 import { Button, fill, Icon, IconButton, lazy, perStudio, register, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/explore";
+import { chooseFiles } from "../../ui/files";
 import { chat } from "../chat/state";
-import { chooseFiles } from "../designs/actions";
 import type { Progress } from "./adding.lazy";
 
 const DRAG_ENDS_MS = 400;

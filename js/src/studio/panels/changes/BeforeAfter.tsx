@@ -1,30 +1,22 @@
 import { useSignal } from "@preact/signals";
-import { X } from "lucide";
-import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnChanges } from "../../../protocol/generated";
-import { Frame, FrameLink, IconButton, useLoaded, useStudio } from "../../kit";
+import { Failure, useLoaded, useRoom, useStudio } from "../../kit";
 import { text } from "../../text/changes";
+import { Artboard } from "../../ui/Artboard";
+import { StageFrame } from "../../ui/StageFrame";
 
 /** Pages wider than this go one above the other where there is little room. */
 const STACKED_FROM_PX = 900;
 
 function Pane({ title, grant, path, width }: { title: string; grant: string; path: string; width: number }) {
-  const link = useMemo(() => new FrameLink(), []);
-  const holder = useRef<HTMLDivElement>(null);
-  const scale = useSignal(1);
-  useLayoutEffect(() => {
-    const element = holder.current as HTMLElement;
-    const observer = new ResizeObserver(() => (scale.value = element.offsetWidth / width || 1));
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [width]);
+  const { element, ...room } = useRoom();
+  const scale = room.width / width;
   return (
     <figure style={{ maxWidth: `${width}px` }}>
       <figcaption class="muted">{title}</figcaption>
-      <div ref={holder}>
-        <div style={{ width: `${width}px`, height: `${100 / scale.value}%`, transform: `scale(${scale.value})` }}>
-          <Frame link={link} grant={grant} path={path} />
-        </div>
+      <div ref={element}>
+        {scale > 0 && <Artboard grant={grant} path={path} size={[width, room.height / scale]} scale={scale} fixed />}
       </div>
     </figure>
   );
@@ -42,32 +34,24 @@ export function BeforeAfter({ turn }: { turn: TurnChanges }) {
   useLayoutEffect(() => {
     if (design?.id !== opened) studio.stage.value = null;
   }, [design?.id]);
+  const tools = pages.length > 1 && (
+    <select aria-label={text.page} value={path.value} onChange={(event) => (path.value = event.currentTarget.value)}>
+      {pages.map((item) => (
+        <option key={item.id} value={item.path}>
+          {item.name || item.id}
+        </option>
+      ))}
+    </select>
+  );
   return (
-    <section class="before-after" aria-label={text.compare}>
-      <div class="row">
-        <strong class="grow clip">{turn.label}</strong>
-        {pages.length > 1 && (
-          <select
-            aria-label={text.page}
-            value={path.value}
-            onChange={(event) => (path.value = event.currentTarget.value)}
-          >
-            {pages.map((item) => (
-              <option key={item.id} value={item.path}>
-                {item.name || item.id}
-              </option>
-            ))}
-          </select>
-        )}
-        <IconButton icon={X} label={text.close} onClick={() => (studio.stage.value = null)} />
-      </div>
-      {error && <p class="notice error">{error.message}</p>}
+    <StageFrame title={text.compare} detail={turn.label} tools={tools}>
+      <Failure of={error} />
       <div class={`before-after-panes ${size[0] > STACKED_FROM_PX ? "stacks" : ""}`}>
         {grants?.map((grant, side) => {
           const title = `${side ? text.after : text.before} · ${revisions[side]}`;
           return grant && <Pane key={grant} title={title} grant={grant} path={path.value} width={size[0]} />;
         })}
       </div>
-    </section>
+    </StageFrame>
   );
 }

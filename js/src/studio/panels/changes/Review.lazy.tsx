@@ -2,8 +2,9 @@ import "./changes.css";
 import { useSignal } from "@preact/signals";
 import { Check, Columns2, GitCompareArrows, Undo2 } from "lucide";
 import type { FileChanges, HunkInfo, Piece, TurnChanges } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, type Studio, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, IconButton, type Studio, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/changes";
+import { dateAndTime } from "../../ui/formats";
 import { BeforeAfter } from "./BeforeAfter";
 
 const PAGE_OF_HUNKS = 60;
@@ -90,16 +91,15 @@ function File({ file, openFile }: { file: FileChanges; openFile: Open }) {
 
 function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
   const studio = useStudio();
-  const time = new Date(turn.time).toLocaleString([], { timeStyle: "short", dateStyle: "medium" });
+
   function compare() {
-    studio.stage.value = () => <BeforeAfter turn={turn} />;
+    studio.present(() => <BeforeAfter turn={turn} />);
     studio.open.right.value = null;
-    if (studio.narrow.value) studio.open.left.value = null;
   }
   return (
     <li class="changed-turn">
       <h3>{turn.label}</h3>
-      <p class="muted">{[text[turn.author], turn.after, time].join(" · ")}</p>
+      <p class="muted">{[text[turn.author], turn.after, dateAndTime(turn.time)].join(" · ")}</p>
       <div class="row">
         <Button
           look="primary"
@@ -130,7 +130,7 @@ export default function Review({ openFile }: { openFile: Open }) {
     () => studio.kernel.call("changes", { limit: limit.value }),
     [studio.kernel.latest("pending").value, limit.value],
   );
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   if (!turns) return null;
   if (!turns.length) return <Empty icon={GitCompareArrows} title={text.emptyTitle} hint={text.emptyHint} />;
   const count = turns.flatMap(({ files }) => files).reduce((sum, { ids }) => sum + ids.length, 0);

@@ -9,7 +9,7 @@ import { chat } from "./state";
 const LISTED_FILES = 8;
 
 function Tool({ use }: { use: ToolUse }) {
-  const verbs: Record<string, string | undefined> = { ...text, ...tools };
+  const verbs: Record<string, string | undefined> = tools;
   const running = use.status === "running";
   const verb = (running && verbs[`${use.name}_running`]) || verbs[use.name] || use.name.replaceAll("_", " ");
   return (
@@ -52,7 +52,7 @@ function Outcome({ turn, undone }: TurnInfo) {
             <code class="clip">{path}</code>
           </li>
         ))}
-        {more > 0 && <li class="muted">{fill(tools.more, { count: more })}</li>}
+        {more > 0 && <li class="muted">{fill(text.more, { count: more })}</li>}
       </ul>
       <div class="row totals">
         <span class="muted grow">
@@ -67,7 +67,7 @@ function Outcome({ turn, undone }: TurnInfo) {
         {undone && <span class="muted">{text.undone}</span>}
         {turn.in_project && turn.files.length > 0 && studio.may("show_project") && (
           <Button onClick={() => studio.act("show_project", { shown: true }).then(() => studio.show("changes"))}>
-            {tools.review}
+            {text.review}
           </Button>
         )}
         {!undone && !turn.in_project && turn.files.length > 0 && (

@@ -28,6 +28,9 @@ export const chat = perStudio((studio) => {
   };
 });
 
+export const runningTurn = (studio: Studio) =>
+  chat(studio).turns.value.find(({ turn }) => turn.status === "running")?.turn;
+
 /** Whether requests about a frozen design go to an implementing agent: a connected one, or ours once it has begun. */
 export function implementing(studio: Studio): boolean {
   const { coder, turns } = chat(studio);

@@ -2,7 +2,7 @@ import "./checks.css";
 import type { Signal } from "@preact/signals";
 import { ScanSearch } from "lucide";
 import type { Finding } from "../../../protocol/generated";
-import { Button, IconButton, useStudio } from "../../kit";
+import { IconButton, Segmented, useStudio } from "../../kit";
 import { text as commands } from "../../text/checks";
 import { text } from "../../text/findings";
 import { Findings } from "./Findings";
@@ -23,13 +23,7 @@ export default function Checks({ tab, ask, reveal, conform }: Props) {
   return (
     <>
       <div class="row checks-bar">
-        <fieldset class="segmented" aria-label={text.view}>
-          {(["findings", "review"] as const).map((name) => (
-            <Button key={name} look="plain" aria-pressed={tab.value === name} onClick={() => (tab.value = name)}>
-              {text[name]}
-            </Button>
-          ))}
-        </fieldset>
+        <Segmented label={text.view} of={["findings", "review"]} names={text} chosen={tab} />
         <span class="grow" />
         {studio.may("conformance") && <IconButton icon={ScanSearch} label={commands.conform} onClick={conform} />}
       </div>

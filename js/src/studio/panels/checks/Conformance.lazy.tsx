@@ -1,14 +1,15 @@
 import "./conformance.css";
 import { type Signal, useSignal } from "@preact/signals";
-import { Copy, ScanSearch, SquareTerminal, X } from "lucide";
+import { Copy, ScanSearch, SquareTerminal } from "lucide";
 import type { Comparison, ConformanceInfo } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, useStudio } from "../../kit";
 import { text } from "../../text/conformance";
+import { percent } from "../../ui/formats";
+import { StageFrame } from "../../ui/StageFrame";
 
 const LISTED = 30;
 
 const differs = ({ regions, missing_text }: Comparison) => regions.length + missing_text.length > 0;
-const percent = (share: number) => (share < 0.001 ? "<0.1" : (share * 100).toFixed(1));
 
 function Details({ comparison }: { comparison: Comparison }) {
   const { missing_text, regions, notes, design_png, built_png, difference_png } = comparison;
@@ -132,43 +133,36 @@ export default function Conformance({ addresses }: { addresses: Signal<Record<st
   }
 
   return (
-    <section class="stack conform" aria-label={text.title}>
-      <header class="row">
-        <h2>{text.title}</h2>
-        <span class="grow muted clip">{!design?.frozen && text.notFrozen}</span>
-        <IconButton icon={X} label={text.close} onClick={() => (studio.stage.value = null)} />
-      </header>
-      <form class="conform-form" aria-label={text.addresses} onSubmit={compare}>
-        <div class="stack">
-          {pages.map(({ id, name }) => (
-            <label key={id} class="field">
-              <span class="clip">{name || id}</span>
-              <input
-                type="url"
-                placeholder="http://localhost:5173/"
-                value={address(id)}
-                onInput={(event) =>
-                  (addresses.value = { ...addresses.value, [`${design?.id} ${id}`]: event.currentTarget.value })
-                }
-              />
-            </label>
-          ))}
-        </div>
-        <Button type="submit" icon={ScanSearch} busy={Boolean(busy)} disabled={!Object.keys(urls).length}>
-          {text.compare}
-        </Button>
-        {busy && <Button onClick={() => busy.abort()}>{text.cancel}</Button>}
-      </form>
-      {error && (
-        <p class="notice error" role="alert">
-          {error}
-        </p>
-      )}
-      {result ? (
-        <Result result={result} />
-      ) : (
-        <Empty icon={ScanSearch} title={text.empty} hint={busy ? text.comparing : text.emptyHint} />
-      )}
-    </section>
+    <StageFrame title={text.title} detail={!design?.frozen && text.notFrozen}>
+      <div class="scroll stack conform">
+        <form class="conform-form" aria-label={text.addresses} onSubmit={compare}>
+          <div class="stack">
+            {pages.map(({ id, name }) => (
+              <label key={id} class="field">
+                <span class="clip">{name || id}</span>
+                <input
+                  type="url"
+                  placeholder="http://localhost:5173/"
+                  value={address(id)}
+                  onInput={(event) =>
+                    (addresses.value = { ...addresses.value, [`${design?.id} ${id}`]: event.currentTarget.value })
+                  }
+                />
+              </label>
+            ))}
+          </div>
+          <Button type="submit" icon={ScanSearch} busy={Boolean(busy)} disabled={!Object.keys(urls).length}>
+            {text.compare}
+          </Button>
+          {busy && <Button onClick={() => busy.abort()}>{text.cancel}</Button>}
+        </form>
+        <Failure of={error} />
+        {result ? (
+          <Result result={result} />
+        ) : (
+          <Empty icon={ScanSearch} title={text.empty} hint={busy ? text.comparing : text.emptyHint} />
+        )}
+      </div>
+    </StageFrame>
   );
 }

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { CircleCheck, CircleStop, RefreshCw, Sparkles } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { Checked, Finding } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, Spinner, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, IconButton, Spinner, useStudio } from "../../kit";
 import { rules, text } from "../../text/findings";
 
 const QUIET_MS = 500;
@@ -87,7 +87,7 @@ export function Findings({ ask, reveal }: Props) {
         )}
       </div>
       {cancelled && <p class="empty muted">{text.cancelled}</p>}
-      {error && <p class="notice error checks-note">{error}</p>}
+      <Failure of={error} />
       {busy && !findings.length && <p class="empty muted">{text.checking}</p>}
       {checked && !busy && !findings.length && <Empty icon={CircleCheck} title={text.clean} hint={text.cleanHint} />}
       {findings.length > 0 && (

@@ -5,6 +5,7 @@ import type { ComponentChildren } from "preact";
 import type { Side } from "../../../protocol/generated";
 import { Empty, fill, Spinner, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/difference";
+import { percent } from "../../ui/formats";
 
 export function PixelDiff({ first, second }: { first: Side; second: Side }) {
   const { kernel, view } = useStudio();
@@ -25,11 +26,11 @@ export function PixelDiff({ first, second }: { first: Side; second: Side }) {
     );
   }
   if (!value.regions.length) return centred(<Empty icon={Equal} title={text.same} />);
-  const share = value.share < 0.001 ? "<0.1" : (value.share * 100).toFixed(1);
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <figure class="pixel-diff" tabIndex={0}>
-      <figcaption class="muted">{fill(text.share, { share })}</figcaption>
+      <figcaption class="muted">{fill(text.share, { share: percent(value.share) })}</figcaption>
       <img alt={text.picture} src={`data:image/png;base64,${value.png}`} />
     </figure>
   );

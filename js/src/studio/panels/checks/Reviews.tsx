@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { Eye, Sparkles } from "lucide";
 import type { Review } from "../../../protocol/generated";
-import { Button, Empty, fill, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/findings";
+import { dateAndTime } from "../../ui/formats";
 
 interface Props {
   ask(request: string): unknown;
@@ -11,12 +12,12 @@ interface Props {
 function Entry({ review, ask }: Props & { review: Review }) {
   const { verdict, reason, route, model, page, viewport, request, verification } = review;
   const editable = useStudio().editable.value;
-  const time = new Date(review.time * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
   return (
     <li class="stack checks-review">
       <div class="row">
         <strong class={`notice ${verdict === "GOOD" ? "success" : "error"}`}>{verdict}</strong>
-        <span class="muted clip">{time}</span>
+        <span class="muted clip">{dateAndTime(review.time * 1000)}</span>
       </div>
       <p>{reason}</p>
       <p class="muted">
@@ -79,11 +80,7 @@ export function Reviews({ ask }: Props) {
         {vision?.problem && studio.may("settings") && (
           <Button onClick={() => studio.show("settings")}>{text.settings}</Button>
         )}
-        {error && (
-          <p class="notice error" role="alert">
-            {error}
-          </p>
-        )}
+        <Failure of={error} />
       </form>
       {reviews.value?.length === 0 && <Empty icon={Eye} title={text.noReviews} hint={text.noReviewsHint} />}
       {!!reviews.value?.length && (

@@ -15,7 +15,7 @@ const tab = perStudio(() => signal<Tab>("findings"));
 const addresses = perStudio(() => signal<Record<string, string>>({}));
 
 function conform(studio: Studio) {
-  studio.stage.value = () => <Conformance addresses={addresses(studio)} />;
+  studio.present(() => <Conformance addresses={addresses(studio)} />);
   studio.open.left.value = null;
 }
 
@@ -27,9 +27,8 @@ function open(studio: Studio, wanted: Tab) {
 /** Highlight a finding's element. One that has none, such as a script error, opens at its line. */
 async function reveal(studio: Studio, { path, rule, element, file, line }: Finding) {
   if (path) return steer(studio, path);
-  picker(studio).expected = true;
-  const found = rule === "token-bypass" && element && (await studio.frame.call("pick-matching", element));
-  picker(studio).expected = false;
+  const found =
+    rule === "token-bypass" && element && (await picker(studio).expecting(studio.frame.call("pick-matching", element)));
   if (!found) openFile(studio, file, line);
 }
 

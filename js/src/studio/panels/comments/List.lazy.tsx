@@ -2,7 +2,7 @@ import "./comments.css";
 import { useSignal } from "@preact/signals";
 import { Check, MessageSquareText, RotateCcw, Send, Trash2 } from "lucide";
 import type { CommentInfo } from "../../../protocol/generated";
-import { Button, Composer, Empty, fill, IconButton, useStudio } from "../../kit";
+import { Button, Composer, Empty, Failure, fill, IconButton, useStudio } from "../../kit";
 import { text } from "../../text/comments";
 
 interface Props {
@@ -49,7 +49,7 @@ export default function List({ send, reveal }: Props) {
   );
   return (
     <>
-      {trouble && <p class="notice error">{trouble}</p>}
+      <Failure of={trouble} />
       {comments.length ? (
         <div class="scroll">
           {notes(open)}

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { ArrowUp, BookOpen, ChevronDown, ChevronRight, MessageSquareText, Plus, Regex, Trash2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import type { KnowledgeEntry, PromptEntry, RegexScript } from "../../../protocol/generated";
-import { Button, Empty, fill, Icon, useStudio } from "../../kit";
+import { Button, Empty, fill, Icon, matches, Search, useStudio } from "../../kit";
 import { text } from "../../text/deck";
 import { Fields, LAYOUTS } from "./Fields";
 
@@ -58,16 +58,7 @@ export function CardList({ kind, cards, blank, locked, change, children }: Props
         {text.add}
       </Button>
       {children}
-      {cards.length >= FILTER_FROM && (
-        <input
-          class="grow"
-          type="search"
-          aria-label={text.filter}
-          placeholder={text.filter}
-          value={filter.value}
-          onInput={(event) => (filter.value = event.currentTarget.value)}
-        />
-      )}
+      {cards.length >= FILTER_FROM && <Search class="grow" label={text.filter} value={filter} />}
     </div>
   );
   if (!cards.length) {
@@ -77,15 +68,14 @@ export function CardList({ kind, cards, blank, locked, change, children }: Props
       </Empty>
     );
   }
-  const wanted = (card: Card) =>
-    !filter.value || Object.values(card).join(" ").toLowerCase().includes(filter.value.toLowerCase());
+
   return (
     <>
       {actions}
       <ul class="deck-cards">
         {cards.map(
           (card, index) =>
-            wanted(card) && (
+            matches(filter.value, ...Object.values(card)) && (
               <li key={index} class={card.enabled ? "" : "off"}>
                 <div class="row">
                   <button

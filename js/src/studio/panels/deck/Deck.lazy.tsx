@@ -3,12 +3,11 @@ import { useSignal } from "@preact/signals";
 import { Upload } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Cards, DeckInfo } from "../../../protocol/generated";
-import { Button, fill, useStudio } from "../../kit";
+import { Button, fill, Segmented, useStudio } from "../../kit";
 import { text } from "../../text/deck";
-import { Tabs } from "../../ui/Tabs";
+import { chooseFiles } from "../../ui/files";
 import { useSaving } from "../../ui/useSaving";
 import { sendFile } from "../assets/sending";
-import { chooseFiles } from "../designs/actions";
 import { type Card, CardList } from "./CardList";
 import { Fields } from "./Fields";
 import { Preview } from "./Preview";
@@ -99,7 +98,7 @@ export default function Deck() {
     // The file may have been edited elsewhere, which is seen when the person comes back to the panel.
     <div class="deck" onPointerEnter={() => failure.value || inTurn(load)}>
       <div class="stack deck-top">
-        <Tabs of={TABS} names={text} chosen={tab} />
+        <Segmented class="even" of={TABS} names={text} chosen={tab} />
         {state?.problem && (
           <div class="notice warning stack" role="alert">
             {state.problem}

@@ -1,7 +1,7 @@
 import type { Signal } from "@preact/signals";
 import { Eye } from "lucide";
 import type { PromptMessage } from "../../../protocol/generated";
-import { Empty, fill, useLoaded, useStudio } from "../../kit";
+import { Empty, Failure, fill, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/deck";
 import { useSettled } from "../../ui/useSettled";
 
@@ -21,7 +21,7 @@ function Prompt({ request, version }: { request: string; version: string }) {
   const { kernel, view } = useStudio();
   const inputs = [request, version, view.value, kernel.latest("turn").value?.item.turn.status];
   const { value, error } = useLoaded(() => kernel.call("preview_prompt", { request }), inputs);
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   const [system, ...earlier] = value?.messages ?? [];
   const user = earlier.pop();
   if (!(value && system && user)) return null;

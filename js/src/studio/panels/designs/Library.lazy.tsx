@@ -2,46 +2,19 @@ import "./library.css";
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, FolderSearch, Trash2 } from "lucide";
 import type { Shelved } from "../../../protocol/generated";
-import { Button, fill, Menu, MenuItem, type Studio, useLoaded, useStudio } from "../../kit";
+import { Button, Failure, fill, Menu, MenuItem, Search, Segmented, useLoaded, useStudio } from "../../kit";
 import { text as designs } from "../../text/designs";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/library";
+import { dateAndTime } from "../../ui/formats";
 import { PageThumbnail } from "../../ui/PageThumbnail";
+import { StageFrame } from "../../ui/StageFrame";
 import { download } from "../hosts/download";
-import { StageFrame } from "./StageFrame";
+import { type Place, reveal } from "./place";
 
 const SHOWN = 24;
 const MOST = 1000;
 const STATUSES = ["all", "draft", "frozen", "deleted"] as const;
-
-/** `path` is unknown to a viewer without host access, who sees only the open workspace. */
-interface Place {
-  path?: string;
-  home?: string;
-  here: boolean;
-}
-
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-
-/** JupyterLab runs the command that a clicked element names. */
-function reveal(studio: Studio, { path, home = "" }: Place, slug: string): void {
-  const { serverRoot } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
-  const slashed = (folder: string) => folder.replaceAll("\\", "/").replace(/\/?$/, "/");
-  const [folder, root] = [
-    `${slashed(path ?? "")}design-studio/${slug}`,
-    slashed(String(serverRoot).replace(/^~/, () => home)),
-  ];
-  if (!(folder.startsWith(root) && document.getElementById("filebrowser"))) {
-    studio.toast({ text: fill(text.outside, { path: folder }) });
-    return;
-  }
-  const link = document.body.appendChild(document.createElement("span"));
-  link.dataset.commandlinkerCommand = "filebrowser:go-to-path";
-  link.dataset.commandlinkerArgs = JSON.stringify({ path: folder.slice(root.length) });
-  studio.maximised.value = false;
-  link.click();
-  link.remove();
-}
 
 function Row({ design, place, changed }: { design: Shelved; place: Place; changed(): void }) {
   const studio = useStudio();
@@ -81,8 +54,8 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
     );
   }
   const times = [
-    edited && fill(text.edited, { time: dates.format(edited * 1000) }),
-    exported ? fill(text.exported, { time: dates.format(exported * 1000) }) : text.neverExported,
+    edited && fill(text.edited, { time: dateAndTime(edited * 1000) }),
+    exported ? fill(text.exported, { time: dateAndTime(exported * 1000) }) : text.neverExported,
   ];
   return (
     <li class="row library-row">
@@ -141,7 +114,7 @@ function Shelf({ place, query, status }: { place: Place; query: string; status: 
         <span class="muted clip grow">{place.path}</span>
         {value && <span class="muted">{fill(text.count, { count: value.total })}</span>}
       </div>
-      {error && <p class="notice error">{error.message}</p>}
+      <Failure of={error} />
       {value?.total === 0 && <p class="muted">{text.none}</p>}
       <ul class="library-list">
         {value?.designs.map((design) => (
@@ -157,25 +130,14 @@ function Shelf({ place, query, status }: { place: Place; query: string; status: 
 
 export default function Library() {
   const studio = useStudio();
-  const [query, status] = [useSignal(""), useSignal<Shelved["status"]>("all")];
+  const [query, status] = [useSignal(""), useSignal<(typeof STATUSES)[number]>("all")];
   const { value } = useLoaded(async () => (studio.may("places") ? studio.kernel.call("places", {}) : undefined), []);
   const [path, ...others] = value?.workspaces ?? [];
   const places = [{ path, here: true }, ...others.map((other) => ({ path: other, here: false }))];
   const tools = (
     <>
-      <input
-        type="search"
-        aria-label={text.search}
-        placeholder={text.search}
-        onInput={(event) => (query.value = event.currentTarget.value)}
-      />
-      <fieldset class="segmented" aria-label={text.status}>
-        {STATUSES.map((name) => (
-          <Button key={name} look="plain" aria-pressed={status.value === name} onClick={() => (status.value = name)}>
-            {text[name]}
-          </Button>
-        ))}
-      </fieldset>
+      <Search label={text.search} value={query} />
+      <Segmented label={text.status} of={STATUSES} names={text} chosen={status} />
     </>
   );
   return (

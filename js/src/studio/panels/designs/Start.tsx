@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Sparkles } from "lucide";
 import type { DesignInfo } from "../../../protocol/generated";
-import { Button, Composer, fill, useLoaded, useStudio } from "../../kit";
+import { Button, Composer, Failure, fill, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/designs";
 import { submit } from "../chat/state";
 
@@ -87,11 +87,7 @@ export function Start() {
       {studio.may("adopt") && (
         <OneField label={text.source} action={text.adopt} run={(source) => open(kernel.call("adopt", { source }))} />
       )}
-      {failure.value && (
-        <p class="notice error" role="alert">
-          {failure.value}
-        </p>
-      )}
+      <Failure of={failure.value} />
     </div>
   );
 }

@@ -41,7 +41,7 @@ function Choices() {
       <MenuItem icon={Plus} onClick={() => startDesign(studio)}>
         {text.create}
       </MenuItem>
-      <MenuItem icon={LibraryBig} onClick={() => (studio.stage.value = Library)}>
+      <MenuItem icon={LibraryBig} onClick={() => studio.present(Library)}>
         {names.library}
       </MenuItem>
       {designs.length > 0 && <hr />}
@@ -101,7 +101,7 @@ register({
     const design = studio.view.value?.design;
     return [
       { title: text.create, icon: Plus, needs: "create", menu: 0, run: () => startDesign(studio) },
-      { title: names.library, icon: LibraryBig, needs: "library", menu: 1, run: () => (studio.stage.value = Library) },
+      { title: names.library, icon: LibraryBig, needs: "library", menu: 1, run: () => studio.present(Library) },
       { title: text.open, icon: FolderOpen, needs: "open", run: () => findDesign(studio) },
       {
         title: text.remove,

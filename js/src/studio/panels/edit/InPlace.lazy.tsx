@@ -43,9 +43,7 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
     if (changed && !(await hand.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))) {
       hand.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
     } else if (hand.typingAt.value?.point && !studio.selecting.value) void studio.act("select", { pick: null });
-    if (studio.root.activeElement === field.current) {
-      studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
-    }
+    if (studio.root.activeElement === field.current) studio.focus();
     hand.typingAt.value = null;
   }
 
@@ -99,11 +97,7 @@ export default function InPlace({ hand }: { hand: Hand }) {
 
   async function start(point: { x: number; y: number } | null): Promise<Run | null> {
     hand.picker.editing.value = 0;
-    if (point && !studio.selecting.value) {
-      hand.picker.expected = true;
-      await studio.frame.call("pick-at", point);
-      hand.picker.expected = false;
-    }
+    if (point && !studio.selecting.value) await hand.picker.expecting(studio.frame.call("pick-at", point));
     if (!(await hand.picker.delivered)) return null;
     const of = studio.kernel.latest("selection").value?.selection?.serial ?? 0;
     const [shown, written] = await Promise.all([

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { SlidersHorizontal } from "lucide";
 import type { Knob } from "../../../protocol/generated";
-import { Empty, useLoaded, useStudio } from "../../kit";
+import { Empty, Failure, matches, Search, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/edit";
+import { Section } from "../../ui/Section";
 import { Control } from "./Control";
-import { Group } from "./Group";
 import type { Hand } from "./state";
 
 const TITLES = { color: "colours", number: "numbers", font: "fonts", choice: "other", text: "other" } as const;
@@ -18,7 +18,7 @@ export default function Knobs({ hand }: { hand: Hand }) {
     () => studio.kernel.call("knobs", where),
     [design?.id, page?.id, size?.join(), studio.kernel.latest("history").value?.commit],
   );
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   if (!knobs) return null;
   if (!knobs.length) return <Empty icon={SlidersHorizontal} title={text.noTokens} hint={text.noTokensHint} />;
 
@@ -50,21 +50,16 @@ export default function Knobs({ hand }: { hand: Hand }) {
     );
   }
 
-  const matching = knobs.filter(({ name }) => name.toLowerCase().includes(filter.value.trim().toLowerCase()));
+  const matching = knobs.filter(({ name }) => matches(filter.value, name));
   return (
     <div class="scroll token-knobs">
-      <input
-        type="search"
-        aria-label={text.filter}
-        placeholder={text.filter}
-        onInput={(event) => (filter.value = event.currentTarget.value)}
-      />
+      <Search label={text.filter} value={filter} />
       {[...new Set(Object.values(TITLES))].map((title) => {
         const members = matching.filter(({ kind }) => TITLES[kind] === title);
         return members.length ? (
-          <Group key={title} title={text[title]} open>
+          <Section key={title} title={text[title]} open>
             {members.map(control)}
-          </Group>
+          </Section>
         ) : null;
       })}
     </div>

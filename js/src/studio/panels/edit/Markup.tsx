@@ -3,8 +3,8 @@ import { Plus, X } from "lucide";
 import type { EditTargets } from "../../../protocol/generated";
 import { fill, IconButton } from "../../kit";
 import { text } from "../../text/edit";
+import { Section } from "../../ui/Section";
 import { Control } from "./Control";
-import { Group } from "./Group";
 import type { Hand } from "./state";
 
 interface Props {
@@ -18,7 +18,7 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
   const names = PROMINENT[tag] ?? [];
   if (!targets.texts.length && !names.length) return null;
   return (
-    <Group title={text.content} open>
+    <Section title={text.content} open>
       {targets.texts.map((was, part) => (
         <Control
           key={part}
@@ -36,7 +36,7 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
           onCommit={(value) => hand.edit("set_attribute", { of: targets.of, name, value })}
         />
       ))}
-    </Group>
+    </Section>
   );
 }
 
@@ -48,7 +48,7 @@ export function Attributes({ hand, targets }: Props) {
     if (await hand.edit("set_attribute", { of: targets.of, name: name.trim(), value })) form.reset();
   }
   return (
-    <Group title={text.attributes}>
+    <Section title={text.attributes}>
       {Object.entries(targets.attributes).map(([name, value]) => (
         <div key={name} class="row">
           <Control
@@ -68,6 +68,6 @@ export function Attributes({ hand, targets }: Props) {
         <input class="grow" aria-label={text.attributeValue} placeholder={text.attributeValue} />
         <IconButton type="submit" icon={Plus} label={text.add} />
       </form>
-    </Group>
+    </Section>
   );
 }

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import type { EditTargets, RuleTarget, SelectionInfo } from "../../../protocol/generated";
-import { Button, fill, IconButton, useLoaded, useStudio } from "../../kit";
+import { Failure, fill, IconButton, Segmented, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/edit";
+import { Section } from "../../ui/Section";
 import { Control, readable } from "./Control";
-import { Group } from "./Group";
 import { GROUPS, type Kind, PROPERTIES } from "./groups";
 import { Attributes, Content } from "./Markup";
 import type { Hand } from "./state";
@@ -87,7 +87,7 @@ export default function Properties({ hand }: { hand: Hand }) {
     if (!selection || selection.lost) return null;
     return { selection, targets: await kernel.call("edit_targets", { properties: PROPERTIES }) };
   }, [selection]);
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   if (!loaded || !selection) return null;
 
   const { targets } = loaded;
@@ -106,19 +106,15 @@ export default function Properties({ hand }: { hand: Hand }) {
       </div>
       <Content key={key} hand={hand} targets={targets} tag={loaded.selection.pick.tag} />
       <div class="edit-scope">
-        <fieldset class="segmented" aria-label={text.scope}>
-          {SCOPES.map((item) => (
-            <Button
-              key={item}
-              look="plain"
-              aria-pressed={item === scope}
-              disabled={scripted && item === "element"}
-              onClick={() => (hand.scope.value = item)}
-            >
-              {text[item]}
-            </Button>
-          ))}
-        </fieldset>
+        <Segmented
+          class="even"
+          label={text.scope}
+          of={SCOPES}
+          names={text}
+          chosen={{ value: scope }}
+          onChoose={(item) => (hand.scope.value = item)}
+          disabled={scripted && "element"}
+        />
         {scope === "rule" && rule && (
           <select
             aria-label={text.rule}
@@ -133,11 +129,11 @@ export default function Properties({ hand }: { hand: Hand }) {
         <p class="muted">{reach(context)}</p>
       </div>
       {GROUPS.map(({ title, open, properties }) => (
-        <Group key={title} title={text[title]} open={open}>
+        <Section key={title} title={text[title]} open={open}>
           {Object.entries(properties).map(([name, kind]) => (
             <Property key={key + name} name={name} kind={kind} {...context} />
           ))}
-        </Group>
+        </Section>
       ))}
       {!scripted && <Attributes key={targets.of} hand={hand} targets={targets} />}
     </>

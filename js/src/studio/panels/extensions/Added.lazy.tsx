@@ -1,12 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { type Studio, useStudio } from "../../kit";
+import { importCode, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/extensions";
 
 async function moduleOf(studio: Studio, title: string) {
-  const code = await studio.kernel.call("panel_module", { title });
-  const address = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
-  const module = await import(address).finally(() => URL.revokeObjectURL(address));
+  const module = await importCode(await studio.kernel.call("panel_module", { title }));
   if (typeof module.default !== "function") throw new Error(text.noDefault);
   return module.default;
 }

@@ -1,4 +1,4 @@
-import { useLoaded, useStudio } from "../../kit";
+import { Failure, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/extensions";
 
 /** The list in Settings. */
@@ -16,7 +16,7 @@ export function Installed() {
               {text[kind]} · {source}
             </span>
           </div>
-          {error && <p class="notice error">{error}</p>}
+          <Failure of={error} />
         </div>
       ))}
       <p class="muted">

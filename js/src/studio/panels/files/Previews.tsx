@@ -1,7 +1,7 @@
 import { FileQuestion } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Opened } from "../../../protocol/generated";
-import { Empty, fill, Spinner, type Studio, useLoaded, useStudio } from "../../kit";
+import { Empty, Failure, fill, Spinner, type Studio, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/files";
 import type { Tab } from "./tab";
 
@@ -23,7 +23,7 @@ function Media({ file }: { file: Opened }) {
   const studio = useStudio();
   const { value: address, error } = useLoaded(() => addressOf(studio, file), [file.hash]);
   useEffect(() => () => URL.revokeObjectURL(address ?? ""), [address]);
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   return (
     <div class="file-media">
       {!address ? (
@@ -43,7 +43,7 @@ function Prose({ tab }: { tab: Tab }) {
     () => kernel.call("render_markdown", { path: tab.path, text: tab.text }),
     [tab.file.value],
   );
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   return (
     // The kernel has escaped raw HTML, and dropped every address that would load.
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls by keyboard

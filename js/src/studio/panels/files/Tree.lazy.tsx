@@ -1,7 +1,7 @@
 import "./tree.css";
 import { useSignal } from "@preact/signals";
 import { ChevronRight, File, FileCode, FileText, Film, Image } from "lucide";
-import { Button, fill, Icon, useLoaded, useStudio } from "../../kit";
+import { Button, Failure, fill, Icon, matches, Search, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/files";
 import type { Desk } from "./state";
 
@@ -44,7 +44,7 @@ export default function Tree({ desk, open }: { desk: Desk; open(path: string): v
   const filter = useSignal("");
   const pending = studio.kernel.latest("pending").value;
   const { value: tree, error } = useLoaded(() => studio.kernel.call("file_tree", {}), [pending]);
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   if (!tree) return null;
 
   const counts = new Map<string, number>();
@@ -52,9 +52,9 @@ export default function Tree({ desk, open }: { desk: Desk; open(path: string): v
     const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
     for (const place of [...folders, path]) counts.set(place, (counts.get(place) ?? 0) + hunks);
   }
-  const query = filter.value.trim().toLowerCase();
+
   const paths = [...tree.files, ...tree.noise.filter((path) => noisy.value || counts.has(path))]
-    .filter((path) => path.toLowerCase().includes(query))
+    .filter((path) => matches(filter.value, path))
     .sort();
   const current = studio.stage.value ? desk.wanted.value?.path : undefined;
   const rows = rowsOf(
@@ -76,13 +76,7 @@ export default function Tree({ desk, open }: { desk: Desk; open(path: string): v
 
   return (
     <>
-      <input
-        type="search"
-        class="file-filter"
-        aria-label={text.filter}
-        placeholder={text.filter}
-        onInput={(event) => (filter.value = event.currentTarget.value)}
-      />
+      <Search class="file-filter" label={text.filter} value={filter} />
       <div class="scroll file-tree" role="tree" aria-label={text.tree}>
         {rows.map((row, index) => (
           <button

@@ -31,8 +31,5 @@ function Stage() {
 
 export function openFile(studio: Studio, path: string, line?: number): void {
   desk(studio).wanted.value = { path, line };
-  studio.stage.value = Stage;
-  if (!studio.narrow.value) return;
-  studio.open.left.value = null;
-  studio.open.right.value = null;
+  studio.present(Stage);
 }

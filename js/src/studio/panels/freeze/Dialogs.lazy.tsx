@@ -1,54 +1,9 @@
 import { type Signal, useSignal } from "@preact/signals";
-import type { ComponentChildren } from "preact";
-import { Button, Dialog, fill, useLoaded, useStudio } from "../../kit";
+import { Dialog, Failure, fill, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/freeze";
+import { FormDialog } from "../../ui/FormDialog";
 
 export type Step = "freeze" | "implement" | "thaw" | "bundle";
-
-interface ConfirmProps {
-  title: string;
-  hint: string;
-  action: string;
-  run(): Promise<unknown>;
-  children?: ComponentChildren;
-}
-
-function Confirm({ title, hint, action, run, children }: ConfirmProps) {
-  const studio = useStudio();
-  const busy = useSignal(false);
-  const failure = useSignal("");
-  async function confirm(event: Event) {
-    event.preventDefault();
-    busy.value = true;
-    try {
-      await run();
-      studio.dialog.value = null;
-    } catch (error) {
-      failure.value = (error as Error).message;
-    }
-    busy.value = false;
-  }
-  return (
-    <Dialog title={title}>
-      <form class="stack freeze-form" onSubmit={confirm}>
-        <p>{hint}</p>
-        {children}
-        {failure.value && (
-          <p class="notice error" role="alert">
-            {failure.value}
-          </p>
-        )}
-        <div class="row">
-          <span class="grow muted">{busy.value && studio.view.value?.design?.frozen && text.bundling}</span>
-          <Button onClick={() => (studio.dialog.value = null)}>{busy.value ? text.close : text.cancel}</Button>
-          <Button type="submit" look="primary" busy={busy.value}>
-            {action}
-          </Button>
-        </div>
-      </form>
-    </Dialog>
-  );
-}
 
 /** This project, a recent one, or a typed path. Null leaves the choice to the kernel, which is the one shown first. */
 function Target({ target }: { target: Signal<string | null> }) {
@@ -99,7 +54,13 @@ function Freeze({ implement }: { implement: boolean }) {
   const action = frozen ? text.implement : implement ? text.freezeAndImplement : text.freeze;
   const hint = [!frozen && text.freezeHint, implement && text.implementHint].filter(Boolean).join(" ");
   return (
-    <Confirm title={implement ? action : text.freezeTitle} hint={hint} action={action} run={run}>
+    <FormDialog
+      title={implement ? action : text.freezeTitle}
+      action={action}
+      progress={studio.view.value?.design?.frozen && text.bundling}
+      run={run}
+    >
+      <p>{hint}</p>
       {studio.may("target_choices") && <Target target={target} />}
       {!frozen && (
         <label class="field">
@@ -107,7 +68,7 @@ function Freeze({ implement }: { implement: boolean }) {
           <input placeholder={text.noteHint} onInput={(event) => (note.value = event.currentTarget.value)} />
         </label>
       )}
-    </Confirm>
+    </FormDialog>
   );
 }
 
@@ -124,7 +85,7 @@ function Bundle() {
           {fill(text.lacks, { what })}
         </p>
       ))}
-      {error && <p class="notice error">{error.message}</p>}
+      <Failure of={error} />
     </Dialog>
   );
 }
@@ -133,5 +94,9 @@ export default function Dialogs({ step }: { step: Step }) {
   const { kernel } = useStudio();
   if (step === "bundle") return <Bundle />;
   if (step !== "thaw") return <Freeze implement={step === "implement"} />;
-  return <Confirm title={text.thawTitle} hint={text.thawHint} action={text.thaw} run={() => kernel.call("thaw", {})} />;
+  return (
+    <FormDialog title={text.thawTitle} action={text.thaw} run={() => kernel.call("thaw", {})}>
+      <p>{text.thawHint}</p>
+    </FormDialog>
+  );
 }

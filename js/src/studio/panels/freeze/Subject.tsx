@@ -1,4 +1,4 @@
-import { Button, useStudio } from "../../kit";
+import { Segmented, useStudio } from "../../kit";
 import { text } from "../../text/freeze";
 
 /** Chooses whether Files and Changes are about the design or the project that it is built in. */
@@ -7,18 +7,12 @@ export function Subject() {
   const project = studio.kernel.latest("project").value;
   if (!project?.target || !["files", "changes"].includes(studio.openPanel("left")?.id ?? "")) return null;
   return (
-    <fieldset class="segmented" aria-label={text.subject}>
-      {[false, true].map((shown) => (
-        <Button
-          key={shown}
-          look="plain"
-          title={shown ? String(project.target) : undefined}
-          aria-pressed={project.shown === shown}
-          onClick={() => studio.act("show_project", { shown })}
-        >
-          {shown ? text.project : text.design}
-        </Button>
-      ))}
-    </fieldset>
+    <Segmented
+      label={text.subject}
+      of={["design", "project"]}
+      names={text}
+      chosen={{ value: project.shown ? "project" : "design" }}
+      onChoose={(subject) => studio.act("show_project", { shown: subject === "project" })}
+    />
   );
 }

@@ -1,5 +1,6 @@
 import { fill, type Studio } from "../../kit";
 import { text } from "../../text/hosts";
+import { saveAs } from "../../ui/files";
 
 const LISTED_HOSTS = 6;
 
@@ -11,10 +12,10 @@ export async function download(studio: Studio, suffix: string, slug?: string): P
   studio.dismiss(progress);
   if (!made) return;
   const { name, data, outside, notes } = made;
-  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  URL.revokeObjectURL(href);
+  saveAs(
+    name,
+    Uint8Array.from(atob(data), (character) => character.charCodeAt(0)),
+  );
   const hosts = [...new Set(outside.map((address) => address.match(/\/\/([^/?#]+)/)?.[1] ?? address))];
   const addresses = [...hosts.slice(0, LISTED_HOSTS), ...(hosts.length > LISTED_HOSTS ? ["…"] : [])];
   const said = fill(outside.length ? text.stillNeeds : text.downloaded, { name, addresses: addresses.join(", ") });

@@ -1,10 +1,12 @@
+import "./stages.css";
 import { useSignal } from "@preact/signals";
 import { Minus, Plus } from "lucide";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { Button, fill, IconButton, useStudio } from "../../kit";
+import { Button, fill, IconButton, useRoom, useStudio } from "../../kit";
 import { text } from "../../text/pages";
-import { StageFrame } from "../designs/StageFrame";
-import { Artboard, SIZES, useRoom } from "./Artboard";
+import { Artboard } from "../../ui/Artboard";
+import { StageFrame } from "../../ui/StageFrame";
+import { SIZES } from "./viewports";
 
 const MARGIN = 36;
 const GAP = 160;

@@ -1,14 +1,16 @@
+import "./stages.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { FileQuestion, Link2, TriangleAlert, Trophy } from "lucide";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Alternative } from "../../../protocol/generated";
-import { Button, Empty, FrameLink, fill, IconButton, Spinner, useLoaded, useStudio } from "../../kit";
+import { Empty, FrameLink, fill, IconButton, Segmented, Spinner, useLoaded, useRoom, useStudio } from "../../kit";
 import { text as difference } from "../../text/difference";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/pages";
+import { Artboard } from "../../ui/Artboard";
+import { StageFrame } from "../../ui/StageFrame";
 import { PixelDiff } from "../checks/PixelDiff";
-import { StageFrame } from "../designs/StageFrame";
-import { Artboard, SIZES, useRoom } from "./Artboard";
+import { SIZES } from "./viewports";
 
 const GAP = 12;
 
@@ -118,13 +120,12 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
           ))}
         </select>
       )}
-      <fieldset class="segmented" aria-label={text.layout}>
-        {(["beside", "wipe", "pixels"] as const).map((name) => (
-          <Button key={name} look="plain" aria-pressed={layout.value === name} onClick={() => (layout.value = name)}>
-            {name === "pixels" ? difference.name : text[name]}
-          </Button>
-        ))}
-      </fieldset>
+      <Segmented
+        label={text.layout}
+        of={["beside", "wipe", "pixels"]}
+        names={{ beside: text.beside, wipe: text.wipe, pixels: difference.name }}
+        chosen={layout}
+      />
       <IconButton
         icon={Link2}
         label={text.linked}

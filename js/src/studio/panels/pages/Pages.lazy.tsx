@@ -1,5 +1,4 @@
 import "./pages.css";
-import { useSignal } from "@preact/signals";
 import {
   ArrowDown,
   ArrowUp,
@@ -12,14 +11,15 @@ import {
   Plus,
   Sparkles,
   Trash2,
-  Trophy,
 } from "lucide";
 import type { Page } from "../../../protocol/generated";
-import { Button, fill, Icon, IconButton, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
+import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/pages";
-import { ask, fork, newPage, rename, undoable } from "../designs/actions";
+import { ask, undoable } from "../../ui/asking";
+import { fork, newPage } from "../designs/actions";
 import type { Stage } from ".";
+import { Alternatives } from "./Alternatives";
 
 const PAGE_DRAG = "application/x-design-studio-page";
 
@@ -74,54 +74,6 @@ function PageRow({ page: { id: page, name, path }, index, count }: { page: Page;
         </Menu>
       )}
     </li>
-  );
-}
-
-function Alternatives() {
-  const studio = useStudio();
-  const { design } = studio.view.value ?? {};
-  const picks = useSignal(0);
-  const inputs = [design?.id, design?.title, design?.frozen, studio.stage.value, picks.value];
-  const { value: family = [] } = useLoaded(() => studio.kernel.call("alternatives", {}), inputs);
-  async function pick() {
-    await studio.act("pick_winner", {});
-    picks.value++;
-  }
-  if (family.length < 2) return <p class="muted pages-hint">{text.alternativesHint}</p>;
-  return (
-    <ul>
-      {family.map(({ slug, title, winner, parent, forked_at: revision }) => (
-        <li key={slug} class="row pages-row">
-          <button
-            type="button"
-            class="grow"
-            aria-current={slug === design?.slug}
-            onClick={() => studio.act("open", { slug })}
-          >
-            <span class="clip">{title}</span>
-            <span class="muted clip">
-              {parent && revision ? fill(text.from, { parent, revision }) : revision || text.original}
-            </span>
-          </button>
-          {winner && (
-            <span class="row pages-winner">
-              <Icon icon={Trophy} class="small" />
-              {text.winner}
-            </span>
-          )}
-          {slug === design?.slug && (
-            <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
-              <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => rename(studio)}>
-                {text.rename}
-              </MenuItem>
-              <MenuItem icon={Trophy} onClick={pick}>
-                {text.pick}
-              </MenuItem>
-            </Menu>
-          )}
-        </li>
-      ))}
-    </ul>
   );
 }
 

@@ -1,7 +1,9 @@
-import { useStudio } from "../../kit";
+import "./stages.css";
+import { useRoom, useStudio } from "../../kit";
 import { text } from "../../text/pages";
-import { StageFrame } from "../designs/StageFrame";
-import { Artboard, SIZES, useRoom } from "./Artboard";
+import { Artboard } from "../../ui/Artboard";
+import { StageFrame } from "../../ui/StageFrame";
+import { SIZES } from "./viewports";
 
 const GAP = 20;
 const LABEL = 26;

@@ -1,5 +1,5 @@
 import { Columns2, FilePlus, Files, GitFork, LayoutGrid, MonitorSmartphone, Pencil } from "lucide";
-import { lazy, register, type Studio, useStudio } from "../../kit";
+import { lazy, register, useStudio } from "../../kit";
 import { text } from "../../text/explore";
 import { chat } from "../chat/state";
 import { fork, newPage, rename } from "../designs/actions";
@@ -13,18 +13,13 @@ const STAGES = {
 
 export type Stage = keyof typeof STAGES;
 
-function stage(studio: Studio, name: Stage): void {
-  studio.stage.value = STAGES[name];
-  if (studio.narrow.value) studio.open.left.value = null;
-}
-
 function Panel() {
   const studio = useStudio();
   function suggest(request: string) {
     chat(studio).typed.value = request;
     studio.show("chat");
   }
-  return <Pages stage={(name) => stage(studio, name)} suggest={suggest} />;
+  return <Pages stage={(name) => studio.present(STAGES[name])} suggest={suggest} />;
 }
 
 register({
@@ -34,8 +29,8 @@ register({
     const locked = !studio.editable.value;
     return [
       { title: text.newPage, icon: FilePlus, needs: "add_page", disabled: locked, run: () => newPage(studio) },
-      { title: text.allPages, icon: LayoutGrid, disabled: !page, run: () => stage(studio, "board") },
-      { title: text.allSizes, icon: MonitorSmartphone, disabled: !page, run: () => stage(studio, "sizes") },
+      { title: text.allPages, icon: LayoutGrid, disabled: !page, run: () => studio.present(STAGES.board) },
+      { title: text.allSizes, icon: MonitorSmartphone, disabled: !page, run: () => studio.present(STAGES.sizes) },
       {
         title: revision ? text.forkRevision : text.fork,
         icon: GitFork,
@@ -50,7 +45,7 @@ register({
         needs: "compare_side",
         menu: 4,
         disabled: !page,
-        run: () => stage(studio, "compare"),
+        run: () => studio.present(STAGES.compare),
       },
       { title: text.rename, icon: Pencil, needs: "set_title", disabled: locked, run: () => rename(studio) },
     ];

@@ -40,7 +40,7 @@ export function Editor() {
 
   function close() {
     state.editing.value = 0;
-    studio.root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
+    studio.focus();
   }
 
   async function ask(request: string, to: "designer" | "coder" = coder ? "coder" : "designer") {

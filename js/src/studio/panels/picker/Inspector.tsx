@@ -1,19 +1,10 @@
 import { MessageSquare, MousePointerClick, X } from "lucide";
-import type { ComponentChildren } from "preact";
 import { Button, Empty, IconButton, Slot, useStudio } from "../../kit";
 import { text } from "../../text/picker";
+import { Section } from "../../ui/Section";
 import { openFile } from "../files/state";
 import { clearSelection, picker } from "./state";
 import { Provenance, Trail } from "./Trail";
-
-export function Section({ title, open, children }: { title: string; open?: boolean; children: ComponentChildren }) {
-  return (
-    <details class="section" open={open}>
-      <summary>{title}</summary>
-      <div class="stack">{children}</div>
-    </details>
-  );
-}
 
 function Code({ at, notes, children }: { at: { file: string; line: number }; notes: string[]; children: string }) {
   const studio = useStudio();

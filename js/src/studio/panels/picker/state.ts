@@ -28,6 +28,10 @@ export const picker = perStudio(() => ({
   inFlight: 0,
   /** The pick was asked for from the Studio, so it counts although Select is off. */
   expected: false,
+  async expecting<Result>(picking: Promise<Result>): Promise<Result> {
+    this.expected = true;
+    return picking.finally(() => (this.expected = false));
+  },
   tests: { key: "", list: Promise.resolve<RuleTest[]>([]) },
 }));
 
@@ -58,9 +62,9 @@ async function deliver(studio: Studio, described: Described, add: boolean): Prom
 
 /** Select an element from the Studio's side: by its path, or by a step from the selection. */
 export async function steer(studio: Studio, to: number[] | Direction): Promise<void> {
-  picker(studio).expected = true;
-  await (Array.isArray(to) ? studio.frame.call("pick", to) : studio.frame.call("move", to));
-  picker(studio).expected = false;
+  await picker(studio).expecting<unknown>(
+    Array.isArray(to) ? studio.frame.call("pick", to) : studio.frame.call("move", to),
+  );
 }
 
 /** Select an element by its place in a file, once the preview shows that file. */
@@ -73,10 +77,7 @@ export async function reveal(studio: Studio, place: { file: string; hash: string
       const stop = frame.on("ready", () => resolve(stop()));
     });
   }
-  picker(studio).expected = true;
-  const found = await frame.call("pick-source", place);
-  picker(studio).expected = false;
-  return Boolean(found);
+  return Boolean(await picker(studio).expecting(frame.call("pick-source", place)));
 }
 
 export function clearSelection(studio: Studio): void {

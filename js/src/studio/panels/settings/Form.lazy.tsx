@@ -2,7 +2,7 @@ import "./form.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
 import type { Preference } from "../../../protocol/generated";
-import { Button, fill, IconButton, translations, useLoaded, useStudio } from "../../kit";
+import { Button, Failure, fill, IconButton, translations, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text as languages } from "../../text/language";
 import { text } from "../../text/settings";
@@ -121,11 +121,7 @@ export default function Form({ drafts }: { drafts: Drafts }) {
         <Installed />
       </div>
       <div class="stack padded settings-end">
-        {(failure.value || error) && (
-          <p class="notice error" role="alert">
-            {failure.value || error?.message}
-          </p>
-        )}
+        <Failure of={failure.value || error} />
         <div class="row">
           <span class={count ? "grow setting-flag" : "grow muted"} role="status">
             {count ? fill(text.unsaved, { count }) : text.clean}

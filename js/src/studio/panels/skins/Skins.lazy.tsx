@@ -4,8 +4,9 @@ import { Check, Sparkles, SwatchBook, Trash2, Upload } from "lucide";
 import type { Skin } from "../../../protocol/generated";
 import { Button, fill, Icon, IconButton, Palette, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/skins";
+import { ask } from "../../ui/asking";
+import { chooseFiles } from "../../ui/files";
 import { sendFile } from "../assets/sending";
-import { ask, chooseFiles } from "../designs/actions";
 
 const BUILT_IN = ["jupyter", "light", "dark", "monochrome"] as const;
 

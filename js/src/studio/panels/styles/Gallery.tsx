@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, fill, IconButton, Search, Segmented, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/styles";
 import { extractTokens } from "../designs/actions";
@@ -82,23 +82,15 @@ export function Gallery({ state }: { state: State }) {
   function choose(style: StyleCard | undefined) {
     if (!style) return;
     if (!studio.view.value?.page) return void startFrom(studio, state, style);
-    studio.stage.value = null;
+    studio.present(null);
     state.trial.value = { style: style.id };
-    if (studio.narrow.value) studio.open.left.value = studio.open.right.value = null;
   }
 
   return (
     <>
       <div class="stack styles-filters">
         <div class="row">
-          <input
-            class="grow"
-            type="search"
-            aria-label={text.search}
-            placeholder={text.search}
-            value={state.query.value}
-            onInput={(event) => (state.query.value = event.currentTarget.value)}
-          />
+          <Search class="grow" label={text.search} value={state.query} />
           <IconButton
             icon={Dices}
             label={text.random}
@@ -125,18 +117,13 @@ export function Gallery({ state }: { state: State }) {
           <span class="muted grow clip">
             {styles.length === 1 ? text.one : fill(text.count, { count: styles.length })}
           </span>
-          <fieldset class="segmented" aria-label={text.mode}>
-            {([undefined, "light", "dark"] as const).map((mode) => (
-              <Button
-                key={mode}
-                look="plain"
-                aria-pressed={state.mode.value === mode}
-                onClick={() => (state.mode.value = mode)}
-              >
-                {text[mode ?? "drawn"]}
-              </Button>
-            ))}
-          </fieldset>
+          <Segmented
+            label={text.mode}
+            of={["drawn", "light", "dark"]}
+            names={text}
+            chosen={{ value: state.mode.value ?? "drawn" }}
+            onChoose={(mode) => (state.mode.value = mode === "drawn" ? undefined : mode)}
+          />
         </div>
         <LiteralColours />
       </div>

@@ -4,8 +4,9 @@ import type { Preset } from "../../../protocol/generated";
 import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/styles";
+import { ask, undoable } from "../../ui/asking";
+import { chooseFiles, saveAs } from "../../ui/files";
 import { sendFile } from "../assets/sending";
-import { ask, chooseFiles, undoable } from "../designs/actions";
 import { ScopeChoice } from "./choosing";
 import { type State, scopedPage } from "./state";
 
@@ -16,10 +17,8 @@ const FORMATS = [
 const SWATCHES = ["--bg", "--panel", "--text", "--muted", "--accent", "--chart-2", "--chart-3"];
 
 function Exports({ make }: { make(format: "design.md" | "dtcg"): Promise<string | undefined> }) {
-  async function save(download: string, content: string | undefined) {
-    if (content === undefined) return;
-    const href = `data:text/plain;charset=utf-8,${encodeURIComponent(content)}`;
-    Object.assign(document.createElement("a"), { href, download }).click();
+  async function save(name: string, content: string | undefined) {
+    if (content !== undefined) saveAs(name, content);
   }
   return FORMATS.map(({ format, file, label }) => (
     <MenuItem key={format} icon={Download} onClick={async () => save(file, await make(format))}>

@@ -1,6 +1,6 @@
 // The gallery and the tour are one chunk, so that once either is open neither needs the kernel.
 import "./styles.css";
-import { Button, Spinner, useLoaded, useStudio } from "../../kit";
+import { Segmented, Spinner, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/styles";
 import { Gallery } from "./Gallery";
 import { Presets } from "./Presets";
@@ -27,13 +27,7 @@ export default function Styles({ part, state }: { part: "panel" | "tour"; state:
   if (part === "tour") return <Tour state={state} />;
   return (
     <>
-      <div class="segmented styles-tabs">
-        {(["styles", "presets"] as const).map((tab) => (
-          <Button key={tab} look="plain" aria-pressed={state.tab.value === tab} onClick={() => (state.tab.value = tab)}>
-            {text[tab]}
-          </Button>
-        ))}
-      </div>
+      <Segmented class="even styles-tabs" of={["styles", "presets"]} names={text} chosen={state.tab} />
       {state.tab.value === "styles" ? <Gallery state={state} /> : <Presets state={state} />}
     </>
   );

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/styles";
-import { ask, undoable } from "../designs/actions";
+import { ask, undoable } from "../../ui/asking";
 import { another, matching, ScopeChoice, startFrom } from "./choosing";
 import { type State, scopedPage } from "./state";
 
@@ -60,9 +60,7 @@ export function Tour({ state }: { state: State }) {
       stop();
       root.removeEventListener("keydown", keyDown, true);
       void frame.call("tryTokens", null);
-      if (!root.activeElement || strip.current?.contains(root.activeElement)) {
-        root.querySelector<HTMLElement>(".studio")?.focus({ preventScroll: true });
-      }
+      if (!root.activeElement || strip.current?.contains(root.activeElement)) studio.focus();
     };
   }, []);
 

@@ -1,17 +1,17 @@
 import type { StyleCard } from "../../../protocol/generated";
-import type { Studio } from "../../kit";
+import { matches, type Studio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text } from "../../text/styles";
-import { ask } from "../designs/actions";
+import { ask } from "../../ui/asking";
 import type { State } from "./state";
 
 /** The styles that pass the gallery's filters, which are also the tour's route. */
 export function matching({ gallery, query, group }: State): StyleCard[] {
-  const words = query.value.toLowerCase().split(/\s+/);
-  return (gallery.value?.styles ?? []).filter((style) => {
-    const about = [style.name, style.group, style.suits, ...style.keywords].join(" ").toLowerCase();
-    return (!group.value || style.group === group.value) && words.every((word) => about.includes(word));
-  });
+  return (gallery.value?.styles ?? []).filter(
+    (style) =>
+      (!group.value || style.group === group.value) &&
+      matches(query.value, style.name, style.group, style.suits, ...style.keywords),
+  );
 }
 
 export function another(styles: StyleCard[], than?: string): StyleCard | undefined {

@@ -2,12 +2,12 @@ import { signal } from "@preact/signals";
 import type { Gallery } from "../../../protocol/generated";
 import { fill, type Studio } from "../../kit";
 import { text } from "../../text/explore";
-import { ask } from "../designs/actions";
+import { ask } from "../../ui/asking";
 
 export type Mode = "light" | "dark";
 
 /** What the preview is trying, as ids of styles: one whole, the colours of another, the fonts of a third. */
-export interface Trial {
+interface Trial {
   style?: string;
   palette?: string;
   fonts?: string;

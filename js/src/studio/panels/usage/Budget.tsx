@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Wallet } from "lucide";
 import type { Balance, UsageReport } from "../../../protocol/generated";
-import { Button, fill, useStudio } from "../../kit";
+import { Button, Failure, fill, useStudio } from "../../kit";
 import { text } from "../../text/usage";
 import { Setting } from "../../ui/Setting";
 import { useSaving } from "../../ui/useSaving";
@@ -19,12 +19,6 @@ export function Budget({ budget, changed }: { budget: UsageReport["budget"]; cha
     busy.value = false;
   }
 
-  const failed = ({ failure }: typeof saving) =>
-    failure.value && (
-      <p class="notice error" role="alert">
-        {failure.value}
-      </p>
-    );
   return (
     <>
       <p class="muted">{text.budgetHint}</p>
@@ -42,7 +36,7 @@ export function Budget({ budget, changed }: { budget: UsageReport["budget"]; cha
           />
         ))}
       </div>
-      {failed(saving)}
+      <Failure of={saving.failure.value} />
       <h3>{text.balance}</h3>
       <p class="muted">{text.balanceHint}</p>
       {balances.value.map(({ provider, amount, currency, of_key }) => (
@@ -51,7 +45,7 @@ export function Budget({ budget, changed }: { budget: UsageReport["budget"]; cha
           <strong>{`${amount.toFixed(2)} ${currency}`}</strong>
         </p>
       ))}
-      {failed(asking)}
+      <Failure of={asking.failure.value} />
       <div>
         <Button icon={Wallet} busy={busy.value} onClick={ask}>
           {text.checkBalance}

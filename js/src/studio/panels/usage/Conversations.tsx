@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { MessagesSquare } from "lucide";
 import type { PastTurn } from "../../../protocol/generated";
-import { Button, Empty, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, Search, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/usage";
+import { dateAndTime } from "../../ui/formats";
 import { useSettled } from "../../ui/useSettled";
 import { compact, dollars, tokensOf } from "./figures";
 
@@ -10,7 +11,7 @@ const PAGE = 30;
 
 function Past({ past: { design, title, turn } }: { past: PastTurn }) {
   const studio = useStudio();
-  const when = new Date(turn.started * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
   const { usage } = turn;
   const spent = [
     `${text.tokens}: ${compact(tokensOf(usage))}`,
@@ -20,13 +21,13 @@ function Past({ past: { design, title, turn } }: { past: PastTurn }) {
     <details class="past-turn">
       <summary>
         <span>{turn.request}</span>
-        <span class="muted">{`${title} · ${when}`}</span>
+        <span class="muted">{`${title} · ${dateAndTime(turn.started * 1000)}`}</span>
       </summary>
       <div class="stack">
         {turn.items.map(
           (item, index) => item.kind === "text" && item.text.trim() && <p key={index}>{item.text.trim()}</p>,
         )}
-        {turn.error && <p class="notice error">{turn.error}</p>}
+        <Failure of={turn.error} />
         {turn.files.length > 0 && <code>{turn.files.map(({ path }) => path).join(", ")}</code>}
         <div class="row">
           <span class="muted grow">{[turn.model, ...(usage.requests ? spent : [])].join(" · ")}</span>
@@ -43,7 +44,7 @@ function Page({ query, slug, before }: { query: string; slug: string | null; bef
   const { kernel } = useStudio();
   const more = useSignal(false);
   const { value, error } = useLoaded(() => kernel.call("conversations", { query, slug, before, limit: PAGE }), []);
-  if (error) return <p class="notice error">{error.message}</p>;
+  if (error) return <Failure of={error} />;
   if (!value) return null;
   if (!value.length && !before) return <Empty icon={MessagesSquare} title={text.noTurns} hint={text.noTurnsHint} />;
   return (
@@ -68,14 +69,7 @@ export function Conversations() {
   return (
     <>
       <div class="row">
-        <input
-          class="grow"
-          type="search"
-          aria-label={text.search}
-          placeholder={text.search}
-          value={typed.value}
-          onInput={(event) => (typed.value = event.currentTarget.value)}
-        />
+        <Search class="grow" label={text.search} value={typed} />
         <select
           class="usage-design"
           aria-label={text.design}

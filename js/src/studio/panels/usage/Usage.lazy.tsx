@@ -2,9 +2,9 @@ import "./usage.css";
 import { useSignal } from "@preact/signals";
 import { ChartColumn, Download } from "lucide";
 import type { UsageReport } from "../../../protocol/generated";
-import { Button, Empty, fill, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, Segmented, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/usage";
-import { Tabs } from "../../ui/Tabs";
+import { saveAs } from "../../ui/files";
 import { Budget } from "./Budget";
 import { Conversations } from "./Conversations";
 import { compact, costOf, dollars, tokensOf } from "./figures";
@@ -42,7 +42,7 @@ function Totals({ report }: { report: UsageReport }) {
       <Heatmap report={report} />
       {rows.length ? (
         <>
-          <Tabs of={GROUPINGS} names={text} chosen={by} />
+          <Segmented class="even" of={GROUPINGS} names={text} chosen={by} />
           <table class="usage-table">
             <thead>
               <tr>
@@ -90,16 +90,13 @@ export default function Usage() {
   async function download() {
     const since = report && days.value ? Object.keys(report.groups.day ?? {}).sort()[0] : null;
     const csv = await studio.act("usage_csv", { since, everywhere: everywhere.value });
-    if (csv === undefined) return;
-    const href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-    Object.assign(document.createElement("a"), { href, download: "usage.csv" }).click();
-    URL.revokeObjectURL(href);
+    if (csv !== undefined) saveAs("usage.csv", `\ufeff${csv}`);
   }
 
   return (
     <div class="scroll stack usage">
-      <Tabs of={TABS} names={text} chosen={tab} />
-      {error && <p class="notice error">{error.message}</p>}
+      <Segmented class="even" of={TABS} names={text} chosen={tab} />
+      <Failure of={error} />
       {tab.value === "conversations" && <Conversations key={turn?.status} />}
       {tab.value === "limits" && report && <Budget budget={report.budget} changed={() => saves.value++} />}
       {tab.value === "totals" && report && (

@@ -2,7 +2,7 @@ import { useSignal } from "@preact/signals";
 import { ListOrdered, Play, Plus, Square, Workflow } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { WorkflowFile, WorkflowStep } from "../../../protocol/generated";
-import { Button, Empty, fill, Palette, useLoaded, useStudio } from "../../kit";
+import { Button, Empty, Failure, fill, Palette, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/workflows";
 import { useSaving } from "../../ui/useSaving";
 import { Graph, titled } from "./Graph";
@@ -99,11 +99,7 @@ export function Flow({ name }: { name: string }) {
           </Button>
         )}
       </div>
-      {problem && (
-        <p class="notice error flow-note" role="alert">
-          {problem}
-        </p>
-      )}
+      <Failure of={problem} />
       {(order.value.length > 0 || run) && (
         <p class="muted flow-note" role="status">
           {order.value.length

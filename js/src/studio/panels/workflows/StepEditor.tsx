@@ -1,6 +1,6 @@
 import { Trash2 } from "lucide";
 import type { StepKind, StepProgress, WorkflowStep } from "../../../protocol/generated";
-import { Button, fill, IconButton, useStudio } from "../../kit";
+import { Button, Failure, fill, IconButton, useStudio } from "../../kit";
 import { text } from "../../text/workflows";
 import { type Kind, Setting } from "../../ui/Setting";
 import { titled } from "./Graph";
@@ -48,7 +48,7 @@ export function StepEditor({ step, steps, kind, progress, link, change, remove }
       </div>
       <p class="muted">{kind?.description.replaceAll("`", "")}</p>
       {kind?.host && <p class="notice warning">{text.host}</p>}
-      {progress?.error && <p class="notice error">{progress.error}</p>}
+      <Failure of={progress?.error} />
       {Object.values(progress?.results ?? {}).map((result, index) => {
         const slug = progress?.passes_on[index] ?? "";
         return (

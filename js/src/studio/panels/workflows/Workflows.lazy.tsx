@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { Plus, Trash2, Workflow } from "lucide";
 import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/workflows";
-import { ask } from "../designs/actions";
+import { ask } from "../../ui/asking";
 import { Flow } from "./Flow";
 
 const EXAMPLE = [

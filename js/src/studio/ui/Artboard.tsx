@@ -1,24 +1,6 @@
-import "./stages.css";
-import { useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { Frame, FrameLink, useStudio } from "../../kit";
-
-export const SIZES = { desktop: [1440, 900], tablet: [834, 1112], phone: [390, 844] } as const;
-
-/** An element's size, as it changes. */
-export function useRoom() {
-  const element = useRef<HTMLDivElement>(null);
-  const room = useSignal({ width: 0, height: 0 });
-  useLayoutEffect(() => {
-    const target = element.current as HTMLElement;
-    const measure = () => (room.value = { width: target.clientWidth, height: target.clientHeight });
-    const observer = new ResizeObserver(measure);
-    observer.observe(target);
-    measure();
-    return () => observer.disconnect();
-  }, []);
-  return { element, ...room.value };
-}
+import "./artboard.css";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { Frame, FrameLink, useStudio } from "../kit";
 
 interface Props {
   grant: string;

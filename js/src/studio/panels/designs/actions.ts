@@ -1,19 +1,7 @@
 // Actions that both commands and panels offer. They hold no state, so a chunk may have its own copy.
 import { fill, type Studio } from "../../kit";
 import { text } from "../../text/explore";
-import type { Question } from "./Ask.lazy";
-
-export async function ask(studio: Studio, question: Question): Promise<void> {
-  const { default: Ask } = await studio.load(import("./Ask.lazy"));
-  studio.dialog.value = <Ask {...question} />;
-}
-
-/** Say that something was done, with a way to take it back. */
-export function undoable(studio: Studio, done: string): void {
-  const { design } = studio.view.value ?? {};
-  const run = () => studio.view.value?.design?.id === design?.id && studio.act("undo", {});
-  studio.toast({ text: done, action: { label: text.undo, run } });
-}
+import { ask, undoable } from "../../ui/asking";
 
 export const newPage = (studio: Studio) =>
   ask(studio, {
@@ -47,10 +35,4 @@ export async function extractTokens(studio: Studio): Promise<void> {
   const count = Object.keys(tokens ?? {}).length;
   if (count) undoable(studio, fill(text.extracted, { count }));
   else if (tokens) studio.toast({ text: text.nothingToExtract });
-}
-
-export function chooseFiles(use: (files: File[]) => unknown, accept = ""): void {
-  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
-  input.onchange = () => use([...(input.files ?? [])]);
-  input.click();
 }

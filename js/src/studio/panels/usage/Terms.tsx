@@ -1,7 +1,7 @@
 import "./terms.css";
 import { useSignal } from "@preact/signals";
 import type { Price } from "../../../protocol/generated";
-import { fill, useLoaded, useStudio } from "../../kit";
+import { Failure, fill, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/usage";
 import { Setting } from "../../ui/Setting";
 import { useSaving } from "../../ui/useSaving";
@@ -45,13 +45,13 @@ function OwnPrice({ model, price, changed }: { model: string; price: Price | nul
           />
         ))}
       </div>
-      {failure.value && <p class="notice error">{failure.value}</p>}
+      <Failure of={failure.value} />
     </details>
   );
 }
 
 /** The part of the model picker that says what a model costs and how hard it thinks. */
-export default function Terms({ provider, model }: { provider: string; model: string }) {
+export function Terms({ provider, model }: { provider: string; model: string }) {
   const studio = useStudio();
   const [name, saves] = [useSettled(model, "", PRICE_AFTER_MS), useSignal(0)];
   const { value: terms } = useLoaded(

@@ -1,14 +1,17 @@
 import { useSignal } from "@preact/signals";
 import type { ModelChoices } from "../../../protocol/generated";
-import { Button, fill, lazy, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/chat";
-import { chat } from "./state";
+import { Button, Failure, fill, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/connect";
+import { Terms } from "../usage/Terms";
+import type { chat } from "./state";
 
-const Terms = lazy(() => import("../usage/Terms.lazy"));
+interface Props {
+  state: ReturnType<typeof chat>;
+}
 
-function Form({ choices }: { choices: ModelChoices }) {
+function Form({ state: { model, choosingModel }, choices }: Props & { choices: ModelChoices }) {
   const studio = useStudio();
-  const { model, choosingModel } = chat(studio);
+
   const find = (id: string | null) => choices.providers.find(({ provider }) => provider.id === id);
   const start = (id: string) => ({
     provider: id,
@@ -102,9 +105,9 @@ function Form({ choices }: { choices: ModelChoices }) {
   );
 }
 
-export function Connect() {
+export default function Connect({ state }: Props) {
   const { kernel } = useStudio();
   const { value, error } = useLoaded(() => kernel.call("providers", {}), []);
-  if (error) return <p class="notice error">{error.message}</p>;
-  return value ? <Form choices={value} /> : null;
+  if (error) return <Failure of={error} />;
+  return value ? <Form state={state} choices={value} /> : null;
 }

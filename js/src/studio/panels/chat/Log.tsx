@@ -1,0 +1,103 @@
+import { useSignal } from "@preact/signals";
+import { Plug, Sparkles } from "lucide";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Button, Empty, lazy, Slot, useStudio } from "../../kit";
+import { text } from "../../text/chat";
+
+import { chat, merge, runningTurn } from "./state";
+import { TurnView } from "./Turn";
+
+const PAGE_OF_TURNS = 30;
+const NEAR_END_PX = 60;
+
+const Connect = lazy(() => import("./Connect.lazy"));
+
+function Welcome() {
+  const studio = useStudio();
+  return (
+    <Empty icon={Sparkles} title={text.emptyTitle} hint={text.emptyHint}>
+      <div class="stack suggestions">
+        {(studio.view.value?.design ? [text.example1, text.example2, text.example3] : []).map((example) => (
+          <button key={example} type="button" class="suggestion" onClick={() => (chat(studio).typed.value = example)}>
+            {example}
+          </button>
+        ))}
+      </div>
+    </Empty>
+  );
+}
+
+export function Log() {
+  const studio = useStudio();
+  const { turns, model, coder, held, choosingModel } = chat(studio);
+  const log = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const exhausted = useSignal(false);
+  const connecting = choosingModel.value || (model.value?.connected === false && !coder.value);
+  const running = runningTurn(studio);
+
+  useLayoutEffect(() => {
+    if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
+  });
+
+  // Any step of history can undo or redo a turn, and another kernel can add one.
+  const commit = studio.kernel.latest("history").value?.commit;
+  useEffect(() => {
+    if (!commit || running || !studio.view.value?.design) return;
+    let current = true;
+    const refresh = async () => {
+      const latest = await studio.act("turns", {});
+      if (current && latest) merge(studio, latest);
+    };
+    const timer = setTimeout(refresh, 150);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [commit, running?.id]);
+
+  async function showEarlier() {
+    const earlier = (await studio.act("turns", { before: turns.value[0]?.turn.id })) ?? [];
+    exhausted.value = earlier.length < PAGE_OF_TURNS;
+    merge(studio, earlier);
+  }
+
+  return (
+    <div
+      ref={log}
+      class="scroll log"
+      role="log"
+      aria-label={text.log}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        following.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
+      }}
+    >
+      {turns.value.length >= PAGE_OF_TURNS && !exhausted.value && <Button onClick={showEarlier}>{text.earlier}</Button>}
+      {turns.value.map((item) => (
+        <TurnView key={item.turn.id} item={item} />
+      ))}
+      {held.value.map((request) => (
+        <div key={request.text} class="turn">
+          <p class="request">{request.text}</p>
+          <div class="row">
+            <span class="muted grow">{text.held}</span>
+            <Button look="plain" onClick={() => (held.value = held.value.filter((other) => other !== request))}>
+              {text.discard}
+            </Button>
+          </div>
+        </div>
+      ))}
+      {connecting &&
+        (studio.may("connect_model") ? (
+          <Connect state={chat(studio)} />
+        ) : (
+          <Empty icon={Plug} title={text.noModel} hint={text.askHost} />
+        ))}
+      {connecting && <Slot name="connect" />}
+      <Slot name="chat-end" />
+      {!connecting && !turns.value.length && <Welcome />}
+    </div>
+  );
+}

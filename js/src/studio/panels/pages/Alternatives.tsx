@@ -1,0 +1,53 @@
+import { useSignal } from "@preact/signals";
+import { Ellipsis, Pencil, Trophy } from "lucide";
+import { fill, Icon, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/pages";
+import { rename } from "../designs/actions";
+
+export function Alternatives() {
+  const studio = useStudio();
+  const { design } = studio.view.value ?? {};
+  const picks = useSignal(0);
+  const inputs = [design?.id, design?.title, design?.frozen, studio.stage.value, picks.value];
+  const { value: family = [] } = useLoaded(() => studio.kernel.call("alternatives", {}), inputs);
+  async function pick() {
+    await studio.act("pick_winner", {});
+    picks.value++;
+  }
+  if (family.length < 2) return <p class="muted pages-hint">{text.alternativesHint}</p>;
+  return (
+    <ul>
+      {family.map(({ slug, title, winner, parent, forked_at: revision }) => (
+        <li key={slug} class="row pages-row">
+          <button
+            type="button"
+            class="grow"
+            aria-current={slug === design?.slug}
+            onClick={() => studio.act("open", { slug })}
+          >
+            <span class="clip">{title}</span>
+            <span class="muted clip">
+              {parent && revision ? fill(text.from, { parent, revision }) : revision || text.original}
+            </span>
+          </button>
+          {winner && (
+            <span class="row pages-winner">
+              <Icon icon={Trophy} class="small" />
+              {text.winner}
+            </span>
+          )}
+          {slug === design?.slug && (
+            <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
+              <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => rename(studio)}>
+                {text.rename}
+              </MenuItem>
+              <MenuItem icon={Trophy} onClick={pick}>
+                {text.pick}
+              </MenuItem>
+            </Menu>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,6 @@
+import { catalogue } from "../kit";
+
+export const text = catalogue("dialog", {
+  close: "Close",
+  cancel: "Cancel",
+});

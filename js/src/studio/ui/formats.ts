@@ -1,0 +1,5 @@
+export const dateAndTime = (time: number | string) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
+/** A share that is not zero, in per cent. */
+export const percent = (share: number) => (share < 0.001 ? "<0.1" : (share * 100).toFixed(1));
