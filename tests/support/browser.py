@@ -9,13 +9,14 @@ from pathlib import Path
 
 import httpx
 import nbformat
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from .waiting import eventually
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
+RELOADING = ("Frame was detached", "Execution context was destroyed")
 
 expect.set_options(timeout=20_000)
 
@@ -50,7 +51,15 @@ class StudioPage:
         return self.preview.locator("html").evaluate(f"(_, argument) => ({script})", argument)
 
     def eventually(self, condition, seconds=20):
-        return eventually(condition, seconds, lambda pause: self.page.wait_for_timeout(pause * 1000))
+        def attempt():
+            try:
+                return condition()
+            except Error as error:
+                if not any(sign in error.message for sign in RELOADING):
+                    raise
+                return None
+
+        return eventually(attempt, seconds, lambda pause: self.page.wait_for_timeout(pause * 1000))
 
     def point_at(self, selector, x=0.5, y=0.5):
         """Click in the preview with the real mouse, allowing for the canvas's zoom."""

@@ -198,7 +198,7 @@ def test_hunks_are_reviewed_one_by_one(screen, site, model):
     expect(screen.ui.locator(".hunk .notice")).to_contain_text("Last of all")
     screen.button("Before and after").click()
     for side, heading in enumerate(["Fish & chips", "Fish & peas"]):
-        pane = screen.ui.locator(".before-after figure").nth(side).frame_locator("iframe").frame_locator("iframe")
+        pane = screen.ui.locator(".before-after-panes figure").nth(side).frame_locator("iframe").frame_locator("iframe")
         expect(pane.locator("h1")).to_have_text(heading)
     assert screen.looks("changes") == []
     hunk.get_by_role("button", name="Revert").click()

@@ -127,7 +127,8 @@ def test_the_pages_canvas_library_and_settings(screen, ws):
     screen.ui.get_by_label("Style scope", exact=True).select_option(label="Page")
     screen.ui.get_by_label("Turn timeout", exact=True).fill("-1")
     screen.button("Save").click()
-    expect(screen.ui.get_by_role("alert")).to_contain_text("turn_timeout")
+    expect(screen.ui.get_by_role("alert")).to_contain_text("“Turn timeout” is not valid")
+    expect(screen.ui.get_by_label("Turn timeout", exact=True)).to_be_focused()
     assert screen.looks("settings") == []
     assert settings.load().style_scope == "all"
     screen.ui.get_by_label("Turn timeout", exact=True).fill("60")

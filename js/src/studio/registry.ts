@@ -32,7 +32,7 @@ export interface Command {
   keys?: string;
   needs?: OperationName;
   disabled?: boolean;
-  /** Its place in the top bar's menu, if it belongs there. */
+  /** Its place in the top bar's menu, if it belongs there. Each ten is a group. */
   menu?: number;
   run(): unknown;
 }
@@ -46,6 +46,7 @@ export type SlotName =
   | "over-frame"
   | "over-canvas"
   | "no-design"
+  | "trouble"
   | "inspector"
   | "left-heading"
   | "work"

@@ -95,13 +95,20 @@ function Device({ view, grant, path }: { view: View; grant: string; path: string
 
 function Content({ view }: { view: View }) {
   if (!view.design) return <Slot name="no-design" />;
-  if (view.trouble) return <Empty icon={TriangleAlert} title={text.troubleTitle} hint={view.trouble} />;
+  if (view.trouble)
+    return (
+      <Empty icon={TriangleAlert} title={text.troubleTitle} hint={view.trouble}>
+        <Slot name="trouble" />
+      </Empty>
+    );
   if (!view.page || !view.grant) return <Empty icon={FileQuestion} title={text.noPage} hint={text.noPageHint} />;
   return (
     <>
       <Device view={view} grant={view.grant} path={view.page.path} />
-      <Silence />
-      <Slot name="over-canvas" />
+      <div class="over-canvas">
+        <Silence />
+        <Slot name="over-canvas" />
+      </div>
     </>
   );
 }

@@ -17,7 +17,11 @@ export function Palette({ title, hint, commands }: { title: string; hint: string
   const list = useRef<HTMLDivElement>(null);
   const query = useSignal("");
   const active = useSignal(0);
-  const found = commands.filter(({ disabled, title }) => !disabled && matches(query.value, title)).slice(0, SHOWN);
+  const begins = ({ title }: Command) => Number(title.toLowerCase().startsWith(query.value.trim().toLowerCase()));
+  const found = commands
+    .filter(({ disabled, title }) => !disabled && matches(query.value, title))
+    .sort((a, b) => begins(b) - begins(a))
+    .slice(0, SHOWN);
 
   useLayoutEffect(() => list.current?.children[active.value]?.scrollIntoView({ block: "nearest" }), [active.value]);
 

@@ -63,14 +63,15 @@ function Sizes({ view }: { view: View }) {
 function MenuCommands() {
   const listed = useStudio()
     .commands()
-    .filter(({ menu }) => menu !== undefined);
-  return listed
-    .sort((a, b) => Number(a.menu) - Number(b.menu))
-    .map(({ title, icon, keys, disabled, run }) => (
-      <MenuItem key={title} icon={icon} detail={keysLabel(keys)} disabled={disabled} onClick={run}>
-        {title}
-      </MenuItem>
-    ));
+    .filter(({ menu }) => menu !== undefined)
+    .sort((a, b) => Number(a.menu) - Number(b.menu));
+  const group = (index: number) => Math.floor(Number(listed.at(index)?.menu) / 10);
+  return listed.flatMap(({ title, icon, keys, disabled, run }, index) => [
+    index > 0 && group(index) !== group(index - 1) && <hr key={index} />,
+    <MenuItem key={title} icon={icon} detail={keysLabel(keys)} disabled={disabled} onClick={run}>
+      {title}
+    </MenuItem>,
+  ]);
 }
 
 export function TopBar({ view }: { view: View }) {

@@ -39,7 +39,11 @@ export function barCommands(studio: Studio) {
       icon: MousePointerClick,
       keys: "v",
       disabled: !view.value?.page,
-      run: () => (selecting.value = !selecting.value),
+      run() {
+        // A stage hides the page that there is to select in.
+        selecting.value = !selecting.value || Boolean(studio.stage.value);
+        studio.stage.value = null;
+      },
     },
     undo: {
       title: text.undo,
@@ -102,7 +106,7 @@ function commands(studio: Studio): Command[] {
       run: () => grant && page && open(tabAddress(grant, page.path), "_blank", "noopener,noreferrer"),
     },
     { title: text.reload, icon: RotateCw, menu: 11, disabled: !page, run: () => studio.frame.reload() },
-    { title: text.palette, icon: CommandIcon, keys: "mod+k", menu: 99, run: () => openPalette(studio) },
+    { title: text.palette, icon: CommandIcon, keys: "mod+k", menu: 13, run: () => openPalette(studio) },
   ];
 }
 

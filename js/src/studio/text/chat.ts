@@ -34,4 +34,8 @@ export const text = catalogue("chat", {
   refused: "Not done:",
   review: "Review changes",
   more: "and {count} more",
+  frozenTitle: "This design is frozen",
+  frozenHint: "Hand its bundle to whoever builds it, or thaw it to go on designing.",
+  thawFirst: "Thaw the design to ask for changes",
+  aboutBuild: "Ask about the implementation…",
 });

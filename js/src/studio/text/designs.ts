@@ -25,4 +25,5 @@ export const text = catalogue("designs", {
   source: "Path of a folder, zip or HTML file",
   adopt: "Bring it in",
   skipped: "Left out: {files}",
+  viewOnly: "This Studio is view-only. Whoever runs the notebook chooses the design that it shows.",
 });

@@ -40,7 +40,7 @@ export function PageThumbnail({ slug, revision, version }: Props) {
     };
   }, [slug, revision, version]);
   return (
-    <span ref={box} class="page-thumbnail">
+    <span ref={box} class={`page-thumbnail ${png === "" || !studio.may("page_thumbnail") ? "missing" : ""}`}>
       {png && <img alt="" src={`data:image/png;base64,${png}`} />}
     </span>
   );

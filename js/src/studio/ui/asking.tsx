@@ -9,7 +9,14 @@ export async function ask(studio: Studio, question: Question): Promise<void> {
 
 /** Say that something was done, with a way to take it back. */
 export function undoable(studio: Studio, done: string): void {
-  const { design } = studio.view.value ?? {};
-  const run = () => studio.view.value?.design?.id === design?.id && studio.act("undo", {});
-  studio.toast({ text: done, action: { label: text.undo, run } });
+  const toast = { text: done, action: { label: text.undo, run: () => studio.act("undo", {}) } };
+  const history = studio.kernel.latest("history");
+  const commit = history.peek()?.commit;
+  studio.toast(toast);
+  // After another step, or in another design, Undo would take back something else.
+  const stop = history.subscribe((now) => {
+    if (now?.commit === commit) return;
+    studio.dismiss(toast);
+    stop();
+  });
 }

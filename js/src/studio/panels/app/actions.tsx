@@ -4,6 +4,7 @@ import {
   ArrowLeft,
   ArrowUp,
   Camera,
+  CircleStop,
   Columns2,
   GitCompare,
   Hammer,
@@ -19,7 +20,6 @@ import {
   Scaling,
   ScrollText,
   Settings2,
-  Square,
   Unplug,
 } from "lucide";
 import type { ComponentChildren } from "preact";
@@ -92,7 +92,7 @@ export function actions(studio: Studio): Action[] {
     },
     { ...press("build"), icon: Hammer, verb: "install", place: "menu", disabled: running },
     { ...press("start"), icon: Play, verb: "start", place: "menu", disabled: running },
-    { ...press("stop"), icon: Square, verb: "stop", place: "menu", disabled: !running },
+    { ...press("stop"), icon: CircleStop, verb: "stop", place: "menu", disabled: !running },
     { ...press("restart"), icon: RotateCcw, verb: "restart", place: "menu" },
     { title: text.scrollDown, icon: ArrowDown, verb: "tap", place: "menu", run: () => scroll(studio, 1) },
     { title: text.scrollUp, icon: ArrowUp, verb: "tap", place: "menu", run: () => scroll(studio, -1) },

@@ -47,7 +47,7 @@ export default function Assets({ choose, attach }: { choose(): void; attach(path
           >
             <Picture asset={asset} side={240} />
             <span class="clip">{fileName(asset)}</span>
-            <span class="muted clip">{facts(asset)}</span>
+            <span class="muted">{facts(asset)}</span>
           </button>
         ))}
       </div>

@@ -8,7 +8,7 @@ import { undoable } from "../../ui/asking";
 export const fileName = ({ path }: Asset) => path.slice(path.lastIndexOf("/") + 1);
 
 export function facts({ width, height, bytes = 0 }: Asset): string {
-  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)}\u00a0kB` : `${(bytes / 1e6).toFixed(1)}\u00a0MB`;
   return width ? `${width}×${height} · ${size}` : size;
 }
 

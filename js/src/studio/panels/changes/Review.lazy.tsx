@@ -67,7 +67,7 @@ function File({ file, openFile }: { file: FileChanges; openFile: Open }) {
         <code class="clip" title={path}>
           {path}
         </code>
-        <span class="muted grow">{text[file.kind] || ids.length}</span>
+        <span class="muted grow">{text[file.kind] || (ids.length > 1 && fill(text.count, { count: ids.length }))}</span>
         <IconButton
           icon={Undo2}
           label={fill(text.revertFile, { path })}

@@ -1,4 +1,4 @@
-import { ArrowUp, Inbox, Square } from "lucide";
+import { ArrowUp, CircleStop, Inbox } from "lucide";
 import { Button, Composer, Icon, IconButton, lazy, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { Log } from "./Log";
@@ -58,12 +58,12 @@ export function Chat() {
   return (
     <>
       <Log />
-      <div class="stack padded">
+      <div class="stack padded chat-foot">
         <Parked />
         {(attached || NAMES_IMAGE.test(typed.value)) && <Unseen request={typed.value} attached={attached} />}
         <Composer
           label={text.message}
-          placeholder={text.placeholder}
+          placeholder={!frozen ? text.placeholder : implementing(studio) ? text.aboutBuild : text.thawFirst}
           value={typed}
           disabled={frozen && !implementing(studio)}
           onSubmit={(request) => submit(studio, { text: request, about: "design" })}
@@ -79,7 +79,7 @@ export function Chat() {
           </button>
           <span class="grow" />
           {running && (
-            <Button icon={Square} onClick={() => studio.act("cancel_turn", { turn: running.id })}>
+            <Button icon={CircleStop} onClick={() => studio.act("cancel_turn", { turn: running.id })}>
               {text.cancel}
             </Button>
           )}

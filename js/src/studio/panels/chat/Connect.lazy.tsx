@@ -62,8 +62,8 @@ function Form({ state: { model, choosingModel }, choices }: Props & { choices: M
   return (
     <form class="stack connect" aria-label={text.connectTitle} onSubmit={(event) => attempt("connect", event)}>
       <div>
-        <h3>{text.connectTitle}</h3>
-        <p class="muted">{text.connectHint}</p>
+        <h3>{model.value?.connected ? text.changeModel : text.connectTitle}</h3>
+        {!model.value?.connected && <p class="muted">{text.connectHint}</p>}
       </div>
       <label class="field">
         <span>{text.provider}</span>

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
-import { Plug, Sparkles } from "lucide";
+import { Plug, Snowflake, Sparkles } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Empty, lazy, Slot, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 
-import { chat, merge, runningTurn } from "./state";
+import { chat, compose, merge, runningTurn } from "./state";
 import { TurnView } from "./Turn";
 
 const PAGE_OF_TURNS = 30;
@@ -14,11 +14,13 @@ const Connect = lazy(() => import("./Connect.lazy"));
 
 function Welcome() {
   const studio = useStudio();
+  if (studio.view.value?.design?.frozen)
+    return <Empty icon={Snowflake} title={text.frozenTitle} hint={text.frozenHint} />;
   return (
     <Empty icon={Sparkles} title={text.emptyTitle} hint={text.emptyHint}>
       <div class="stack suggestions">
-        {(studio.view.value?.design ? [text.example1, text.example2, text.example3] : []).map((example) => (
-          <button key={example} type="button" class="suggestion" onClick={() => (chat(studio).typed.value = example)}>
+        {(studio.view.value?.page ? [text.example1, text.example2, text.example3] : []).map((example) => (
+          <button key={example} type="button" class="suggestion" onClick={() => compose(studio, example)}>
             {example}
           </button>
         ))}

@@ -4,7 +4,7 @@ import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
 import { text } from "../../text/chat";
 import { tools } from "../../text/tools";
 import { PermissionCard } from "./Permission";
-import { chat } from "./state";
+import { chat, compose } from "./state";
 
 const LISTED_FILES = 8;
 
@@ -102,7 +102,7 @@ function Waiting({ turn }: { turn: Turn }) {
 
 export function TurnView({ item }: { item: TurnInfo }) {
   const { turn } = item;
-  const { typed } = chat(useStudio());
+  const studio = useStudio();
   return (
     <article class="turn">
       <div class="request">
@@ -140,8 +140,11 @@ export function TurnView({ item }: { item: TurnInfo }) {
       {turn.error && (
         <div class="notice error stack" role="alert">
           {turn.error}
-          <div>
-            <Button onClick={() => (typed.value = turn.request)}>{text.retry}</Button>
+          <div class="row">
+            <Button onClick={() => compose(studio, turn.request)}>{text.retry}</Button>
+            {studio.may("connect_model") && !turn.by_coder && (
+              <Button onClick={() => (chat(studio).choosingModel.value = true)}>{text.changeModel}</Button>
+            )}
           </div>
         </div>
       )}

@@ -28,6 +28,15 @@ export const chat = perStudio((studio) => {
   };
 });
 
+/** Show the chat with the cursor in its field, and a request there for the person to finish or send. */
+export function compose(studio: Studio, request = chat(studio).typed.value): void {
+  chat(studio).typed.value = request;
+  studio.show("chat");
+  requestAnimationFrame(() =>
+    studio.root.querySelector<HTMLElement>(".chat-foot textarea")?.focus({ preventScroll: true }),
+  );
+}
+
 export const runningTurn = (studio: Studio) =>
   chat(studio).turns.value.find(({ turn }) => turn.status === "running")?.turn;
 

@@ -1,5 +1,5 @@
 import "./bindings.css";
-import { Database, Lock, X } from "lucide";
+import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
 import { Empty, fill, Icon, IconButton, useStudio } from "../../kit";
 import { text } from "../../text/bindings";
@@ -18,7 +18,11 @@ function Binding({ item }: { item: BindingInfo }) {
         <strong class="grow clip">{name}</strong>
         <span class="muted">{size(item)}</span>
         {studio.may("unbind") && (
-          <IconButton icon={X} label={fill(text.unbind, { name })} onClick={() => studio.act("unbind", { name })} />
+          <IconButton
+            icon={Unlink}
+            label={fill(text.unbind, { name })}
+            onClick={() => studio.act("unbind", { name })}
+          />
         )}
       </div>
       {!live && <p class="notice">{text.standIns}</p>}

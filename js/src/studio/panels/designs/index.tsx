@@ -1,6 +1,19 @@
 import "./designs.css";
 import { FolderOpen, LibraryBig, Plus, Trash2 } from "lucide";
-import { Dialog, fill, lazy, Menu, MenuItem, Palette, register, type Studio, useLoaded, useStudio } from "../../kit";
+import {
+  Button,
+  Dialog,
+  Empty,
+  fill,
+  lazy,
+  Menu,
+  MenuItem,
+  Palette,
+  register,
+  type Studio,
+  useLoaded,
+  useStudio,
+} from "../../kit";
 import { text } from "../../text/designs";
 import { text as names } from "../../text/explore";
 import { Start } from "./Start";
@@ -81,7 +94,7 @@ function Switcher() {
 }
 
 function StartScreen() {
-  if (!useStudio().may("create")) return null;
+  if (!useStudio().may("create")) return <Empty icon={FolderOpen} title={text.none} hint={text.viewOnly} />;
   return (
     <div class="scroll start-screen">
       <div class="stack">
@@ -92,8 +105,20 @@ function StartScreen() {
   );
 }
 
+function OpenAnother() {
+  const studio = useStudio();
+  return (
+    studio.may("library") && (
+      <Button icon={LibraryBig} onClick={() => studio.present(Library)}>
+        {names.library}
+      </Button>
+    )
+  );
+}
+
 register({
   slots: [
+    { slot: "trouble", order: 0, view: OpenAnother },
     { slot: "bar-start", order: 0, view: Switcher },
     { slot: "no-design", order: 0, view: StartScreen },
   ],

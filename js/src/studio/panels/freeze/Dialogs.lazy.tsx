@@ -1,6 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
-import { Dialog, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/freeze";
+import { Check, Copy } from "lucide";
+import { Button, Dialog, Failure, fill, useLoaded, useStudio } from "../../kit";
+import { text } from "../../text/freeze-dialogs";
 import { FormDialog } from "../../ui/FormDialog";
 
 export type Step = "freeze" | "implement" | "thaw" | "bundle";
@@ -75,11 +76,22 @@ function Freeze({ implement }: { implement: boolean }) {
 function Bundle() {
   const studio = useStudio();
   const frozen = studio.kernel.latest("freeze").value?.frozen;
+  const copied = useSignal(false);
   const { error } = useLoaded(() => studio.kernel.call("handoff_bundle", {}), []);
   return (
     <Dialog title={text.bundleTitle}>
       <p>{frozen?.bundle ? text.bundleHint : text.bundling}</p>
       {frozen?.bundle && <code class="notice freeze-path">{frozen.bundle}</code>}
+      {frozen?.bundle && navigator.clipboard && (
+        <div>
+          <Button
+            icon={copied.value ? Check : Copy}
+            onClick={() => navigator.clipboard.writeText(String(frozen.bundle)).then(() => (copied.value = true))}
+          >
+            {text.copyPath}
+          </Button>
+        </div>
+      )}
       {frozen?.lacks.map((what) => (
         <p key={what} class="notice warning">
           {fill(text.lacks, { what })}

@@ -2,13 +2,16 @@ import "./freeze.css";
 import { Hammer, LockOpen, Snowflake } from "lucide";
 import { Button, Icon, lazy, register, type Studio, useStudio } from "../../kit";
 import { text } from "../../text/freeze";
-import { chat } from "../chat/state";
+import { chat, compose } from "../chat/state";
 import type { Step } from "./Dialogs.lazy";
 import { Subject } from "./Subject";
 
 const Dialogs = lazy(() => import("./Dialogs.lazy"));
 
 const ask = (studio: Studio, step: Step) => (studio.dialog.value = <Dialogs step={step} />);
+
+/** Only while what would be frozen is what the person sees. */
+const freezable = ({ editable, view }: Studio) => editable.value && view.value?.page && !view.value.trouble;
 
 function FreezeButton() {
   const studio = useStudio();
@@ -20,6 +23,8 @@ function FreezeButton() {
       class="freeze-button"
       icon={Snowflake}
       aria-label={text.freeze}
+      title={text.freeze}
+      disabled={!freezable(studio)}
       onClick={() => ask(studio, "freeze")}
     >
       <span class="roomy">{text.freeze}</span>
@@ -34,7 +39,7 @@ function Banner() {
   return (
     <div class={`banner freeze-banner ${frozen.drift ? "drifted" : ""}`} role="status">
       <Icon icon={Snowflake} />
-      <span class="grow clip">
+      <span class="grow clip" title={frozen.drift ? text.drift : (frozen.note ?? "")}>
         <strong>{text.frozen}</strong> {frozen.drift ? text.drift : frozen.note}
       </span>
       {frozen.drift && <Button onClick={() => studio.act("restore_frozen", {})}>{text.restore}</Button>}
@@ -62,7 +67,7 @@ function Offer() {
   if (!offered || declined.value === last.turn.id || !studio.editable.value) return null;
   function refine() {
     declined.value = last?.turn.id;
-    studio.root.querySelector<HTMLElement>(".side .composer textarea")?.focus();
+    compose(studio);
   }
   return (
     <div class="stack freeze-offer">
@@ -84,14 +89,13 @@ register({
     { slot: "chat-end", order: 10, view: Offer },
   ],
   commands(studio) {
-    const design = studio.view.value?.design;
-    const frozen = Boolean(design?.frozen);
+    const frozen = studio.view.value?.design?.frozen;
     return [
       {
         title: text.freezeCommand,
         icon: Snowflake,
         needs: "freeze",
-        disabled: !design || frozen,
+        disabled: !freezable(studio),
         run: () => ask(studio, "freeze"),
       },
       {

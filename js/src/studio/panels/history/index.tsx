@@ -12,7 +12,7 @@ register({
       icon: Flag,
       needs: "checkpoint",
       disabled: !studio.view.value?.design,
-      menu: 20,
+      menu: 6,
       async run() {
         const saved = await studio.act("checkpoint", {});
         if (saved) studio.toast({ text: fill(text.saved, { id: saved.id }) });

@@ -9,7 +9,7 @@ function Connection() {
   return (
     <div class="banner" role="alert">
       <Icon icon={PlugZap} />
-      {text[state]}
+      <span class="grow">{text[state]}</span>
     </div>
   );
 }

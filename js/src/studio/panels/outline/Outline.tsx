@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { OutlineNode } from "../../../frame/features/outline";
 import { fill, Icon, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/picker";
-import { picker, steer } from "../picker/state";
+import { askAbout, picker, steer } from "../picker/state";
 
 const PAGE_OF_NODES = 200;
 const OPEN_DEPTH = 2;
@@ -39,7 +39,7 @@ function Branch({ node, path }: { node: OutlineNode; path: number[] }) {
       ArrowUp: () => step(-1),
       ArrowRight: () => (open.value = true),
       ArrowLeft: () => (open.value = false),
-      Enter: () => steer(studio, path).then(() => picker(studio).editing.value++),
+      Enter: () => steer(studio, path).then(() => askAbout(studio)),
       " ": () => steer(studio, path),
     };
     if (actions[event.key]) event.preventDefault();

@@ -1,7 +1,7 @@
 import "./stages.css";
 import { useSignal } from "@preact/signals";
 import { Minus, Plus } from "lucide";
-import { useEffect, useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, fill, IconButton, useRoom, useStudio } from "../../kit";
 import { text } from "../../text/pages";
 import { Artboard } from "../../ui/Artboard";
@@ -22,6 +22,7 @@ export default function Board() {
   const [pageWidth, pageHeight] = size as [number, number];
   const { element, width, height } = useRoom();
   const camera = useSignal({ x: MARGIN, y: MARGIN, zoom: 0 });
+  const steered = useRef(false);
   const settled = useSignal(new Set<string>());
   const { x, y, zoom } = camera.value;
   const [cellWidth, cellHeight] = [pageWidth + GAP, pageHeight + GAP * 1.5];
@@ -33,19 +34,29 @@ export default function Board() {
     camera.value = { x: (width - wide * fitted) / 2, y: MARGIN, zoom: fitted };
   }
 
+  function fitAll() {
+    steered.current = true;
+    fit(columns, Math.ceil(pages.length / columns));
+  }
+
   function zoomBy(factor: number, atX = width / 2, atY = height / 2) {
+    steered.current = true;
     const now = camera.value;
     const by = Math.min(LARGEST, Math.max(SMALLEST, now.zoom * factor)) / now.zoom;
     camera.value = { x: atX - (atX - now.x) * by, y: atY - (atY - now.y) * by, zoom: now.zoom * by };
   }
 
-  const pan = (right: number, down: number) =>
-    (camera.value = { ...camera.value, x: camera.value.x + right, y: camera.value.y + down });
+  function pan(right: number, down: number) {
+    steered.current = true;
+    camera.value = { ...camera.value, x: camera.value.x + right, y: camera.value.y + down };
+  }
 
+  useLayoutEffect(() => void (steered.current = false), [pageWidth]);
   useLayoutEffect(() => {
     // It opens on the first few pages at a size that can be read, however many there are.
-    if (width) fit(Math.min(columns, Math.ceil(2880 / pageWidth)), Math.min(2, Math.ceil(pages.length / columns)));
-  }, [width > 0, pageWidth]);
+    if (width && !steered.current)
+      fit(Math.min(columns, Math.ceil(2880 / pageWidth)), Math.min(2, Math.ceil(pages.length / columns)));
+  }, [width, height, pageWidth]);
 
   function wheel(event: WheelEvent) {
     event.preventDefault();
@@ -92,7 +103,7 @@ export default function Board() {
       <IconButton icon={Minus} label={text.zoomOut} onClick={() => zoomBy(1 / ZOOM_STEP)} />
       <span class="muted">{Math.round(zoom * 100)}%</span>
       <IconButton icon={Plus} label={text.zoomIn} onClick={() => zoomBy(ZOOM_STEP)} />
-      <Button onClick={() => fit(columns, Math.ceil(pages.length / columns))}>{text.fit}</Button>
+      <Button onClick={fitAll}>{text.fit}</Button>
     </>
   );
   return (

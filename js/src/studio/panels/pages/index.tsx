@@ -1,7 +1,7 @@
 import { Columns2, FilePlus, Files, GitFork, LayoutGrid, MonitorSmartphone, Pencil } from "lucide";
 import { lazy, register, useStudio } from "../../kit";
 import { text } from "../../text/explore";
-import { chat } from "../chat/state";
+import { compose } from "../chat/state";
 import { fork, newPage, rename } from "../designs/actions";
 
 const Pages = lazy(() => import("./Pages.lazy"));
@@ -15,11 +15,8 @@ export type Stage = keyof typeof STAGES;
 
 function Panel() {
   const studio = useStudio();
-  function suggest(request: string) {
-    chat(studio).typed.value = request;
-    studio.show("chat");
-  }
-  return <Pages stage={(name) => studio.present(STAGES[name])} suggest={suggest} />;
+
+  return <Pages stage={(name) => studio.present(STAGES[name])} suggest={(request) => compose(studio, request)} />;
 }
 
 register({
@@ -47,7 +44,7 @@ register({
         disabled: !page,
         run: () => studio.present(STAGES.compare),
       },
-      { title: text.rename, icon: Pencil, needs: "set_title", disabled: locked, run: () => rename(studio) },
+      { title: text.rename, icon: Pencil, needs: "set_title", menu: 2, disabled: locked, run: () => rename(studio) },
     ];
   },
 });

@@ -4,7 +4,7 @@ import { Button, Composer, IconButton, Slot, useStudio } from "../../kit";
 import { text as coderText } from "../../text/coder";
 import { text } from "../../text/picker";
 import { chat, submit } from "../chat/state";
-import { ARROWS, picker, steer } from "./state";
+import { ARROWS, mayAsk, picker, steer } from "./state";
 import { Provenance, Trail } from "./Trail";
 
 const GAP = 10;
@@ -28,8 +28,16 @@ export function Editor() {
   const element = useRef<HTMLElement>(null);
   const selection = studio.kernel.latest("selection").value?.selection;
   const coder = chat(studio).coder.value;
-  const moves = [state.box.value, studio.scale.value, studio.width.value, state.typed.value, selection];
-  const open = state.editing.value > 0 && studio.may("send") && !studio.view.value?.design?.frozen;
+  const moves = [
+    state.box.value,
+    studio.scale.value,
+    studio.width.value,
+    studio.open.left.value,
+    studio.open.right.value,
+    state.typed.value,
+    selection,
+  ];
+  const open = state.editing.value > 0 && mayAsk(studio);
 
   useLayoutEffect(() => {
     if (element.current)

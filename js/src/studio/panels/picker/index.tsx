@@ -5,7 +5,7 @@ import { text } from "../../text/picker";
 import { Editor } from "./Editor";
 import { Highlights } from "./Highlights";
 import { Inspector } from "./Inspector";
-import { clearSelection, picker, startPicking } from "./state";
+import { clearSelection, mayAsk, picker, startPicking } from "./state";
 
 register({
   panels: [{ id: "inspect", side: "right", order: 10, icon: ScanSearch, title: () => text.inspect, view: Inspector }],
@@ -16,7 +16,12 @@ register({
   commands(studio) {
     const { picked, editing } = picker(studio);
     return [
-      { title: text.change, icon: MessageSquare, needs: "send", disabled: !picked.value, run: () => editing.value++ },
+      {
+        title: text.change,
+        icon: MessageSquare,
+        disabled: !(picked.value && mayAsk(studio)),
+        run: () => editing.value++,
+      },
       { title: text.clear, icon: X, disabled: !picked.value, run: () => clearSelection(studio) },
     ];
   },

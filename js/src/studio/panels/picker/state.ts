@@ -80,6 +80,14 @@ export async function reveal(studio: Studio, place: { file: string; hash: string
   return Boolean(await picker(studio).expecting(frame.call("pick-source", place)));
 }
 
+export const mayAsk = (studio: Studio) => studio.may("send") && !studio.view.value?.design?.frozen;
+
+/** Open the editor beside the pick. Where nothing can be changed, a pick is for looking at. */
+export function askAbout(studio: Studio): void {
+  if (mayAsk(studio)) picker(studio).editing.value++;
+  else studio.show("inspect");
+}
+
 export function clearSelection(studio: Studio): void {
   picker(studio).editing.value = 0;
   void studio.act("select", { pick: null });
@@ -133,7 +141,7 @@ export function startPicking(studio: Studio): (() => void)[] {
       if (!selecting.value && !state.expected) return;
       state.picked.value = described;
       state.hovered.value = null;
-      if (!state.expected) state.editing.value++;
+      if (!state.expected) askAbout(studio);
       state.delivered = deliver(studio, described, add === true);
     }),
     frame.on("marked", (marked) => (state.marks.value = { ...state.marks.value, [marked.group]: marked.boxes })),

@@ -108,7 +108,11 @@ export default function Form({ drafts }: { drafts: Drafts }) {
       saves.value++;
       await studio.act("hello", {}); // The chat learns of another model.
     } catch (refusal) {
-      failure.value = (refusal as Error).message;
+      const { message } = refusal as Error;
+      // The kernel calls a setting by its name in Python, and its field may be out of sight.
+      const refused = settings.find(({ name }) => name in drafts.value && message.split(/\W/).includes(name));
+      failure.value = refused ? message.replace(refused.name, `“${titleOf(refused)}”`) : message;
+      studio.root.getElementById(`setting-${refused?.name}`)?.focus();
     }
   }
 

@@ -1,6 +1,6 @@
 import "./terminal.css";
 import { useComputed, useSignal } from "@preact/signals";
-import { Bot, CircleDashed, Hourglass, OctagonX, Square, TriangleAlert, User } from "lucide";
+import { Bot, CircleDashed, CircleStop, Hourglass, OctagonX, TriangleAlert, User } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { TerminalState } from "../../../protocol/generated";
 import { Button, Empty, Icon, IconButton, useStudio } from "../../kit";
@@ -72,7 +72,7 @@ function Shared() {
         {state?.alive === false && <Button onClick={() => screen.current?.open()}>{text.restart}</Button>}
         <span class="grow" />
         <IconButton
-          icon={Square}
+          icon={CircleStop}
           label={text.interrupt}
           disabled={!state?.busy}
           onClick={() => studio.act("terminal_interrupt", {})}

@@ -1,7 +1,7 @@
 import "./terms.css";
 import { useSignal } from "@preact/signals";
 import type { Price } from "../../../protocol/generated";
-import { Failure, fill, useLoaded, useStudio } from "../../kit";
+import { Failure, fill, Spinner, useLoaded, useStudio } from "../../kit";
 import { text } from "../../text/usage";
 import { Setting } from "../../ui/Setting";
 import { useSaving } from "../../ui/useSaving";
@@ -76,22 +76,26 @@ export function Terms({ provider, model }: { provider: string; model: string }) 
           ))}
         </select>
       </label>
-      <div class="field">
-        <span>{text.price}</span>
-        <p>
-          {price
-            ? fill(text.priced, { input: dollars(price.input), output: dollars(price.output) })
-            : terms && name && text.unknown}
-        </p>
+      <div class="terms-price">
+        <div class="field">
+          <span>{text.price}</span>
+          <p>
+            {price
+              ? fill(text.priced, { input: dollars(price.input), output: dollars(price.output) })
+              : terms && name
+                ? text.unknown
+                : model && <Spinner />}
+          </p>
+        </div>
+        {terms && name && (
+          <OwnPrice
+            key={terms.label}
+            model={terms.label}
+            price={terms.own_price ? terms.price : null}
+            changed={() => saves.value++}
+          />
+        )}
       </div>
-      {terms && name && (
-        <OwnPrice
-          key={terms.label}
-          model={terms.label}
-          price={terms.own_price ? terms.price : null}
-          changed={() => saves.value++}
-        />
-      )}
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useSignal } from "@preact/signals";
-import { ListOrdered, Play, Plus, Square, Workflow } from "lucide";
+import { CircleStop, ListOrdered, Play, Plus, Workflow } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { WorkflowFile, WorkflowStep } from "../../../protocol/generated";
 import { Button, Empty, Failure, fill, Palette, useLoaded, useStudio } from "../../kit";
@@ -85,7 +85,7 @@ export function Flow({ name }: { name: string }) {
           {text.dryRun}
         </Button>
         {run && !run.finished ? (
-          <Button icon={Square} onClick={() => studio.act("cancel_workflow", {})}>
+          <Button icon={CircleStop} onClick={() => studio.act("cancel_workflow", {})}>
             {text.cancel}
           </Button>
         ) : (
