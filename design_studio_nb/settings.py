@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable
+from difflib import get_close_matches
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -93,6 +94,9 @@ def load() -> Settings:
 def _resolved(sources: str) -> Settings:
     """Validating takes milliseconds and most calls need a setting, so it is done again only when a source changes."""
     (stored, chosen, _), environment = json.loads(sources), _environment()
+    for name in stored.keys() - Settings.model_fields.keys():  # Any other may be that of a later version.
+        if meant := get_close_matches(name.lower(), Settings.model_fields, 1, 0.9):
+            raise InvalidInputError(f"There is no setting {name!r}. Write {meant[0]} in {home() / 'settings.json'}.")
     if "model" in environment:  # A model named in the environment must not be sent to an address saved for another.
         stored = {name: value for name, value in stored.items() if name not in _CONNECTION}
     return _validated(stored | environment | chosen, loaded=True)
@@ -132,12 +136,12 @@ def _stored() -> dict[str, Any]:
     path = home() / "settings.json"
     with disk_errors(f"read {path}"):
         try:
-            return dict(json.loads(path.read_bytes()))
+            return {**json.loads(path.read_bytes())}
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except UnicodeDecodeError as error:
             raise InvalidInputError(f"{path} is not Unicode text. Save it as UTF-8, or delete it.") from error
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, RecursionError) as error:
             raise InvalidInputError(f"{path} is not a JSON object ({error}). Fix or delete it.") from error
 
 

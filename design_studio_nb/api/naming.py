@@ -19,7 +19,7 @@ _JOINING = frozenset(["a", "an", "the", "for", "of", "and", "in", "on", "to", "m
 
 
 def check_title(title: str) -> str:
-    title = " ".join(title.split())
+    title = " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", title).split())
     if not 1 <= len(title) <= MAX_TITLE_CHARACTERS:
         raise InvalidInputError(f"A title has 1 to {MAX_TITLE_CHARACTERS} characters, and this one has {len(title)}.")
     return title

@@ -1,6 +1,7 @@
 """JSON files that people edit by hand, and their faults in words."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,12 @@ from ..disk import disk_errors
 from ..errors import InvalidInputError
 
 MAX_DOCUMENT_BYTES = 4_000_000
+
+_SLIPS = {
+    r"//|/\*|#": "it has a comment",
+    "```": "it has a Markdown fence",
+    r",?\s*[\]}]": "it has a comma too many, or lacks a value,",
+}
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -29,7 +36,11 @@ def parse_json(data: bytes, name: str) -> Any:
     try:
         return json.loads(data)
     except json.JSONDecodeError as error:
-        raise InvalidInputError(f"{name} is not valid JSON: {error.msg} at line {error.lineno}. Fix it.") from None
+        if not error.doc.strip():
+            raise InvalidInputError(f"{name} is empty. Fix it.") from None
+        hints = (hint for sign, hint in _SLIPS.items() if re.match(sign, error.doc[error.pos : error.pos + 20]))
+        cause = next(hints, error.msg)
+        raise InvalidInputError(f"{name} is not valid JSON: {cause} at line {error.lineno}. Fix it.") from None
     except UnicodeDecodeError:
         raise InvalidInputError(f"{name} is not Unicode text. Save it as UTF-8.") from None
     except (RecursionError, ValueError):

@@ -123,3 +123,29 @@ def test_a_value_that_cannot_be_used_names_its_place(ws, monkeypatch):
     monkeypatch.setenv("DESIGN_STUDIO_TARGETS", "{")
     with pytest.raises(InvalidInputError, match="variable is not valid JSON"):
         settings.load()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("", "is empty"), ("// Ours\n{}", "comment at line 1"), ("```json\n{}", "fence"), ('{"a": 1,\n}', "comma too")],
+)
+def test_a_slip_in_json_is_named(ws, text, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        ws.deck.take_lorebook(text.encode(), "book.json")
+
+
+def test_a_lorebook_may_quote_its_numbers_and_an_unknown_logic_is_refused(ws):
+    book = '{"entries": [{"content": "Euros", "key": ["price"], "selectiveLogic": "2", "position": "4"}]}'
+    ws.deck.take_lorebook(book.encode(), "book.json")
+    assert [(entry.logic, entry.position) for entry in ws.deck.cards.knowledge] == [("notAny", "user")]
+    with pytest.raises(InvalidInputError, match="at logic"):
+        ws.deck.take_lorebook(book.replace('"2"', "9").encode(), "book.json")
+
+
+def test_a_misspelt_setting_is_named_and_that_of_a_later_version_is_not():
+    settings.home().mkdir(exist_ok=True)
+    (settings.home() / "settings.json").write_text('{"budget_per_week": 5}')
+    assert settings.load().budget_per_day is None
+    (settings.home() / "settings.json").write_text('{"budget_per_dya": 5}')
+    with pytest.raises(InvalidInputError, match="Write budget_per_day"):
+        settings.load()

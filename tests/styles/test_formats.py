@@ -90,3 +90,30 @@ def test_a_palette_takes_its_accent_from_the_vivid_part_of_an_image(ws, tmp_path
     image.paste("#c01020", (0, 0, 30, 30))
     image.save(tmp_path / "photo.png")
     assert ws.presets.import_file(tmp_path / "photo.png").tokens["--accent"] == "#c01020"
+
+
+def test_dtcg_pointers_weights_and_bare_sizes_become_valid_css():
+    document = {
+        "a": {"$type": "color", "$value": {"colorSpace": "srgb", "components": [1, 0, 0]}},
+        "b": {"$ref": "#/a"},
+        "c": {"$type": "color", "$value": {"$ref": "#/a/$value"}},
+        "d": {"$type": "number", "$ref": "#/a/$value/components/0"},
+        "size": {"$type": "dimension", "$value": 8},
+        "weight": {"$type": "fontWeight", "$value": "semi-bold"},
+    }
+    tokens = read_tokens(json.dumps(document).encode(), "t.json").tokens
+    assert list(tokens.values()) == ["#ff0000", "#ff0000", "#ff0000", "1", "8px", "600"]
+    for pointer, cause in [("#/b", "circle"), ("#/none", "does not exist"), ("other.json#/a", "another file")]:
+        with pytest.raises(InvalidInputError, match=cause):
+            read_tokens(json.dumps(document | {"b": {"$ref": pointer}}).encode(), "t.json")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """{"id": "a", "fonts": {"body": "Source Sans 3, 'Segoe UI', serif"}}""",
+        "---\ntypography:\n  body:\n    fontFamily: Source Sans 3, 'Segoe UI', serif\n---",
+    ],
+)
+def test_a_font_name_that_needs_quotes_gets_them(text):
+    assert read_tokens(text.encode(), "t").tokens["--font-body"] == """"Source Sans 3", 'Segoe UI', serif"""

@@ -8,8 +8,8 @@ from ...errors import InvalidInputError
 from ...store.documents import checked, parse_json
 from .cards import KnowledgeEntry
 
-_LOGIC = {0: "andAny", 1: "notAll", 2: "notAny", 3: "andAll"}
-_POSITIONS = {0: "system_start", "before_char": "system_start", 2: "user", 3: "user", 4: "user"}
+_LOGIC = {"0": "andAny", "1": "notAll", "2": "notAny", "3": "andAll"}
+_POSITIONS = {"0": "system_start", "before_char": "system_start", "2": "user", "3": "user", "4": "user"}
 _RENAMED = {
     "content": "text",
     "comment": "name",
@@ -38,14 +38,15 @@ def _entry(raw: dict[str, Any], name: str) -> KnowledgeEntry:
     given = {to_snake(key): value for key, value in [*raw.items(), *extensions.items()] if value is not None}
     given = {_RENAMED.get(key, key): value for key, value in given.items()}
     fields = {key: value for key, value in given.items() if key in KnowledgeEntry.model_fields}
+    logic = str(given.get("selective_logic", 0))
+    fields["logic"] = _LOGIC.get(logic, logic)
+    fields["position"] = _POSITIONS.get(str(given.get("position")), "system")
     try:
-        fields["logic"] = _LOGIC.get(given.get("selective_logic", 0), "andAny")
-        fields["position"] = _POSITIONS.get(given.get("position", 1), "system")
         fields["groups"] = _listed(given.get("group", ""))
         fields["keys"] = _listed(given.get("keys", []))
         fields["secondary_keys"] = _listed(given.get("secondary_keys", [])) if given.get("selective", True) else []
     except TypeError:
-        raise InvalidInputError(f"{name} has keys, a group or a position of the wrong type. Fix it.") from None
+        raise InvalidInputError(f"{name} has keys or a group of the wrong type. Fix it.") from None
     fields["name"] = str(given.get("name", ""))[:200]
     fields["enabled"] = given.get("enabled", True) and not given.get("disable")
     if not given.get("use_probability", True):

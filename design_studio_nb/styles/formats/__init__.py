@@ -1,10 +1,8 @@
 """Token files: DESIGN.md, DTCG and DSH presets."""
 
-import json
-
 from ...errors import InvalidInputError
 from ...source.text import Text
-from ...store.documents import MAX_DOCUMENT_BYTES
+from ...store.documents import MAX_DOCUMENT_BYTES, parse_json
 from ..sheets import check_tokens
 from . import design_md, dsh, dtcg
 from .shared import Imported
@@ -19,14 +17,15 @@ def read_tokens(data: bytes, name: str) -> Imported:
         if text.startswith("---"):
             found = design_md.read(text)
         elif not text.startswith("{"):
-            raise InvalidInputError("It starts with neither YAML front matter (---) nor a JSON object.")
+            found_instead = f"It starts with {text.splitlines()[0][:30]!r}" if text else "It is empty"
+            raise InvalidInputError(f"{found_instead}, with neither YAML front matter (---) nor a JSON object.")
         else:
-            document = json.loads(text)
+            document = parse_json(text.encode(), "It")
             found = dsh.read(document) if dsh.is_preset(document) else dtcg.read(document)
         if not check_tokens(found.tokens):
-            raise InvalidInputError("It holds no colours, fonts or sizes.")
+            raise InvalidInputError("It holds no colours, fonts or sizes. In DTCG, each token needs a $value.")
     except (InvalidInputError, ValueError, RecursionError) as error:
-        reason = str(error).rstrip(".")
+        reason = str(error).removesuffix(" Fix it.").rstrip(".")
         raise InvalidInputError(
             f"{name} cannot be imported: {reason}. Give a DESIGN.md, DTCG tokens or a DSH preset."
         ) from error

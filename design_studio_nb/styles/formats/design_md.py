@@ -6,7 +6,19 @@ from typing import Any
 from ...errors import InvalidInputError
 from ..colours import parse, to_hex
 from ..palette import Tokens
-from .shared import Imported, colour, exact, followed, length, mapping, remainder, scalar, token_name, with_core_names
+from .shared import (
+    Imported,
+    colour,
+    exact,
+    followed,
+    font_stack,
+    length,
+    mapping,
+    remainder,
+    scalar,
+    token_name,
+    with_core_names,
+)
 
 MAX_FRONT_MATTER = 500_000
 """Characters. Reading YAML takes some seconds a megabyte."""
@@ -112,20 +124,9 @@ def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
         key = next((key for start in _LEVELS[level] for key in levels if key.lower().startswith(start)), "")
         if (value := mapping(followed(levels.get(key), look_up), f"typography.{key}").get(field)) is not None:
             text = scalar(followed(value, look_up), f"typography.{key}.{field}", "px" if form is _DIMENSION else "")
-            tokens[token] = (
-                text if ours or field != "fontFamily" else font_stack([text] if "," not in text else text, level)
-            )
+            tokens[token] = text if ours or field != "fontFamily" else font_stack(text.split(","), level == "mono")
     for token, (group, names) in _SIZES.items():
         if sizes := mapping(front.get(group), group):
             key = next((name for name in names if name in sizes), next(iter(sizes)))
             tokens[token] = length(followed(sizes[key], look_up), f"{group}.{key}")
     return tokens
-
-
-def font_stack(fonts: list[str] | str, level: str) -> str:
-    """One named font gets a generic fallback, since it may not be installed. A written stack stays as it is."""
-    if isinstance(fonts, str):
-        return fonts
-    names = [name.strip("\"'") for name in fonts]
-    names += [] if len(names) > 1 else ["monospace" if level == "mono" else "sans-serif"]
-    return ", ".join(name if re.fullmatch(r"-?[A-Za-z][\w-]*", name) else f'"{name}"' for name in names)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .shared import Imported, colour, length, mapping, scalar, token_name
+from .shared import Imported, colour, font_list, length, mapping, scalar, token_name
 
 
 def is_preset(document: dict[str, Any]) -> bool:
@@ -15,7 +15,8 @@ def is_preset(document: dict[str, Any]) -> bool:
 def read(document: dict[str, Any]) -> Imported:
     colours, fonts, logos = (mapping(document.get(key), key) for key in ("colors", "fonts", "logos"))
     tokens = {token_name(key): colour(value, f"colors.{key}") for key, value in colours.items()}
-    tokens |= {token_name("font", key): scalar(value, f"fonts.{key}") for key, value in fonts.items() if value}
+    for key in filter(fonts.get, fonts):
+        tokens[token_name("font", key)] = font_list(scalar(fonts[key], f"fonts.{key}").split(","))
     for key, name in (("radius", "--radius"), ("spacing", "--space")):
         if document.get(key) is not None:
             tokens[name] = length(document[key], key)

@@ -3,19 +3,49 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
+from urllib.parse import unquote
 
 from ...errors import InvalidInputError
 from ..colours import parse, to_hex
 from ..palette import Tokens
-from .design_md import font_stack
-from .shared import Imported, colour, exact, followed, mapping, remainder, scalar, token_name, with_core_names
+from .shared import (
+    Imported,
+    colour,
+    exact,
+    followed,
+    font_stack,
+    length,
+    mapping,
+    remainder,
+    scalar,
+    token_name,
+    with_core_names,
+)
 
 _EXTENSION = "design-studio-nb"
 _MEASURE = re.compile(r"(-?\d*\.?\d+)(px|rem|ms|s|)")
 _CURVE = re.compile(r"cubic-bezier\(([-\d., ]+)\)")
 _TYPES = {"px": "dimension", "rem": "dimension", "ms": "duration", "s": "duration", "": "number"}
 _PLAIN_GROUPS = {"color", "colors", "colour", "colours"}
+_WEIGHTS = {
+    name: str(weight)
+    for weight, names in {
+        100: "thin hairline",
+        200: "extralight ultralight",
+        300: "light",
+        400: "normal regular book",
+        500: "medium",
+        600: "semibold demibold",
+        700: "bold",
+        800: "extrabold ultrabold",
+        900: "black heavy",
+        950: "extrablack ultrablack",
+    }.items()
+    for name in names.split()
+}
+_MAX_POINTERS = 100_000
 _USUAL_SIZES = {
     "--radius": ("--rounded-md", "--radius-md", "--radius-default"),
     "--space": ("--spacing-base", "--spacing-unit", "--spacing-sm"),
@@ -56,11 +86,47 @@ def _typed(token: str, value: str) -> tuple[str, Any] | None:
 
 def read(document: dict[str, Any]) -> Imported:
     extension = mapping(mapping(document.get("$extensions"), "$extensions").get(_EXTENSION), _EXTENSION)
-    tokens = _tokens(document, bool(extension)) | exact(extension.get("css"), "css")
+    tokens = _tokens(_without_pointers(document), bool(extension)) | exact(extension.get("css"), "css")
     if extension:
         return Imported(str(document.get("$description", "")), tokens)
     usual = {core: tokens[name] for core, names in _USUAL_SIZES.items() for name in reversed(names) if name in tokens}
     return Imported("", usual | with_core_names(tokens))
+
+
+def _without_pointers(document: dict[str, Any]) -> dict[str, Any]:
+    """The document with each `{"$ref": "#/a/b"}` replaced by what it points at."""
+    visits = count()
+
+    def inlined(node: Any, trail: tuple[str, ...]) -> Any:
+        if trail and next(visits) > _MAX_POINTERS:
+            raise InvalidInputError(f"Its $ref pointers stand for more than {_MAX_POINTERS:,} values.")
+        if isinstance(node, list):
+            return [inlined(item, trail) for item in node]
+        if not isinstance(node, dict):
+            return node
+        own = {key: inlined(item, trail) for key, item in node.items() if key != "$ref"}
+        if (pointer := node.get("$ref")) is None:
+            return own
+        if pointer in trail:
+            raise InvalidInputError(f"The reference {pointer} leads in a circle.")
+        target = inlined(_pointed_at(document, str(pointer)), (*trail, pointer))
+        if not own:
+            return target
+        return (target if isinstance(target, dict) and "$value" in target else {"$value": target}) | own
+
+    return mapping(inlined(document, ()), "The document")
+
+
+def _pointed_at(node: Any, pointer: str) -> Any:
+    file, *steps = pointer.split("/")
+    if file != "#":
+        raise InvalidInputError(f"{pointer[:80]} refers to another file. Put all tokens in one.")
+    try:
+        for step in (unquote(step).replace("~1", "/").replace("~0", "~") for step in steps):
+            node = node[int(step) if isinstance(node, list) else step]
+    except (LookupError, TypeError, ValueError):
+        raise InvalidInputError(f"{pointer[:80]} refers to a token that does not exist.") from None
+    return node
 
 
 def _walk(group: dict[str, Any], path: tuple[str, ...], kind: Any) -> Iterator[tuple[tuple[str, ...], Any, Any]]:
@@ -103,7 +169,11 @@ def _css(kind: Any, value: Any, what: str, values: dict[str, Any]) -> str | None
         return colour(value, what)
     if kind == "fontFamily" and value:
         names = [scalar(name, what) for name in value] if isinstance(value, list) else scalar(value, what).split(",")
-        return font_stack([name.strip() for name in names], "mono" if "mono" in what else "")
+        return font_stack(names, "mono" in what)
+    if kind == "dimension" and not isinstance(value, str):
+        return length(value, what)
+    if kind == "fontWeight" and isinstance(value, str):
+        return _WEIGHTS.get(value.lower().replace("-", "").replace(" ", ""), value)
     if kind == "cubicBezier" and isinstance(value, list):
         return f"cubic-bezier({', '.join(scalar(part, what) for part in value)})"
     if kind == "shadow" and not isinstance(value, str):

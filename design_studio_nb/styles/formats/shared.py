@@ -24,6 +24,7 @@ _USUAL_NAMES = {
     "--err": ("error", "danger"),
 }
 _REFERENCE = re.compile(r"\{([^{}]+)\}")
+_NOT_TO_QUOTE = re.compile(r"""-?[A-Za-z][\w-]*|.*["'();{}].*""")
 _MAX_REFERENCE_DEPTH = 32
 
 
@@ -72,6 +73,18 @@ def colour(value: Any, what: str) -> str:
     if not (parse(text := scalar(value, what)) or text.startswith(("color-mix(", "light-dark(", "var("))):
         raise InvalidInputError(f"{what} is {text[:40]!r}, which is not a colour.")
     return text
+
+
+def font_stack(fonts: list[str], mono: bool) -> str:
+    """One named font gets a generic fallback, since it may not be installed."""
+    names = [name.strip() for name in fonts if name.strip()]
+    return font_list(names if len(names) > 1 else [*names, "monospace" if mono else "sans-serif"])
+
+
+def font_list(fonts: list[str]) -> str:
+    """A name such as Source Sans 3 needs quotes, or a browser drops the whole list."""
+    names = [name.strip() for name in fonts]
+    return ", ".join(name if _NOT_TO_QUOTE.fullmatch(name) else f'"{name}"' for name in names)
 
 
 def followed(value: Any, look_up: Callable[[str], Any]) -> Any:
