@@ -51,20 +51,21 @@ class Chat:
     def turns(self, before: str | None = None) -> Iterator[Turn]:
         """Newest first, read as they are needed. Ids sort by time."""
         for path in sorted(self.folder.glob("*.turn.json"), reverse=True):
-            if (before is None or path.name < before) and (turn := _load(path, _TURN)):
+            if (before is None or path.name < before) and (turn := read_kept(path, _TURN)):
                 turn.id = path.name.removesuffix(".turn.json")  # It names files, so the content may not choose it.
                 yield turn
 
     def memory(self, turn: Turn) -> Memory | None:
-        return _load(self.folder / f"{turn.id}.memory.json", _MEMORY)
+        return read_kept(self.folder / f"{turn.id}.memory.json", _MEMORY)
 
 
-def _load(path: Path, adapter: TypeAdapter[T]) -> T | None:
+def read_kept(path: Path, adapter: TypeAdapter[T]) -> T | None:
+    """One file of a chat's folder, or None if it is gone or damaged."""
     with disk_errors(f"read {path}"):
         try:
             return adapter.validate_json(path.read_bytes())
         except FileNotFoundError:
             return None
         except ValidationError:
-            logging.getLogger(__name__).warning("%s is damaged, so the chat leaves it out. Delete it.", path)
+            logging.getLogger(__name__).warning("%s is damaged, and so is left out. Delete it.", path)
             return None

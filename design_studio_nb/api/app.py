@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +18,7 @@ from ..targets.screen import Screen
 from .app_control import Controlling
 from .app_request import AppRequest, Pointed, describe_node
 from .history import Snapshot
+from .naming import numbered
 
 if TYPE_CHECKING:
     from ..targets.index import SourceIndex
@@ -158,7 +158,7 @@ class App(Controlling):
         nodes = [describe_node(node) | {"parent": node.parent} for node in screen.nodes]
         tree = json.dumps({"screen": screen.name, "size": screen.size, "nodes": nodes}).encode()
         with design.folder.writing():
-            stems = (f"{CAPTURES}/{stem}{f'-{number}' * (number > 1)}" for number in count(1))
+            stems = numbered(f"{CAPTURES}/{stem}")
             free = next(s for s in stems if not any((design.path / f"{s}.{end}").exists() for end in ("png", "json")))
             files = {f"{free}.png": png, f"{free}.json": tree}
             snapshot = design.save(files, f"Captured the app as {free}.png", dict.fromkeys(files, ABSENT))

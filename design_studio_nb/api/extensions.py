@@ -15,8 +15,8 @@ from ..signals import Signal
 from ..source.text import Text
 from ..styles.atlas import atlas
 from ..styles.saved import Saved, custom_style
-from ..styles.sheets import check_tokens
 from ..styles.style import Style
+from ..styles.tokens import check_tokens
 from .display import table
 from .operations import LEVELS, Access, Operations, Scope, operation
 

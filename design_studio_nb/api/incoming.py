@@ -4,13 +4,13 @@ import os
 import re
 import unicodedata
 from collections.abc import Collection
-from itertools import count
 from pathlib import Path, PurePosixPath
 
 from ..disk import disk_errors, given_path
 from ..errors import NotFoundError
 from ..source.text import well_formed
 from ..store.limits import check_file_size
+from .naming import numbered
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"|?*\ud800-\udfff]')
 _MAX_STEM_BYTES = 180
@@ -31,5 +31,5 @@ def free_path(folder: str, name: str, taken: Collection[str]) -> str:
     given = PurePosixPath(_UNSAFE.sub("-", unicodedata.normalize("NFC", name)).replace("\\", "/"))
     stem = given.stem.strip(". ").encode()[:_MAX_STEM_BYTES].decode(errors="ignore") or "file"
     used = {path.casefold() for path in taken}
-    paths = (f"{folder}/{stem}{f'-{number}' * (number > 1)}{given.suffix[:16]}" for number in count(1))
+    paths = (f"{folder}/{free}{given.suffix[:16]}" for free in numbered(stem))
     return next(path for path in paths if path.casefold() not in used)

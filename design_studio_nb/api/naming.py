@@ -1,7 +1,7 @@
 """Titles and slugs for new designs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 
 from slugify import slugify
@@ -46,9 +46,14 @@ def title_from_request(request: str) -> str:
     return title[0].upper() + title[1:]
 
 
+def numbered(name: str, separator: str = "-") -> Iterator[str]:
+    """The name, then the name with 2, 3 and so on: candidates for one that is not taken."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in count(2))
+
+
 def free_slug(title: str, taken: Callable[[str], bool], fallback: str = "design") -> str:
     """Only a sentence loses its small words, so that "Sign in" is still sign-in."""
     small = _JOINING if len(title.split()) > _SHORT_WORDS else ()
     stem = slugify(title, max_length=40, word_boundary=True, save_order=True, stopwords=small) or fallback
-    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    return next(slug for slug in candidates if not taken(slug))
+    return next(slug for slug in numbered(stem) if not taken(slug))

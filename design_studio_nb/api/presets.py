@@ -3,7 +3,6 @@
 import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -18,7 +17,7 @@ from ..styles.palette import FONTS, Mode, Tokens
 from ..styles.saved import Drawer, Logo, LogoRole, Saved
 from .history import Snapshot
 from .incoming import read_outside
-from .naming import MAX_TITLE_CHARACTERS, check_title
+from .naming import MAX_TITLE_CHARACTERS, check_title, numbered
 from .operations import NOT_THE_AGENT, Operations, Scope, operation
 from .styling import token_file
 
@@ -81,9 +80,9 @@ class Presets(Operations):
                 else:
                     missing.append(found.logos[role])
         if name is None:
-            stem = " ".join((own_name or Path(file).stem).split())[: MAX_TITLE_CHARACTERS - 4]
+            stem = (own_name.strip() or Path(file).stem)[: MAX_TITLE_CHARACTERS - 4]
             taken = {preset.name.casefold() for preset in self}
-            name = next(n for i in count(1) if (n := stem + f" {i}" * (i > 1)).casefold() not in taken)
+            name = next(free for free in numbered(check_title(stem), " ") if free.casefold() not in taken)
         saved = Saved(name=check_title(name), tokens=tokens, logos=logos)
         return Preset(_DRAWER.add(saved), saved.name, tokens, list(logos), missing)
 

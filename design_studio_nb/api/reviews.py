@@ -1,6 +1,5 @@
 """A model's verdict on the rendered design, and the history of those verdicts."""
 
-import logging
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -8,9 +7,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter
 
 from .. import settings
+from ..agent.chat import read_kept
 from ..agent.providers import configured
 from ..agent.turn import Usage
 from ..agent.usage.meter import Meter
@@ -74,7 +74,7 @@ class Reviews(Operations):
 
     def __init__(self, design: "Design") -> None:
         self._design = design
-        self._folder = design.workspace.shelf.private / "chats" / design.id
+        self._folder = design.chat.stored.folder
         self.added: Signal[Review] = Signal()
 
     @classmethod
@@ -82,11 +82,8 @@ class Reviews(Operations):
         return scope.design.reviews
 
     def __iter__(self) -> Iterator[Review]:
-        for path in sorted(self._folder.glob("*.review.json"), reverse=True):
-            try:
-                yield _REVIEW.validate_json(path.read_bytes())
-            except ValidationError:
-                logging.getLogger(__name__).warning("%s is damaged, so the reviews leave it out. Delete it.", path)
+        paths = sorted(self._folder.glob("*.review.json"), reverse=True)
+        return filter(None, (read_kept(path, _REVIEW) for path in paths))
 
     @operation("reviews", "edit")
     def latest(self, limit: Annotated[int, Field(ge=1, le=500)] = 30) -> list[Review]:

@@ -19,7 +19,7 @@ from ..styles.saved import Drawer, Saved
 from ..styles.skin import css_tokens, skin_from
 from .edit_request import check_request
 from .extensions import extensions
-from .naming import check_title, title_from_request
+from .naming import check_title, numbered, title_from_request
 from .operations import Operations, Scope, operation
 
 if TYPE_CHECKING:
@@ -156,7 +156,7 @@ class Skins(Operations):
         if same := next((key for key, item in saved.items() if (item.name, item.tokens) == (name, tokens)), None):
             return self.use(same)
         taken = {item.name.casefold() for item in saved.values()}
-        free = next(n for n in (name, *(f"{name} {i + 2}" for i in range(len(taken)))) if n.casefold() not in taken)
+        free = next(n for n in numbered(name, " ") if n.casefold() not in taken)
         return self.use(OWN_SKINS.add(Saved(name=free, tokens=tokens)))
 
     def __repr__(self) -> str:

@@ -11,8 +11,9 @@ from ..styles.formats import design_md, dtcg
 from ..styles.images import palette_from_image
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
 from ..styles.saved import Saved
-from ..styles.sheets import Sheets, check_tokens, resolved
+from ..styles.sheets import Sheets
 from ..styles.style import MARKER, Style
+from ..styles.tokens import check_tokens, resolved
 from .capture import Version
 from .history import Snapshot
 from .naming import check_title

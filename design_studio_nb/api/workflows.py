@@ -14,6 +14,7 @@ from ..disk import disk_errors, replace_file
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
 from ..store.documents import checked, parse_json, read_document
 from .display import table
+from .naming import numbered
 from .operations import WIDGET, Access, Operations, Scope, operation
 from .workflow_graph import WorkflowGraph, WorkflowStep, operation_of, step_operations
 from .workflow_run import WorkflowRun
@@ -91,7 +92,7 @@ class Workflow:
         """Add a step, and return its id."""
         file = self.read()
         taken = {step.id for step in file.graph.steps}
-        name = next(n for n in (operation, *(f"{operation}-{i + 2}" for i in range(len(taken)))) if n not in taken)
+        name = next(n for n in numbered(operation) if n not in taken)
         given = {"id": name, "operation": operation, "arguments": arguments}
         step = checked(WorkflowStep, given | {"after": [after] if isinstance(after, str) else after}, "The step")
         _check_arguments(step)

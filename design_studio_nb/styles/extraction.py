@@ -16,7 +16,8 @@ from .colours import contrast, lch, parse, to_hex
 from .following import GREY, VIVID, shares_hue
 from .inverse import Paint, staying
 from .palette import FONTS, Tokens
-from .sheets import Sheets, is_root, resolved
+from .sheets import Sheets, is_root
+from .tokens import resolved
 from .typography import shapes
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}

@@ -15,8 +15,8 @@ from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageErr
 from ..source.text import Text
 from .colours import parse, to_hex
 from .palette import Mode, Seed, Tokens, palette
-from .sheets import check_tokens
 from .style import CUSTOM, Style
+from .tokens import check_tokens
 
 LogoRole = Literal["mark", "wordmark", "favicon"]
 _SEEDS = ("--bg", "--panel", "--text", "--accent")

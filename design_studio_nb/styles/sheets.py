@@ -14,48 +14,19 @@ from ..errors import InvalidInputError
 from ..source.cascade import Reader, Rule, declared, matches, page_rules
 from ..source.declarations import (
     add_declaration,
-    check_declaration,
     remove_declaration,
     rule_block,
 )
 from ..source.html import parse_html
 from ..source.references import relative_address, resolve
 from ..source.text import Splice, Text, splice
-from ..source.values import parts
 from .palette import Tokens
 
 TOKENS = "css/token.css"
-MAX_TOKENS = 5000
 _DECLARES = re.compile(r"--[\w-]+\s*:")
 _ROOTS = {":root", "html", "html:root", "body"}
 _ALWAYS = ("@media all", "@media screen")
-_ALIAS = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,(.*))?\)", re.DOTALL)
-_MAX_ALIASES = 8
 _COVER = "/* The applied style. Delete this rule to get the theme above back. */"
-
-
-def check_tokens(tokens: Tokens) -> Tokens:
-    if len(tokens) > MAX_TOKENS:
-        raise InvalidInputError(f"There are {len(tokens):,} tokens, and the limit is {MAX_TOKENS:,}. Leave some out.")
-    for name, value in tokens.items():
-        if not name.startswith("--"):
-            raise InvalidInputError(f"{name[:60]!r} is not a token. Its name starts with two hyphens, like --accent.")
-        check_declaration(name, value)
-    return tokens
-
-
-def resolved(tokens: Tokens) -> Tokens:
-    """The tokens, with each that merely names another replaced by that one's value."""
-
-    def follow(value: str) -> str:
-        for _ in range(_MAX_ALIASES):
-            only = len(parts(value)) == 1 if value.startswith("var(") else False
-            if not (alias := only and _ALIAS.fullmatch(value)):
-                break
-            value = tokens.get(alias[1]) or (alias[2] or value).strip()
-        return value
-
-    return {name: follow(value) for name, value in tokens.items()}
 
 
 def _selectors(rule: Rule) -> set[str]:

@@ -8,7 +8,7 @@ from ..errors import InvalidInputError
 from ..source.css import Css
 from .colours import READABLE, from_lch, is_dark, lch, mix, parse, standing_out, to_hex
 from .palette import Tokens
-from .sheets import resolved
+from .tokens import resolved
 
 MAX_SKIN_CHARACTERS = 500_000
 MAX_RADIUS_PX = 10

@@ -186,3 +186,12 @@ def test_hunks_far_back_in_history_drop_out_and_later_ones_keep_their_ids(site, 
     assert [hunk.id for hunk in site.changes] == [recent.id]
     recent.revert()
     assert site.read("a.txt") == LINES.replace("line 1\n", "old\n")
+
+
+def test_one_files_hunks_are_accepted_or_reverted_together(site):
+    turn(site, {"a.txt": LINES.replace("line 1\n", "").replace("line 9\n", ""), "old.txt": "new"})
+    site.changes.revert_file("a.txt")
+    site.changes.accept_file("old.txt")
+    assert (site.read("a.txt"), site.read("old.txt"), len(site.changes)) == (LINES, "new", 0)
+    with pytest.raises(ConflictError, match="No change in"):
+        site.changes.accept_file("old.txt")

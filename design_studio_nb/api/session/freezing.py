@@ -17,7 +17,6 @@ from .part import Part
 @dataclass(frozen=True)
 class FreezeChanged(Event):
     frozen: Frozen | None
-    failure: str | None = None
     kind: Literal["freeze"] = "freeze"
 
 

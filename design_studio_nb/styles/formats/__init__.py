@@ -3,7 +3,7 @@
 from ...errors import InvalidInputError
 from ...source.text import Text
 from ...store.documents import MAX_DOCUMENT_BYTES, parse_json
-from ..sheets import check_tokens
+from ..tokens import check_tokens
 from . import design_md, dsh, dtcg
 from .shared import Imported
 

@@ -108,5 +108,4 @@ register({
       { title: text.thawCommand, icon: LockOpen, needs: "thaw", disabled: !frozen, run: () => ask(studio, "thaw") },
     ];
   },
-  start: (studio) => [studio.kernel.on("freeze", ({ failure }) => failure && studio.fail(failure))],
 });
