@@ -76,7 +76,7 @@ async def first_paint(rows, synced):
 
 async def measure():
     sides = [(1000, False), (1_000_000, False), (100_000, False), (100_000, True)]
-    rounds = [[await first_paint(*side) for side in sides] for _ in range(8)]
+    rounds = [[await first_paint(*side) for side in sides] for _ in range(16)]
     pathlib.Path("rounds.json").write_text(json.dumps(rounds[1:]))
 
 box

@@ -128,9 +128,9 @@ class Data(Operations):
 
     def catalogue(self, real: bool, state: State = "real", known: Mapping[str, str] | None = None) -> Catalogue:
         """What a page gets. `known` holds the versions that it has already."""
-        catalogue = stand_in_catalogue(self.schema, state)
-        if real and state == "real":
-            catalogue.bindings.update({name: item.offer((known or {}).get(name)) for name, item in self.bound.items()})
+        bound = dict(self.bound) if real and state == "real" else {}
+        catalogue = stand_in_catalogue({name: shape for name, shape in self.schema.items() if name not in bound}, state)
+        catalogue.bindings.update({name: item.offer((known or {}).get(name)) for name, item in bound.items()})
         return catalogue
 
     def embedded(self) -> Catalogue:

@@ -34,6 +34,8 @@ class Catalogue:
     inputs: dict[str, Any] = field(default_factory=dict)
     actions: list[str] | None = None
     python: bool = True
+    answers: list[tuple[str, Any, Result]] = field(default_factory=list)
+    """Queries that the page is expected to make, each with its binding's name and its result."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -43,14 +43,13 @@ def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
     for element in page.select(BOUND):
         given = attributes(element)
         row = _closest(element, "data-nb-rows")
-        queried = _query_columns(given.get("data-nb-query", ""))
+        queried = _query_columns(element)
         for attribute in ("data-nb-rows", "data-nb-chart", "data-nb-figure"):
             if attribute in given:
                 encoded = {given[key] for key in ("data-nb-x", "data-nb-y", "data-nb-color") if key in given}
                 encoded |= set(re.findall(r'"field"\s*:\s*"([^"]*)"', given.get("data-nb-spec", "")))
                 yield element, given[attribute].strip(), queried | (encoded - _measures(element).keys())
-        settings = [part.partition(":")[2] for part in given.get("data-nb-set", "").split(";")]
-        for text in filter(None, map(str.strip, [given.get("data-nb-value", ""), *settings])):
+        for text in references(element):
             call = CALL.fullmatch(text)
             inner = call[2] if call and call[1] in (*FUNCTIONS, "pages") else text
             name, _, column = inner.partition(".")
@@ -59,6 +58,12 @@ def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
             elif row is not None:
                 measure = CALL.fullmatch(str(_measures(row).get(column, "")))
                 yield element, (row.attr("data-nb-rows") or "").strip(), {measure[2] if measure else column}
+
+
+def references(element: Element) -> list[str]:
+    """What an element shows or sets, such as ".price" or "sum(sales.price)"."""
+    settings = [part.partition(":")[2] for part in (element.attr("data-nb-set") or "").split(";")]
+    return list(filter(None, map(str.strip, [*settings, element.attr("data-nb-value") or ""])))
 
 
 def controls(page: Html) -> dict[str, Control]:
@@ -112,22 +117,21 @@ def _closest(element: Element, attribute: str) -> Element | None:
     return next((item for item in line if attribute in item.attrs), None)
 
 
-def _query(text: str) -> dict[str, Any]:
+def query_of(element: Element) -> dict[str, Any]:
     try:
-        query = json.loads(text)
+        query = json.loads(element.attr("data-nb-query") or "{}")
     except ValueError:  # The page reports it.
         return {}
     return query if isinstance(query, dict) else {}
 
 
 def _measures(element: Element) -> dict[str, Any]:
-    measures = _query(element.attr("data-nb-query") or "").get("measures")
+    measures = query_of(element).get("measures")
     return measures if isinstance(measures, dict) else {}
 
 
-def _query_columns(text: str) -> set[str]:
-    query, names = _query(text), set()
-    measures = query["measures"] if isinstance(query.get("measures"), dict) else {}
+def _query_columns(element: Element) -> set[str]:
+    query, measures, names = query_of(element), _measures(element), set()
     for part in (*(query.get(key) for key in ("where", "group", "select", "sort")), list(measures.values())):
         for item in map(str, part if isinstance(part, list | dict) else ()):
             names |= {item, item.removeprefix("-"), call[2] if (call := CALL.fullmatch(item)) else item}

@@ -11,6 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
+from design_studio_nb.api.session import binding
 from design_studio_nb.data.bound import Bound
 from tests.support.sales import PAGE, comparable, every_type, random_query, sales
 
@@ -150,3 +151,28 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
     screen.page.reload()
     expect(frame.locator("b")).to_have_text("high")
     assert frame.locator("html").evaluate("() => [location.href.includes('injected'), window.injected]") == [True, None]
+
+
+def test_a_page_arrives_with_the_answers_to_its_first_queries(screen, shop, monkeypatch):
+    monkeypatch.setattr(binding, "AHEAD_SECONDS", 60)
+    monkeypatch.setattr(binding, "_result", lambda *_: {"error": "The page had to ask."})
+    shop.edit(
+        "index.html", "</main>", """<i data-nb-value="sales.name" data-nb-query='{"sort":["units"]}'></i></main>"""
+    )
+    shop.bind(sales=pd.DataFrame(sales()))
+    app = shop.widget()
+    app.inputs.region = "Item north"
+    page = shown(screen, app)
+    expect(page.locator("[data-nb-state=ready]")).to_have_count(6)
+    expect(page.locator(".units")).to_have_text(["20", "10"])
+    expect(page.locator("i")).to_have_text("Item a")
+
+
+def test_rows_that_are_bound_while_a_page_starts_replace_those_that_it_came_with(screen, shop, monkeypatch):
+    def rebinding(*given, start_of=binding.start_of):
+        shop.bind(sales=pd.DataFrame(sales(units=[1, 1, 1])))
+        return start_of(*given)
+
+    monkeypatch.setattr(binding, "start_of", rebinding)
+    shop.bind(sales=pd.DataFrame(sales()))
+    expect(shown(screen, shop.widget()).locator("#total")).to_have_text("3")

@@ -114,3 +114,10 @@ def test_describe_watch_pick_ask_and_undo(lab, firefox, model, loader):
     firefox.until(lambda: design.chat.turns()[-1].turn.status == "done")
     firefox.find("button[aria-label='Undo']").click()
     firefox.shows("Book a visit")
+
+    run(
+        "arguments[0].contentWindow.onsecuritypolicyviolation = () => (window.stopped = true)",
+        firefox.find(FRAME),
+    )
+    firefox.in_preview(f"setTimeout(() => (location.href = '{lab.url}api'))")
+    firefox.until(lambda: run("return window.stopped"))

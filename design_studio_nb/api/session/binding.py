@@ -1,24 +1,32 @@
 """Answers a page's requests for data. Real rows go only to a frame that was loaded under a sealed grant."""
 
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from ...data.ahead import first_queries
+from ...data.bound import Catalogue
 from ...data.figures import plotly_script
 from ...data.stand_ins import State
 from ...errors import AccessError, StudioError
 from ...shipped import bundle
+from ...source.html import parse_html
 from ..controls import Controls
 from ..data import BindingInfo, Data
 from ..design import Design
 from ..operations import WIDGET, operation
 from .events import Event
-from .loading import Loading, Start, held_grant
+from .loading import Start, held_grant, start_of
 from .part import Part
 
 MAX_QUERIES = 100
+AHEAD_SECONDS = 0.04
+"""How long a page may be held back to answer its first queries, which is about what its frame takes to start."""
+AHEAD_ROWS = 2_000_000
+"""One query of a larger frame would take longer than that."""
 Name = Annotated[str, Field(max_length=200)]
 
 
@@ -59,7 +67,6 @@ class Failed(Event):
 class Opening:
     grant: str
     start: Start
-    data: Any
 
 
 class Binding(Part):
@@ -110,14 +117,22 @@ class Binding(Part):
             catalogue = replace(catalogue, inputs=inputs, actions=actions)
         return {"runtime": bundle("data.js"), "catalogue": catalogue} if ask.kind == "start" else catalogue
 
+    @operation("load_page", "view", via=WIDGET)
+    def load_page(self, grant: str, path: str) -> Start:
+        """A page with its files, for a host without the preview route. The grant says which design."""
+        held = held_grant(grant)
+        if not held.sealed:
+            return start_of(held, path, None)
+        data = self.answer(grant, Ask(kind="start"))
+        _answer_ahead(self.session.scope.design.data, data["catalogue"], held.site.read(path))
+        return start_of(held, path, data)
+
     @operation("load_ahead", "view", via=WIDGET)
     def load_ahead(self) -> Opening | None:
-        """The shown page and the start of its data in one reply, if it gets real rows."""
+        """A hello, whose reply is the shown page if that gets real rows."""
+        self.session.hello()
         grant, page = self.session.secret, self.session.page
-        if not (grant and page and held_grant(grant).sealed):
-            return None
-        start = self.session.part(Loading).load_page(grant, page.path)
-        return Opening(grant, start, self.answer(grant, Ask(kind="start")))
+        return Opening(grant, self.load_page(grant, page.path)) if grant and page and held_grant(grant).sealed else None
 
     def _control(self, ask: Ask) -> bool:
         if self.controls is None:
@@ -125,6 +140,21 @@ class Binding(Part):
         if ask.kind == "input":
             return self.controls.set(ask.name, ask.value)
         return self.controls.call(ask.name, None if ask.value is None else str(ask.value)[:10_000])
+
+
+def _answer_ahead(data: Data, catalogue: Catalogue, page: bytes | None) -> None:
+    deadline, offers, answers = time.monotonic() + AHEAD_SECONDS, catalogue.bindings, catalogue.answers
+    # An offer has its binding's version only where the page gets real rows.
+    offered = {
+        name: item for name, item in data.bound.items() if name in offers and offers[name].version == item.version
+    }
+    frames = {name: item for name, item in offered.items() if item.frame is not None and len(item.frame) <= AHEAD_ROWS}
+    with suppress(StudioError, RecursionError):  # The page meets the same fault, and reports it.
+        for name, query in first_queries(parse_html(page or b""), offers, catalogue.inputs):
+            if time.monotonic() > deadline:
+                break
+            if name in frames and (name, query) not in (answer[:2] for answer in answers):
+                answers.append((name, query, frames[name].query(name, query)))
 
 
 def _result(data: Data, name: str, query: object) -> object:

@@ -2,6 +2,7 @@
 
 import base64
 from dataclasses import dataclass
+from typing import Any
 
 from ...errors import InvalidInputError, NotFoundError
 from ...preview import grants
@@ -17,13 +18,14 @@ MAX_DOWNLOAD_BYTES = 128 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Start:
-    """All that a blank frame needs to become a page."""
+    """All that a blank frame needs to become a page. `data` starts the page API, where the page gets real rows."""
 
     path: str
     parcel: Parcel
     policy: str
     loader: str
     runtime: str
+    data: dict[str, Any] | None
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,12 @@ def held_grant(secret: str) -> grants.Grant:
     return grant
 
 
-class Loading(Part):
-    @operation("load_page", "view", via=WIDGET)
-    def load_page(self, grant: str, path: str) -> Start:
-        """A page with its files, for a host without the preview route. The grant says which design."""
-        held = held_grant(grant)
-        policy = content_policy("", held.allowed, held.cdns)
-        return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"))
+def start_of(held: grants.Grant, path: str, data: dict[str, Any] | None) -> Start:
+    policy = content_policy("", held.allowed, held.cdns)
+    return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"), data)
 
+
+class Loading(Part):
     @operation("load_file", "view", via=WIDGET)
     def load_file(self, grant: str, path: str) -> Parcel:
         """A file that a running page asked for, with those that it imports."""

@@ -38,7 +38,7 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
           `"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`,
         );
       }
-      const first = Object.keys((await store.offer(name)).shape.columns).slice(0, 1);
+      const first = Object.keys(store.catalogue.bindings[name]?.shape.columns ?? {}).slice(0, 1);
       const wanted = column ?? "value";
       const asked = counts
         ? { limit: 1, ...query, sort: [], page: 1, select: grouped ? [] : first }

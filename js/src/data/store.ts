@@ -50,6 +50,9 @@ export class Store {
       else offer.table &&= decoded(offer.table);
     }
     this.catalogue = catalogue;
+    for (const [name, query, table] of catalogue.answers) {
+      this.cache.set(JSON.stringify([name, catalogue.bindings[name]?.version, query]), Promise.resolve(decoded(table)));
+    }
     if (withInputs) for (const [name, value] of Object.entries(catalogue.inputs)) this.inputs.set(name, value);
     this.changed();
   }
@@ -157,7 +160,7 @@ export class Store {
 
   /** Queries that are made together travel together. */
   private ask(name: string, query: Query): Promise<Table> {
-    if (!this.batch.length) setTimeout(() => this.send());
+    if (!this.batch.length) queueMicrotask(() => this.send());
     return new Promise((resolve, reject) => {
       const settle = (answer: Table | { error: string }) =>
         "error" in answer ? reject(new Error(answer.error)) : resolve(decoded(answer));

@@ -90,8 +90,8 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
       );
     }),
   ];
-  kernel.call("hello", {}).catch((error) => notice(error.message));
-  if (!view.value) preview.startAhead();
+  if (view.value) kernel.call("hello", {}).catch((error) => notice(error.message));
+  else preview.startAhead();
   return () => {
     preview.remove();
     for (const stop of stops) stop();

@@ -4,6 +4,8 @@ import type { Answer, Catalogue, Host } from "../protocol/data";
 import { handle, note } from "./channel";
 import { inStudio, loader, root } from "./page";
 
+type Opening = { runtime: string; catalogue: Catalogue };
+
 const ATTRIBUTES = "value rows chart figure set input action when".split(" ").map((name) => `[data-nb-${name}]`);
 const waiting = new Map<number, (answer: Answer) => void>();
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
@@ -29,7 +31,7 @@ async function load() {
   document.adoptedStyleSheets.push(veil);
   document.documentElement.toggleAttribute("data-nb-busy", true);
   const [{ runtime, catalogue }] = await Promise.all([
-    host<{ runtime: string; catalogue: Catalogue }>({ kind: "start" }),
+    (loader?.opening.data as Opening | undefined) ?? host<Opening>({ kind: "start" }),
     parsed,
   ]);
   const module = { exports: {} as { start: typeof start } };
@@ -44,4 +46,7 @@ handle("data-answer", (answer) => {
   waiting.get(answer.id)?.(answer);
   waiting.delete(answer.id);
 });
-handle("rebound", () => void running?.then((api) => api.refresh()));
+handle("rebound", () => {
+  delete loader?.opening.data;
+  void running?.then((api) => api.refresh());
+});

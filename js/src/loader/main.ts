@@ -20,12 +20,13 @@ function randomUUID(): string {
   ) as never;
 }
 
-function start({ path, parcel, policy, runtime }: Start, port: MessagePort): void {
+function start({ path, parcel, policy, runtime, data }: Start, port: MessagePort): void {
   // The policy and the import map belong to the window, so they outlast this document and add nothing to the page.
   if (policy) {
     const element = document.createElement("meta");
     document.head.append(Object.assign(element, { httpEquiv: "Content-Security-Policy", content: policy }));
   }
+  loader.opening.data = data;
   listen(port);
   rebase(path);
   take(parcel);
@@ -46,5 +47,5 @@ function start({ path, parcel, policy, runtime }: Start, port: MessagePort): voi
   document.close();
 }
 
-const loader: Loader = { used, go, forget, rebase, onProblem };
+const loader: Loader = { used, opening: {}, go, forget, rebase, onProblem };
 Object.defineProperty(window, HOOK, { value: { ...loader, start, importer, meta, navigator } });

@@ -36,6 +36,7 @@ export interface Catalogue {
   inputs: Record<string, unknown>;
   actions: string[] | null;
   python: boolean;
+  answers: [name: string, query: object, result: Table][];
 }
 
 export type Host = <Answer>(ask: Ask) => Promise<Answer>;

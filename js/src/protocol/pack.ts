@@ -17,10 +17,13 @@ export interface Source {
 
 // A data: page, unlike srcdoc, learns nothing of its parent's address. The last tag, which nothing can
 // close, swallows a query.
-const BLANK = `<!doctype html><script>{const c=new MessageChannel;c.port1.onmessage=e=>{(0,eval)(e.data.loader);
-${HOOK}.start(e.data,c.port1)};parent.postMessage("${HOOK}","*",[c.port2])}</script><plaintext hidden>`;
+const blank = (meanwhile: string) => `<!doctype html><script>{const c=new MessageChannel;c.port1.onmessage=e=>{
+(0,eval)(e.data.loader);${HOOK}.start(e.data,c.port1)};parent.postMessage("${HOOK}","*",[c.port2]);${meanwhile}}</script>
+<plaintext hidden>`;
 
-export const blankAddress = (suffix: string) => `data:text/html;charset=utf-8,${encodeURIComponent(BLANK)}${suffix}`;
+/** `meanwhile` is code that the page runs while it waits for its parcel. */
+export const blankAddress = (suffix: string, meanwhile = "") =>
+  `data:text/html;charset=utf-8,${encodeURIComponent(blank(meanwhile))}${suffix}`;
 
 /** Answer a blank page on its port. What it sends may be forged, and can name only the design's own files. */
 export function serve(
@@ -43,6 +46,8 @@ export function serve(
 export interface Loader {
   /** The files that the page has used, and whether only through a link element. */
   used: Map<string, string>;
+  /** The answer to the page API's first request, if that came with the page and still holds. */
+  opening: { data?: unknown };
   go(address: string): void;
   /** A file has changed, so its next use must ask for it again. */
   forget(path: string): void;

@@ -23,7 +23,7 @@ const source: Source = {
       Object.hasOwn(content.pages, it),
     );
     const parcel = { ...nothing, files: content.files, html: content.missing, ...content.pages[path ?? ""] };
-    return { path: path ?? wanted, parcel, policy: "", loader: content.loader, runtime: content.runtime };
+    return { path: path ?? wanted, parcel, policy: "", loader: content.loader, runtime: content.runtime, data: null };
   },
   file: async () => nothing,
 };

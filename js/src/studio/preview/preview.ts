@@ -29,7 +29,8 @@ export class Preview {
   private stores?: Stores;
   private wrapper?: Wrapper;
   private opened = 0;
-  private earlyData?: Promise<unknown>;
+  /** Whether data has changed since the page was packed. */
+  private rebound = false;
   private grant = "";
   private ahead?: Ahead;
   /** The page that the Studio last asked for. */
@@ -49,7 +50,10 @@ export class Preview {
     const key = storageKey();
     this.stores = JSON.parse((key && sessionStorage.getItem(key)) ?? "null") ?? undefined;
     this.stops = [
-      link.on("hello", (page) => this.moveTo(page.file)),
+      link.on("hello", (page) => {
+        this.moveTo(page.file);
+        if (this.rebound) void link.call("rebound", null);
+      }),
       link.on("scrolled", (scrolls) => (this.scrolls = scrolls)),
       link.on("located", (suffix) => (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
       link.on("stored", (stores) => {
@@ -59,9 +63,7 @@ export class Preview {
       }),
       link.on("data-ask", async ({ id, ask }) => {
         const page = link.page.value;
-        const early = ask?.kind === "start" ? this.earlyData : undefined;
-        this.earlyData = undefined;
-        const answer = await (early ?? kernel.call("page_data", { grant: this.grant, ask })).then(
+        const answer = await kernel.call("page_data", { grant: this.grant, ask }).then(
           (result) => ({ id, result }),
           (error: Error) => ({ id, error: error.message }),
         );
@@ -69,21 +71,23 @@ export class Preview {
         if (page === link.page.value) void link.call("data-answer", answer);
       }),
       kernel.on("rebound", () => {
-        this.earlyData = undefined;
+        this.rebound = true;
         void link.call("rebound", null);
       }),
     ];
   }
 
-  /** Start on a page with real rows before knowing that there is one. Each call that waits for another costs 40 ms. */
+  /** Say hello, and start on a page with real rows before knowing that there is one. Each further call costs 40 ms. */
   startAhead(): void {
+    const opening = this.kernel.call("load_ahead", {}).catch(() => null); // It is asked for again, which reports why.
     const wrapper = new Wrapper(this.holder, SEALED_POLICY, this.link);
     this.wrapper = wrapper;
     this.ahead = {
       port: new Promise((resolve) => (wrapper.onBlank = resolve)),
-      opening: this.kernel.call("load_ahead", {}).catch(() => null), // It is asked for again, which reports why.
+      opening,
     };
-    void wrapper.load(blankAddress(""), {});
+    // A new process takes 13 ms over its first formatted number.
+    void wrapper.load(blankAddress("", "setTimeout(()=>new Intl.NumberFormat)"), {});
   }
 
   async open(grant: string): Promise<void> {
@@ -97,7 +101,6 @@ export class Preview {
       [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
     }
     this.grant = grant;
-    this.earlyData = undefined;
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
@@ -133,18 +136,16 @@ export class Preview {
       page: (path) => this.kernel.call("load_page", { grant, path }),
       file: (path) => this.kernel.call("load_file", { grant, path }),
     };
-    const ask = () => source.page(this.path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
+    const ask = () => {
+      this.rebound = false;
+      return source.page(this.path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
+    };
     let early: ReturnType<typeof ask> | undefined;
     const reload = () => {
-      const fits = (opening: Opening | null) => opening?.grant === grant && opening.start.path === this.path;
-      const opened = Promise.resolve(ahead?.opening.then((opening) => (fits(opening) ? opening : null)));
       // The kernel packs the page while the browser starts its frame.
-      early = opened.then((opening) => opening?.start ?? ask());
-      if (sealed(grant) && grant === this.grant) {
-        const askData = () => this.kernel.call("page_data", { grant, ask: { kind: "start" } });
-        this.earlyData = opened.then((opening) => opening?.data ?? askData());
-        this.earlyData.catch(() => {}); // The page hears of it, if it asks.
-      }
+      early = Promise.resolve(ahead?.opening).then((opening) =>
+        opening?.grant === grant && opening.start.path === this.path ? opening.start : ask(),
+      );
       if (ahead) void ahead.port.then((port) => wrapper.onBlank?.(port));
       else load(blankAddress(this.suffix));
       ahead = undefined;

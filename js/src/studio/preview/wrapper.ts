@@ -28,11 +28,17 @@ export class Wrapper {
     private readonly link: FrameLink,
   ) {
     this.element.title = text.preview;
-    this.element.srcdoc = `<!doctype html><html lang="en"><title>${text.preview}</title>
-      <meta http-equiv="Content-Security-Policy" content="${policy}">
-      <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style>`;
     this.loaded = new Promise((resolve) => {
-      this.element.onload = () => resolve(this.listen());
+      // An empty frame is there at once, where one with `srcdoc` takes a navigation.
+      this.element.onload = () => {
+        this.element.onload = null;
+        const inside = this.element.contentDocument as Document;
+        inside.write(`<!doctype html><html lang="en"><title>${text.preview}</title>
+          <meta http-equiv="Content-Security-Policy" content="${policy}">
+          <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style><body>`);
+        inside.close();
+        resolve(this.listen());
+      };
     });
     this.stopListening = link.on("ready", () => this.swap());
     parent.append(this.element);
