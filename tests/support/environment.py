@@ -11,7 +11,9 @@ def foreign_variables():
         name
         for name in os.environ
         if name not in _KEPT
-        and (name.startswith("DESIGN_STUDIO_") or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN")))
+        and (
+            name.startswith(("DESIGN_STUDIO_", "PYTHONDONTWRITE")) or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN"))
+        )
     ]
 
 
