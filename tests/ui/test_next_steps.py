@@ -6,7 +6,7 @@ import shutil
 from playwright.sync_api import expect
 
 from design_studio_nb import Studio
-from tests.support.scripted_model import Reply
+from tests.support.scripted_model import Reply, say
 
 
 def test_a_frozen_design_invites_no_change_and_a_pick_inspects(screen, design, model):
@@ -31,6 +31,15 @@ def test_a_frozen_design_invites_no_change_and_a_pick_inspects(screen, design, m
     expect(screen.ui.get_by_role("region", name="Comments")).to_contain_text("Bolder")
 
 
+def test_with_comments_open_enter_pins_a_note_and_asks_no_model(screen, design, model):
+    screen.show(design).button("Comments").click()
+    screen.pick("h1")
+    expect(screen.ui.get_by_role("textbox", name="Comment", exact=True)).to_be_focused()
+    screen.page.keyboard.type("Bolder\n")
+    expect(screen.button("Send 1 to the agent")).to_be_visible()
+    assert model.requests == []
+
+
 def test_an_offer_to_undo_goes_once_it_would_undo_something_else(screen, design):
     screen.page.clock.install()
     screen.show(design).command("Tour the styles")
@@ -44,11 +53,12 @@ def test_an_offer_to_undo_goes_once_it_would_undo_something_else(screen, design)
 
 def test_a_refused_key_and_a_deleted_design_each_have_a_way_on(screen, ws, design, model):
     ws.create("other")
-    model.play(Reply("Bad key", status=401))
+    model.play(say("A long answer.\n" * 60), Reply("Bad key", status=401))
     screen.show(design)
+    design.ask("Explain").wait()
     design.ask("Make it warmer")
     screen.ui.get_by_role("alert").get_by_role("button", name="Change the model").click()
-    expect(screen.ui.get_by_label("Key", exact=True)).to_be_visible()
+    expect(screen.ui.get_by_label("Key", exact=True)).to_be_in_viewport()
     shutil.rmtree(design.path)
     expect(screen.button("Freeze")).to_be_disabled()
     screen.button("Library").click()

@@ -12,8 +12,8 @@ export function keysLabel(keys: string | undefined): string | undefined {
 
 /** Escape closes one thing at a time, innermost first. */
 export function stepBack(studio: Studio): void {
-  if (studio.selecting.value) studio.selecting.value = false;
-  else if (studio.stage.value) studio.stage.value = null;
+  if (studio.stage.value) studio.stage.value = null;
+  else if (studio.selecting.value) studio.selecting.value = false;
   else studio.maximised.value = false;
 }
 

@@ -38,9 +38,16 @@ export function Log() {
   const connecting = choosingModel.value || (model.value?.connected === false && !coder.value);
   const running = runningTurn(studio);
 
+  // Cards and offers at the end render on their own, and some only once they have loaded.
   useLayoutEffect(() => {
-    if (following.current) log.current?.scrollTo(0, log.current.scrollHeight);
-  });
+    const element = log.current as HTMLElement;
+    const follow = () => following.current && element.scrollTo(0, element.scrollHeight);
+    const observer = new MutationObserver(follow);
+    observer.observe(element, { subtree: true, childList: true, characterData: true });
+    following.current = true;
+    follow();
+    return () => observer.disconnect();
+  }, [choosingModel.value]);
 
   // Any step of history can undo or redo a turn, and another kernel can add one.
   const commit = studio.kernel.latest("history").value?.commit;

@@ -99,6 +99,7 @@ export function Findings({ ask, reveal }: Props) {
                 <span>{finding.message}</span>
                 <span class="muted">
                   <code>{`${finding.file}:${finding.line}`}</code>
+                  {finding.element && ` · ${finding.element.split(" > ").at(-1)}`}
                   {` · ${finding.viewports.length === 3 ? text.everywhere : finding.viewports.join(", ")}`}
                 </span>
               </button>

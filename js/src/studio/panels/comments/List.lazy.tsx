@@ -71,6 +71,7 @@ export default function List({ send, reveal }: Props) {
             label={text.note}
             placeholder={fill(text.about, { name: selection.element.name })}
             value={typed}
+            focusOn={studio.selecting.value && selection.serial}
             onSubmit={async (note) => (await studio.act("comment", { text: note })) !== undefined}
           >
             <span class="grow" />

@@ -24,6 +24,10 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
   const studio = useStudio();
   const revision = studio.view.value?.revision;
   const more = step.file_count - LISTED_FILES;
+  function show() {
+    studio.stage.value = null;
+    void studio.act("show_revision", { revision: current ? null : step.id });
+  }
   return (
     <li>
       <button
@@ -31,7 +35,7 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
         class="step"
         data-kind={step.kind}
         aria-current={revision ? revision === step.id : current}
-        onClick={() => studio.act("show_revision", { revision: current ? null : step.id })}
+        onClick={show}
       >
         <span class="dot">
           <Icon icon={iconOf(step)} class="small" />

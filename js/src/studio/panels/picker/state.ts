@@ -141,7 +141,9 @@ export function startPicking(studio: Studio): (() => void)[] {
       if (!selecting.value && !state.expected) return;
       state.picked.value = described;
       state.hovered.value = null;
-      if (!state.expected) askAbout(studio);
+      // With Comments open a pick is for a note, and Enter must not start the agent.
+      if (!state.expected && studio.openPanel("left")?.id === "comments") state.editing.value = 0;
+      else if (!state.expected) askAbout(studio);
       state.delivered = deliver(studio, described, add === true);
     }),
     frame.on("marked", (marked) => (state.marks.value = { ...state.marks.value, [marked.group]: marked.boxes })),
