@@ -133,3 +133,13 @@ def is_alive(process):
 def test_a_very_long_page_is_cut_off_with_a_note(adopt):
     capture = adopt({"index.html": "<div style='height:900000px'></div>"}).capture(viewport=(200, 200), full_page=True)
     assert (picture(capture).size, capture.notes) == ((200, 16_000), ["It is cut off at 16,000 px."])
+
+
+def test_it_waits_for_an_answer_that_the_page_is_still_reading(adopt):
+    script = """
+        const end = performance.now() + 500;
+        const pull = (stream) => new Promise(requestAnimationFrame).then(() =>
+            performance.now() < end ? stream.enqueue(new Uint8Array([46])) : stream.close());
+        new Response(new ReadableStream({ pull })).text().then(() => document.body.append("Read"));
+    """
+    assert adopt({"index.html": f"<body><script>{script}</script>"}).capture().outline.endswith("Read")

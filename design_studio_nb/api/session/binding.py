@@ -76,7 +76,7 @@ class Binding(Part):
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         self.state = "real"
-        until_closed.callback(design.data.changed.connect(self.announce))
+        self.session.listen(design.data.changed, self.announce)
 
     def greet(self) -> None:
         try:

@@ -7,6 +7,7 @@ const { setTimeout: later, setInterval: every, clearTimeout: cancel, requestAnim
 const timers = new Set<number>();
 /** The source of the callbacks that led to the one now running. One that sets itself again is a clock. */
 let chain: string[] = [];
+let awaited = 0;
 let changed = false;
 let watchesScrolling = false;
 let scrolled = false;
@@ -34,7 +35,20 @@ function clear(id?: number): void {
   cancel(id);
 }
 
+/** The browser calls a request finished before the page's script has its answer, so that last step is counted here. */
+function counted<A extends unknown[], R>(native: (...rest: A) => Promise<R>) {
+  return function (this: unknown, ...rest: A): Promise<R> {
+    awaited++;
+    return native.apply(this, rest).finally(() => awaited--);
+  };
+}
+
+for (const read of ["arrayBuffer", "blob", "json", "text"] as const) {
+  Response.prototype[read] = counted(Response.prototype[read]);
+}
+
 Object.assign(window, {
+  fetch: counted(fetch),
   setTimeout: tracked(later, LONGEST_TIMER_MS),
   setInterval: tracked(every, LONGEST_INTERVAL_MS),
   clearTimeout: clear,
@@ -56,7 +70,7 @@ function busy(): boolean {
   const loading = document.readyState !== "complete" || document.fonts.status === "loading";
   // The page API says so while it fetches and draws.
   const binding = document.documentElement.hasAttribute("data-nb-busy");
-  return loading || binding || timers.size > 0 || [...document.images].some((image) => !image.complete);
+  return loading || binding || awaited > 0 || timers.size > 0 || [...document.images].some((image) => !image.complete);
 }
 
 /** Content that appears on scrolling needs to have been in view. */
