@@ -9,6 +9,7 @@ from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
 
 FILES, SNAPSHOTS, DESIGNS, ELEMENTS, TURNS = 200, 1000, 100, 2000, 50
+ENTRIES, NODES, COMMENTS = 50, 5, 20
 
 
 def long_page(elements):
@@ -33,6 +34,13 @@ def build(folder, times, model):
     for number in range(SNAPSHOTS * times):
         with step(author="agent" if number % 10 == 0 else "person"):
             steps.write(f"js/part{number % 7}.js", f"// Step {number}\n" + "run();\n" * (number % 40))
+    flow, last = ws.workflows.create("flow"), ()
+    for number in range(NODES * times):
+        last = flow.add("checkpoint", after=last, note=f"Step {number}")
+    for number in range(ENTRIES * times):
+        ws.deck.add_knowledge(f"Fact {number}.", keys=[f"subject{number}"])
+    for number in range(COMMENTS * times):
+        ws["page"].comments.add(f"#cell-{number}", "Check this figure.")
     os.environ.update(model.environment)
     chat = ws.create("chat")
     for number in range(TURNS * times):

@@ -2,8 +2,10 @@
 
 import json
 import os
+import statistics
 import subprocess
 import sys
+import tempfile
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
@@ -11,15 +13,22 @@ from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
+from benchmarks.bound_data import MAKE
 from benchmarks.large import build
 from benchmarks.report import milliseconds, scratch
-from design_studio_nb import Workspace
+from design_studio_nb import settings
 from design_studio_nb.api.coding import mcp_command
 from design_studio_nb.api.operations import Scope, table
 from design_studio_nb.api.session.session import Session
 from tests.support.scripted_model import ScriptedModel, say
 
 MCP_NAMES = {"write": "write_file", "files": "list_files", "export": "export_design"}
+LINES, ROWS = 10_000, 100_000
+QUERIES = {
+    "filter and sort": {"where": {"region": "North"}, "sort": ["-price"], "limit": 20},
+    "group": {"group": ["product"], "measures": {"total": "sum(price)"}},
+    "search": {"where": {"product": {"contains": "t 17"}}, "limit": 20},
+}
 _numbers = count()
 
 
@@ -42,6 +51,10 @@ JOBS = [
     ("files", "apply_style", {"style": alternating("swiss", "bauhaus")}),
     ("files", "fork", {"title": fresh("Fork {}")}),
     ("files", "export", {"path": fresh("exports/{}.zip")}),
+    ("files", "checkpoint", {"note": "Here"}),
+    ("files", "create_page", {"id": fresh("page-{}")}),
+    ("files", "export_tokens", {}),
+    ("files", "save_preset", {"name": fresh("Preset {}")}),
     ("steps", "write", {"path": fresh("new/{}.txt"), "content": "x"}),
     ("steps", "history", {}),
     ("steps", "restore", {"revision": alternating("r2", "r3")}),
@@ -51,6 +64,11 @@ JOBS = [
     ("design-0", "library", {"query": "design-5"}),
     ("design-0", "alternatives", {}),
     ("design-0", "create", {"slug": fresh("made-{}")}),
+    ("design-0", "conversations", {"query": "note 7"}),
+    ("design-0", "usage", {}),
+    ("design-0", "deck", {}),
+    ("design-0", "dry_run", {"workflow": "flow"}),
+    ("page", "comments", {}),
     ("page", "elements", {"selector": "#cell-99"}),
     ("page", "knobs", {}),
     ("page", "apply_style", {"style": alternating("swiss", "bauhaus")}),
@@ -81,7 +99,7 @@ class Doors:
     def cli(self, entry, arguments):
         required = {name for name, field in entry.arguments.model_fields.items() if field.is_required()}
         given = [value if name in required else f"--{name}={value}" for name, value in arguments.items()]
-        design = [] if entry.name in ("designs", "library", "create") else ["--design", self.slug]
+        design = ["--design", self.slug] if entry.needs_design else []
         command = [
             sys.executable,
             "-m",
@@ -95,7 +113,7 @@ class Doors:
         assert not done.stderr, done.stderr
 
     def mcp(self, entry, arguments):
-        design = {} if entry.owner is Workspace else {"design": self.slug}
+        design = {"design": self.slug} if entry.needs_design else {}
         result = self._mcp(MCP_NAMES.get(entry.name, entry.name), design | arguments)
         assert not result.isError, result.content
 
@@ -118,46 +136,64 @@ def doors(ws):
 
 
 def warm(action):
-    """The time of its second run."""
+    """The median of three runs, after one that fills the caches."""
     action()
-    return milliseconds(action)
+    return statistics.median(milliseconds(action) for _ in range(3))
 
 
-def measure(ws, model):
-    times = {}
-    with doors(ws) as opened:
-        for slug, name, arguments in JOBS:
-            opened.open(slug)
-            entry = table()[name]
-            for door in ("python", "widget", "mcp", "cli"):
-                if door == "python" or door in table()[MCP_NAMES.get(name, name) if door == "mcp" else name].via:
+def through_doors(opened):
+    for slug, name, arguments in JOBS:
+        opened.open(slug)
+        entry, times = table()[name], {}
+        for door in ("python", "widget", "mcp", "cli"):
+            if door == "python" or door in table()[MCP_NAMES.get(name, name) if door == "mcp" else name].via:
 
-                    def once(call=getattr(opened, door), entry=entry, arguments=arguments):  # noqa: B008
-                        call(entry, {key: value() if callable(value) else value for key, value in arguments.items()})
+                def once(call=getattr(opened, door), entry=entry, arguments=arguments):  # noqa: B008
+                    call(entry, {key: value() if callable(value) else value for key, value in arguments.items()})
 
-                    times.setdefault(f"{slug}: {name}", {})[door] = warm(once)
-        opened.open("page")
-        heading, text = ws["page"].element("h1"), fresh("Ledger {}")
-        times["page: set_text"] = {"python": warm(lambda: heading.set_text(text()))}
-        times["page: check"] = {"python": milliseconds(lambda: ws["page"].check(viewport="desktop"))}
-        opened.open("chat")
-        model.play(say("Done."), say("Done."))
-        times["chat: ask"] = {"python": warm(lambda: ws["chat"].ask("Go on").wait())}
-        for slug in ("files", "steps", "page", "chat"):
-            times[f"{slug}: open a Studio"] = {"widget": warm(lambda slug=slug: opened.open(slug))}
-    return times
+                times[door] = warm(once)
+        yield f"{slug}: {name}", times
+    for slug in ("files", "steps", "page", "chat"):
+        yield f"{slug}: open a Studio", {"widget": warm(lambda slug=slug: opened.open(slug))}
 
 
-def show(usual, large):
-    print("Milliseconds at the usual size, and at ten times that.")
-    for job, doors_used in usual.items():
-        print(
-            f"{job:<24}",
-            *(f"{door} {time:.0f} / {large[job][door]:.0f}".ljust(22) for door, time in doors_used.items()),
-        )
+def in_python(ws, model, times):
+    files, page, steps = ws["files"], ws["page"], ws["steps"]
+    heading, text = page.element("h1"), fresh("Ledger {}")
+    yield "page: set_text", warm(lambda: heading.set_text(text()))
+    yield "page: check", milliseconds(lambda: page.check(viewport="desktop"))
+    yield "files: extract_tokens", milliseconds(files.styling.extract_tokens)
+    yield "files: freeze and thaw", warm(lambda: (files.freeze(), files.thaw()))
+    yield "steps: run a workflow", warm(lambda: ws.workflows["flow"].run(steps).wait())
+    model.play(*(say("Done.") for _ in range(4)))
+    yield "chat: ask", warm(lambda: ws["chat"].ask("Go on").wait())
+    model.reset()
+
+    settings.update(approve_commands=False)
+    steps.freeze(target=tempfile.mkdtemp(dir=ws.path.parent))
+    yield "terminal: print lines", warm(lambda: steps.terminal.run(f"seq {LINES * times}").wait())
+    steps.terminal.close()
+
+    exec(MAKE, scope := {})
+    frame = scope["make"](ROWS * times)
+    yield "data: bind", warm(lambda: page.bind(sales=frame))
+    for name, query in QUERIES.items():
+        yield f"data: {name}", warm(lambda query=query: page.data.require("sales").query("sales", query))
+
+
+def main():
+    """Name one multiple of the usual size, such as 10, to run only that."""
+    with scratch() as folder:
+        model = ScriptedModel()
+        for times in map(int, sys.argv[1:] or (1, 10)):
+            ws = build(folder / str(times), times, model)
+            print(f"Milliseconds at {times} times the usual size.", flush=True)
+            with doors(ws) as opened:
+                for job, taken in through_doors(opened):
+                    print(f"{job:<26}", *(f"{door} {time:.0f}".ljust(14) for door, time in taken.items()), flush=True)
+            for job, time in in_python(ws, model, times):
+                print(f"{job:<26} python {time:.0f}", flush=True)
 
 
 if __name__ == "__main__":
-    with scratch() as folder:
-        scripted = ScriptedModel()
-        show(*(measure(build(folder / str(times), times, scripted), scripted) for times in (1, 10)))
+    main()

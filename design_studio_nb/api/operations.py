@@ -184,6 +184,12 @@ def table() -> dict[str, Operation]:
     return dict(sorted(_table.items()))
 
 
+def table_with(name: str) -> dict[str, Operation]:
+    """As much of the table as it takes to find one name. Most are there without loading every module."""
+    import_module(f"{__package__}.workspace")
+    return dict(_table) if name in _table else table()
+
+
 def find(name: object) -> Operation:
     if not isinstance(name, str) or name not in table():
         raise NotFoundError(f"There is no operation {str(name)[:60]!r}.")

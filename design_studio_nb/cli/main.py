@@ -1,6 +1,7 @@
 """Parses the command line."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -22,11 +23,11 @@ EXIT_CODES: dict[type[Exception], tuple[int, str]] = {
 INTERRUPTED = 130
 
 
-def all_commands() -> dict[str, Command]:
+def all_commands(wanted: str = "") -> dict[str, Command]:
     """The special commands, then a verb for each operation that has no special command of its name."""
     from .verbs import verbs
 
-    return COMMANDS | {name: verb for name, verb in verbs().items() if name not in COMMANDS}
+    return COMMANDS | {name: verb for name, verb in verbs(wanted).items() if name not in COMMANDS}
 
 
 def build_parser(commands: dict[str, Command]) -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -60,9 +61,9 @@ def _run(arguments: list[str]) -> int:
 
         start_lab(options.workspace or os.curdir, rest)
         return 0
-    commands = COMMANDS if rest[0] in COMMANDS else all_commands()
-    if rest[0] in commands:  # Working out every verb's arguments would take longer than most verbs do.
-        commands = {rest[0]: commands[rest[0]]}
+    # Working out every verb's arguments would take longer than most verbs do.
+    named = COMMANDS.get(rest[0]) or all_commands(rest[0]).get(rest[0])
+    commands = {rest[0]: named} if named else all_commands()
     parser, parsers = build_parser(commands)
     options, options.passed_on = parser.parse_known_args(arguments)
     if options._command is None:
@@ -88,3 +89,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+
+
+def program() -> int:
+    """`main` as a process of its own. Collecting garbage among fresh imports, and at exit, was a third of its time."""
+    gc.set_threshold(200_000)
+    code = main()
+    gc.freeze()
+    return code

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..api.operations import Operation, Scope, table
+from ..api.operations import Operation, Scope, table_with
 from .commands import Command, add_design, add_json, design_of, workspace_of
 from .judging import PRINTERS, exit_code
 from .printing import show
@@ -17,10 +17,11 @@ _PREFIX = "argument:"
 _FROM_STDIN = "content"
 
 
-def verbs() -> dict[str, Command]:
+def verbs(wanted: str = "") -> dict[str, Command]:
+    """All of them, or at least the one that is wanted."""
     return {
         name.replace("_", "-"): Command(entry.description, partial(_configure, entry), partial(_run, entry))
-        for name, entry in table().items()
+        for name, entry in table_with(wanted.replace("-", "_")).items()
         if "cli" in entry.via
     }
 

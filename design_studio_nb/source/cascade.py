@@ -7,9 +7,9 @@ from functools import lru_cache
 from turbohtml import Element
 
 from ..errors import InvalidInputError
-from .css import parse_css
 from .declarations import Declaration, declarations, rule_block
 from .html import Html
+from .outline import outline
 from .references import resolve
 from .text import Lines, Text
 
@@ -79,7 +79,7 @@ def _sheet(
     file: str, text: str, start: int, end: int, conditions: tuple[str, ...], read: Reader, above: set[str]
 ) -> Iterator[Rule]:
     try:
-        imports, rules = parse_css(text[start:end]).imports, _own_rules(file, text, start, end, conditions)
+        imports, rules = outline(text[start:end]).imports, _own_rules(file, text, start, end, conditions)
     except InvalidInputError as error:
         raise InvalidInputError(f"{f'A style element of {file}' if start else file} cannot be read. {error}") from None
     for address, media in imports:
@@ -92,6 +92,6 @@ def _own_rules(file: str, text: str, start: int, end: int, conditions: tuple[str
     lines = Lines(text)
     return [
         Rule(file, lines.line(first), first, last, rule.selector, conditions + rule.conditions, text[first:last])
-        for rule in parse_css(text[start:end]).rules
+        for rule in outline(text[start:end]).rules
         for first, last in [(start + rule.start, start + rule.end)]
     ]

@@ -9,6 +9,7 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from ..errors import InvalidInputError
 from ..source.cascade import Reader, Rule, declared, matches, page_rules
@@ -29,12 +30,18 @@ _ALWAYS = ("@media all", "@media screen")
 _COVER = "/* The applied style. Delete this rule to get the theme above back. */"
 
 
-def _selectors(rule: Rule) -> set[str]:
-    return {part.strip().lower() for part in rule.selector.split(",")}
+def _selectors(rule: Rule) -> frozenset[str]:
+    return _listed(rule.selector)
+
+
+@lru_cache(maxsize=50_000)
+def _listed(selectors: str) -> frozenset[str]:
+    """Every page asks about every rule of the sheets that they share."""
+    return frozenset(part.strip().lower() for part in selectors.split(","))
 
 
 def is_root(rule: Rule) -> bool:
-    return bool(_selectors(rule) & _ROOTS)
+    return not _listed(rule.selector).isdisjoint(_ROOTS)
 
 
 def _always(rule: Rule) -> bool:

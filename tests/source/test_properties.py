@@ -14,6 +14,7 @@ from design_studio_nb.source import markup
 from design_studio_nb.source.css import parse_css
 from design_studio_nb.source.declarations import declarations, remove_declaration, rule_block, set_declaration
 from design_studio_nb.source.html import attributes, parse_html
+from design_studio_nb.source.outline import outline
 from design_studio_nb.source.references import html_splices, relative_address, resolve, rewrite_css
 from design_studio_nb.source.text import Text, replace_once, splice
 
@@ -113,6 +114,12 @@ def values(text):
         }
         for rule in rules
     ]
+
+
+def test_a_sheet_read_in_pieces_has_the_rules_and_imports_of_the_whole():
+    rules = ["b{c:d}", "@media print{e{f:g}}", "h{i:url(/*)}", "j{k:'}'}", "l{m:(}}", "n{o:url(p{q)}", "/* } */"]
+    for _, text in cases(lambda chance: "".join(some(chance, rules, 3) + sheet(chance) for _ in range(3))):
+        assert outline(text) == (parse_css(text).rules, parse_css(text).imports)
 
 
 def test_setting_or_removing_a_declaration_leaves_the_others():
