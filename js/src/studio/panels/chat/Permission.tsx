@@ -21,10 +21,7 @@ export function PermissionCard({ turn, permission }: { turn: string; permission:
   return (
     <fieldset class="stack permission" aria-label={text.permission}>
       <strong>{title}</strong>
-      {detail && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <pre tabIndex={0}>{detail}</pre>
-      )}
+      {detail && <pre>{detail}</pre>}
       <div class="row">
         {choices.map((choice, index) => (
           <Button
