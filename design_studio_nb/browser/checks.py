@@ -20,6 +20,8 @@ from .process import headless
 from .scene import Scene, own_path
 
 CANNOT_TELL = "cannot-tell"
+ELEMENTS_A_SECOND = 400
+"""What axe-core gets through on a busy machine. A long page is given that time on top of the timeout."""
 _RULES = {
     "color-contrast": "contrast",
     "image-alt": "missing-alt",
@@ -78,11 +80,11 @@ def check(scenes: Sequence[tuple[str, Scene]]) -> list[Finding]:
 
 
 async def _visit(scene: Scene) -> list[Finding]:
-    async with headless().tab(scene.path) as tab:
+    page = parse_html(scene.site.read(scene.path) or b"")
+    async with headless().tab(scene.path, more_seconds=min(len(page.elements) // ELEMENTS_A_SECOND, 120)) as tab:
         await tab.show(scene, whole=True)
         await tab.page.evaluate(bundle("axe.js") + ";0")
         observations, missing = _OBSERVATIONS.validate_json(await tab.probe("inspect")), set(tab.missing)
-    page = parse_html(scene.site.read(scene.path) or b"")
     linked = {own_path(seen.address) for seen in observations if seen.kind == "link"}
     dead = {file for file in linked if file is not None and not _leads_somewhere(scene, file)}
     found = [_finding(scene, page, s) for s in observations if s.kind != "link" or own_path(s.address) in dead]

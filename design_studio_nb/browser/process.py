@@ -77,14 +77,15 @@ class Headless:
         self.run(self._stop_if_unused())
 
     @asynccontextmanager
-    async def tab(self, subject: str, reuse: bool = True) -> AsyncIterator[Tab]:
+    async def tab(self, subject: str, reuse: bool = True, more_seconds: int = 0) -> AsyncIterator[Tab]:
         """Lend a tab for a bounded time. One that failed, or that may hold cookies, is never lent again."""
         chosen, tab = settings.load(), None
+        seconds = chosen.capture_timeout + more_seconds
         self._users += 1
         try:
             async with self._room:
                 browser = await asyncio.shield(self._started(find_browser(chosen.browser)))
-                async with asyncio.timeout(chosen.capture_timeout):
+                async with asyncio.timeout(seconds):
                     tab = self._spare.pop() if reuse and self._spare else await Tab.create(browser)
                     yield tab
                     await tab.run_scripts(False)
@@ -93,7 +94,7 @@ class Headless:
                     tab = None
         except TimeoutError:
             raise UnavailableError(
-                f"{subject} did not finish rendering in {chosen.capture_timeout:g} s. "
+                f"{subject} did not finish rendering in {seconds:g} s. "
                 "Look for a script that never ends, or raise capture_timeout."
             ) from None
         except Error as error:
