@@ -15,7 +15,7 @@ from .paths import contain
 from .repository import Delta, Listing, Repository, applied, content_hash, difference
 from .scanner import Scanner
 from .steps import Step, current_step
-from .swap import check_room, swapping
+from .swap import check_room, in_the_way, swapping
 
 SCAN_ON_WRITE_FILES = 300
 """Up to this size a write first records outside edits to any file; above it, only to the files it names."""
@@ -157,9 +157,9 @@ class Folder:
         return self._sync(head) if head is None or small or os.path.exists(self._intent) or any(edited) else head
 
     def _sync(self, head: Entry | None, label: str | None = None) -> Entry:
+        self._undo_half_write(head)
         if self._announced is None:
             self._scanner.sweep()
-        self._undo_half_write(head)
         on_disk = self.scan()
         head = self._record(head, difference(self.listing(head), on_disk), label)
         self._notify(head, difference(on_disk if self._announced is None else self._announced, on_disk))
@@ -205,15 +205,16 @@ class Folder:
                 prepared = self.journal.prepare(head, tree, current_step(), label, kind, stacks)
                 if several := len(delta) > 1:
                     batch.put(self._intent, json.dumps([head.commit, tree]).encode())
-            swap.sync()
-            if raced := [path for path in delta if self._scanner.hash(path) != before.get(path)]:
-                Path(self._intent).unlink(missing_ok=True)
-                raise ConflictError(f"{raced[0]} was saved by another program just now. Try again.")
             try:
+                swap.sync()
+                if raced := [path for path in delta if self._scanner.hash(path) != before.get(path)]:
+                    Path(self._intent).unlink(missing_ok=True)
+                    raise ConflictError(f"{raced[0]} was saved by another program just now. Try again.")
                 swap.finish()
-            except OSError:
+            except (OSError, ConflictError):
                 with suppress(OSError):  # The next sync tries again.
                     self._undo_half_write(head)
+                    os.unlink(prepared.ref)
                 raise
         self._recorded = (tree, after)
         entry = self.journal.publish(prepared)
@@ -223,7 +224,10 @@ class Folder:
         return entry
 
     def _undo_half_write(self, head: Entry | None) -> None:
-        """If a write of several files stopped between two of them, put back those that it had replaced."""
+        """If a write of several files stopped between two of them, put back those that it had replaced.
+
+        What someone has edited or put in their way since then stays.
+        """
         if not os.path.exists(self._intent):
             return
         changes = {}
@@ -232,10 +236,12 @@ class Folder:
             if head and head.commit == base:
                 changes = self.repository.changes(head.tree, tree)
         now = {path: self._scanner.hash(path) for path in changes}
-        if any(now[path] == old for path, (old, _) in changes.items()):
+        if self._scanner.sweep() or any(now[path] == old for path, (old, _) in changes.items()):
+            unlinked = (path for path in changes if os.path.realpath(self.root / path) == str(self.root / path))
+            back = {path: changes[path][0] for path in unlinked if now[path] == changes[path][1]}
             with swapping(self.root) as swap:
-                for path, (old, new) in changes.items():
-                    if now[path] == new and contain(self.root, path) == path:
+                for path, old in back.items():
+                    if now[path] or not in_the_way(self.root, path, back):
                         swap.add(path, self.repository.blob(old) if old else None)
                 swap.sync()
                 swap.finish()

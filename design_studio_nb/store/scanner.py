@@ -39,10 +39,12 @@ class Scanner:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
-    def sweep(self) -> None:
-        """Remove what a killed writer staged. Call it under the lock."""
-        for staged in Path(self._root).glob(f"{STAGED_PREFIX}*"):
+    def sweep(self) -> bool:
+        """Remove what a killed writer staged, and say whether there was any. Call it under the lock."""
+        found = list(Path(self._root).glob(f"{STAGED_PREFIX}*"))
+        for staged in found:
             staged.unlink(missing_ok=True)
+        return bool(found)
 
     def _walk(self, folder: str) -> Iterator[tuple[str, os.stat_result]]:
         # Any editor may remove a file or folder while it is being listed.

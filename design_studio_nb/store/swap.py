@@ -10,16 +10,21 @@ from ..errors import InvalidInputError
 from .repository import Delta, Listing
 
 
+def in_the_way(root: Path, path: str, delta: Delta) -> str | None:
+    """What stands where a new file is to go, unless the delta removes it. Empty folders give way."""
+    target = root / path
+    inside = target.rglob("*") if target.is_dir() else [target]
+    found = [item for item in inside if item.is_symlink() or (item.exists() and not item.is_dir())]
+    found += [root / parent for parent in Path(path).parents if (root / parent).is_file()]
+    names = (item.relative_to(root).as_posix() for item in found)
+    return next((name for name in names if delta.get(name, "kept") is not None), None)
+
+
 def check_room(root: Path, delta: Delta, before: Listing) -> None:
     """Refuse to put a file where something stands that history does not hold."""
-    for path in (path for path, blob in delta.items() if blob and path not in before):
-        target = root / path
-        inside = [item for item in target.rglob("*") if not item.is_dir()] if target.is_dir() else [target]
-        blockers = [item for item in inside if os.path.lexists(item)]
-        blockers += [root / parent for parent in Path(path).parents if (root / parent).is_file()]
-        for blocker in (item.relative_to(root).as_posix() for item in blockers):
-            if delta.get(blocker, "kept") is not None:
-                raise InvalidInputError(f"{path} cannot be written because {blocker} is in the way. Move it first.")
+    for path, blob in delta.items():
+        if blob and path not in before and (blocker := in_the_way(root, path, delta)):
+            raise InvalidInputError(f"{path} cannot be written because {blocker} is in the way. Move it first.")
 
 
 class Swap:
@@ -50,7 +55,8 @@ class Swap:
                     (self._root / parent).rmdir()
         for target in list(self.staged):
             if target.is_dir():
-                target.rmdir()
+                for empty, _, _ in os.walk(target, topdown=False):
+                    os.rmdir(empty)
             elif not target.parent.is_dir():
                 target.parent.mkdir(parents=True)
             os.replace(self.staged[target], target)

@@ -1,12 +1,13 @@
 """Each stored file is damaged in turn. The design's own files survive, and any failure is one of ours."""
 
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from design_studio_nb import StorageError, StudioError, Workspace
+from design_studio_nb import ConflictError, StorageError, StudioError, Workspace
 
 GARBAGE = {"empty": b"", "noise": b"\x00\xff{ not what was stored"}
 
@@ -92,3 +93,57 @@ def test_a_read_only_folder_is_named(design, monkeypatch):
     with pytest.raises(StorageError, match="read-only"):
         design.write("a.txt", "x")
     assert len(design.history) == 1
+
+
+def stop_between_files(design, monkeypatch, files, replaced):
+    """Leave the disk as a kill does, once this many of the files are in place."""
+    placed, replace = [], os.replace
+
+    def dying(staged, target):
+        if str(target).startswith(f"{design.path}{os.sep}"):
+            if len(placed) == replaced:
+                shutil.copy(staged, f"{staged}-left")
+                raise KeyboardInterrupt
+            placed.append(target)
+        replace(staged, target)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", dying)
+        with pytest.raises(KeyboardInterrupt):
+            design.save(files, "Half")
+
+
+@pytest.mark.parametrize(
+    ("before", "write", "replaced", "outside", "after"),
+    [
+        ({"x/a": b"1"}, {"x/a": None, "x/a/b/c": b"2"}, 0, {}, {"x/a": b"1"}),
+        ({"x/a": b"1"}, {"x/a": None, "x/a/b": b"2", "x/c": b"2"}, 1, {"x/a/mine": b"3"}, {"x/a/mine": b"3"}),
+        ({"x/a/b": b"1"}, {"x/a/b": None, "x/a": b"2", "x/c": b"2"}, 1, {}, {"x/a/b": b"1"}),
+        ({"x/a/b": b"1"}, {"x/a/b": None, "x/a": b"2", "x/c": b"2"}, 1, {"x/a": b"3"}, {"x/a": b"3"}),
+        ({"x/a": b"1", "x/b": b"1"}, {"x/a": b"2", "x/b": b"2"}, 1, {"x/b": b"3"}, {"x/a": b"1", "x/b": b"3"}),
+    ],
+)
+def test_a_half_write_is_undone_around_outside_edits(design, monkeypatch, before, write, replaced, outside, after):
+    design.save(before, "Before")
+    stop_between_files(design, monkeypatch, write, replaced)
+    for path, data in outside.items():
+        (design.path / path).write_bytes(data)
+    listing = design.folder.listing(design.folder.sync())
+    assert {path: design.read_bytes(path) for path in listing if path.startswith("x/")} == after
+    assert list(design.path.glob(".*")) == []
+
+
+def test_a_file_takes_the_place_of_empty_folders(design):
+    (design.path / "a.txt/b/c").mkdir(parents=True)
+    design.write("a.txt", "one")
+    assert design.read("a.txt") == "one"
+
+
+def test_a_refused_write_leaves_nothing_in_the_history_folder(design, monkeypatch):
+    monkeypatch.setattr("design_studio_nb.store.swap.Swap.sync", lambda _: (design.path / "a.txt").write_text("mine"))
+    with pytest.raises(ConflictError):
+        design.save({"a.txt": b"a", "b.txt": b"b"}, "Both")
+    assert [
+        *design.folder.repository.path.glob("objects/tmp_*"),
+        *design.folder.repository.path.glob("writing/*"),
+    ] == []
