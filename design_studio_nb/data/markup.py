@@ -1,9 +1,11 @@
 """What a page's source says about data: the columns that it uses, its inputs, and figures that were typed in."""
 
 import json
+import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any, Literal
 
 from turbohtml import Element
@@ -76,7 +78,7 @@ def controls(page: Html) -> dict[str, Control]:
         elif kind == "checkbox":
             found[name] = Control("boolean", "checked" in given)
         elif kind in ("number", "range"):
-            found[name] = Control("number", as_number(value))
+            found[name] = Control("number", _slider(given) if kind == "range" else as_number(value))
         elif element.tag == "select":
             options = [option for option in element.select("option") if option.attr("data-nb-rows") is None]
             chosen = [_option(option) for option in options if "selected" in option.attrs]
@@ -106,6 +108,20 @@ def typed_figures(page: Html) -> Iterator[tuple[Element, str]]:
             if found := _AMOUNT.search(run.data) or _ONLY_A_NUMBER.fullmatch(run.data.strip()):
                 yield element, found[0]
                 break
+
+
+def _slider(given: Mapping[str, str]) -> int | float | None:
+    """A slider is never empty: without a value, it stands on the step that is nearest to its middle."""
+    if (value := as_number(given.get("value"))) is not None:
+        return value
+    low, high, step = (
+        Decimal(str(usual if (number := as_number(given.get(name))) is None else number))
+        for name, usual in (("min", 0), ("max", 100), ("step", 1))
+    )
+    span, step = max(high - low, Decimal(0)), step if step > 0 else Decimal(1)
+    if given.get("step", "").lower() == "any":
+        return as_number(low + span / 2)
+    return as_number(low + step * min(math.floor(span / step / 2 + Decimal("0.5")), math.floor(span / step)))
 
 
 def _option(option: Element) -> str:

@@ -28,7 +28,7 @@ body{font:16px sans-serif}button,select{min-height:44px;min-width:44px}</style>
 <div id="chart" data-nb-chart="sales" data-nb-x="region" data-nb-y="units" aria-label="Units" style="height:160px"
      data-nb-query='{"group":["region"],"measures":{"units":"sum(units)"}}'></div>
 <label>Rate <input id="rate" type="range" value="2" data-nb-input="rate"></label>
-<button id="again" data-nb-action="again" value="7">Again</button>
+<button id="again" data-nb-action="again" value="7" title="Once more">Again</button>
 <p id="made-up" data-nb-when="sample">Sample data</p></main>"""
 
 

@@ -86,6 +86,7 @@ def test_the_widget_is_two_way_and_outlives_a_failing_callback(screen, shop):
     page.locator("#again").click()
     expect(screen.page.locator("summary")).to_have_count(0)
     assert pressed == [("7", 20)] * 2
+    expect(page.locator("#again")).to_have_attribute("title", "Once more")
     page.locator("select").select_option("Item south")
     screen.eventually(lambda: app.inputs.region == "Item south")
 
@@ -176,3 +177,39 @@ def test_rows_that_are_bound_while_a_page_starts_replace_those_that_it_came_with
     monkeypatch.setattr(binding, "start_of", rebinding)
     shop.bind(sales=pd.DataFrame(sales()))
     expect(shown(screen, shop.widget()).locator("#total")).to_have_text("3")
+
+
+def test_the_widget_outlives_a_move_in_its_document(screen, shop):
+    shop.bind(sales=pd.DataFrame(sales()))
+    page = shown(screen, shop.widget())
+    expect(page.locator("#total")).to_have_text("60")
+    screen.page.evaluate("document.body.append(view)")
+    shop.bind(sales=pd.DataFrame(sales(units=[1, 1, 1])))
+    expect(page.locator("#total")).to_have_text("3")
+
+
+def test_series_stack_in_their_own_order_and_a_query_keeps_a_long_integer(screen, adopt):
+    page = """<!doctype html><style>:root{--chart-1:#100;--chart-2:#200;--chart-3:#300}</style>
+    <b data-nb-rows="t" data-nb-query='{"where":{"id":9007199254740993}}' data-nb-value=".level"></b>
+    <div data-nb-chart="t" data-nb-x="team" data-nb-y="n" data-nb-color="level"
+         data-nb-query='{"group":["team","level"],"measures":{"n":"count()"},"sort":["n"]}'></div>"""
+    design, levels = adopt({"index.html": page}), ["low", "mid", "high"]
+    rows = {"level": pd.Categorical(["high", "mid", "mid", *["low"] * 3], levels), "id": range(2**53, 2**53 + 6)}
+    design.bind(t=pd.DataFrame(rows | {"team": "a"}))
+    frame = shown(screen, design.widget())
+    expect(frame.locator(".role-legend-label text")).to_have_text(levels)
+    upwards = """bars => bars.sort((a, b) => b.getBBox().y - a.getBBox().y)
+        .map(bar => [getComputedStyle(bar).fill, Object.values(bar.__data__.tooltip)])"""
+    assert frame.locator(".mark-rect path").evaluate_all(upwards) == [
+        [f"rgb({17 * (at + 1)}, 0, 0)", ["a", str(3 - at), level]] for at, level in enumerate(levels)
+    ]
+    assert frame.locator("b").text_content() == "mid"
+
+
+def test_python_starts_a_slider_without_a_value_where_the_browser_does(screen, adopt):
+    ranges = ["", "min=1 max=4", "min=0 max=1 step=0.1", "min=-3 max=4 step=any", "min=5 max=2", "max=10 step=15"]
+    page = "".join(f"<input type=range data-nb-input=r{at} {given}>" for at, given in enumerate(ranges))
+    screen.page.set_content(page)
+    inputs = adopt({"index.html": page}).widget().inputs
+    standing = screen.page.locator("input").evaluate_all("all => all.map(slider => slider.valueAsNumber)")
+    assert [getattr(inputs, f"r{at}") for at in range(len(ranges))] == standing

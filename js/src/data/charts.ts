@@ -27,6 +27,8 @@ const UNITS: Record<string, string | undefined> = {
 const DEFAULT_HEIGHT = 280;
 // Vega-Lite compiles an order into one nested expression.
 const MAX_ORDERED = 100;
+const STACKED = ["bar", "area", "arc"];
+const RANK = "__design_studio_rank";
 const libraries = new Map<string, Promise<unknown>>();
 const drawn = new WeakMap<HTMLElement, () => void>();
 
@@ -57,10 +59,26 @@ function canvas(element: HTMLElement): HTMLElement {
   return box;
 }
 
+const fieldOf = (column: string) => column.replace(/[.[\]\\'"]/g, "\\$&");
+
 function merged(base: unknown, over: unknown): unknown {
   const plain = (item: unknown): item is Spec => Boolean(item) && typeof item === "object" && !Array.isArray(item);
   if (!(plain(base) && plain(over))) return over === undefined ? base : over;
   return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merged(base[key], over[key])]));
+}
+
+/** Vega-Lite stacks series by the alphabet, whatever the order of its legend. */
+function stackAsListed(spec: Spec, name: string, values: Spec[]): void {
+  const encoding = spec.encoding as Record<string, Spec | undefined>;
+  const { field, sort, title } = encoding.color ?? {};
+  const mark = (spec.mark as Spec | undefined)?.type ?? spec.mark;
+  if (!STACKED.includes(String(mark)) || encoding.order || field !== fieldOf(name)) return;
+  if (sort !== null && !Array.isArray(sort)) return;
+  const listed = new Set([...(sort ?? []), ...values.map((row) => row[name])]);
+  const ranks = new Map([...listed].map((series, rank) => [series, rank]));
+  for (const row of values) row[RANK] = ranks.get(row[name]);
+  // A tooltip shows one line for each title, so the rank gets none.
+  encoding.order = { field: RANK, type: "quantitative", title: title ?? field };
 }
 
 function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: Query): Spec {
@@ -72,7 +90,7 @@ function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: 
     if (!Object.hasOwn(columns, name)) {
       throw new Error(`The chart's query gives no column "${name}". It gives ${Object.keys(columns).join(", ")}.`);
     }
-    const field = { field: name.replace(/[.[\]\\'"]/g, "\\$&"), title: null };
+    const field = { field: fieldOf(name), title: null };
     if (isTemporal(columns[name])) {
       const period = query.group?.map((key) => String(key).match(CALL)).find((call) => call?.[2] === name)?.[1];
       const timeUnit = UNITS[period ?? (columns[name] === "date" ? "day" : "")];
@@ -90,7 +108,9 @@ function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: 
       };
     }
     const own = Object.hasOwn(orders, name) ? orders[name]?.slice(0, MAX_ORDERED) : undefined;
-    return { ...field, type: "nominal", sort: query.sort?.length ? null : own };
+    // The query's order is for an axis or for slices. Series keep their own.
+    const series = own && name === nbColor && nbMark !== "donut" && name !== nbX && name !== nbY;
+    return { ...field, type: "nominal", sort: query.sort?.length && !series ? null : own };
   };
   const categories = nbMark === "bar" && [nbX, nbY].every((name) => isNumeric(columns[name ?? ""]));
   const channels =
@@ -106,6 +126,8 @@ function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: 
   const values = rows.map((row) => Object.fromEntries(Object.keys(row).map((key) => [key, plotted(row[key], key)])));
   const spec = merged({ mark: { ...MARKS[nbMark], tooltip: true }, encoding }, JSON.parse(nbSpec ?? "{}")) as Spec;
   if (spec.layer) spec.mark = undefined;
+  const coloured = nbMark === "donut" ? (nbColor ?? nbX) : nbColor;
+  if (coloured !== undefined) stackAsListed(spec, coloured, values);
   return { ...JSON.parse(JSON.stringify(spec)), data: { values } };
 }
 

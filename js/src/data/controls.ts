@@ -29,15 +29,18 @@ function write(field: Field, value: unknown): void {
   } else if (!same(read(field), value)) field.value = String(value ?? "");
 }
 
-const disabled = new WeakSet<Element>();
+/** Each element that is disabled here, with the title that it had. */
+const disabled = new WeakMap<Element, string>();
 
 function disable(element: HTMLElement, reason: string | false): void {
   if (Boolean(reason) === disabled.has(element)) return;
-  disabled[reason ? "add" : "delete"](element);
+  const title = disabled.get(element) ?? element.title;
+  if (reason) disabled.set(element, title);
+  else disabled.delete(element);
   element.toggleAttribute("disabled", Boolean(reason));
   element.ariaDisabled = reason ? "true" : null;
   Object.assign(element.style, { opacity: reason ? "0.45" : "", cursor: reason ? "not-allowed" : "" });
-  element.title = reason || "";
+  element.title = reason || title;
 }
 
 /** Whether the callback ran and raised nothing. */

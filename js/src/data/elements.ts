@@ -18,6 +18,11 @@ const SLOTTED = "[data-nb-value], [data-nb-set]";
 const inside = (root: HTMLElement, selector: string) =>
   [root, ...root.querySelectorAll<HTMLElement>(selector)].filter((element) => element.matches(selector));
 
+/** An integer that a double would round stays as its digits, which a query accepts. */
+function exactly(_: string, value: unknown, { source = "" } = {}): unknown {
+  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
+}
+
 /** The binding and column that a pick reports. A measure counts as the column that it is made from. */
 function setOrigin(element: HTMLElement, name: string, column = "", query: Query = {}): void {
   const source = query.measures?.[column]?.match(CALL)?.[2] ?? column;
@@ -166,7 +171,7 @@ export function bindElements(store: Store, settled: () => void): void {
     let query: Query = {};
     let malformed: Error | undefined;
     try {
-      query = { ...JSON.parse(element.dataset.nbQuery ?? "{}") };
+      query = { ...JSON.parse(element.dataset.nbQuery ?? "{}", exactly) };
     } catch (error) {
       malformed = new Error(`The data-nb-query of ${part.name} is not JSON: ${(error as Error).message}`);
     }

@@ -86,6 +86,7 @@ export class Preview {
       port: new Promise((resolve) => (wrapper.onBlank = resolve)),
       opening,
     };
+    this.link.reload = () => (this.ahead = undefined);
     // A new process takes 13 ms over its first formatted number.
     void wrapper.load(blankAddress("", "setTimeout(()=>new Intl.NumberFormat)"), {});
   }

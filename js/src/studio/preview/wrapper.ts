@@ -17,8 +17,9 @@ export class Wrapper {
   /** A page has loaded without saying that it is ready. */
   onSilent?: () => void;
   private readonly element = document.createElement("iframe");
-  private readonly loaded: Promise<Document>;
+  private readonly loaded: Promise<void>;
   private readonly stopListening: () => void;
+  private inside?: Document;
   private current?: HTMLIFrameElement;
   private timer = 0;
 
@@ -31,13 +32,17 @@ export class Wrapper {
     this.loaded = new Promise((resolve) => {
       // An empty frame is there at once, where one with `srcdoc` takes a navigation.
       this.element.onload = () => {
-        this.element.onload = null;
-        const inside = this.element.contentDocument as Document;
+        const [before, inside] = [this.inside, this.element.contentDocument as Document];
+        if (inside === before) return;
+        this.inside = inside;
         inside.write(`<!doctype html><html lang="en"><title>${text.preview}</title>
           <meta http-equiv="Content-Security-Policy" content="${policy}">
           <style>iframe{position:fixed;inset:0;width:100%;height:100%;border:0;background:#fff}</style><body>`);
         inside.close();
-        resolve(this.listen());
+        this.listen();
+        resolve();
+        // A host that moves the widget empties its frames.
+        if (before) link.reload();
       };
     });
     this.stopListening = link.on("ready", () => this.swap());
@@ -46,7 +51,8 @@ export class Wrapper {
 
   /** Load a page behind the one that is showing, and swap them once it is parsed, so that a reload does not flash. */
   async load(address: string, carried: Carried): Promise<void> {
-    const wrapper = await this.loaded;
+    await this.loaded;
+    const wrapper = this.inside as Document;
     for (const other of wrapper.querySelectorAll("iframe[aria-hidden]")) other.remove();
     const frame = wrapper.createElement("iframe");
     frame.setAttribute("sandbox", SANDBOX);
@@ -77,7 +83,7 @@ export class Wrapper {
     this.current.title = text.preview;
   }
 
-  private listen(): Document {
+  private listen(): void {
     const inside = this.element.contentWindow as Window;
     inside.addEventListener("message", ({ source, data, ports: [port] }: MessageEvent<Hello | null>) => {
       const page = data?.designStudio;
@@ -86,7 +92,6 @@ export class Wrapper {
       else if (typeof page?.file === "string") this.link.connect(page, port);
     });
     inside.addEventListener("securitypolicyviolation", ({ blockedURI }) => this.link.emit("left", blockedURI));
-    return inside.document;
   }
 }
 
