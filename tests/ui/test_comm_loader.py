@@ -182,3 +182,19 @@ def test_both_loaders_and_the_export_match_a_plain_server(screen, ws, site, tmp_
         monkeypatch.delenv(grants.REGISTRY_VARIABLE, raising=False)
     page.goto(design.export(tmp_path / "site.html").path.as_uri())
     compare("export")
+
+
+def test_links_in_drawings_and_maps_and_an_empty_one_lead_to_a_page(comm, adopt):
+    first = "<!doctype html><h1>One</h1><svg><a id=go href=two.html><text y=20>Two</text></a></svg>"
+    second = "<!doctype html><h1>Two</h1><map name=m><area id=go href=three.html></map>"
+    third = "<!doctype html><h1>Three</h1><a id=go href=''>Again</a>"
+    comm.show(adopt({"index.html": first, "two.html": second, "three.html": third}))
+    click = "setTimeout(() => go.dispatchEvent(new MouseEvent('click', {bubbles: true, cancelable: true})), 50)"
+    for title in ("Two", "Three", "Three"):
+        comm.in_preview(f"(document.querySelector('h1').textContent = 'Left', {click})")
+        expect(comm.preview.locator("h1")).to_have_text(title)
+
+
+def test_a_widget_grows_to_a_page_without_a_doctype(comm, adopt):
+    comm.display(adopt({"index.html": '<body style="margin:0"><div style="height:700px"></div>'}).widget())
+    expect(comm.page.locator("iframe")).to_have_css("height", "700px")

@@ -105,3 +105,9 @@ def test_a_parked_request_is_applied_later_and_cleared(screen, design, model):
     expect(screen.preview.locator("h1")).to_have_text("商店")
     expect(screen.ui.get_by_text("A saved request is waiting.")).to_have_count(0)
     assert not (design.path / "EDIT_REQUEST.md").exists()
+
+
+def test_a_field_named_children_hides_nothing_of_its_form(screen, adopt):
+    page = "<!doctype html><form><input name=children><p>Guests</p><p class=last>Book</p></form>"
+    screen.show(adopt({"index.html": page})).pick(".last")
+    assert selection(screen, "p").html == "<p class=last>Book</p>"

@@ -1,8 +1,9 @@
 // What the Studio is told about an element.
+import { childrenOf, pathOf } from "../protocol/elements";
 import type { Rect } from "../protocol/frame";
 import type { RuleTest } from "../protocol/generated";
 import { page } from "./page";
-import { pathOf, sourceOf } from "./sources";
+import { sourceOf } from "./sources";
 
 const STYLES = `display position color background-color font-family font-size font-weight font-style line-height
   letter-spacing text-align width height margin padding gap flex-direction justify-content align-items border-width
@@ -41,14 +42,14 @@ export function textOf(element: Element, length: number): string {
 }
 
 export function shownChildren(element: Element): Element[] {
-  return [...element.children].filter((child) => !child.matches(UNSHOWN));
+  return [...childrenOf(element)].filter((child) => !child.matches(UNSHOWN));
 }
 
 export function selectorOf(element: Element): string {
   const id = `#${CSS.escape(element.getAttribute("id") ?? "")}`;
   if (id !== "#" && document.querySelectorAll(id).length === 1) return id;
   if (!element.parentElement) return "html";
-  const kin = [...element.parentElement.children].filter((child) => child.localName === element.localName);
+  const kin = [...childrenOf(element.parentElement)].filter((child) => child.localName === element.localName);
   const position = kin.length > 1 ? `:nth-of-type(${kin.indexOf(element) + 1})` : "";
   return `${selectorOf(element.parentElement)} > ${CSS.escape(element.localName)}${position}`;
 }

@@ -1,5 +1,6 @@
 // Which element of the file each live element is. The server stamps numbers on start tags; they are taken off as
 // the parser meets them, so the mockup's scripts never see one and a clone never inherits one.
+import { descend, positionOf } from "../protocol/elements";
 import { page } from "./page";
 
 const STAMP = "data-ds-source";
@@ -79,17 +80,4 @@ export function elementFrom(source: number, below: number[] = []): Element | und
   const written = elements[source] ?? (builtByScript() ? undefined : inOrder(document)[source]);
   const found = descend(written, below);
   return found?.isConnected ? found : undefined;
-}
-
-function positionOf(element: Element): number {
-  return [...(element.parentElement?.children ?? [])].indexOf(element);
-}
-
-/** Child positions from the root element. */
-export function pathOf(element: Element): number[] {
-  return element.parentElement ? [...pathOf(element.parentElement), positionOf(element)] : [];
-}
-
-export function descend(from: Element | undefined, path: number[]): Element | undefined {
-  return path.reduce<Element | undefined>((element, position) => element?.children[position], from);
 }

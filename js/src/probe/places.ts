@@ -1,4 +1,6 @@
 // Where an element is written. The frame's runtime takes the server's stamps off, and this reads them as they go.
+import { pathOf } from "../protocol/elements";
+
 const numbers = new WeakMap<Node, number>();
 
 function take(records: MutationRecord[]): void {
@@ -15,9 +17,5 @@ export function sourceNumber(element: Element | null): number {
 }
 
 export function placeOf(element: Element): { source: number; path: number[] } {
-  const path: number[] = [];
-  for (let at = element; at.parentElement; at = at.parentElement) {
-    path.unshift([...at.parentElement.children].indexOf(at));
-  }
-  return { source: sourceNumber(element), path };
+  return { source: sourceNumber(element), path: pathOf(element) };
 }

@@ -1,6 +1,7 @@
 // Lets Compare scroll two pages together. A scroll that was asked for is not reported, or the two would echo.
+
+import { descend, pathOf } from "../../protocol/elements";
 import { handle, note } from "../channel";
-import { descend, pathOf } from "../sources";
 
 /** No path is the page itself. */
 interface Position {

@@ -10,6 +10,8 @@ declare module "../../protocol/frame" {
   }
 }
 
+const LINKS = ":is(a, area)[*|href]";
+
 /** An address that starts at the server's root means the design's root. */
 function inDesign(address: string | URL): string {
   const url = new URL(address, document.baseURI);
@@ -24,12 +26,14 @@ function go(address: string): void {
 }
 
 addEventListener("click", (event) => {
-  const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-  const written = link?.getAttribute("href");
-  if (!link || !written || event.defaultPrevented || link.protocol === "javascript:") return;
+  const link = event.composedPath().find((node): node is Element => node instanceof Element && node.matches(LINKS));
+  if (!link || event.defaultPrevented) return;
+  const written = link.getAttribute("href") ?? link.getAttribute("xlink:href") ?? "";
+  const plain = URL.canParse(written, document.baseURI) && new URL(written, document.baseURI);
+  if (!plain || plain.protocol === "javascript:") return;
   const address = inDesign(written);
-  const native = loader ? written.startsWith("#") : address === link.href && designPath(address) !== null;
-  if (native && !link.target.match(/^_(blank|top|parent)$/)) return;
+  const native = loader ? written.startsWith("#") : address === plain.href && designPath(address) !== null;
+  if (native && !link.getAttribute("target")?.match(/^_(blank|top|parent)$/)) return;
   event.preventDefault();
   go(address);
 });

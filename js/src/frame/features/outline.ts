@@ -1,7 +1,7 @@
 // The live element tree, a level at a time.
+import { childrenOf, descend } from "../../protocol/elements";
 import { handle } from "../channel";
 import { labelOf, shownChildren, textOf } from "../describe";
-import { descend } from "../sources";
 
 export interface OutlineNode {
   position: number;
@@ -18,7 +18,7 @@ declare module "../../protocol/frame" {
 
 handle("outline", ({ path, limit }) => {
   const parent = descend(document.documentElement, path);
-  const positions = new Map([...(parent?.children ?? [])].map((child, position) => [child, position]));
+  const positions = new Map([...(parent ? childrenOf(parent) : [])].map((child, position) => [child, position]));
   const shown = parent ? shownChildren(parent) : [];
   const nodes = shown.slice(0, limit).map((child) => {
     const hasOwnText = [...child.childNodes].some((node) => node instanceof Text && node.data.trim());

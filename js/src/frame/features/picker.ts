@@ -1,11 +1,14 @@
 // Select mode: the page gets no pointer input, and keeps its state.
+
+import { descend } from "../../protocol/elements";
 import type { Rect } from "../../protocol/frame";
 import type { RuleTest } from "../../protocol/generated";
 import { handle, note } from "../channel";
 import { boxOf, type Described, describe, labelOf, matchingRules, shownChildren } from "../describe";
 import { page } from "../page";
 import { pick, select, selected } from "../selected";
-import { descend, elementFrom } from "../sources";
+import { adopt } from "../sheets";
+import { elementFrom } from "../sources";
 
 export type Direction = "parent" | "child" | "previous" | "next";
 
@@ -117,8 +120,7 @@ function reveal(element: Element | null | undefined): void {
 
 handle("selecting", (on) => {
   selecting = on;
-  const others = document.adoptedStyleSheets.filter((sheet) => sheet !== cursor);
-  document.adoptedStyleSheets = on ? [...others, cursor] : others;
+  adopt(cursor, on);
   hover(null);
 });
 

@@ -1,8 +1,9 @@
 // Reports where the page and its inner panes are scrolled to, and puts them back after a reload.
+
+import { descend, pathOf } from "../../protocol/elements";
 import type { Scrolls } from "../../protocol/frame";
 import { note } from "../channel";
 import { carried } from "../page";
-import { descend, pathOf } from "../sources";
 
 declare module "../../protocol/frame" {
   interface FrameNotes {

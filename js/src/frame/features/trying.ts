@@ -5,6 +5,7 @@ import { handle } from "../channel";
 import { selectorOf } from "../describe";
 import { marked } from "../marks";
 import { selected } from "../selected";
+import { adopt } from "../sheets";
 import { asSource } from "../sources";
 
 /** Without a selector, it is for the selected elements. */
@@ -43,8 +44,7 @@ let tried: { node: Text; data: string } | undefined;
 
 function useSheet(css: string): void {
   sheet.replaceSync(css);
-  const others = document.adoptedStyleSheets.filter((other) => other !== sheet);
-  document.adoptedStyleSheets = css ? [...others, sheet] : others;
+  adopt(sheet, css !== "");
 }
 
 function rule({ selector, name, value }: TriedStyle, important: boolean): string {
