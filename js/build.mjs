@@ -51,7 +51,7 @@ const sharedWithStudio = {
   },
 };
 
-async function bundle(entry, format, plugins = []) {
+async function bundle(entry, format, plugins = [], supported = {}) {
   const result = await build({
     entryPoints: [entry],
     absWorkingDir: here,
@@ -62,6 +62,7 @@ async function bundle(entry, format, plugins = []) {
     metafile: true,
     format,
     target: ["chrome120", "firefox128", "safari17.4"],
+    supported,
     legalComments: "none",
     plugins: [...plugins, conventions],
   });
@@ -85,7 +86,8 @@ files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
 const design = await bundle("src/design/main.ts", "esm");
 files["design.js"] = `const STUDIO_CSS=${design.css};${design.js}`;
 for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "iife")).js;
-files["frame.js"] = (await bundle("src/frame/main.ts", "iife")).js;
+// It goes into pages as one line, so that their scripts keep their line numbers. Only a template holds a line break.
+files["frame.js"] = (await bundle("src/frame/main.ts", "iife", [], { "template-literal": false })).js.trim();
 for (const name of ["data", "charts"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "cjs")).js;
 files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");

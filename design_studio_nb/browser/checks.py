@@ -104,8 +104,7 @@ def _typed_figures(scene: Scene, page: Html) -> Iterator[Finding]:
 def _finding(scene: Scene, page: Html, seen: Observation) -> Finding:
     file, message = own_path(seen.address), seen.message[:400]
     if seen.kind == "script":
-        # The served page has the frame's runtime above its own scripts.
-        line = seen.line - (bundle("frame.js").count("\n") if file == scene.path else 0) if file else 1
+        line = seen.line if file else 1
         return Finding(seen.rule, message, file or scene.path, max(line, 1), scene.path, subject=message)
     node = page.elements[seen.source if 0 <= seen.source < len(page.elements) else 0]
     subject = f"{describe(node)} {'' if node.tag in ('html', 'body') else ' '.join(node.text.split())[:40]}"
