@@ -23,6 +23,7 @@ export class Layout implements Dock {
   /** The ids of the panels that are in front in their groups. */
   readonly visible = signal<string[]>([]);
   readonly api: DockviewApi;
+  private readonly raised = new MutationObserver(() => this.stackFloating());
   private closed = false;
 
   constructor(
@@ -43,6 +44,7 @@ export class Layout implements Dock {
         return this.part(this.headers, group, "row dock-actions");
       },
     });
+    this.raised.observe(holder, { subtree: true, attributeFilter: ["aria-level"] });
     this.api.layout(holder.offsetWidth, holder.offsetHeight);
     const open = [studio.openPanel("left"), studio.openPanel("right")];
     // A remembered layout keeps its right side as it was left.
@@ -129,6 +131,7 @@ export class Layout implements Dock {
     for (const side of ["left", "right"] as const)
       this.studio.open[side].value = this.studio.openPanel(side)?.id ?? null;
     this.closed = true;
+    this.raised.disconnect();
     this.api.dispose();
   }
 
@@ -200,11 +203,22 @@ export class Layout implements Dock {
     return false;
   }
 
+  /** dockview keeps the order of its windows in `aria-level`, which a dialog may not have. `--layer` takes over. */
+  private stackFloating(): void {
+    for (const { id, group } of this.api.panels) {
+      const floating = group.element.closest<HTMLElement>(".dv-resize-container");
+      if (!floating) continue;
+      floating.removeAttribute("aria-level");
+      this.bodies.peek().get(id)?.parentElement?.style.setProperty("--layer", floating.style.zIndex);
+    }
+  }
+
   private record(): void {
     if (this.closed) return;
     const visible = this.api.groups.flatMap(({ activePanel }) => activePanel?.id ?? []);
     if (String(visible) !== String(this.visible.peek())) this.visible.value = visible;
     this.moved();
+    this.stackFloating();
     localStorage.setItem(STORED, JSON.stringify(this.api.toJSON()));
   }
 }
