@@ -33,7 +33,9 @@ pip install -r requirements.txt
 {start}
 ```
 
-Run both in this folder. Voilà has no login of its own, so put it behind one before you serve private data.
+Run both in this folder. Files that the code reads were not copied, and its relative paths start here.
+
+Voilà has no login of its own, so put it behind one before you serve private data.
 """
 
 

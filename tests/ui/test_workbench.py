@@ -126,7 +126,7 @@ def test_the_documented_panel_works_and_crashing_ones_take_nothing_down(screen, 
     for title, error in (("Throws", "null"), ("Garbled", "Unexpected end"), ("Raises", "ZeroDivisionError")):
         screen.button("Workbench").click()
         screen.ui.get_by_role("menuitem", name=title).click()
-        expect(region(screen, title).get_by_text("This part failed")).to_contain_text(error)
+        expect(region(screen, title).locator(".empty", has_text="This part failed")).to_contain_text(error)
     screen.command("Show Word count")
     expect(screen.ui.get_by_text("2 words on the page")).to_be_visible()
     design.edit("index.html", "two", "two three")
@@ -138,3 +138,17 @@ def test_the_documented_panel_works_and_crashing_ones_take_nothing_down(screen, 
     listed.scroll_into_view_if_needed()
     screen.button("Workbench").click()
     screen.screenshot("extensions")
+
+
+def test_floating_panels_are_accessible_and_the_last_one_touched_is_in_front(screen, design):
+    screen.show(design).button("Maximise").click()
+    screen.button("History").click()
+    for name in ("History", "Chat"):
+        screen.button(f"Move {name}").click()
+        screen.ui.get_by_role("menuitem", name="Float").click()
+        screen.eventually(lambda name=name: region(screen, name).bounding_box()["y"] > 100)
+    in_front = "ui => ui.getRootNode().elementFromPoint(700, 400).closest('.docked')?.ariaLabel"
+    screen.eventually(lambda: screen.ui.evaluate(in_front) == "Chat")
+    screen.ui.get_by_role("tab", name="History").dispatch_event("pointerdown")
+    screen.eventually(lambda: screen.ui.evaluate(in_front) == "History")
+    assert screen.accessibility_faults() == []

@@ -22,6 +22,8 @@ interface Emitter {
 /** Jupyter's connection to the kernel, on the hosts that show it to a widget. */
 interface Connection {
   status: string;
+  /** Shutting a kernel down, or changing it, disposes of the connection and leaves its status as it was. */
+  isDisposed: boolean;
   connectionStatus: string;
   statusChanged: Emitter;
   connectionStatusChanged: Emitter;
@@ -75,8 +77,9 @@ export class Kernel {
   }
 
   private readonly follow = (): void => {
-    const [before, { status, connectionStatus }] = [this.connection.value, this.host as Connection];
-    const now = ENDED.includes(status) ? "gone" : connectionStatus === "connected" ? "live" : "reconnecting";
+    const [before, { status, connectionStatus, isDisposed }] = [this.connection.value, this.host as Connection];
+    const ended = isDisposed || ENDED.includes(status);
+    const now = ended ? "gone" : connectionStatus === "connected" ? "live" : "reconnecting";
     if (before === "gone" || now === before) return;
     this.connection.value = now;
     if (now === "live") {

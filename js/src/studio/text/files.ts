@@ -23,9 +23,9 @@ export const text = catalogue("files", {
   onDisk: "The version on disk",
   keepMine: "Save mine",
   takeTheirs: "Use the one on disk",
-  discardTitle: "Close without saving?",
+  discardTitle: "Save before closing?",
   discardHint: "{path} has changes that are not saved.",
-  discard: "Discard them",
+  discard: "Discard changes",
   unshown: "No preview",
   unshownHint: "This file ({size} KB) is not text, or is too large to edit here. Open it from Jupyter's file browser.",
 });

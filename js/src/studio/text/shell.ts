@@ -8,7 +8,7 @@ export const text = catalogue("shell", {
   dismiss: "Dismiss",
   loading: "Loading…",
   retry: "Try again",
-  crashed: "This part failed: {error}",
+  crashed: "This part failed",
   waitingForKernel: "Waiting for the kernel",
   waitingForKernelHint: "The Studio appears once running cells finish. If the kernel restarted, run this cell again.",
   queued: "Queued: waiting for the kernel",

@@ -3,7 +3,6 @@ import type { ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { KernelError } from "../../protocol/kernel";
 import { byOrder, features, type SlotName } from "../registry";
-import { fill } from "../text/catalogue";
 import { text } from "../text/shell";
 import { Button } from "./Button";
 import { Empty } from "./Empty";
@@ -13,7 +12,7 @@ export function Guarded({ view: View }: { view: ComponentType }) {
   const [error, reset] = useErrorBoundary((thrown) => void (thrown instanceof KernelError || reportError(thrown)));
   if (!error) return <View />;
   return (
-    <Empty icon={TriangleAlert} title={fill(text.crashed, { error: error.message })}>
+    <Empty icon={TriangleAlert} title={text.crashed} hint={error.message}>
       <Button onClick={reset}>{text.retry}</Button>
     </Empty>
   );

@@ -34,9 +34,9 @@ function Uploading() {
   if (!progress) return null;
   const label = fill(text.uploading, { name: progress.name });
   return (
-    <div class="banner">
-      <span class="clip">{label}</span>
-      <progress class="grow" aria-label={label} value={progress.share} />
+    <div class="banner uploading">
+      <span class="grow clip">{label}</span>
+      <progress aria-label={label} value={progress.share} />
       <Button onClick={progress.cancel}>{text.cancel}</Button>
     </div>
   );

@@ -18,9 +18,14 @@ export async function sendFile(studio: Studio, file: File, progress?: (share: nu
   if (file.size > MAX_BYTES) throw new Error(fill(text.tooLarge, { name: file.name }));
   const key = Math.random().toString(36).slice(2);
   for (let offset = 0; offset === 0 || offset < file.size; offset += CHUNK_BYTES) {
-    await studio.kernel.call("upload", { key, offset, data: await base64(file.slice(offset, offset + CHUNK_BYTES)) });
-    if (stop?.aborted) await studio.kernel.call("cancel_upload", { key });
-    stop?.throwIfAborted();
+    const data = await base64(file.slice(offset, offset + CHUNK_BYTES));
+    try {
+      stop?.throwIfAborted();
+      await studio.kernel.call("upload", { key, offset, data }, stop);
+    } finally {
+      // Not awaited, since the kernel may be busy with a cell.
+      if (stop?.aborted) void studio.act("cancel_upload", { key });
+    }
     progress?.(Math.min(1, (offset + CHUNK_BYTES) / file.size));
   }
   return key;

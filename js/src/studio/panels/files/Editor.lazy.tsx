@@ -4,6 +4,7 @@ import { EditorView } from "@codemirror/view";
 import { Circle, Eye, MousePointerClick, X } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, Dialog, fill, IconButton, KernelError, useStudio } from "../../kit";
+import { text as dialogText } from "../../text/dialog";
 import { text } from "../../text/files";
 import { Preview } from "./Previews";
 import type { Desk } from "./state";
@@ -101,8 +102,9 @@ export default function Editor({ desk, reveal }: Props) {
       <Dialog title={text.discardTitle}>
         <p>{fill(text.discardHint, { path: closing.path })}</p>
         <div class="row">
-          <span class="grow" />
           <Button onClick={() => finish(false)}>{text.discard}</Button>
+          <span class="grow" />
+          <Button onClick={() => (studio.dialog.value = null)}>{dialogText.cancel}</Button>
           <Button look="primary" onClick={() => finish(true)}>
             {text.save}
           </Button>

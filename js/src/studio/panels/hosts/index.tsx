@@ -7,7 +7,7 @@ function Connection() {
   const state = useStudio().kernel.connection.value;
   if (state === "live") return null;
   return (
-    <div class="banner" role="alert">
+    <div class="banner alarm" role="alert">
       <Icon icon={PlugZap} />
       <span class="grow">{text[state]}</span>
     </div>
