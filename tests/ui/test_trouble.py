@@ -29,7 +29,9 @@ def test_an_upload_can_be_cancelled_while_the_kernel_is_busy(screen, design):
 
 
 def test_a_studio_and_a_widget_say_that_their_kernel_was_shut_down(notebook):
-    notebook.open('from design_studio_nb import Studio\nstudio = Studio("shop")\ndisplay(studio, studio.design.widget())')
+    notebook.open(
+        'from design_studio_nb import Studio\nstudio = Studio("shop")\ndisplay(studio, studio.design.widget())'
+    )
     expect(notebook.page.locator('iframe[title="Design preview"]')).to_have_count(2, timeout=60_000)
     notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     expect(notebook.page.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_have_count(2)
