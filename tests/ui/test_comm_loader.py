@@ -137,9 +137,21 @@ def test_the_design_widget_follows_its_content(comm, adopt):
     design.edit("index.html", "900px", "120px")
     expect(outer).to_have_css("height", "120px")
     widget.page = "full"
-    expect(outer).to_have_css("height", "150px")
+    expect(outer).to_have_css("height", "510px")
     comm.page.wait_for_timeout(300)
-    assert outer.bounding_box()["height"] == 150
+    assert outer.bounding_box()["height"] == 510
+
+
+def test_a_page_sized_in_vh_shrinks_again_when_its_widget_widens(comm, adopt):
+    cards = "<p style='flex:none;margin:0;width:400px;height:600px'></p>" * 3
+    design = adopt(
+        {"index.html": f"<!doctype html><body style='margin:0;min-height:100vh;display:flex;flex-wrap:wrap'>{cards}"}
+    )
+    holder = comm.display(design.widget()).page.locator("#view div")
+    for width, height in ((1400, 600), (500, 1800), (900, 1200), (1400, 600)):
+        comm.page.set_viewport_size({"width": width, "height": 920})
+        expect(holder).to_have_css("height", f"{height}px")
+        expect(holder.locator("iframe")).to_have_css("height", f"{height}px")
 
 
 @contextmanager

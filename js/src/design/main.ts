@@ -12,6 +12,7 @@ import { text } from "../studio/text/hosts";
 
 const FIRST_HEIGHT = 480;
 const MAX_HEIGHT = 20_000;
+const TRIALS = { taller: "calc(100% + 1px)", first: `${FIRST_HEIGHT}px` };
 
 function explain(link: FrameLink, notice: (words: string, address?: string) => void): (() => void)[] {
   const offer = (address: string) => notice(text.outsideLink, String(address).slice(0, 2000));
@@ -44,7 +45,10 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   style.textContent = STUDIO_CSS;
   status.role = "status";
   root.replaceChildren(style, status, holder);
-  const setHeight = (height: number) => (holder.style.flexBasis = `${Math.min(MAX_HEIGHT, Math.max(24, height))}px`);
+  function setHeight(height: number) {
+    holder.style.flexBasis = `${Math.min(MAX_HEIGHT, Math.max(24, height))}px`;
+    holder.style.removeProperty("--trial");
+  }
   setHeight(FIRST_HEIGHT);
 
   const said = signal<{ words: string; address?: string }>({ words: "" });
@@ -70,6 +74,10 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
     }),
     link.on("ready", () => void link.call("reportHeight", null)),
     link.on("height", (height) => setHeight(Number(height) || FIRST_HEIGHT)),
+    link.on("trial-height", (trial) => {
+      const followsPage = holder.style.flexBasis === `${holder.offsetHeight}px`;
+      holder.style.setProperty("--trial", trial && followsPage ? TRIALS[trial] : null);
+    }),
     view.subscribe((now) => {
       if (!(now?.grant && now.page)) return;
       if (now.page.path !== shown.path) preview.show(now.page.path);
