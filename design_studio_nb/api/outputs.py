@@ -1,7 +1,7 @@
 """The ways in which a design leaves the Studio: as a file, and as a widget of its own."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from .binder import Binder
 from .exporting import Export, export
@@ -30,8 +30,10 @@ class Outputs(Binder, Operations):
         """
         return export(cast("Design", self), path, page, data)
 
-    def widget(self, page: str | None = None, height: int | None = None, frozen: bool = False) -> "DesignWidget":
-        """The design alone, as a live widget. It is as tall as its content, unless `height` gives pixels.
+    def widget(
+        self, page: str | None = None, height: int | Literal["window"] | None = None, frozen: bool = False
+    ) -> "DesignWidget":
+        """The design alone, as a live widget. It is as tall as its content, unless `height` is pixels or "window".
 
         With `frozen`, it shows the files as they were frozen, whatever happens to them later.
 

@@ -34,6 +34,7 @@ pip install -r requirements.txt
 ```
 
 Run both in this folder. Files that the code reads were not copied, and its relative paths start here.
+If the page reports an error in a cell, the terminal that runs Voilà has the cause.
 
 Voilà has no login of its own, so put it behind one before you serve private data.
 """
@@ -63,7 +64,7 @@ def ship(
     needs = [f"./vendor/{wheel}[voila]", *_requirements({name for text in code for name in imported(text)}, design)]
     files = {
         **_design_files(design),
-        "app.ipynb": _notebook(design, code).encode(),
+        "app.ipynb": _notebook(design, code, alone=cell is None).encode(),
         f"vendor/{wheel}": packed,
         "requirements.txt": "\n".join([*needs, ""]).encode(),
         "voila.json": json.dumps(_VOILA, indent=2).encode(),
@@ -88,12 +89,12 @@ def _design_files(design: "Design") -> dict[str, bytes]:
     return {f"{FOLDER_NAME}/{design.slug}/{path}": data for path, data in files.items()}
 
 
-def _notebook(design: "Design", code: list[str]) -> str:
+def _notebook(design: "Design", code: list[str], alone: bool) -> str:
+    """A design that is `alone` fills the window. Shipped cells may show things of their own, which it would cover."""
     import nbformat
 
-    opening = (
-        f'from design_studio_nb import Workspace\n\ndesign = Workspace(".")[{design.slug!r}]\napp = design.widget()'
-    )
+    widget = 'design.widget(height="window")' if alone else "design.widget()"
+    opening = f'from design_studio_nb import Workspace\n\ndesign = Workspace(".")[{design.slug!r}]\napp = {widget}'
     # A cell's last value would be shown to every viewer.
     cells = [opening, *(f"{text.rstrip()}\npass" for text in code), "app"]
     made = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(text) for text in cells])

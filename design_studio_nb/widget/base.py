@@ -3,7 +3,7 @@
 import logging
 import threading
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import anywidget
 
@@ -16,10 +16,13 @@ if TYPE_CHECKING:
 _GREETING_PAUSES = (0.3, 0.7, 2.0, 5.0)
 
 
-def height_layout(height: int | None) -> dict[str, str]:
+def sized(height: int | Literal["window"] | None) -> dict[str, Any]:
+    """The traits that give a widget its height."""
+    if height == "window":
+        return {"_dom_classes": ["design-studio-window"]}
     if height is not None and (isinstance(height, bool) or not isinstance(height, int) or height <= 0):
-        raise InvalidInputError(f"height must be a number of pixels, not {height!r}.")
-    return {"height": f"{height}px"} if height else {}
+        raise InvalidInputError(f'height must be a number of pixels or "window", not {height!r}.')
+    return {"layout": {"height": f"{height}px"}} if height else {}
 
 
 class SessionWidget(anywidget.AnyWidget):

@@ -4,7 +4,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ..api.capture import Version
 from ..api.controls import Controls
@@ -15,7 +15,7 @@ from ..errors import ConflictError, InvalidInputError
 from ..shipped import bundle
 from ..source.html import parse_html
 from ..store.intake import PAGE_SUFFIXES
-from .base import SessionWidget, height_layout
+from .base import SessionWidget, sized
 from .studio import served_by_voila
 
 if TYPE_CHECKING:
@@ -35,9 +35,13 @@ class DesignWidget(SessionWidget):
     """
 
     def __init__(
-        self, design: "Design", page: str | None = None, height: int | None = None, frozen: bool = False
+        self,
+        design: "Design",
+        page: str | None = None,
+        height: int | Literal["window"] | None = None,
+        frozen: bool = False,
     ) -> None:
-        layout, revision = height_layout(height), _frozen_revision(design) if frozen else None
+        size, revision = sized(height), _frozen_revision(design) if frozen else None
         first = page and (page if frozen else design.pages[page].id)
         self.design = design
         self.error: Exception | None = None
@@ -47,7 +51,7 @@ class DesignWidget(SessionWidget):
         self._session = EmbeddedSession(design.workspace, self._send_event)
         self._session.part(Binding).controls = self._controls
         self._esm = bundle("design.js")
-        super().__init__(layout=layout)
+        super().__init__(**size)
         self._session.open(design.slug)
         if revision:
             self._session.show_revision(revision)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import traitlets
 
 from ..shipped import bundle
-from .base import SessionWidget, height_layout
+from .base import SessionWidget, sized
 
 if TYPE_CHECKING:
     from ..api.design import Design
@@ -46,7 +46,7 @@ class Studio(SessionWidget):
         from ..api.session.session import Session
         from ..api.workspace import Workspace
 
-        layout = {} if height == "window" else height_layout(height)
+        size = sized(height)
         if isinstance(design, Design):
             workspace, design = design.workspace, design.slug
         self.workspace = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
@@ -54,7 +54,7 @@ class Studio(SessionWidget):
         self._mirroring = threading.local()
         slug = self.workspace.create(design, exist_ok=True).slug if design is not None else self._first_design()
         self._esm = bundle("studio.js")
-        super().__init__(layout=layout, _dom_classes=["design-studio-window"] if height == "window" else [])
+        super().__init__(**size)
         self._session.changed.connect(self._mirror)
         self._session.open(slug)
 

@@ -182,6 +182,7 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
         first, second = (tab.frame_locator(FRAME).first.frame_locator(FRAME) for tab in tabs)
         for viewer in (first, second):
             expect(viewer.locator("#total")).to_have_text("22", timeout=90_000)
+        assert tabs[0].locator(FRAME).bounding_box() == {"x": 0, "y": 0, **tabs[0].viewport_size}
         first.locator("#rate").fill("5")
         expect(first.locator("#total")).to_have_text("55")
         second.locator("select").select_option("s")
