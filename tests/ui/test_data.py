@@ -11,7 +11,7 @@ import pytest
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
-from design_studio_nb.api.session import binding
+from design_studio_nb.api.session import binding, embedded
 from design_studio_nb.data.bound import Bound
 from tests.support.sales import PAGE, comparable, every_type, random_query, sales
 
@@ -157,6 +157,7 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
 def test_a_page_arrives_with_the_answers_to_its_first_queries(screen, shop, monkeypatch):
     monkeypatch.setattr(binding, "AHEAD_SECONDS", 60)
     monkeypatch.setattr(binding, "_result", lambda *_: {"error": "The page had to ask."})
+    monkeypatch.setattr(embedded, "OPERATIONS", embedded.OPERATIONS - {"load_page"})
     shop.edit(
         "index.html", "</main>", """<i data-nb-value="sales.name" data-nb-query='{"sort":["units"]}'></i></main>"""
     )

@@ -117,7 +117,7 @@ export class Preview {
 
   show(path: string): void {
     this.asked = path;
-    if (this.moveTo(path)) this.link.reload();
+    if (this.moveTo(path) && !this.ahead) this.link.reload();
   }
 
   remove(): void {
