@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -43,15 +44,23 @@ def given_path(path: str | os.PathLike[str], start: str | Path = ".") -> Path:
     return found
 
 
+def create(path: str | Path, data: bytes) -> None:
+    """Write a new file that will be synced soon."""
+    with open(path, "xb") as file:
+        file.write(data)
+        if sys.platform == "linux":  # This sets the disk writing at once, beside whatever comes before the sync.
+            file.flush()
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def stage(folder: Path, data: bytes, like: Path) -> Path:
     """Write bytes to a hidden file with the permissions of `like`. Sync it, then rename it over that."""
     staged = folder / f"{STAGED_PREFIX}{secrets.token_hex(8)}"
     try:
-        with open(staged, "xb") as file:
-            file.write(data)
-            with suppress(FileNotFoundError, NotADirectoryError):
-                if stat.S_ISREG(mode := like.stat().st_mode):
-                    staged.chmod(stat.S_IMODE(mode))
+        create(staged, data)
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if stat.S_ISREG(mode := like.stat().st_mode):
+                staged.chmod(stat.S_IMODE(mode))
     except BaseException:
         staged.unlink(missing_ok=True)
         raise

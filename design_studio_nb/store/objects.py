@@ -12,7 +12,7 @@ from contextlib import suppress
 
 from isal import isal_zlib
 
-from ..disk import sync_files, sync_folder
+from ..disk import create, sync_files, sync_folder
 
 STAGED_PREFIX = "tmp_obj_"
 FILE, FOLDER = b"100644", b"40000"
@@ -67,14 +67,13 @@ class Batch:
         """Add a file that reaches the disk with the rest, and return where it waits to be renamed."""
         staged = f"{self._objects}/{STAGED_PREFIX}{secrets.token_hex(6)}"
         self._staged.append(staged)
-        with open(staged, "xb") as file:
-            file.write(content)
+        create(staged, content)
         return staged
 
     def put(self, path: str, content: bytes) -> None:
         """Add any file of the repository."""
-        with suppress(FileExistsError):
-            os.mkdir(os.path.dirname(path))
+        if not os.access(folder := os.path.dirname(path), os.F_OK):
+            os.mkdir(folder)
         self._pending[path] = self.stage(content)
         if len(self._pending) >= _MOST_PENDING:
             self.finish()

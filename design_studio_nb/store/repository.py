@@ -88,6 +88,8 @@ class Repository:
         self._git: pygit2.Repository | None = None
         self._objects = str(path / "objects")
         self._batch: Batch | None = None
+        self._built: tuple[str | None, TreeEntries] = (None, {})
+        """The last tree, which the next write nearly always starts from."""
         self._ignore = path.parent / ".gitignore"
         self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
 
@@ -193,12 +195,12 @@ class Repository:
     def build(self, tree: str | None, delta: Delta) -> str:
         """A new tree. Only the folders that the delta touches are rebuilt."""
         with self.batch() as batch:
-            return batch.tree(self._entries(batch, tree, delta))
+            entries = self._entries(batch, tree, delta)
+            self._built = (built := batch.tree(entries), entries)
+            return built
 
     def _entries(self, batch: Batch, tree: str | None, delta: Delta) -> TreeEntries:
-        with self.reading():
-            stored = self.git[tree].peel(pygit2.Tree) if tree else ()
-        entries = {str(item.name): (FOLDER if item.type_str == "tree" else FILE, str(item.id)) for item in stored}
+        entries = dict(self._built[1]) if tree == self._built[0] else self._stored_entries(tree)
         subtrees = {name: oid for name, (mode, oid) in entries.items() if mode == FOLDER}
         folders: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
         for path, blob in delta.items():
@@ -215,6 +217,11 @@ class Repository:
             elif name in entries and entries[name][0] == FOLDER:
                 del entries[name]
         return entries
+
+    @_explained
+    def _stored_entries(self, tree: str | None) -> dict[str, tuple[bytes, str]]:
+        stored = self.git[tree].peel(pygit2.Tree) if tree else ()
+        return {str(item.name): (FOLDER if item.type_str == "tree" else FILE, str(item.id)) for item in stored}
 
     @_explained
     def merge(self, base: str, ours: str, theirs: str) -> str | list[str]:
