@@ -2,7 +2,7 @@
 
 import os
 
-from benchmarks.report import milliseconds, report, scratch
+from benchmarks.report import milliseconds, report, scratch, side_by_side
 from design_studio_nb import Workspace
 from design_studio_nb.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.targets.index import SourceIndex
@@ -32,13 +32,13 @@ fun Part{number}() {{
 
 
 def indexing(folder):
-    def fresh(count):
+    def fresh(count, turn):
         files = {f"src/main/part{number // 50}/Part{number}.kt": kotlin(number) for number in range(count)}
-        index = SourceIndex(make_site(folder / str(count), files))
+        index = SourceIndex(make_site(folder / f"{count}-{turn}", files))
         return index, milliseconds(index.refresh)
 
-    fresh(10)
-    (_, quarter), (index, whole) = fresh(FILES // 4), fresh(FILES)
+    quarter, whole = side_by_side(lambda turn: fresh(FILES // 4, turn)[1], lambda turn: fresh(FILES, turn)[1], 3)
+    index, _ = fresh(FILES, "last")
     report(f"Index {FILES} files, against 4 x {FILES // 4}", whole, 4 * quarter, 1.25)
     report("Refresh with no change, against the first", milliseconds(index.refresh), whole)
     (index.root / "src/main/part0/Part7.kt").write_text(kotlin(8))
