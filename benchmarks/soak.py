@@ -39,9 +39,9 @@ def idle(screen, design):
 
 def edits(screen, design):
     heading = design.element("h1")
-    for number in range(1, 1201):
+    for number in range(1, 2001):
         heading.set_text(f"Edit {number}")
-        if number in (200, 700, 1200):
+        if number in (200, 1000, 2000):
             screen.preview.get_by_text(f"Edit {number}", exact=True).wait_for()
             held(f"After {number} edits")
 

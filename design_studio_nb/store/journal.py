@@ -16,6 +16,8 @@ from .steps import Author, Step, user_name
 
 BURST_SECONDS = 2.0
 """Outside edits this close together are one step."""
+_RECENT_STEPS = 700
+"""A little more than an open Studio looks back over after each edit."""
 
 Kind = Literal["start", "edit", "checkpoint", "undo", "redo", "restore"]
 SELF = "self"
@@ -53,8 +55,9 @@ class Journal:
         self.ref = ref
         self._folder = folder
         self._last: Entry | None = None
-        # Snapshots never change, so a long history is slow to walk only once.
-        self._earlier = lru_cache(maxsize=50_000)(self.entry)
+        # Snapshots never change, so a long history is slow to walk only once. Editing alone fills only the first cache.
+        self._earlier = lru_cache(maxsize=_RECENT_STEPS)(self.entry)
+        self._early = lru_cache(maxsize=50_000)(self.entry)
 
     def head(self) -> Entry | None:
         with self.repository.reading():
@@ -76,10 +79,11 @@ class Journal:
 
     def steps(self) -> Iterator[Entry]:
         """The last snapshot of each step, newest first."""
-        entry = self.head()
-        while entry:
+        entry = head = self.head()
+        while head and entry:
             yield entry
-            entry = self.before(entry)
+            read = self._earlier if head.number - entry.number < _RECENT_STEPS else self._early
+            entry = read(entry.base) if entry.base else None
 
     def find(self, revision: str | int) -> Entry:
         """The step with a number such as 3 or "r3"."""

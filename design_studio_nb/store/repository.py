@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import wraps
+from itertools import count
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -20,6 +21,8 @@ from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_nam
 
 LOCK_SECONDS = 120
 _LITTER_SECONDS = 3600
+_SNAPSHOTS_CACHED = 200
+"""libgit2 keeps every commit and tree that it reads, up to 256 MB, so it is opened afresh after this many writes."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -87,6 +90,7 @@ class Repository:
         """Excludes other threads alone. Listeners run under it, so state that they share can use it too."""
         self._git: pygit2.Repository | None = None
         self._objects = str(path / "objects")
+        self._snapshots = count(1)
         self._batch: Batch | None = None
         self._built: tuple[str | None, TreeEntries] = (None, {})
         """The last tree, which the next write nearly always starts from."""
@@ -236,6 +240,8 @@ class Repository:
         path = os.path.join(self.path, ref)
         os.replace(staged, path)
         sync_folder(os.path.dirname(path))
+        if next(self._snapshots) % _SNAPSHOTS_CACHED == 0:
+            self._git = self._open()
 
     @_explained
     def drop(self, ref: str) -> None:
