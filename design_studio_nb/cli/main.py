@@ -92,7 +92,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def program() -> int:
-    """`main` as a process of its own. Collecting garbage among fresh imports, and at exit, was a third of its time."""
+    """`main` as a process of its own. Collecting garbage among fresh imports, or at exit, frees next to nothing."""
     gc.set_threshold(200_000)
     code = main()
     gc.freeze()

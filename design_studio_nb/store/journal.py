@@ -56,8 +56,8 @@ class Journal:
         self._folder = folder
         self._last: Entry | None = None
         # Snapshots never change, so a long history is slow to walk only once. Editing alone fills only the first cache.
-        self._earlier = lru_cache(maxsize=_RECENT_STEPS)(self.entry)
-        self._early = lru_cache(maxsize=50_000)(self.entry)
+        self._recent = lru_cache(maxsize=_RECENT_STEPS)(self.entry)
+        self._distant = lru_cache(maxsize=50_000)(self.entry)
 
     def head(self) -> Entry | None:
         with self.repository.reading():
@@ -75,14 +75,14 @@ class Journal:
             return _entry(commit, str(stored.tree_id), fields)
 
     def before(self, entry: Entry) -> Entry | None:
-        return self._earlier(entry.base) if entry.base else None
+        return self._recent(entry.base) if entry.base else None
 
     def steps(self) -> Iterator[Entry]:
         """The last snapshot of each step, newest first."""
         entry = head = self.head()
         while head and entry:
             yield entry
-            read = self._earlier if head.number - entry.number < _RECENT_STEPS else self._early
+            read = self._recent if head.number - entry.number < _RECENT_STEPS else self._distant
             entry = read(entry.base) if entry.base else None
 
     def find(self, revision: str | int) -> Entry:
