@@ -11,13 +11,13 @@ from .errors import UnavailableError
 
 T = TypeVar("T")
 
-called_off: ContextVar[Future[None] | None] = ContextVar("called_off", default=None)
+cancel_token: ContextVar[Future[None] | None] = ContextVar("cancel_token", default=None)
 """It gets a result once the caller on this thread no longer wants an answer."""
 
 
 def cancellable(work: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
     """The same work, for any loop, but it stops when this thread's caller calls it off."""
-    return _until(stop, work) if (stop := called_off.get()) else work
+    return _until(stop, work) if (stop := cancel_token.get()) else work
 
 
 def run_apart(work: Coroutine[Any, Any, T]) -> T:

@@ -8,7 +8,7 @@ from .errors import UnavailableError
 _PACKAGE = Path(__file__).parent
 
 
-def shipped(name: str) -> Path:
+def resource_folder(name: str) -> Path:
     """The `examples` or `notebooks` folder: inside the package in a wheel, beside it in a checkout."""
     inside = _PACKAGE / name
     return inside if inside.is_dir() else _PACKAGE.parent / name

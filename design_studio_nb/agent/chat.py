@@ -36,7 +36,7 @@ class Memory:
 _TURN, _MEMORY = TypeAdapter(Turn), TypeAdapter(Memory)
 
 
-class Chat:
+class ChatStorage:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 

@@ -21,13 +21,13 @@ class Usage:
 
 
 @dataclass
-class Said:
+class TextItem:
     text: str = ""
     kind: Literal["text"] = "text"
 
 
 @dataclass
-class Noted:
+class NoteItem:
     """The Studio's own remark in a turn. One that `repairs` starts a repair round."""
 
     text: str
@@ -69,7 +69,7 @@ class Permission:
 
 
 @dataclass
-class Touched:
+class ChangedFile:
     """A file that the turn changed, with its hash before and after. None means that it did not exist."""
 
     path: str
@@ -85,8 +85,8 @@ class Turn:
     started: float = field(default_factory=time.time)
     status: Status = "queued"
     thinking: bool = False
-    items: list[Said | Noted | ToolUse | Permission] = field(default_factory=list)
-    files: list[Touched] = field(default_factory=list)
+    items: list[TextItem | NoteItem | ToolUse | Permission] = field(default_factory=list)
+    files: list[ChangedFile] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     model: str = ""
     error: str | None = None
@@ -103,9 +103,9 @@ class Turn:
     @property
     def summary(self) -> str:
         """The reply to the request. What the agent says of its repairs is an aside."""
-        reply = list(takewhile(lambda item: not (isinstance(item, Noted) and item.repairs), self.items))
-        return next((item.text.strip() for item in reversed(reply) if isinstance(item, Said)), "")
+        reply = list(takewhile(lambda item: not (isinstance(item, NoteItem) and item.repairs), self.items))
+        return next((item.text.strip() for item in reversed(reply) if isinstance(item, TextItem)), "")
 
     def note_once(self, text: str, warning: bool = False) -> None:
-        if (note := Noted(text, warning)) not in self.items:
+        if (note := NoteItem(text, warning)) not in self.items:
             self.items.append(note)

@@ -20,7 +20,7 @@ _SEEING = {"anthropic": ("claude",), "google": ("gemini",), "openai": ("gpt-4o",
 
 
 @dataclass(frozen=True)
-class Route:
+class VisionRoute:
     name: RouteName
     connection: Connection
 
@@ -33,16 +33,16 @@ class Picture:
     parts: list[bytes]
 
 
-def find_route(settings: Settings) -> Route | None:
+def find_route(settings: Settings) -> VisionRoute | None:
     """None means no vision. A model whose ability is unknown is sent images only if the route is `primary`."""
     if settings.vision_route != "fallback" and (settings.model or not settings.vision_model):
         main = configured(settings)
         sees = takes_images(main) if settings.vision is None else settings.vision
         if sees or (sees is None and settings.vision_route == "primary"):
-            return Route("primary", main)
+            return VisionRoute("primary", main)
     if settings.vision_route == "primary" or not settings.vision_model:
         return None
-    return Route("fallback", fallback(settings.vision_model, settings.vision_url))
+    return VisionRoute("fallback", fallback(settings.vision_model, settings.vision_url))
 
 
 def fallback(model: str, address: str | None, key: str | None = None) -> Connection:

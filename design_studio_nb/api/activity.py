@@ -9,7 +9,7 @@ from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from ..agent.terminal.command import Command
+from ..agent.terminal.command import ShellCommand
 from ..agent.turn import ToolUse, Turn
 from ..signals import Signal
 from ..store.folder import Folder
@@ -27,7 +27,7 @@ _FILE_TOOLS = ("read_file", "write_file", "edit_file", "read_design")
 
 
 @dataclass(frozen=True)
-class Happening:
+class ActivityEvent:
     """`path` is a file that it is about, of the target project if `in_project`. `action` is a tool's name, what became
     of a file, or a command's outcome."""
 
@@ -52,7 +52,7 @@ class Activity:
     def __init__(self, design: "Design") -> None:
         self.changed: Signal[None] = Signal()
         self._lock = threading.Lock()
-        self._items: dict[str, tuple[int, Happening]] = {}
+        self._items: dict[str, tuple[int, ActivityEvent]] = {}
         self._versions, self._changes = count(1), count()
         self._projects: set[Path] = set()
         design.chat.updated.connect(self._note_tools)
@@ -60,16 +60,16 @@ class Activity:
         design.folder.files_changed.connect(partial(self._note_files, design.folder, False))
         design.coder.entered.connect(self._follow_project)
 
-    def since(self, version: int) -> tuple[list[Happening], int]:
+    def since(self, version: int) -> tuple[list[ActivityEvent], int]:
         """What is new or has changed after a version of the log, and its version now."""
         with self._lock:
             newer = [(number, item) for number, item in self._items.values() if number > version]
         return [item for _, item in newer], max((number for number, _ in newer), default=version)
 
-    def __iter__(self) -> Iterator[Happening]:
+    def __iter__(self) -> Iterator[ActivityEvent]:
         return iter(self.since(0)[0])
 
-    def _note(self, item: Happening) -> None:
+    def _note(self, item: ActivityEvent) -> None:
         with self._lock:
             known = self._items.get(item.id, (0, None))[1]
             text, detail = item.text[:_TEXT_CHARACTERS], item.detail[:_TEXT_CHARACTERS]
@@ -88,10 +88,12 @@ class Activity:
                 path = use.subject if use.name in _FILE_TOOLS and use.status == "done" and use.subject else None
                 in_project = turn.by_coder and use.name != "read_design"
                 error = use.error or ""
-                self._note(Happening(key, "tool", "agent", use.name, use.subject, use.status, error, path, in_project))
+                self._note(
+                    ActivityEvent(key, "tool", "agent", use.name, use.subject, use.status, error, path, in_project)
+                )
 
-    def _note_command(self, command: Command) -> None:
-        item = Happening(command.id, "command", command.by, command.outcome or "", command.text, "running")
+    def _note_command(self, command: ShellCommand) -> None:
+        item = ActivityEvent(command.id, "command", command.by, command.outcome or "", command.text, "running")
         if command.outcome:
             detail = command.note if command.status is None else f"status {command.status}"
             item = replace(item, status="done" if command.status == 0 else "failed", detail=detail)
@@ -110,10 +112,12 @@ class Activity:
         recorded = head is not None and all(listing.get(path) == blob for path, blob in delta.items())
         by = head.author if head and recorded else "outside"
         for path, blob in islice(delta.items(), FILES_A_CHANGE):
-            item = Happening(f"file-{next(self._changes)}", "file", by, "changed" if blob else "deleted", path)
+            item = ActivityEvent(f"file-{next(self._changes)}", "file", by, "changed" if blob else "deleted", path)
             self._note(replace(item, path=path if blob else None, in_project=in_project))
         if (more := len(delta) - FILES_A_CHANGE) > 0:
-            self._note(Happening(f"file-{next(self._changes)}", "file", by, "more", str(more), in_project=in_project))
+            self._note(
+                ActivityEvent(f"file-{next(self._changes)}", "file", by, "more", str(more), in_project=in_project)
+            )
 
     def __repr__(self) -> str:
         return f"<Activity: {len(self._items)} events>"

@@ -15,8 +15,8 @@ from ..targets.gradle import project_folder
 from ..targets.navigation import Destination, destinations, screen_key
 from ..targets.node import Bounds, Node
 from ..targets.screen import Screen
-from .app_control import Controlling
-from .app_request import AppRequest, Pointed, describe_node
+from .app_control import AppControl
+from .app_request import AppRequest, AppSelection, describe_node
 from .history import Snapshot
 from .naming import numbered
 
@@ -41,7 +41,7 @@ class AppCapture:
         return self.png
 
 
-class App(Controlling):
+class App(AppControl):
     """
     >>> phone = design.connect_android("http://127.0.0.1:4723", package="com.example.app", project="../app")
     >>> node = phone.element_at(540, 820)
@@ -52,8 +52,8 @@ class App(Controlling):
     def __init__(self, design: "Design") -> None:
         super().__init__(design)
         self.baseline: Screen | None = None
-        self._selected: Pointed | None = None
-        self._pins: list[Pointed] = []
+        self._selected: AppSelection | None = None
+        self._pins: list[AppSelection] = []
         self._index: SourceIndex | None = None
 
     @property
@@ -106,20 +106,20 @@ class App(Controlling):
             self.tap(screen.nodes[found.control])
 
     @property
-    def selection(self) -> Pointed | None:
+    def selection(self) -> AppSelection | None:
         """What is selected, as of the screen that was last read."""
         return self._follow(self._selected) if self._selected else None
 
     def select(self, node: Node | None) -> None:
-        self._selected = Pointed(node, False, self.source(node)) if node else None
+        self._selected = AppSelection(node, False, self.source(node)) if node else None
 
     @property
-    def pins(self) -> list[Pointed]:
+    def pins(self) -> list[AppSelection]:
         return [self._follow(pin) for pin in self._pins]
 
     def pin(self, node: Node) -> None:
         """Add an element to those that the next request is about."""
-        pin = self._follow(Pointed(node, False, self.source(node)))
+        pin = self._follow(AppSelection(node, False, self.source(node)))
         if all(other.node != pin.node for other in self.pins):
             if len(self._pins) >= MAX_PINS:
                 raise InvalidInputError(f"A request holds {MAX_PINS} elements. Unpin one, or send these first.")
@@ -175,7 +175,7 @@ class App(Controlling):
             nodes = [elements] if isinstance(elements, Node) else list(elements)
             if len(nodes) > MAX_PINS:
                 raise InvalidInputError(f"A request holds {MAX_PINS} elements, and this has {len(nodes)}. Send fewer.")
-            chosen = [Pointed(node, False, self.source(node)) for node in nodes]
+            chosen = [AppSelection(node, False, self.source(node)) for node in nodes]
         index, about = self.index(), []
         for item in chosen:  # Lines move, so the claims are made again.
             claim = index.claim(item.node.id or item.claim.tag) if item.claim.tag else item.claim
@@ -196,10 +196,10 @@ class App(Controlling):
         saved = self.saved
         return saved.active != "compose" or saved.compose.share_screenshots
 
-    def _follow(self, item: Pointed, screen: Screen | None = None) -> Pointed:
+    def _follow(self, item: AppSelection, screen: Screen | None = None) -> AppSelection:
         screen = screen or self.latest
         node = screen.find(item.node) if screen else None
-        return Pointed(node or item.node, node is None, item.claim)
+        return AppSelection(node or item.node, node is None, item.claim)
 
     def __repr__(self) -> str:
         return f"<App of {self.design.slug}: {self.saved.active or 'not connected'}>"

@@ -49,7 +49,7 @@ def _target(connection: Connection) -> "Target":
     return QaLensTarget(connection)
 
 
-class Connecting:
+class AppConnection:
     def __init__(self, design: "Design") -> None:
         self.design = design
         self._held: tuple[Connection, Link] | None = None

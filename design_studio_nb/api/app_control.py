@@ -10,7 +10,7 @@ from ..targets.job import Job
 from ..targets.node import Node
 from ..targets.screen import Screen
 from ..targets.target import Action, Verb
-from .app_connection import Connecting
+from .app_connection import AppConnection
 
 if TYPE_CHECKING:
     from .design import Design
@@ -21,7 +21,7 @@ MAX_WINDOW_SIDE = 7680
 Point = tuple[int, int]
 
 
-class Controlling(Connecting):
+class AppControl(AppConnection):
     def __init__(self, design: "Design") -> None:
         super().__init__(design)
         self.latest: Screen | None = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..targets.claim import SourceClaim
-from ..targets.facts import Place
+from ..targets.facts import SourcePlace
 from ..targets.node import Node
 from ..targets.screen import Screen
 from .edit_request import check_request
@@ -23,7 +23,7 @@ LISTED_CALLS = 5
 
 
 @dataclass(frozen=True)
-class Pointed:
+class AppSelection:
     """An element that the person pointed at. A stale one is described as it was last seen."""
 
     node: Node
@@ -38,7 +38,7 @@ def describe_node(node: Node) -> dict[str, Any]:
 
 
 def describe_claim(claim: SourceClaim) -> dict[str, Any]:
-    def line(place: Place) -> str:
+    def line(place: SourcePlace) -> str:
         return f"{place}{f' in {place.composable}' if place.composable else ''}: {place.code}"
 
     origins = [
@@ -51,7 +51,7 @@ def describe_claim(claim: SourceClaim) -> dict[str, Any]:
     )
 
 
-def _describe(item: Pointed) -> dict[str, Any]:
+def _describe(item: AppSelection) -> dict[str, Any]:
     node = item.node
     facts = describe_node(node) | {"locator": str(node.locator)[-QUOTED_CHARACTERS:]}
     if node.label not in (node.text, node.description):
@@ -75,7 +75,7 @@ class AppRequest:
         request: str,
         screen: Screen,
         screen_claim: SourceClaim | None,
-        elements: Sequence[Pointed],
+        elements: Sequence[AppSelection],
     ) -> None:
         self.project, self.screen, self._design = project, screen, design
         context = {

@@ -204,7 +204,7 @@ class Assets(Operations):
 
 
 def _measure(path: str, data: bytes) -> Asset:
-    picture = images.Picture(
+    picture = images.ImageInfo(
         mimetypes.guess_type(f"x{posixpath.splitext(path)[1]}")[0] or "application/octet-stream", None, None
     )
     if path.lower().endswith(images.IMAGE_SUFFIXES):

@@ -9,7 +9,7 @@ from ..source.html import parse_html
 from ..store.paths import EDIT_REQUEST
 from ..store.repository import content_hash
 from .element import Element
-from .guest import Guest
+from .guest import FileTools
 from .quoting import fenced, quote_element
 from .starting import BRIEF, TOKENS, starter_files
 
@@ -17,9 +17,9 @@ LISTED = 40
 TOKEN_CHARACTERS = 4000
 
 
-def briefing(guest: Guest, memory: Memory | None, element: Element | None, view: str | None) -> str:
+def briefing(file_tools: FileTools, memory: Memory | None, element: Element | None, view: str | None) -> str:
     """Files that it quotes are marked as read."""
-    design = guest.design
+    design = file_tools.design
     files = design.files()
     parts = [
         f"Open design: {design.title} ({design.slug}).",
@@ -29,30 +29,30 @@ def briefing(guest: Guest, memory: Memory | None, element: Element | None, view:
     parts += filter(None, [view, design.styling.guidance(), design.data.briefing()])
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
-    if is_blank(guest):
+    if is_blank(file_tools):
         parts.append("It is still the blank starter: replace its files without reading them.")
         for path in starter_files("", None):
-            if path != BRIEF or _brief_is_blank(guest):
-                guest.note_read(path)
+            if path != BRIEF or _brief_is_blank(file_tools):
+                file_tools.note_read(path)
     elif design.request:
         parts.append(f"It began with this request: {design.request[:600]}")
-    parts += [_news(guest, memory)] if memory else []
+    parts += [_news(file_tools, memory)] if memory else []
     if design.edit_request.read():
         parts.append(f"{EDIT_REQUEST} holds parked requests. If asked to apply them, do so, then clear them.")
     if TOKENS in files and len(tokens := design.read(TOKENS)) <= TOKEN_CHARACTERS:
-        guest.note_read(TOKENS)
+        file_tools.note_read(TOKENS)
         parts += [f"{TOKENS}, which counts as read:", fenced(tokens, "css")]
     if element:
         quoted, quoted_files = quote_element(element)
         parts.append(quoted)
         for path in quoted_files:
-            guest.note_read(path)
+            file_tools.note_read(path)
     return "\n\n".join(parts)
 
 
-def is_blank(guest: Guest) -> bool:
+def is_blank(file_tools: FileTools) -> bool:
     """Whether the design's page, styles and script are those it was created with."""
-    folder = guest.design.folder
+    folder = file_tools.design.folder
     listing = folder.scan()
     if len(listing) > 10 or (page := folder.read("html/index.html")) is None:
         return False
@@ -61,13 +61,13 @@ def is_blank(guest: Guest) -> bool:
     return all(listing.get(path) == content_hash(data) for path, data in starter.items() if path not in (BRIEF, TOKENS))
 
 
-def _brief_is_blank(guest: Guest) -> bool:
-    folder = guest.design.folder
+def _brief_is_blank(file_tools: FileTools) -> bool:
+    folder = file_tools.design.folder
     return folder.hash(BRIEF) == folder.listing(folder.journal.find(1)).get(BRIEF)
 
 
-def _news(guest: Guest, memory: Memory) -> str:
-    folder = guest.design.folder
+def _news(file_tools: FileTools, memory: Memory) -> str:
+    folder = file_tools.design.folder
     if (tree := folder.sync().tree) == memory.tree:
         return "The design is unchanged since your last turn."
     try:

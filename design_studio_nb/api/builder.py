@@ -17,7 +17,7 @@ from ..errors import AccessError, InvalidInputError, UnavailableError
 from .coding import CoderRun
 from .project import tracked_project
 from .project_files import ProjectFiles
-from .prompting import dealer_for, last_memory
+from .prompting import last_memory, prompt_builder_for
 
 REPORTED_CHARACTERS = 12_000
 _WRITERS = ("write_file", "edit_file")
@@ -38,12 +38,12 @@ class BuilderRun(CoderRun):
         return self._connection.label
 
     def _drive(self, folder: Path) -> bool:
-        from ..agent.llm.loop import Job, converse
+        from ..agent.llm.loop import LoopInput, converse
         from ..agent.llm.progress import Progress
 
         self._files = files = ProjectFiles(tracked_project(folder), self.turn.request[:200], self.turn.id)
         functions = files.list_files, files.read_file, files.write_file, files.edit_file
-        job = Job(
+        job = LoopInput(
             self.turn,
             self.design.chat.stored,
             self._prompt(),
@@ -52,7 +52,7 @@ class BuilderRun(CoderRun):
             self._settings,
             Progress(self.turn, self._announce, lambda _path, _text: None),
             self._cancelled,
-            dealer_for(self.design, self.turn.request, self.turn.id, last_memory(self.design, self.turn.id)),
+            prompt_builder_for(self.design, self.turn.request, self.turn.id, last_memory(self.design, self.turn.id)),
             self._meter(),
             self._images,
             role="building.md",
@@ -66,15 +66,15 @@ class BuilderRun(CoderRun):
         """Read a text file of the design, from the character `offset`. Without a path, list the design's files."""
         frozen = self.design.handoff.state
         revision = self.design.handoff.frozen_revision(frozen.stamp) if frozen else None
-        return self._guest.read_file(path, offset, revision) if path else self._guest.list_files()
+        return self._file_tools.read_file(path, offset, revision) if path else self._file_tools.list_files()
 
     async def run_command(self, command: str, timeout: Annotated[float, Field(gt=0, le=1800)] = 300) -> str:
         """Run a bash command in the project's folder, and get its status and output. It ends at `timeout` seconds."""
-        errand = self._command(command, None, timeout)
+        command_run = self._command(command, None, timeout)
         try:
-            done = await asyncio.wrap_future(errand.done)
+            done = await asyncio.wrap_future(command_run.done)
         finally:
-            errand.cancel()
+            command_run.cancel()
         report = "\n\n".join(filter(None, [done.report(REPORTED_CHARACTERS), self.design.terminal.take_shared()]))
         if not done.executed:
             raise AccessError(report)

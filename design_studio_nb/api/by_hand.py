@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from .changes import Changes
     from .comments import Comments
     from .design import Design
-    from .files import Files
+    from .files import FileEditor
     from .knobs import Knobs
 
 
@@ -20,11 +20,11 @@ class ByHand:
         return Changes.on(cast("Design", self).folder)
 
     @property
-    def editor(self) -> "Files":
+    def editor(self) -> "FileEditor":
         """Opens files, and saves them with a merge if they changed meanwhile."""
-        from .files import Files
+        from .files import FileEditor
 
-        return Files(cast("Design", self).folder)
+        return FileEditor(cast("Design", self).folder)
 
     @cached_property
     def comments(self) -> "Comments":

@@ -12,7 +12,7 @@ from ..source.text import Text, is_binary
 from ..source.words import Piece, compare_words
 from ..store.folder import Folder
 from ..store.journal import Entry
-from ..store.review import Review, Standing
+from ..store.review import HunkReview, Standing
 from ..store.steps import Author
 from .display import table
 from .operations import Operations, Scope, operation
@@ -123,7 +123,7 @@ class Changes(Operations):
 
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
-        self.review = Review(folder)
+        self.review = HunkReview(folder)
 
     @classmethod
     def on(cls, folder: Folder) -> "Changes":

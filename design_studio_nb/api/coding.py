@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from .. import settings
 from ..agent.coder import catalogue
-from ..agent.terminal.errand import Errand
-from ..agent.turn import Noted, Permission
+from ..agent.terminal.errand import CommandRun
+from ..agent.turn import NoteItem, Permission
 from ..disk import disk_errors
 from ..environment import child_environment
 from ..errors import NotFoundError, StudioError, missing_extra
@@ -40,7 +40,7 @@ def mcp_command(project: Path) -> tuple[str, ...]:
 @dataclass(frozen=True)
 class CoderStatus:
     connected: str | None
-    installed: list[catalogue.Coder]
+    installed: list[catalogue.CoderProgram]
 
 
 class CoderRun(Run):
@@ -119,10 +119,10 @@ class CoderRun(Run):
         )
         return converse(launch, prompt)
 
-    def _command(self, command: str, folder: Path | None, timeout: float | None = None) -> Errand:
+    def _command(self, command: str, folder: Path | None, timeout: float | None = None) -> CommandRun:
         return self.design.terminal.run(command, self._folder / (folder or ""), timeout, self._tell)
 
-    def _tell(self, item: Noted | Permission | None) -> None:
+    def _tell(self, item: NoteItem | Permission | None) -> None:
         if item:
             self.turn.items.append(item)
         self._announce()
@@ -132,7 +132,7 @@ class CoderRun(Run):
         design, turn = self.design, self.turn
         if not design.chat.touched(turn):
             return
-        turn.items.append(note := Noted("The design agent is verifying the change…"))
+        turn.items.append(note := NoteItem("The design agent is verifying the change…"))
         self._announce()
         try:
             page = self._element.file if self._element else None
@@ -164,7 +164,7 @@ class CoderRun(Run):
         )
 
 
-class Coding(Operations):
+class Coder(Operations):
     """
     >>> design.coder.connect("claude")
     >>> design.coder.ask("Tighten the header", design.element("header")).wait()
@@ -177,7 +177,7 @@ class Coding(Operations):
         """An agent is about to work in this project."""
 
     @classmethod
-    def of(cls, scope: Scope) -> "Coding":
+    def of(cls, scope: Scope) -> "Coder":
         return scope.design.coder
 
     @staticmethod

@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 from pydantic import Field
 
 from ..agent import permissions
-from ..agent.chat import Chat
-from ..agent.turn import Permission, Touched, Turn
+from ..agent.chat import ChatStorage
+from ..agent.turn import ChangedFile, Permission, Turn
 from ..disk import disk_errors
 from ..errors import ConflictError, NotFoundError
 from ..signals import Signal
@@ -39,16 +39,16 @@ class Draft:
     text: str | None
 
 
-def touched(folder: Folder, key: str, after_step: int) -> list[Touched]:
-    files: dict[str, Touched] = {}
+def touched(folder: Folder, key: str, after_step: int) -> list[ChangedFile]:
+    files: dict[str, ChangedFile] = {}
     for entry in reversed(rewind.steps_with_key(folder, key, after_step)):
         before = folder.journal.before(entry)
         for path, (old, new) in folder.repository.changes(before.tree if before else None, entry.tree).items():
-            files[path] = Touched(path, files[path].before if path in files else old, new)
+            files[path] = ChangedFile(path, files[path].before if path in files else old, new)
     return [file for _, file in sorted(files.items()) if file.before != file.after]
 
 
-class Conversation(Operations):
+class Chat(Operations):
     """
     >>> [item.turn.request for item in design.chat.turns()]
     ['Make it warmer']
@@ -56,7 +56,7 @@ class Conversation(Operations):
 
     def __init__(self, design: "Design") -> None:
         self.design = design
-        self.stored = Chat(design.workspace.shelf.private / "chats" / design.id)
+        self.stored = ChatStorage(design.workspace.shelf.private / "chats" / design.id)
         self.runs: list[Run] = []
         """Those of this process that are running or queued, oldest first."""
         self.updated: Signal[Turn] = Signal()
@@ -65,7 +65,7 @@ class Conversation(Operations):
         """The running turn started another design, and continues there."""
 
     @classmethod
-    def of(cls, scope: Scope) -> "Conversation":
+    def of(cls, scope: Scope) -> "Chat":
         return scope.design.chat
 
     def claim(self) -> FileLock | None:
@@ -153,7 +153,7 @@ class Conversation(Operations):
         self.stored.save(found := replace(found, reverted=True))
         self.updated.emit(found)
 
-    def touched(self, turn: Turn) -> list[Touched]:
+    def touched(self, turn: Turn) -> list[ChangedFile]:
         """What a turn changed, according to history."""
         return turn.files if turn.in_project else touched(self.design.folder, turn.id, turn.after_step)
 
@@ -176,14 +176,14 @@ class Conversation(Operations):
         return replace(turn, status="failed", error=error, files=self.touched(turn))
 
 
-class SeenChat(Operations):
+class VisibleChat(Operations):
     """The chat as one caller may see it. A turn in the target holds its code and commands, which are for a host."""
 
-    def __init__(self, chat: Conversation, host: bool) -> None:
+    def __init__(self, chat: Chat, host: bool) -> None:
         self._chat, self._host = chat, host
 
     @classmethod
-    def of(cls, scope: Scope) -> "SeenChat":
+    def of(cls, scope: Scope) -> "VisibleChat":
         return cls(scope.design.chat, scope.access == "host")
 
     @operation("turns", "edit")

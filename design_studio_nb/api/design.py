@@ -34,8 +34,8 @@ from .styling import Styling
 if TYPE_CHECKING:
     from ..store.watcher import Watcher
     from .activity import Activity
-    from .coding import Coding
-    from .conversation import Conversation
+    from .coding import Coder
+    from .conversation import Chat
     from .handoff import Frozen, Handoff
     from .run import Run
     from .terminal import Terminal
@@ -107,11 +107,11 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
         return self.folder.sync().tree
 
     @cached_property
-    def chat(self) -> "Conversation":
+    def chat(self) -> "Chat":
         """The turns of its design agent."""
-        from .conversation import Conversation
+        from .conversation import Chat
 
-        return Conversation(self)
+        return Chat(self)
 
     @cached_property
     def watcher(self) -> "Watcher":
@@ -234,11 +234,11 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
         return Handoff(self)
 
     @cached_property
-    def coder(self) -> "Coding":
+    def coder(self) -> "Coder":
         """The person's own coding agent, working on this design."""
-        from .coding import Coding
+        from .coding import Coder
 
-        return Coding(self)
+        return Coder(self)
 
     @cached_property
     def terminal(self) -> "Terminal":

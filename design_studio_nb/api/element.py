@@ -13,7 +13,7 @@ from ..source.follow import follow
 from ..source.html import Html, attributes, describe, parse_html
 from ..source.styling import Cascade
 from ..store.repository import content_hash
-from .restyling import Restyling, StyleScope
+from .restyling import StyleChange, StyleScope
 from .viewports import Viewport, viewport_size
 
 if TYPE_CHECKING:
@@ -133,7 +133,7 @@ class Element:
         wanted = {**(styles or {}), **{_property(name): value for name, value in named.items()}}
         with self.design.folder.writing():
             self.check_editable(own_markup=scope == "element")
-            Restyling(self, viewport, important).apply(wanted, scope, rule)
+            StyleChange(self, viewport, important).apply(wanted, scope, rule)
         return self
 
     def remove(self) -> None:

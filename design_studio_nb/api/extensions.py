@@ -14,7 +14,7 @@ from ..errors import InvalidInputError, NotFoundError
 from ..signals import Signal
 from ..source.text import Text
 from ..styles.atlas import atlas
-from ..styles.saved import Saved, custom_style
+from ..styles.saved import SavedTokens, custom_style
 from ..styles.style import Style
 from ..styles.tokens import check_tokens
 from .display import table
@@ -105,7 +105,7 @@ class Extensions(Operations):
             key = f"{slugify(_name(pack))}--{slugify(_name(name))}"
             if key in made:
                 raise InvalidInputError(f"{name!r} and {made[key].name!r} would get the same id. Rename one.")
-            style = custom_style(key, Saved(name=name, tokens=check_tokens(dict(tokens))), atlas()["analytics"])
+            style = custom_style(key, SavedTokens(name=name, tokens=check_tokens(dict(tokens))), atlas()["analytics"])
             made[key] = replace(style, group=pack, suits=f"From the {pack} pack")
         self._add("styles", pack, list(made.values()))
 

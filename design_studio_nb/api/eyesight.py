@@ -17,9 +17,9 @@ class VisionStatus:
     problem: str | None
 
 
-class Eyesight(Operations):
+class Vision(Operations):
     @classmethod
-    def of(cls, scope: Scope) -> "Eyesight":
+    def of(cls, scope: Scope) -> "Vision":
         return cls()
 
     @operation("vision", "edit", slow=True)

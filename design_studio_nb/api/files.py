@@ -45,14 +45,14 @@ class Opened:
 
 
 @dataclass(frozen=True)
-class Saved:
+class SaveResult:
     """`file` is what is on disk now, and None if it was deleted. After a conflict nothing was written."""
 
     outcome: Literal["saved", "merged", "conflict"]
     file: Opened | None
 
 
-class Files(Operations):
+class FileEditor(Operations):
     """
     >>> opened = design.editor.open("css/style.css")
     >>> design.editor.save(opened.path, opened.text + "a { color: red }", opened.hash).outcome
@@ -63,7 +63,7 @@ class Files(Operations):
         self._folder = folder
 
     @classmethod
-    def of(cls, scope: Scope) -> "Files":
+    def of(cls, scope: Scope) -> "FileEditor":
         return cls(folder_of(scope))
 
     @operation("file_tree", "edit", via=WIDGET)
@@ -81,7 +81,7 @@ class Files(Operations):
             return _opened(path, self._read(path))
 
     @operation("save_file", "edit", writes=True, via=WIDGET)
-    def save(self, path: str, text: str, base: Annotated[str, Field(pattern=r"^([0-9a-f]{40})?$")]) -> Saved:
+    def save(self, path: str, text: str, base: Annotated[str, Field(pattern=r"^([0-9a-f]{40})?$")]) -> SaveResult:
         """Save text that was edited from the version with the hash `base` ("" for a new file).
 
         What changed on disk meanwhile is merged in. If that touches the same lines, nothing is written.
@@ -97,10 +97,10 @@ class Files(Operations):
             if present != base and present != content_hash(data):
                 merged = self._merge(base, repository.store(data), present) if base and present else None
                 if merged is None:
-                    return Saved("conflict", _opened(path, self._read(path)) if present else None)
+                    return SaveResult("conflict", _opened(path, self._read(path)) if present else None)
                 data = merged
             folder.write({path: data}, f"Edited {path}", {path: present})
-            return Saved("saved" if present == base else "merged", _opened(path, data))
+            return SaveResult("saved" if present == base else "merged", _opened(path, data))
 
     @operation("file_piece", "edit", via=WIDGET)
     def piece(self, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> str:

@@ -28,7 +28,7 @@ _ELISION = re.compile(
 )
 
 
-class Guest(Operations):
+class FileTools(Operations):
     """`seen` holds each file's hash as the model last saw it."""
 
     def __init__(self, design: "Design", seen: dict[str, str] | None = None) -> None:
@@ -36,9 +36,9 @@ class Guest(Operations):
         self.seen = seen or {}
 
     @classmethod
-    def of(cls, scope: Scope) -> "Guest":
-        assert scope.guest is not None
-        return scope.guest
+    def of(cls, scope: Scope) -> "FileTools":
+        assert scope.file_tools is not None
+        return scope.file_tools
 
     def note_read(self, path: str) -> None:
         self.seen[path] = self.design.folder.hash(path) or ABSENT

@@ -25,7 +25,7 @@ Status = Literal["all", "draft", "frozen", "deleted"]
 
 
 @dataclass(frozen=True)
-class Shelved:
+class LibraryItem:
     """Times are seconds since 1970. A deleted design has no counts."""
 
     slug: str
@@ -40,9 +40,9 @@ class Shelved:
 
 
 @dataclass(frozen=True)
-class Shelfful:
+class LibraryPage:
     total: int
-    designs: list[Shelved]
+    designs: list[LibraryItem]
 
 
 def recent_workspaces() -> list[str]:
@@ -80,17 +80,17 @@ class Library(Operations):
         status: Status = "all",
         offset: Annotated[int, Field(ge=0)] = 0,
         limit: Annotated[int, Field(ge=1, le=1000)] = 24,
-    ) -> Shelfful:
+    ) -> LibraryPage:
         """Search the workspace's designs by title, slug and first request. The latest changed come first."""
         words = query.casefold().split()
         if status == "deleted":
-            gone = [Shelved(slug, self._deleted_title(slug), status) for slug in self._shelf.trashed()]
+            gone = [LibraryItem(slug, self._deleted_title(slug), status) for slug in self._shelf.trashed()]
             gone = [item for item in gone if all(word in f"{item.slug} {item.title}".casefold() for word in words)]
-            return Shelfful(len(gone), gone[offset : offset + limit])
+            return LibraryPage(len(gone), gone[offset : offset + limit])
         slugs = self._latest_first()
         if words or status != "all":
             slugs = [slug for slug in slugs if self._matches(slug, words, status)]
-        return Shelfful(len(slugs), [self._describe(slug) for slug in slugs[offset : offset + limit]])
+        return LibraryPage(len(slugs), [self._describe(slug) for slug in slugs[offset : offset + limit]])
 
     def note_export(self, design_id: str) -> None:
         """Remember that a design was exported just now. It is kept apart, so that exporting changes no design."""
@@ -109,13 +109,13 @@ class Library(Operations):
         text = f"{slug} {record.title} {record.request or ''}".casefold()
         return status in ("all", "frozen" if record.freeze else "draft") and all(word in text for word in words)
 
-    def _describe(self, slug: str) -> Shelved:
+    def _describe(self, slug: str) -> LibraryItem:
         record, head, files = listed_record(self._shelf.root / slug), None, []
         with suppress(StudioError):  # A damaged design is still listed; opening it says why.
             folder = self._shelf.track(slug, record.id)
             head = folder.journal.head()
             files = [path.lower() for path in (folder.listing(head) if head else folder.scan())]
-        return Shelved(
+        return LibraryItem(
             slug,
             record.title or title_from_slug(slug),
             "frozen" if record.freeze else "draft",

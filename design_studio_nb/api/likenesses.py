@@ -42,12 +42,12 @@ def thumbnail(design: "Design", revision: str | None = None) -> bytes:
     return png
 
 
-class Likenesses(Operations):
+class Thumbnails(Operations):
     def __init__(self, workspace: "Workspace") -> None:
         self._workspace = workspace
 
     @classmethod
-    def of(cls, scope: Scope) -> "Likenesses":
+    def of(cls, scope: Scope) -> "Thumbnails":
         return cls(scope.workspace)
 
     @operation("page_thumbnail", "edit", via=WIDGET, slow=True)

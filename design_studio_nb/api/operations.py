@@ -19,7 +19,7 @@ from ..source.text import well_formed
 
 if TYPE_CHECKING:
     from .design import Design
-    from .guest import Guest
+    from .guest import FileTools
     from .session.session import Session
     from .workspace import Workspace
 
@@ -45,7 +45,7 @@ class Scope:
     workspace: "Workspace"
     opened: "Design | None" = None
     session: "Session | None" = None
-    guest: "Guest | None" = None
+    file_tools: "FileTools | None" = None
 
     @property
     def design(self) -> "Design":

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
 
-from ..agent.turn import Said, Turn
+from ..agent.turn import TextItem, Turn
 from ..errors import StudioError
 from .operations import Operations, Scope, operation
 
@@ -24,7 +24,7 @@ class PastTurn:
     turn: Turn
 
 
-class PastTurns(Operations):
+class ChatSearch(Operations):
     """
     >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
     """
@@ -33,7 +33,7 @@ class PastTurns(Operations):
         self._workspace, self._host = workspace, host
 
     @classmethod
-    def of(cls, scope: Scope) -> "PastTurns":
+    def of(cls, scope: Scope) -> "ChatSearch":
         return cls(scope.workspace, scope.access == "host")
 
     @operation("conversations", "edit", slow=True)
@@ -60,5 +60,5 @@ class PastTurns(Operations):
 
 
 def _mentions(turn: Turn, words: list[str]) -> bool:
-    text = " ".join([turn.request, *(item.text for item in turn.items if isinstance(item, Said))]).casefold()
+    text = " ".join([turn.request, *(item.text for item in turn.items if isinstance(item, TextItem))]).casefold()
     return all(word in text for word in words)

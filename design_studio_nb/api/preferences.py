@@ -17,7 +17,7 @@ Control = Literal["choice", "switch", "number", "text", "lines", "json"]
 
 
 @dataclass(frozen=True)
-class Preference:
+class SettingField:
     """`variable` names the environment variable that sets it now, if one does."""
 
     name: str
@@ -31,7 +31,7 @@ class Preference:
     secret: bool = False
 
 
-_VISION_KEY = Preference(
+_VISION_KEY = SettingField(
     "vision_key",
     "Vision key",
     "That model's key, if OPENROUTER_API_KEY is not set. It goes to the keyring, or else lasts until the kernel stops.",
@@ -44,18 +44,18 @@ _VISION_KEY = Preference(
 )
 
 
-class Preferences(Operations):
+class SettingsForm(Operations):
     @classmethod
-    def of(cls, scope: Scope) -> "Preferences":
+    def of(cls, scope: Scope) -> "SettingsForm":
         return cls()
 
     @operation("settings", "host", via=WIDGET)
-    def form(self) -> list[Preference]:
+    def form(self) -> list[SettingField]:
         """Every setting, with its value and the control that suits it."""
         model, values = settings.Settings, settings.load().model_dump(mode="json")
         schemas, environment = model.model_json_schema()["properties"], EnvSettingsSource(model)()
         form = [
-            Preference(
+            SettingField(
                 name,
                 field.title or title_from_slug(name).replace(" url", " URL"),
                 field.description or "",

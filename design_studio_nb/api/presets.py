@@ -14,7 +14,7 @@ from ..styles import images
 from ..styles.colours import ink_on, parse
 from ..styles.formats import read_tokens
 from ..styles.palette import FONTS, Mode, Tokens
-from ..styles.saved import Drawer, Logo, LogoRole, Saved
+from ..styles.saved import Logo, LogoRole, SavedTokens, UserStore
 from .history import Snapshot
 from .incoming import read_outside
 from .naming import MAX_TITLE_CHARACTERS, check_title, numbered
@@ -24,7 +24,7 @@ from .styling import token_file
 if TYPE_CHECKING:
     from .design import Design
 
-_DRAWER = Drawer("preset")
+_DRAWER = UserStore("preset")
 _LOGOS = "assets/logos"
 
 
@@ -83,7 +83,7 @@ class Presets(Operations):
             stem = (own_name.strip() or Path(file).stem)[: MAX_TITLE_CHARACTERS - 4]
             taken = {preset.name.casefold() for preset in self}
             name = next(free for free in numbered(check_title(stem), " ") if free.casefold() not in taken)
-        saved = Saved(name=check_title(name), tokens=tokens, logos=logos)
+        saved = SavedTokens(name=check_title(name), tokens=tokens, logos=logos)
         return Preset(_DRAWER.add(saved), saved.name, tokens, list(logos), missing)
 
     @operation("export_preset", "edit")
@@ -124,7 +124,7 @@ class Identity(Operations):
         if not tokens:
             raise InvalidInputError("This page has no colour or font tokens. Extract tokens or apply a style first.")
         kept = {role: _logo(path, design.read_bytes(path)) for role, path in (logos or {}).items()}
-        saved = Saved(name=check_title(name), tokens=tokens, logos=kept)
+        saved = SavedTokens(name=check_title(name), tokens=tokens, logos=kept)
         return Preset(_DRAWER.add(saved), saved.name, tokens, list(kept))
 
     @operation("apply_preset", "edit", writes=True, via=NOT_THE_AGENT)

@@ -8,11 +8,11 @@ from ..agent.chat import Clock, Memory
 from ..agent.providers import configured
 from .briefing import briefing
 from .element import Element
-from .guest import Guest
+from .guest import FileTools
 from .operations import Operation, table
 
 if TYPE_CHECKING:
-    from ..agent.deck.dealer import Dealer
+    from ..agent.deck.dealer import PromptBuilder
     from .design import Design
 
 
@@ -53,11 +53,11 @@ def last_memory(design: "Design", before: str | None) -> Memory | None:
     return next(filter(None, map(chat.memory, chat.turns(before))), None)
 
 
-def dealer_for(design: "Design", request: str, before: str | None, memory: Memory | None) -> "Dealer":
-    from ..agent.deck.dealer import Dealer
+def prompt_builder_for(design: "Design", request: str, before: str | None, memory: Memory | None) -> "PromptBuilder":
+    from ..agent.deck.dealer import PromptBuilder
 
     earlier = design.chat.stored.turns(before)
-    return Dealer(design.workspace.deck.state, request, earlier, memory.clock if memory else Clock(), design.id)
+    return PromptBuilder(design.workspace.deck.state, request, earlier, memory.clock if memory else Clock(), design.id)
 
 
 def user_prompt(context: str, request: str, parked: str | None = None) -> str:
@@ -73,10 +73,10 @@ def preview(design: "Design", request: str, element: Element | None, view: str |
     chosen, chat, memory = settings.load(), design.chat.stored, last_memory(design, None)
     connection = configured(chosen) if chosen.model else None
     request = design.workspace.deck.rewrite(request.strip())
-    dealer = dealer_for(design, request, None, memory)
-    hand, off = dealer.deal(), dealer.tools_off()
+    prompt_builder = prompt_builder_for(design, request, None, memory)
+    hand, off = prompt_builder.deal(), prompt_builder.tools_off()
     earlier = earlier_messages(chat, chat.turns(), context_size(chosen, build(connection) if connection else None))
-    prompt = user_prompt(briefing(Guest(design), memory, element, view), request)
+    prompt = user_prompt(briefing(FileTools(design), memory, element, view), request)
     messages = [("system", hand.system(instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(
         [PromptMessage(*message) for message in messages],

@@ -22,7 +22,7 @@ Values = dict[str, tuple[str | None, bool]]
 """Each property's new value, and whether it must be important."""
 
 
-class Restyling:
+class StyleChange:
     """One change of one or more properties. Nothing is written unless all of them can be."""
 
     def __init__(self, element: "Element", viewport: Viewport | None, important: bool) -> None:

@@ -15,7 +15,7 @@ from ..agent.providers import configured
 from ..agent.turn import Usage
 from ..agent.usage.meter import Meter
 from ..agent.verdict import Verdict, instructions, read_verdict
-from ..agent.vision import NO_VISION, Picture, Route, RouteName, find_route
+from ..agent.vision import NO_VISION, Picture, RouteName, VisionRoute, find_route
 from ..disk import replace_file
 from ..errors import InvalidInputError, UnavailableError
 from ..signals import Signal
@@ -121,7 +121,7 @@ class Reviews(Operations):
         return "\nThen: ".join(filter(None, asked)) or f"A finished, usable design for “{self._design.title}”."
 
     def _judge(
-        self, request: str, captures: dict[str, Capture], route: Route | None, verification: bool = False
+        self, request: str, captures: dict[str, Capture], route: VisionRoute | None, verification: bool = False
     ) -> Review:
         from ..agent.llm.sight import look
 
@@ -156,7 +156,7 @@ class Reviews(Operations):
 
     def _repr_html_(self) -> str:
         rows = ((item.verdict, item.reason, item.page, item.route, item.model) for item in self.latest())
-        return table(["Verdict", "Reason", "Page", "Route", "Model"], rows)
+        return table(["Verdict", "Reason", "Page", "VisionRoute", "Model"], rows)
 
 
 def _evidence(captures: dict[str, Capture], seen: bool) -> Sequence[str | Picture]:

@@ -25,9 +25,9 @@ from .briefing import briefing, is_blank
 from .conversation import Draft, TurnInfo
 from .edit_request import check_request
 from .element import Element
-from .guest import Guest
+from .guest import FileTools
 from .operations import AGENT, Operation, Operations, Scope, operation
-from .prompting import agent_operations, dealer_for, last_memory, user_prompt
+from .prompting import agent_operations, last_memory, prompt_builder_for, user_prompt
 from .quoting import element_label
 from .repairs import new_findings
 
@@ -69,7 +69,7 @@ class Run(Operations):
         self._images = pictures(design, self.turn.request, images)
         self.turn.images = [picture.name for picture in self._images]
         self._settings = settings.load()
-        self._guest = Guest(design)
+        self._file_tools = FileTools(design)
         self._cancelled = threading.Event()
         self._outcome: Future[Run] = Future()
         self._outcome.set_running_or_notify_cancel()
@@ -147,7 +147,7 @@ class Run(Operations):
         old = self.design
         if old.chat.touched(self.turn):
             raise ConflictError("You have already changed this design in this turn. Finish here, and ask the person.")
-        if is_blank(self._guest):
+        if is_blank(self._file_tools):
             old.set_title(title)
             return "The open design is still blank, so it now has that title. Build in it."
         return self._move(lambda: old.workspace.create_titled(title, self.turn.request))
@@ -181,14 +181,14 @@ class Run(Operations):
             old.chat.stored.save(replace(self.turn, status="done", files=left, items=self.turn.items[:-1]))
         else:
             old.chat.stored.forget(self.turn)
-        self.design, self._guest, self.turn.after_step = new, Guest(new), len(new.history)
+        self.design, self._file_tools, self.turn.after_step = new, FileTools(new), len(new.history)
         new.chat.runs.append(self)
         new.chat.stored.save(self.turn)
         old.chat.runs.remove(self)
         if held:
             held.release()
         old.chat.moved.emit(new)
-        return briefing(self._guest, None, None, None)
+        return briefing(self._file_tools, None, None, None)
 
     @operation("offer_freeze", "edit", via=AGENT)
     def _offer_freeze(self) -> None:
@@ -241,14 +241,14 @@ class Run(Operations):
             turn.status, turn.after_step = "running", len(design.history)
             memory = last_memory(design, turn.id)
             self._clock = memory.clock if memory else Clock()
-            self._guest.seen = memory.seen if memory else {}
-            if design.request is None and is_blank(self._guest):
+            self._file_tools.seen = memory.seen if memory else {}
+            if design.request is None and is_blank(self._file_tools):
                 design.update_record(request=turn.request)
-            context = briefing(self._guest, memory, self._element, self._view)
+            context = briefing(self._file_tools, memory, self._element, self._view)
             chat.save(turn)
         self._announce()
 
-        from ..agent.llm.loop import Job, converse
+        from ..agent.llm.loop import LoopInput, converse
         from ..agent.llm.progress import Progress
 
         parked = self._parked and design.workspace.deck.rewrite(self._parked)
@@ -258,21 +258,26 @@ class Run(Operations):
             for entry in agent_operations()
         ]
         progress = Progress(turn, self._announce, self._show_draft)
-        dealer = dealer_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
+        prompt_builder = prompt_builder_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
         model, chosen, meter = self._connection, self._settings, self._meter()
-        job = Job(turn, chat, prompt, tools, model, chosen, progress, self._cancelled, dealer, meter, self._images)
+        job = LoopInput(
+            turn, chat, prompt, tools, model, chosen, progress, self._cancelled, prompt_builder, meter, self._images
+        )
         try:
             return converse(job, lambda: new_findings(self.design, turn))
         finally:
-            self._clock = dealer.clock
+            self._clock = prompt_builder.clock
 
     def _meter(self) -> Meter:
         return Meter("turn", lambda: (str(self.design.workspace.path), self.design.slug), self.turn.id)
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
-        scope = Scope("agent", "edit", self.design.workspace, self.design, guest=self._guest)
+        scope = Scope("agent", "edit", self.design.workspace, self.design, file_tools=self._file_tools)
         try:
-            with step(self.turn.request[:200], author="agent", key=self.turn.id), self._guest.knowing_what_it_creates():
+            with (
+                step(self.turn.request[:200], author="agent", key=self.turn.id),
+                self._file_tools.knowing_what_it_creates(),
+            ):
                 result = entry.call(scope, arguments)
         finally:
             if entry.name == "write_file" and arguments.get("path") == self._draft:
@@ -303,7 +308,7 @@ class Run(Operations):
         memory = None
         with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
             if started and not turn.by_coder:
-                memory = Memory(self.design.stamp, self._guest.seen, messages, self._clock)
+                memory = Memory(self.design.stamp, self._file_tools.seen, messages, self._clock)
         chat.stored.save(turn, memory)
 
     def _announce(self) -> None:

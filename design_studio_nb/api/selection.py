@@ -25,7 +25,7 @@ Origin = Literal["source", "implied", "script"]
 _serials = count(1)
 
 
-class Box(BaseModel):
+class PickedBox(BaseModel):
     x: float
     y: float
     width: float
@@ -44,7 +44,7 @@ class Pick(BaseModel):
     tag: Short
     selector: Annotated[str, Field(max_length=2000)]
     text: Short
-    box: Box
+    box: PickedBox
     styles: Annotated[dict[Short, Short], Field(max_length=80)]
     rules: Annotated[list[Number], Field(max_length=500)] = []
     """Positions, among the page's rules, of those that apply at this viewport."""
@@ -53,7 +53,7 @@ class Pick(BaseModel):
 
 
 @dataclass(frozen=True)
-class Place:
+class ElementPlace:
     """Where a frame finds an element: its number in the file, and child positions from there."""
 
     source: int
@@ -72,7 +72,7 @@ class SelectionInfo:
     pick: Pick
     rules: list[Rule]
     revision: str | None
-    others: list[Place]
+    others: list[ElementPlace]
     serial: int
 
 
@@ -133,7 +133,7 @@ class Selection(Element):
         return self.origin == "script"
 
     @property
-    def box(self) -> Box:
+    def box(self) -> PickedBox:
         """Its place in the viewport, in CSS pixels."""
         return self.pick.box
 
@@ -175,9 +175,9 @@ class Selection(Element):
             self.serial,
         )
 
-    def place(self) -> Place:
+    def place(self) -> ElementPlace:
         page, node = self.locate()
-        return Place(page.number(node), self.pick.below if self.made_by_script else [])
+        return ElementPlace(page.number(node), self.pick.below if self.made_by_script else [])
 
     def check_editable(self, own_markup: bool = True) -> None:
         super().check_editable()

@@ -10,7 +10,7 @@ from ..disk import replace_file
 from ..errors import NotFoundError
 from ..source.html import parse_html
 from .element import Element
-from .guest import Guest
+from .guest import FileTools
 from .operations import Operations, Scope, operation
 from .quoting import quote_element
 from .selection import Selection
@@ -56,17 +56,17 @@ def delivery(design: "Design") -> Delivery | None:
 
 
 class SharedSelection(Operations):
-    def __init__(self, guest: Guest) -> None:
-        self._guest = guest
+    def __init__(self, file_tools: FileTools) -> None:
+        self._file_tools = file_tools
 
     @classmethod
     def of(cls, scope: Scope) -> "SharedSelection":
-        return cls(Guest.of(scope))
+        return cls(FileTools.of(scope))
 
     @operation("selection", "view", via=frozenset(["mcp"]))
     def read(self) -> str:
         """The element that the person has picked in the Studio, with its source and CSS rules."""
-        design = self._guest.design
+        design = self._file_tools.design
         with design.folder.repository.locked():
             design.folder.sync()
             if (shared := _read(design)) is None or _expired(shared):
@@ -74,7 +74,7 @@ class SharedSelection(Operations):
             page = parse_html(design.folder.repository.blob(shared.hash))
             quoted, files = quote_element(Element(design, shared.file, page, page.elements[shared.source]))
             for path in files:
-                self._guest.note_read(path)
+                self._file_tools.note_read(path)
             replace_file(_path(design), shared.model_copy(update={"delivered": True}).model_dump_json().encode())
         return quoted + ("\n\nThe person picked something that a script makes inside it." * shared.made_by_script)
 

@@ -15,7 +15,7 @@ from ..signals import Signal
 from ..source.text import Text
 from ..store.documents import read_document
 from ..styles.palette import Mode, Tokens
-from ..styles.saved import Drawer, Saved
+from ..styles.saved import SavedTokens, UserStore
 from ..styles.skin import css_tokens, skin_from
 from .edit_request import check_request
 from .extensions import extensions
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 ASK_SECONDS = 120
 FOLLOW = "jupyter"
-OWN_SKINS = Drawer("skin", "my-")
+OWN_SKINS = UserStore("skin", "my-")
 skin_changed: Signal[None] = Signal()
 
 _ADDED = "added:"
@@ -157,7 +157,7 @@ class Skins(Operations):
             return self.use(same)
         taken = {item.name.casefold() for item in saved.values()}
         free = next(n for n in numbered(name, " ") if n.casefold() not in taken)
-        return self.use(OWN_SKINS.add(Saved(name=free, tokens=tokens)))
+        return self.use(OWN_SKINS.add(SavedTokens(name=free, tokens=tokens)))
 
     def __repr__(self) -> str:
         return f"<Skins: {', '.join(skin.id for skin in self.all())}>"

@@ -10,13 +10,13 @@ from .. import settings
 from ..errors import NotFoundError
 from ..styles.atlas import atlas
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
-from ..styles.saved import Drawer, custom_style
+from ..styles.saved import UserStore, custom_style
 from ..styles.style import Style
 from .display import table
 from .extensions import extensions
 from .operations import EVERYWHERE, WIDGET, Operations, Scope, operation
 
-CUSTOM_STYLES = Drawer("style", "my-")
+CUSTOM_STYLES = UserStore("style", "my-")
 
 
 @dataclass(frozen=True)

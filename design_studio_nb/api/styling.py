@@ -10,7 +10,7 @@ from ..styles.following import NUMBERED, followers
 from ..styles.formats import design_md, dtcg
 from ..styles.images import palette_from_image
 from ..styles.palette import COLOURS, FONTS, Mode, Tokens
-from ..styles.saved import Saved
+from ..styles.saved import SavedTokens
 from ..styles.sheets import Sheets
 from ..styles.style import MARKER, Style
 from ..styles.tokens import check_tokens, resolved
@@ -162,7 +162,7 @@ class Styling(Operations):
         if not (tokens := {name: value for name, value in self.tokens(page).items() if not NUMBERED.fullmatch(name)}):
             raise InvalidInputError("This page has no tokens to save. Extract tokens or apply a style first.")
         base = self.current(page)
-        saved = Saved(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
+        saved = SavedTokens(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
         return self._design.workspace.styles[CUSTOM_STYLES.add(saved)]
 
     @operation("export_tokens", "edit")

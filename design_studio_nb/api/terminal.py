@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ..agent import permissions
 from ..agent.terminal.console import Console, Driver
-from ..agent.terminal.errand import Errand, Tell
+from ..agent.terminal.errand import CommandRun, Tell
 from ..agent.turn import Permission
 from ..errors import ConflictError, InvalidInputError
 from .operations import WIDGET, Operations, Scope, operation
@@ -35,9 +35,9 @@ class TerminalState:
 class Terminal(Operations):
     """One bash per design and process. It starts when first used, in the confirmed target or else the workspace.
 
-    >>> errand = design.terminal.run("npm test")  # as an agent: guarded, in turn, and once approved
+    >>> command_run = design.terminal.run("npm test")  # as an agent: guarded, in turn, and once approved
     >>> design.terminal.answer("run")
-    >>> errand.wait().status
+    >>> command_run.wait().status
     >>> design.terminal.type("git status\\n")  # as the person
     """
 
@@ -63,11 +63,11 @@ class Terminal(Operations):
 
     def run(
         self, command: str, folder: Path | None = None, timeout: float | None = None, tell: Tell = lambda _: None
-    ) -> Errand:
+    ) -> CommandRun:
         """Send a complete command as an agent. After `timeout` seconds of running, its process group is ended."""
         if not command.strip():
             raise InvalidInputError("The command is empty. Give one, such as `npm test`.")
-        return Errand(self.console, command, (self.console.folder() / (folder or "")).resolve(), timeout, tell)
+        return CommandRun(self.console, command, (self.console.folder() / (folder or "")).resolve(), timeout, tell)
 
     @operation("terminal_type", "host", via=WIDGET)
     def type(self, text: str) -> None:

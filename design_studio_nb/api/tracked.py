@@ -2,9 +2,9 @@
 
 from ..store.folder import Folder
 from .operations import Scope
-from .session.building import Building
+from .session.building import ProjectPanel
 
 
 def folder_of(scope: Scope) -> Folder:
     """The design's, unless the Studio has been turned to the project that it is built in."""
-    return (scope.session and scope.session.part(Building).folder) or scope.design.folder
+    return (scope.session and scope.session.part(ProjectPanel).folder) or scope.design.folder

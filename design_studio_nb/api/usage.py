@@ -52,7 +52,7 @@ class ModelTerms:
     effort: Effort | None
 
 
-class UsageBook(Operations):
+class WorkspaceUsage(Operations):
     """This workspace's model requests. With `everywhere`, those of all the user's workspaces.
 
     >>> ws.usage.total().input_tokens
@@ -63,7 +63,7 @@ class UsageBook(Operations):
         self._workspace = workspace
 
     @classmethod
-    def of(cls, scope: Scope) -> "UsageBook":
+    def of(cls, scope: Scope) -> "WorkspaceUsage":
         return scope.workspace.usage
 
     def entries(

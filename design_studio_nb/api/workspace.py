@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ..disk import given_path
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError
-from ..shipped import shipped
+from ..shipped import resource_folder
 from ..source.text import well_formed
-from ..store.intake import take_in
+from ..store.intake import copy_source
 from ..store.record import Record, read_record
-from ..store.shelf import FOLDER_NAME, Shelf, check_slug, listed_record
+from ..store.shelf import FOLDER_NAME, WorkspaceDir, check_slug, listed_record
 from ..styles.palette import Mode
 from .deck import Deck
 from .design import Design, DesignInfo
@@ -21,19 +21,19 @@ from .library import Library
 from .models import Models
 from .naming import check_title, free_slug, title_from_slug
 from .operations import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
-from .past_turns import PastTurns
+from .past_turns import ChatSearch
 from .presets import Presets
 from .skins import Skins
 from .starting import starter_files
 from .styles import Styles
-from .usage import UsageBook
+from .usage import WorkspaceUsage
 from .workflows import Workflows
 
 
 @cache
-def _shared(root: Path) -> tuple[Shelf, dict[str, Design]]:
+def _shared(root: Path) -> tuple[WorkspaceDir, dict[str, Design]]:
     """One lock and one object per design in a process, however many handles there are."""
-    return Shelf(root), {}
+    return WorkspaceDir(root), {}
 
 
 class Workspace(Operations):
@@ -54,8 +54,8 @@ class Workspace(Operations):
         self.styles = Styles()
         self.presets = Presets()
         self.library = Library(self)
-        self.usage = UsageBook(self)
-        self.conversations = PastTurns(self)
+        self.usage = WorkspaceUsage(self)
+        self.conversations = ChatSearch(self)
         self.workflows = Workflows(self)
         self.deck = Deck(self)
         self.skins = Skins(self)
@@ -132,7 +132,9 @@ class Workspace(Operations):
     @operation("examples", "edit")
     def examples(self) -> list[DesignInfo]:
         """List the example designs that ship with the package."""
-        return [_summary(folder.resolve()) for folder in sorted(shipped("examples").iterdir()) if folder.is_dir()]
+        return [
+            _summary(folder.resolve()) for folder in sorted(resource_folder("examples").iterdir()) if folder.is_dir()
+        ]
 
     @operation("add_example", "edit")
     def add_example(self, name: str) -> Design:
@@ -146,7 +148,7 @@ class Workspace(Operations):
             return (
                 self[name]
                 if name in self
-                else self._copy_in((shipped("examples") / name).resolve(), name, "Copied the example")
+                else self._copy_in((resource_folder("examples") / name).resolve(), name, "Copied the example")
             )
 
     @operation("delete", "edit")
@@ -178,7 +180,7 @@ class Workspace(Operations):
         original = read_record(source) if source.is_dir() else None
         record = Record(title=original.title, request=original.request) if original else Record()
         with self.shelf.adding(slug, record) as folder:
-            skipped = take_in(source, folder, self.shelf.root)
+            skipped = copy_source(source, folder, self.shelf.root)
         design = self._begin(slug, f"{label} {well_formed(source.name)}")
         design.skipped = skipped
         return design

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..disk import disk_errors
-from ..shipped import shipped
+from ..shipped import resource_folder
 
 TOUR = "tour.ipynb"
 TOUR_COPY = "design-studio-tour.ipynb"
@@ -14,7 +14,7 @@ TOUR_COPY = "design-studio-tour.ipynb"
 
 def copy_tour(workspace: Path) -> Path:
     """Put the tour in the workspace, unless it is there already: the person may have changed it."""
-    tour = (shipped("notebooks") / TOUR).read_bytes()
+    tour = (resource_folder("notebooks") / TOUR).read_bytes()
     with disk_errors(f"copy the tour to {workspace}"):
         workspace.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError), open(workspace / TOUR_COPY, "xb") as copy:

@@ -15,16 +15,16 @@ PLAIN_TAGS = frozenset(_TAGS.split())
 
 
 @dataclass(frozen=True)
-class Origin:
+class BoundOrigin:
     name: str
     stand_in: str
 
 
-def known_origin(reported: str, schema: Schema) -> Origin | None:
+def known_origin(reported: str, schema: Schema) -> BoundOrigin | None:
     """The binding and column that a frame named, as far as the schema has them."""
     name, _, column = reported.partition(".")
     if (shape := schema.get(name)) is None:
         return None
     if column not in shape.columns or (table := stand_in(shape).table) is None:
-        return Origin(name, "")
-    return Origin(reported, str(table.rows[0][table.names.index(column)]))
+        return BoundOrigin(name, "")
+    return BoundOrigin(reported, str(table.rows[0][table.names.index(column)]))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..api.design import Design
-from ..api.guest import Guest
+from ..api.guest import FileTools
 from ..api.operations import Operation, Scope, find, table
 from ..api.workspace import Workspace
 from ..errors import InvalidInputError
@@ -29,7 +29,7 @@ class Toolbox:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._guests: dict[str, Guest] = {}
+        self._file_tools: dict[str, FileTools] = {}
 
     def call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         entry, arguments = find(name), dict(arguments)
@@ -40,12 +40,12 @@ class Toolbox:
         if not isinstance(slug := arguments.pop("design", None), str):
             raise InvalidInputError(f"{name} needs `design`, the slug of a design. `designs` lists them.")
         design = self._workspace[slug]
-        guest = self._guests.setdefault(design.id, Guest(design))
+        file_tools = self._file_tools.setdefault(design.id, FileTools(design))
         # When the Studio started this client for a turn, its writes belong to that turn and are undone with it.
         turn = next((item.turn for item in design.chat.turns(1) if item.turn.by_coder), None)
         label, key = (turn.request[:200], turn.id) if turn and turn.status == "running" else (None, None)
-        with step(label, author="agent", key=key), guest.knowing_what_it_creates():
-            result = entry.call(Scope("mcp", "edit", self._workspace, design, guest=guest), arguments)
+        with step(label, author="agent", key=key), file_tools.knowing_what_it_creates():
+            result = entry.call(Scope("mcp", "edit", self._workspace, design, file_tools=file_tools), arguments)
         return {"result": result} | _standing(design)
 
 

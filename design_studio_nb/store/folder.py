@@ -15,7 +15,7 @@ from .paths import contain
 from .repository import Delta, Listing, Repository, applied, content_hash, difference
 from .scanner import Scanner
 from .steps import Step, current_step
-from .swap import check_room, in_the_way, swapping
+from .swap import check_room, in_the_way, replacing
 
 SCAN_ON_WRITE_FILES = 300
 """Up to this size a write first records outside edits to any file; above it, only to the files it names."""
@@ -195,7 +195,7 @@ class Folder:
         after = applied(before, delta)
         check_file_count(len(after))
         check_room(self.root, delta, before)
-        with swapping(self.root) as swap:
+        with replacing(self.root) as swap:
             with self.repository.batch() as batch:
                 for path, blob in delta.items():
                     if (data := contents.get(path)) is not None:
@@ -239,7 +239,7 @@ class Folder:
         if self._scanner.sweep() or any(now[path] == old for path, (old, _) in changes.items()):
             unlinked = (path for path in changes if os.path.realpath(self.root / path) == str(self.root / path))
             back = {path: changes[path][0] for path in unlinked if now[path] == changes[path][1]}
-            with swapping(self.root) as swap:
+            with replacing(self.root) as swap:
                 for path, old in back.items():
                     if now[path] or not in_the_way(self.root, path, back):
                         swap.add(path, self.repository.blob(old) if old else None)

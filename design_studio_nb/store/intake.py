@@ -31,7 +31,7 @@ class _Item:
     open: Callable[[], IO[bytes]] | None = None
 
 
-def take_in(source: Path, target: Path, store: Path) -> list[str]:
+def copy_source(source: Path, target: Path, store: Path) -> list[str]:
     """Copy `source` into the empty folder `target`, and return what was skipped. `store` is never copied."""
     if source.is_dir():
         return _copy(source, _folder_items(source, "", store), target)

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .journal import Entry
-from .linediff import Difference, count_lines, differences, split_lines
+from .linediff import LineDifference, count_lines, differences, split_lines
 from .repository import Repository
-from .weave import Span, Weave
+from .weave import LineHistory, Span
 
 REVERT_KEY = "revert "
 """A step that reverts hunks has this key, followed by their ids. So history alone says which are reverted."""
 
 
-class Version(NamedTuple):
+class FileVersion(NamedTuple):
     """A step, and the file's hash before and after it."""
 
     step: Entry
@@ -29,20 +29,20 @@ class Edit:
     id: str
     number: int
     path: str
-    version: Version
-    difference: Difference
+    version: FileVersion
+    difference: LineDifference
 
 
-class Lineage:
-    def __init__(self, repository: Repository, path: str, first: Version) -> None:
+class FileHunks:
+    def __init__(self, repository: Repository, path: str, first: FileVersion) -> None:
         self.path = path
-        self.versions: list[Version] = []
+        self.versions: list[FileVersion] = []
         self._repository = repository
-        self._weave = Weave(differences(repository, first.old, first.new)[0])
+        self._weave = LineHistory(differences(repository, first.old, first.new)[0])
         self._edits: dict[str, Edit] = {}
         self._states = {first.old: self._weave.active}
 
-    def add(self, version: Version) -> None:
+    def add(self, version: FileVersion) -> None:
         step, weave = version.step, self._weave
         named = (step.key or "").removeprefix(REVERT_KEY).split() if (step.key or "").startswith(REVERT_KEY) else []
         if reverted := [self._edits[name] for name in named if name in self._edits]:
@@ -101,7 +101,7 @@ class Lineage:
         whole = min((edit.number for edit in edits if edit.difference.whole), default=self._weave.edits + 1)
         return frozenset(number for number in active if number < whole) - {edit.number for edit in edits}
 
-    def _weave_in(self, version: Version) -> None:
+    def _weave_in(self, version: FileVersion) -> None:
         weave, found = self._weave, differences(self._repository, version.old, version.new)[1]
         undone = self._undone_by(version, found) if version.step.author == "person" else {}
         numbers = weave.apply(found)
@@ -114,7 +114,7 @@ class Lineage:
             name = hashlib.sha256(place.encode() + content).hexdigest()[:14]
             self._edits[name] = Edit(name, number, self.path, version, difference)
 
-    def _undone_by(self, version: Version, found: list[Difference]) -> dict[int, int]:
+    def _undone_by(self, version: FileVersion, found: list[LineDifference]) -> dict[int, int]:
         """Which of these differences put back exactly what a standing hunk replaced, as undoing a turn does."""
         active, swaps = self._weave.active, {(item.after, item.before) for item in found}
         alike = [

@@ -11,7 +11,7 @@ from .repository import Repository
 
 
 @dataclass(frozen=True)
-class Difference:
+class LineDifference:
     """`removed` lines from line `start` (counted from 0) became `added` lines at `new_start`.
 
     One of a `whole` file, which was created, deleted or has no lines to speak of, carries no bytes.
@@ -36,13 +36,13 @@ def count_lines(data: bytes) -> int:
 
 
 @lru_cache(maxsize=2048)
-def differences(repository: Repository, old: str | None, new: str | None) -> tuple[int, list[Difference]]:
+def differences(repository: Repository, old: str | None, new: str | None) -> tuple[int, list[LineDifference]]:
     """How many lines the old version has, and what changed. None is no file."""
     blobs = [repository.git[blob].peel(pygit2.Blob) if blob else None for blob in (old, new)]
     before, after = (blob.data if blob else b"" for blob in blobs)
     size = count_lines(before)
     if blobs[0] is None or blobs[1] is None or b"\0" in before[:8000] or b"\0" in after[:8000]:
-        return size, [Difference(0, size, 0, count_lines(after), whole=True)]
+        return size, [LineDifference(0, size, 0, count_lines(after), whole=True)]
     flags = DiffOption.FORCE_TEXT | DiffOption.INDENT_HEURISTIC
     found = []
     for hunk in pygit2.Patch.create_from(blobs[0], blobs[1], flag=flags, context_lines=0).hunks:
@@ -50,5 +50,5 @@ def differences(repository: Repository, old: str | None, new: str | None) -> tup
         removed, added = (b"".join(line.raw_content for line in lines if line.origin == sign) for sign in "-+")
         # git names the line before a side that is empty.
         start, new_start = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
-        found.append(Difference(start, hunk.old_lines, new_start, hunk.new_lines, removed, added))
+        found.append(LineDifference(start, hunk.old_lines, new_start, hunk.new_lines, removed, added))
     return size, found

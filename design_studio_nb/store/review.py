@@ -13,7 +13,7 @@ from ..errors import ConflictError, StorageError
 from ..signals import Signal
 from ..source.text import Text, is_binary
 from .folder import ABSENT, Folder
-from .lineage import REVERT_KEY, Edit, Lineage, Version
+from .lineage import REVERT_KEY, Edit, FileHunks, FileVersion
 from .repository import Repository
 from .steps import step
 from .weave import Span
@@ -45,13 +45,13 @@ def _touched(repository: Repository, old: str, new: str) -> dict[str, tuple[str 
     return repository.changes(old, new)
 
 
-class Review:
+class HunkReview:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.changed: Signal[None] = Signal()
         """Hunks were accepted. Everything else that changes the list is a step in history."""
         self._file = folder.repository.path.parent / "changes" / f"{folder.journal.ref.rpartition('/')[2]}.json"
-        self._lineages: dict[str, Lineage] = {}
+        self._lineages: dict[str, FileHunks] = {}
 
     def standing(self) -> list[Standing]:
         """The hunks that are in the files, newest step first, then by file and line."""
@@ -122,25 +122,25 @@ class Review:
             data = self._lineages[edit.path].present(edit) if edit.path in self._lineages else b""
         return "" if is_binary(data) else Text.decode(data).value
 
-    def _versions(self, stored: _Stored) -> dict[str, list[Version]]:
+    def _versions(self, stored: _Stored) -> dict[str, list[FileVersion]]:
         """Each file's versions since someone other than the person first changed it."""
         steps = []
         for entry in self.folder.journal.steps():
             steps.append(entry)
             if entry.number <= max(stored.floor, (steps[0].number - REVIEWED_STEPS) // _STRIDE * _STRIDE):
                 break
-        versions: dict[str, list[Version]] = {}
+        versions: dict[str, list[FileVersion]] = {}
         for entry, before in reversed(list(pairwise(steps))):
             if entry.author != "person" or versions:
                 for path, hashes in _touched(self.folder.repository, before.tree, entry.tree).items():
                     if entry.author != "person" or path in versions:
-                        versions.setdefault(path, []).append(Version(entry, *hashes))
+                        versions.setdefault(path, []).append(FileVersion(entry, *hashes))
         return versions
 
-    def _replay(self, path: str, versions: list[Version]) -> Lineage:
+    def _replay(self, path: str, versions: list[FileVersion]) -> FileHunks:
         lineage = self._lineages.get(path)
         if lineage is None or lineage.versions != versions[: len(lineage.versions)]:
-            lineage = Lineage(self.folder.repository, path, versions[0])
+            lineage = FileHunks(self.folder.repository, path, versions[0])
         for version in versions[len(lineage.versions) :]:
             lineage.add(version)
         return lineage

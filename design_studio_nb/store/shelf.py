@@ -33,7 +33,7 @@ def check_slug(slug: str) -> str:
     return slug
 
 
-class Shelf:
+class WorkspaceDir:
     """Nothing is written until something is stored, so looking at a folder leaves no trace."""
 
     def __init__(self, root: Path) -> None:

@@ -27,7 +27,7 @@ def check_room(root: Path, delta: Delta, before: Listing) -> None:
             raise InvalidInputError(f"{path} cannot be written because {blocker} is in the way. Move it first.")
 
 
-class Swap:
+class AtomicReplace:
     """All that needs disk space happens before `finish`, so a full disk changes nothing."""
 
     def __init__(self, root: Path) -> None:
@@ -67,9 +67,9 @@ class Swap:
 
 
 @contextmanager
-def swapping(root: Path) -> Iterator[Swap]:
+def replacing(root: Path) -> Iterator[AtomicReplace]:
     """What is still staged when the block ends is removed."""
-    swap = Swap(root)
+    swap = AtomicReplace(root)
     try:
         yield swap
     finally:

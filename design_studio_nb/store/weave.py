@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from .linediff import Difference
+from .linediff import LineDifference
 
 ORIGINAL = 0
 
@@ -31,7 +31,7 @@ class Span:
     intact: bool
 
 
-class Weave:
+class LineHistory:
     def __init__(self, lines: int) -> None:
         self.active = frozenset([ORIGINAL])
         self.edits = ORIGINAL
@@ -40,7 +40,7 @@ class Weave:
     def lines(self, active: frozenset[int]) -> int:
         return sum(run.count for run in self._runs if _shown(run, active))
 
-    def apply(self, differences: Sequence[Difference]) -> list[int]:
+    def apply(self, differences: Sequence[LineDifference]) -> list[int]:
         """Add the differences of one version, in order, and return their numbers."""
         rest, done, line, numbers = deque(self._runs), list[_Run](), 0, []
 

@@ -30,7 +30,7 @@ _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF", "BMP", "ICO")
 
 
 @dataclass(frozen=True)
-class Picture:
+class ImageInfo:
     mime: str
     width: int | None
     height: int | None
@@ -51,7 +51,7 @@ def _opened(data: bytes, name: str) -> Iterator["ImageFile"]:
         raise InvalidInputError(f"{name} cannot be read as an image: {reason}. Export it again.") from error
 
 
-def inspect(data: bytes, name: str, thorough: bool = True) -> Picture:
+def inspect(data: bytes, name: str, thorough: bool = True) -> ImageInfo:
     """`thorough` decodes all of it, which finds a file that was cut short."""
     if name.lower().endswith(".svg"):
         return _svg(data, name)
@@ -60,10 +60,10 @@ def inspect(data: bytes, name: str, thorough: bool = True) -> Picture:
             image.load()
         turned = image.format != "PNG" and image.getexif().get(0x0112, 1) in (5, 6, 7, 8)
         width, height = image.size[::-1] if turned else image.size
-        return Picture("image/jpeg" if image.format == "MPO" else image.get_format_mimetype() or "", width, height)
+        return ImageInfo("image/jpeg" if image.format == "MPO" else image.get_format_mimetype() or "", width, height)
 
 
-def _svg(data: bytes, name: str) -> Picture:
+def _svg(data: bytes, name: str) -> ImageInfo:
     try:
         root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
@@ -73,8 +73,8 @@ def _svg(data: bytes, name: str) -> Picture:
     stated = [root.get(side, "").removesuffix("px") for side in ("width", "height")]
     for size in (stated, root.get("viewBox", "").replace(",", " ").split()[2:]):
         if len(size) == 2 and all(side.replace(".", "", 1).isdecimal() for side in size):
-            return Picture(SVG, round(float(size[0])), round(float(size[1])))
-    return Picture(SVG, None, None)
+            return ImageInfo(SVG, round(float(size[0])), round(float(size[1])))
+    return ImageInfo(SVG, None, None)
 
 
 def thumbnail(data: bytes, name: str, side: int) -> tuple[str, bytes]:

@@ -29,14 +29,14 @@ class Logo(BaseModel):
     data: bytes
 
 
-class Saved(BaseModel):
+class SavedTokens(BaseModel):
     name: str
     tokens: Annotated[Tokens, AfterValidator(check_tokens)]
     guidance: str = ""
     logos: dict[LogoRole, Logo] = {}
 
 
-class Drawer:
+class UserStore:
     """The saved items of one kind, by id."""
 
     def __init__(self, kind: Literal["style", "preset", "skin"], prefix: str = "") -> None:
@@ -46,17 +46,17 @@ class Drawer:
     def _folder(self) -> Path:
         return settings.home() / f"{self._kind}s"
 
-    def all(self) -> dict[str, Saved]:
+    def all(self) -> dict[str, SavedTokens]:
         found = {}
         for file in sorted(self._folder.glob("*.json")):
             with suppress(StudioError):  # One damaged file must not hide the others. `get` says what is wrong.
                 found[file.stem] = _read(file)
         return found
 
-    def get(self, key: str) -> Saved:
+    def get(self, key: str) -> SavedTokens:
         return _read(self._file(key))
 
-    def add(self, item: Saved) -> str:
+    def add(self, item: SavedTokens) -> str:
         name = unicodedata.normalize("NFC", item.name).casefold()
         if any(unicodedata.normalize("NFC", other.name).casefold() == name for other in self.all().values()):
             raise ConflictError(f"A {self._kind} named “{item.name}” exists. Choose another name, or delete that one.")
@@ -76,17 +76,17 @@ class Drawer:
         raise NotFoundError(f"There is no saved {self._kind} {key!r}. Saved: {', '.join(self.all()) or 'none yet'}.")
 
 
-def _read(file: Path) -> Saved:
+def _read(file: Path) -> SavedTokens:
     with disk_errors(f"read {file}"):
         text = Text.decode(file.read_bytes()).value
     try:
-        return Saved.model_validate_json(text)
+        return SavedTokens.model_validate_json(text)
     except (ValidationError, InvalidInputError) as error:
         reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise StorageError(f"{file} is damaged ({reason}). Fix it, or delete it.") from error
 
 
-def custom_style(key: str, saved: Saved, base: Style) -> Style:
+def custom_style(key: str, saved: SavedTokens, base: Style) -> Style:
     """The saved tokens as they are in their own mode, and derived colours in the other. `base` fills any gaps."""
     own = base.tokens() | saved.tokens
     bg, panel, text, accent = (to_hex(own[n])[:7] if parse(own[n]) else base.tokens()[n] for n in _SEEDS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from .facts import Place
+from .facts import SourcePlace
 
 
 @dataclass(frozen=True)
@@ -13,9 +13,9 @@ class Origin:
     `call_sites` call the enclosing composable, or use the view's `R.id`. They are matched by name.
     """
 
-    place: Place
-    constant: Place | None
-    call_sites: list[Place]
+    place: SourcePlace
+    constant: SourcePlace | None
+    call_sites: list[SourcePlace]
 
 
 @dataclass(frozen=True)
@@ -29,4 +29,4 @@ class SourceClaim:
 @dataclass(frozen=True)
 class Route:
     route: str
-    place: Place
+    place: SourcePlace

@@ -15,7 +15,7 @@ Expression = tuple[str | Reference | None, ...]
 
 
 @dataclass(frozen=True)
-class Place:
+class SourcePlace:
     """`file` is relative to the project. `composable` is the one around that line."""
 
     file: str
@@ -33,17 +33,17 @@ class ColourToken:
 
     name: str
     value: str
-    place: Place
+    place: SourcePlace
 
 
 @dataclass
 class Facts:
-    tags: list[tuple[Expression, Place]] = field(default_factory=list)
-    routes: list[tuple[Expression, Place]] = field(default_factory=list)
-    constants: list[tuple[str, Expression, Place]] = field(default_factory=list)
-    calls: list[tuple[str, Place]] = field(default_factory=list)
-    view_ids: list[tuple[str, Place]] = field(default_factory=list)
-    id_uses: list[tuple[str, Place]] = field(default_factory=list)
+    tags: list[tuple[Expression, SourcePlace]] = field(default_factory=list)
+    routes: list[tuple[Expression, SourcePlace]] = field(default_factory=list)
+    constants: list[tuple[str, Expression, SourcePlace]] = field(default_factory=list)
+    calls: list[tuple[str, SourcePlace]] = field(default_factory=list)
+    view_ids: list[tuple[str, SourcePlace]] = field(default_factory=list)
+    id_uses: list[tuple[str, SourcePlace]] = field(default_factory=list)
     colours: list[ColourToken] = field(default_factory=list)
     trouble: str | None = None
 

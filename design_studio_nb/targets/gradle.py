@@ -9,7 +9,7 @@ from ..errors import InvalidInputError, NotFoundError
 
 
 @dataclass(frozen=True)
-class Command:
+class GradleCommand:
     argv: list[str]
     folder: Path
     environment: dict[str, str]
@@ -23,7 +23,7 @@ def project_folder(project: str) -> Path:
     return Path(project)
 
 
-def gradle(project: str, task: str, jdk: str = "", sdk: str = "", quiet: bool = False) -> Command:
+def gradle(project: str, task: str, jdk: str = "", sdk: str = "", quiet: bool = False) -> GradleCommand:
     """Without a daemon, which would outlive the kernel."""
     folder = project_folder(project)
     wrapper = folder / ("gradlew.bat" if os.name == "nt" else "gradlew")
@@ -40,7 +40,7 @@ def gradle(project: str, task: str, jdk: str = "", sdk: str = "", quiet: bool = 
                 f"The {'JDK' if path == jdk else 'SDK'} {path} is not a folder. Correct it, or clear it."
             )
     argv = [str(wrapper), "--no-daemon", *["--quiet"] * quiet, "--console=plain", task]
-    return Command(argv, folder, build_environment() | homes)
+    return GradleCommand(argv, folder, build_environment() | homes)
 
 
 def built_apk(project: str, apk: str) -> Path:

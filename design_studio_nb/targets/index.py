@@ -7,10 +7,10 @@ from glob import escape
 from pathlib import Path
 
 from .claim import Origin, Route, SourceClaim
-from .facts import ColourToken, Expression, Place, Reference
+from .facts import ColourToken, Expression, Reference, SourcePlace
 from .source_files import SourceFiles
 
-_Value = tuple[tuple[str | None, ...], Place | None]
+_Value = tuple[tuple[str | None, ...], SourcePlace | None]
 """A string's parts with constants filled in, and the first constant's place."""
 _MAX_HOPS = 6
 _MAX_VALUES = 8
@@ -54,10 +54,10 @@ class SourceIndex:
 
     def _join(self) -> None:
         files = [facts for _, facts in sorted(self._files.facts.items())]
-        self._constants: dict[str, list[tuple[Expression, Place]]] = defaultdict(list)
-        self._calls: dict[str, list[Place]] = defaultdict(list)
-        self._view_ids: dict[str, list[Place]] = defaultdict(list)
-        self._id_uses: dict[str, list[Place]] = defaultdict(list)
+        self._constants: dict[str, list[tuple[Expression, SourcePlace]]] = defaultdict(list)
+        self._calls: dict[str, list[SourcePlace]] = defaultdict(list)
+        self._view_ids: dict[str, list[SourcePlace]] = defaultdict(list)
+        self._id_uses: dict[str, list[SourcePlace]] = defaultdict(list)
         for facts in files:
             for name, expression, place in facts.constants:
                 parts = name.split(".")
@@ -73,8 +73,8 @@ class SourceIndex:
             ):
                 for name, place in pairs:
                     by_name[name].append(place)
-        self._exact: dict[str, list[tuple[Place, Place | None]]] = defaultdict(list)
-        self._shaped: list[tuple[str, tuple[Place, Place | None]]] = []
+        self._exact: dict[str, list[tuple[SourcePlace, SourcePlace | None]]] = defaultdict(list)
+        self._shaped: list[tuple[str, tuple[SourcePlace, SourcePlace | None]]] = []
         self.routes: list[Route] = []
         for facts in files:
             for expression, place in facts.tags:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from ..errors import StudioError, UnavailableError
-from .gradle import Command
+from .gradle import GradleCommand
 
 JobStatus = Literal["running", "done", "failed", "cancelled"]
 
@@ -23,7 +23,7 @@ class Job:
     """
 
     def __init__(
-        self, command: Command, timeout: float | None = None, then: Callable[["Job"], None] | None = None
+        self, command: GradleCommand, timeout: float | None = None, then: Callable[["Job"], None] | None = None
     ) -> None:
         from ..tether import tethered
 

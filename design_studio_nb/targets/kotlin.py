@@ -8,7 +8,7 @@ from functools import cache
 import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from .facts import ColourToken, Expression, Facts, Place, Reference, css_colour
+from .facts import ColourToken, Expression, Facts, Reference, SourcePlace, css_colour
 
 _DESTINATIONS = ("composable", "dialog", "bottomSheet", "entry")
 _OWNERS = ("object_declaration", "class_declaration")
@@ -180,10 +180,10 @@ class _Reader:
                     return self._text(_child(outer, "identifier"))
         return None
 
-    def _place(self, node: Node) -> Place:
+    def _place(self, node: Node) -> SourcePlace:
         line = bisect_right(self._starts, node.start_byte)
         code = self._lines[line - 1].strip()[: _CODE_CHARACTERS * 4].decode(errors="ignore")[:_CODE_CHARACTERS]
-        return Place(self._file, line, code, self._composable(node))
+        return SourcePlace(self._file, line, code, self._composable(node))
 
     def _text(self, node: Node | None) -> str:
         return self._source[node.start_byte : node.end_byte].decode(errors="replace") if node else ""

@@ -11,7 +11,7 @@ from PIL import Image
 from ..environment import build_environment
 from ..errors import AccessError, InvalidInputError, NotFoundError, UnavailableError
 from .connections import QaLensConnection
-from .gradle import Command
+from .gradle import GradleCommand
 from .node import Node
 from .screen import Screen
 from .target import ConnectionLostError, Target
@@ -41,7 +41,9 @@ class QaLensTarget(Target):
                 raise NotFoundError(
                     f"QaLens's {what} is not at {path!r}. Enable MCP access in its workbench, which shows it."
                 )
-        command = Command([sys.executable, script, "--access-file", access], Path(script).parent, build_environment())
+        command = GradleCommand(
+            [sys.executable, script, "--access-file", access], Path(script).parent, build_environment()
+        )
         self._server = ToolServer("QaLens", command, _ADVICE)
         self._server.wait_until_ready(START_SECONDS, ("qalens_screen", "qalens_tree"))
 

@@ -1,7 +1,7 @@
 """View ids, navigation destinations and colours in Android's XML resources."""
 
 from ..errors import InvalidInputError
-from .facts import ColourToken, Facts, Place, css_colour
+from .facts import ColourToken, Facts, SourcePlace, css_colour
 from .xml_elements import xml_elements
 
 
@@ -13,7 +13,7 @@ def read_resource(file: str, data: bytes) -> Facts:
     facts = Facts()
     for element in elements:
         written = element.attributes.get("android:id", "")
-        place = Place(file, element.line, f'<{element.name} android:id="{written}">')
+        place = SourcePlace(file, element.line, f'<{element.name} android:id="{written}">')
         if written.startswith(("@+id/", "@id/")):
             name = written.partition("/")[2]
             if elements[0].name != "navigation":
@@ -22,5 +22,5 @@ def read_resource(file: str, data: bytes) -> Facts:
                 facts.routes.append(((name,), place))
         elif element.name == "color" and (value := css_colour((text := element.text.strip()).removeprefix("#"))):
             name = element.attributes.get("name", "")
-            facts.colours.append(ColourToken(name, value, Place(file, element.line, text)))
+            facts.colours.append(ColourToken(name, value, SourcePlace(file, element.line, text)))
     return facts

@@ -14,7 +14,7 @@ from PIL import Image
 
 from ..errors import UnavailableError
 from ..tether import tethered
-from .gradle import Command
+from .gradle import GradleCommand
 from .screen import open_picture
 from .target import ConnectionLostError
 
@@ -25,7 +25,7 @@ _STOP_SECONDS = 6.0
 class ToolServer:
     """`advice` is the next step when the server does not start or lacks a tool."""
 
-    def __init__(self, name: str, command: Command, advice: str) -> None:
+    def __init__(self, name: str, command: GradleCommand, advice: str) -> None:
         self._name, self._command, self._advice = name, command, advice
         self._tools: set[str] = set()
         self._ready: Future[ClientSession] = Future()

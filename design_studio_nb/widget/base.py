@@ -59,9 +59,9 @@ class SessionWidget(anywidget.AnyWidget):
                 self._answer(message)
 
     def _answer_slowly(self, message: dict[str, Any], stop: Future[None]) -> None:
-        from ..cancelling import called_off
+        from ..cancelling import cancel_token
 
-        called_off.set(stop)
+        cancel_token.set(stop)
         self._answer(message)
         self._slow.pop(message["id"], None)
 
@@ -86,7 +86,7 @@ class SessionWidget(anywidget.AnyWidget):
         for pause in _GREETING_PAUSES:
             if self._session.greeted.wait(pause):
                 return
-            self._session.greet()
+            self._session.send_state()
 
     def close(self) -> None:
         """Stop watching, end the preview's grant and remove the views. A running turn finishes on its own."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 from ..api.capture import Version
 from ..api.controls import Controls
-from ..api.session.binding import Binding, Failed, Rebound
+from ..api.session.binding import DataPanel, Failed, Rebound
 from ..api.session.embedded import EmbeddedSession
 from ..data.markup import controls
 from ..errors import ConflictError, InvalidInputError
@@ -49,7 +49,7 @@ class DesignWidget(SessionWidget):
         self._failing = False
         self.inputs = self._controls.inputs
         self._session = EmbeddedSession(design.workspace, self._send_event)
-        self._session.part(Binding).controls = self._controls
+        self._session.part(DataPanel).controls = self._controls
         self._esm = bundle("design.js")
         super().__init__(**size)
         self._session.open(design.slug)

@@ -66,7 +66,7 @@ class Studio(SessionWidget):
         return None if self.workspace.models.status().connected else self.workspace.add_example(FIRST_EXAMPLE).slug
 
     def _mirror(self, _: None) -> None:
-        from ..api.session.picking import Picking
+        from ..api.session.picking import PickerPanel
 
         session = self._session
         self.workspace = session.workspace
@@ -74,7 +74,7 @@ class Studio(SessionWidget):
             "design": session.design,
             "page": session.page.id if session.page else None,
             "viewport": session.viewport,
-            "selection": session.part(Picking).selection,
+            "selection": session.part(PickerPanel).selection,
         }
         for name, value in state.items():
             self._mirroring.name = name

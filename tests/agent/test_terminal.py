@@ -52,28 +52,28 @@ def test_the_guard_refuses_before_approval_and_without_a_shell(terminal, unasked
 
 
 def test_a_command_past_its_time_loses_its_whole_process_group(terminal, unasked):
-    errand = terminal.run("sleep 99 & echo $!; wait", timeout=1)
-    assert errand.wait(30).outcome == "stopped"
-    child = int(errand.command.output.split()[0])
+    command_run = terminal.run("sleep 99 & echo $!; wait", timeout=1)
+    assert command_run.wait(30).outcome == "stopped"
+    child = int(command_run.command.output.split()[0])
     eventually(lambda: not psutil.pid_exists(child) or psutil.Process(child).status() == "zombie")
 
 
 def test_interrupting_works_although_an_idle_kernel_ignores_sigint(terminal, unasked):
     before = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        errand = terminal.run("echo begun; sleep 99")
-        eventually(lambda: "begun" in errand.command.output)
+        command_run = terminal.run("echo begun; sleep 99")
+        eventually(lambda: "begun" in command_run.command.output)
     finally:
         signal.signal(signal.SIGINT, before)
     terminal.interrupt()
-    assert errand.wait(30).status == 130
+    assert command_run.wait(30).status == 130
 
 
 def test_a_shell_that_ends_is_reported_and_replaced(terminal, unasked):
-    errand = terminal.run("echo begun; sleep 99")
-    eventually(lambda: "begun" in errand.command.output)
+    command_run = terminal.run("echo begun; sleep 99")
+    eventually(lambda: "begun" in command_run.command.output)
     terminal.close()
-    assert (errand.wait(30).outcome, errand.command.note) == ("stopped", "The shell ended.")
+    assert (command_run.wait(30).outcome, command_run.command.note) == ("stopped", "The shell ended.")
     assert terminal.run("echo again").wait(30).output == "again\n"
 
 

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import AgentError, InvalidInputError, NotFoundError, UnavailableError, settings
-from design_studio_nb.agent.turn import Noted
+from design_studio_nb.agent.turn import NoteItem
 from design_studio_nb.agent.verdict import read_verdict
 from design_studio_nb.agent.vision import find_route
-from design_studio_nb.api.preferences import Preferences
+from design_studio_nb.api.preferences import SettingsForm
 from tests.support.scripted_model import Reply, ScriptedModel, call, calls, say
 
 PAGE = "<!doctype html><html lang=en><title>T</title>\n<h1>Plants</h1>\n<input>\n"
@@ -24,7 +24,7 @@ def images_in(request):
 
 
 def notes(run):
-    return [item.text for item in run.turn.items if isinstance(item, Noted)]
+    return [item.text for item in run.turn.items if isinstance(item, NoteItem)]
 
 
 def edit(old, new):
@@ -160,9 +160,9 @@ def test_a_failed_repair_or_a_missing_browser_does_not_fail_the_turn(site, model
 
 
 def test_the_settings_form_takes_the_vision_key_and_never_returns_it(home):
-    Preferences().save({"vision_model": "some/eyes", "vision_key": "sk-typed-here"})
+    SettingsForm().save({"vision_model": "some/eyes", "vision_key": "sk-typed-here"})
     assert find_route(settings.load()).connection.key == "sk-typed-here"
-    assert "sk-typed-here" not in repr(Preferences().form()) + (settings.home() / "settings.json").read_text()
+    assert "sk-typed-here" not in repr(SettingsForm().form()) + (settings.home() / "settings.json").read_text()
 
 
 def test_a_server_that_was_restarted_with_another_model_is_asked_again(ws, model):

@@ -9,7 +9,7 @@ from PIL import Image
 
 from design_studio_nb import FrozenError, StudioError, Workspace
 from design_studio_nb.api.approval import approval_in
-from design_studio_nb.api.guest import Guest
+from design_studio_nb.api.guest import FileTools
 from design_studio_nb.api.operations import Scope, table
 from design_studio_nb.api.run import Run
 from design_studio_nb.api.session.session import Session
@@ -99,7 +99,7 @@ def test_every_operation_that_writes_is_refused_while_frozen(ws, design, model, 
     before, outcomes = on_disk(design), {}
     for name, given in arguments.items():
         entry = table()[name]
-        scope = Scope(next(iter(entry.via)), "host", ws, design, session, Guest(design))
+        scope = Scope(next(iter(entry.via)), "host", ws, design, session, FileTools(design))
         with pytest.raises(StudioError) as refusal:
             entry.function(run, **given) if entry.owner is Run else entry.call(scope, given)
         outcomes[name] = refusal.value

@@ -140,7 +140,9 @@ def test_a_file_takes_the_place_of_empty_folders(design):
 
 
 def test_a_refused_write_leaves_nothing_in_the_history_folder(design, monkeypatch):
-    monkeypatch.setattr("design_studio_nb.store.swap.Swap.sync", lambda _: (design.path / "a.txt").write_text("mine"))
+    monkeypatch.setattr(
+        "design_studio_nb.store.swap.AtomicReplace.sync", lambda _: (design.path / "a.txt").write_text("mine")
+    )
     with pytest.raises(ConflictError):
         design.save({"a.txt": b"a", "b.txt": b"b"}, "Both")
     assert [

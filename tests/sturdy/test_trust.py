@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from design_studio_nb import AccessError, StudioError, Workspace, settings
-from design_studio_nb.api.guest import Guest
+from design_studio_nb.api.guest import FileTools
 from design_studio_nb.api.operations import Scope, table
 from design_studio_nb.api.previews import grant_for, set_allowed
 from design_studio_nb.api.targets import confirmed_target
@@ -42,7 +42,7 @@ def test_without_host_access_no_path_leads_outside_or_into_the_studios_files(ws,
     scope = (
         page.studio._session.scope
         if interface == "widget"
-        else Scope(interface, "edit", ws, design, None, Guest(design))
+        else Scope(interface, "edit", ws, design, None, FileTools(design))
     )
     starts = [str(outside), "~", "../a/b", "../../../a/b", "link"]
     places = [start + end for start in starts for end in ("", "/s.html", "/s.png", "/new.zip")]

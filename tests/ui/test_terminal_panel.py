@@ -48,8 +48,8 @@ def test_approval_takeover_preemption_and_handing_back(panel, screen, terminal, 
     panel.type("touch half-typed")
     expect(panel.driver).to_have_text("You are driving")
     expect(panel.question).to_have_count(0)
-    for errand in (asking, queued):
-        assert errand.wait(20).report().startswith("Never executed (preempted)")
+    for command_run in (asking, queued):
+        assert command_run.wait(20).report().startswith("Never executed (preempted)")
 
     waiting = terminal.run("touch ran; read -p 'Name? ' name; echo \"Hello $name\"")
     expect(panel.ui).to_contain_text("The agent waits to run touch ran")
@@ -74,12 +74,12 @@ def test_the_agent_gets_an_untouched_prompt_back_but_never_a_running_program(pan
     panel.type("read -p 'wait''ing'\n")
     expect(panel.rows).to_contain_text("waiting")
     monkeypatch.setattr(console, "IDLE_SECONDS", 0.5)
-    errand, since = terminal.run("echo mine"), time.monotonic()
+    command_run, since = terminal.run("echo mine"), time.monotonic()
     screen.eventually(lambda: time.monotonic() - since > 1.2)
-    assert (errand.command.executed, terminal.state.driver) == (False, "person")
+    assert (command_run.command.executed, terminal.state.driver) == (False, "person")
     touched = time.monotonic()
     panel.type("\n")
-    assert errand.wait(20).output == "mine\n"
+    assert command_run.wait(20).output == "mine\n"
     assert time.monotonic() - touched >= 0.5
     expect(panel.driver).to_have_text("Nobody is driving")
 
@@ -90,18 +90,18 @@ def test_the_agent_gets_an_untouched_prompt_back_but_never_a_running_program(pan
 
 def test_buttons_interrupt_and_end_and_a_flood_is_paced(panel, screen, terminal):
     settings.update(approve_commands=False)
-    errand = terminal.run("echo begun; sleep 99")
-    screen.eventually(lambda: errand.command.output)
+    command_run = terminal.run("echo begun; sleep 99")
+    screen.eventually(lambda: command_run.command.output)
     panel.click("Interrupt the command")
-    assert errand.wait(20).status == 130
+    assert command_run.wait(20).status == 130
     panel.click("Hand back")
 
     sent, send = [], screen.studio.send
     screen.studio.send = lambda message: (sent.append(message), send(message))
-    errand, since = terminal.run("trap '' INT; yes flooding-the-terminal-with-one-long-line"), time.monotonic()
+    command_run, since = terminal.run("trap '' INT; yes flooding-the-terminal-with-one-long-line"), time.monotonic()
     screen.eventually(lambda: any(message.get("event", {}).get("skipped") for message in sent) or len(sent) > 60)
     panel.click("End the command's process group")
-    assert errand.wait(20).status == 137
+    assert command_run.wait(20).status == 137
     assert len(sent) / (time.monotonic() - since) < 40
     panel.type("echo $((6 * 7)); exit\n")
     expect(panel.rows).to_contain_text("42")
@@ -117,7 +117,7 @@ def test_our_agent_implements_and_hears_of_shared_commands(panel, screen, design
     panel.click("Hand back")
     model.play(calls(call("run_command", command="echo built-$?")), say("Built."), say("Went on."))
     design.freeze()
-    screen.studio._session.greet()
+    screen.studio._session.send_state()
     run = design.coder.implement()
     screen.ui.get_by_role("group", name="Permission request").get_by_role("button", name="Run").click(timeout=60_000)
     assert run.wait(30).summary == "Built."

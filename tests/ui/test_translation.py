@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from design_studio_nb.api.preferences import Preferences
+from design_studio_nb.api.preferences import SettingsForm
 
 JS = Path(__file__).parents[2] / "js"
 # Runs the real text files, with a `catalogue` that only takes notes.
@@ -31,7 +31,7 @@ def english():
     pairs = json.loads(subprocess.run(command, cwd=JS, stdout=subprocess.PIPE, check=True).stdout)
     texts = dict(pairs)
     assert [key for key, text in pairs if texts[key] != text] == [], "Two files give one key different texts."
-    for setting in Preferences().form():
+    for setting in SettingsForm().form():
         texts |= {f"setting.{setting.name}": setting.title, f"settingAbout.{setting.name}": setting.description}
         if setting.name != "language":
             texts |= {f"settingChoice.{choice}": choice for choice in setting.choices if isinstance(choice, str)}

@@ -8,26 +8,26 @@ from ...errors import InvalidInputError, UnavailableError
 
 
 @dataclass(frozen=True)
-class Coder:
+class CoderProgram:
     id: str
     name: str
     command: tuple[str, ...]
 
 
 KNOWN = (
-    Coder("claude", "Claude Code", ("claude-agent-acp",)),
-    Coder("codex", "Codex", ("codex-acp",)),
-    Coder("gemini", "Gemini CLI", ("gemini", "--acp")),
-    Coder("dsh", "DeepSeek Harness", ("dsh", "--profile", "acp")),
-    Coder("opencode", "opencode", ("opencode", "acp")),
+    CoderProgram("claude", "Claude Code", ("claude-agent-acp",)),
+    CoderProgram("codex", "Codex", ("codex-acp",)),
+    CoderProgram("gemini", "Gemini CLI", ("gemini", "--acp")),
+    CoderProgram("dsh", "DeepSeek Harness", ("dsh", "--profile", "acp")),
+    CoderProgram("opencode", "opencode", ("opencode", "acp")),
 )
 
 
-def installed() -> list[Coder]:
+def installed() -> list[CoderProgram]:
     return [coder for coder in KNOWN if shutil.which(coder.command[0])]
 
 
-def resolve(setting: str | None) -> Coder:
+def resolve(setting: str | None) -> CoderProgram:
     """The agent that a known name or a command line stands for."""
     try:
         words = tuple(shlex.split(setting or ""))
@@ -36,7 +36,9 @@ def resolve(setting: str | None) -> Coder:
     if not words:
         names = ", ".join(coder.name for coder in KNOWN)
         raise UnavailableError(f"No coding agent is connected. Install one of {names}, and choose it in the chat.")
-    coder = next((coder for coder in KNOWN if coder.id == setting), Coder(str(setting), "Your coding agent", words))
+    coder = next(
+        (coder for coder in KNOWN if coder.id == setting), CoderProgram(str(setting), "Your coding agent", words)
+    )
     if not shutil.which(coder.command[0]):
         raise UnavailableError(f"{coder.command[0]} is not on PATH. Install it, or choose another coding agent.")
     return coder

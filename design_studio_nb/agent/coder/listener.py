@@ -10,7 +10,7 @@ from typing import Any
 from acp import schema
 
 from .. import permissions
-from ..turn import Choice, Permission, Said, ToolUse, Turn
+from ..turn import Choice, Permission, TextItem, ToolUse, Turn
 from .terminals import Terminals
 
 _OUR_TOOL = re.compile(r"(?:mcp__)?design-studio[_./]+(\w+)")
@@ -52,10 +52,10 @@ class Listener(Terminals):
         self._heard, self._unreported = time.monotonic(), True
         self._turn.thinking = isinstance(update, schema.AgentThoughtChunk)
         if isinstance(update, schema.AgentMessageChunk) and isinstance(update.content, schema.TextContentBlock):
-            if items and isinstance(items[-1], Said):
+            if items and isinstance(items[-1], TextItem):
                 items[-1].text += update.content.text
             else:
-                items.append(Said(update.content.text))
+                items.append(TextItem(update.content.text))
         elif isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
             use = next((item for item in items if isinstance(item, ToolUse) and item.id == update.tool_call_id), None)
             if use is None:

@@ -20,7 +20,7 @@ from ...tether import end_descendants
 from ..terminal import shell
 from ..turn import Turn
 from ..vision import Picture
-from .catalogue import Coder
+from .catalogue import CoderProgram
 from .listener import Listener
 from .terminals import RunCommand
 
@@ -36,7 +36,7 @@ _KEPT_ERROR_BYTES = 1500
 class Launch:
     """`server` is the name and command of our MCP server, and `environment` is what that needs."""
 
-    coder: Coder
+    coder: CoderProgram
     folder: Path
     server: tuple[str, tuple[str, ...]]
     environment: tuple[tuple[str, str], ...]

@@ -9,12 +9,12 @@ from typing import Any
 from acp import RequestError, schema
 
 from ...errors import StudioError
-from ..terminal.errand import Errand
+from ..terminal.errand import CommandRun
 
 NEVER_EXECUTED = 126
 """The shell's own status for a command that could not be run."""
 
-RunCommand = Callable[[str, Path | None], Errand]
+RunCommand = Callable[[str, Path | None], CommandRun]
 
 
 class Terminals:
@@ -22,15 +22,15 @@ class Terminals:
 
     def __init__(self) -> None:
         self.run_command: RunCommand | None = None
-        self._errands: dict[str, tuple[Errand, int | None]] = {}
+        self._command_runs: dict[str, tuple[CommandRun, int | None]] = {}
 
     @property
     def commanding(self) -> bool:
-        return any(not errand.done.done() for errand, _ in self._errands.values())
+        return any(not command_run.done.done() for command_run, _ in self._command_runs.values())
 
     def end_commands(self) -> None:
-        for errand, _ in self._errands.values():
-            errand.cancel()
+        for command_run, _ in self._command_runs.values():
+            command_run.cancel()
 
     async def create_terminal(
         self,
@@ -48,45 +48,45 @@ class Terminals:
         lines = [f"export {shlex.quote(item.name)}={shlex.quote(item.value)}" for item in env or []]
         lines.append(shlex.join([command, *args]) if args else command)
         try:
-            errand = self.run_command("\n".join(lines), Path(cwd) if cwd else None)
+            command_run = self.run_command("\n".join(lines), Path(cwd) if cwd else None)
         except StudioError as error:
             raise RequestError(-32602, str(error)) from error
-        self._errands[errand.command.id] = (errand, output_byte_limit)
-        return schema.CreateTerminalResponse(terminal_id=errand.command.id)
+        self._command_runs[command_run.command.id] = (command_run, output_byte_limit)
+        return schema.CreateTerminalResponse(terminal_id=command_run.command.id)
 
     async def terminal_output(self, session_id: str, terminal_id: str, **_: Any) -> schema.TerminalOutputResponse:
-        errand, limit = self._find(terminal_id)
-        command, over = errand.command, errand.done.done()
+        command_run, limit = self._find(terminal_id)
+        command, over = command_run.command, command_run.done.done()
         if over and not command.executed:
             output, truncated = command.report(), False
         else:
             data = (command.output + (f"\n[{command.note}]" if command.note else "")).encode()
             cut = 0 if limit is None else max(len(data) - limit, 0)
             output, truncated = data[cut:].decode(errors="ignore"), command.truncated or cut > 0
-        status = schema.TerminalExitStatus(exit_code=_exit_code(errand)) if over else None
+        status = schema.TerminalExitStatus(exit_code=_exit_code(command_run)) if over else None
         return schema.TerminalOutputResponse(output=output, truncated=truncated, exit_status=status)
 
     async def wait_for_terminal_exit(
         self, session_id: str, terminal_id: str, **_: Any
     ) -> schema.WaitForTerminalExitResponse:
-        errand = self._find(terminal_id)[0]
-        await asyncio.wrap_future(errand.done)
-        return schema.WaitForTerminalExitResponse(exit_code=_exit_code(errand))
+        command_run = self._find(terminal_id)[0]
+        await asyncio.wrap_future(command_run.done)
+        return schema.WaitForTerminalExitResponse(exit_code=_exit_code(command_run))
 
     async def kill_terminal(self, session_id: str, terminal_id: str, **_: Any) -> None:
-        errand = self._find(terminal_id)[0]
-        errand.cancel()
-        await asyncio.wrap_future(errand.done)
+        command_run = self._find(terminal_id)[0]
+        command_run.cancel()
+        await asyncio.wrap_future(command_run.done)
 
     async def release_terminal(self, session_id: str, terminal_id: str, **_: Any) -> None:
         await self.kill_terminal(session_id, terminal_id)
-        self._errands.pop(terminal_id, None)
+        self._command_runs.pop(terminal_id, None)
 
-    def _find(self, terminal_id: str) -> tuple[Errand, int | None]:
-        if terminal_id not in self._errands:
+    def _find(self, terminal_id: str) -> tuple[CommandRun, int | None]:
+        if terminal_id not in self._command_runs:
             raise RequestError(-32602, f"There is no terminal {terminal_id!r}. It may have been released.")
-        return self._errands[terminal_id]
+        return self._command_runs[terminal_id]
 
 
-def _exit_code(errand: Errand) -> int:
-    return NEVER_EXECUTED if errand.command.status is None else errand.command.status
+def _exit_code(command_run: CommandRun) -> int:
+    return NEVER_EXECUTED if command_run.command.status is None else command_run.command.status

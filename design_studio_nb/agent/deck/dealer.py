@@ -16,7 +16,7 @@ SCANNED_TURNS = 50
 
 
 @dataclass(frozen=True)
-class Hand:
+class PromptAdditions:
     """What the deck adds to one request. `warnings` are for the person."""
 
     texts: dict[Position, list[str]]
@@ -31,7 +31,7 @@ class Hand:
         return "\n\n".join([*self.texts["user"], prompt])
 
 
-class Dealer:
+class PromptBuilder:
     """The deck is read again for every request. `earlier` are the chat's turns, newest first."""
 
     def __init__(
@@ -51,7 +51,7 @@ class Dealer:
     def tools_off(self) -> list[str]:
         return self._deck().cards.tools_off
 
-    def deal(self) -> Hand:
+    def deal(self) -> PromptAdditions:
         """The hand for the next request."""
         state = self._deck()
         cards, found = state.cards, self._knowledge(state.cards)
@@ -68,7 +68,7 @@ class Dealer:
         if left_out := found.over_budget:
             names = ", ".join(left_out[:5]) + (f" and {len(left_out) - 5} more" if len(left_out) > 5 else "")
             warnings.append(f"The knowledge budget of {cards.scan.budget:,} characters left out: {names}.")
-        return Hand(texts, _sampling(cards), [entry.label for entry, _ in found.chosen], warnings)
+        return PromptAdditions(texts, _sampling(cards), [entry.label for entry, _ in found.chosen], warnings)
 
     def _knowledge(self, cards: Cards) -> Activation:
         if self._scanned is None or self._scanned[0] is not cards:

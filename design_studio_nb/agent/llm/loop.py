@@ -33,8 +33,8 @@ from pydantic_ai.models import Model
 
 from ...errors import AgentError, FrozenError, StorageError, StudioError
 from ...settings import Settings
-from ..chat import Chat
-from ..deck.dealer import Dealer
+from ..chat import ChatStorage
+from ..deck.dealer import PromptBuilder
 from ..providers import Connection
 from ..tools import AgentTool
 from ..turn import Turn
@@ -45,23 +45,23 @@ from .models import build, explain
 from .progress import REPORT_SECONDS, Progress
 from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
 from .repair import listed, repair
-from .sight import Sight, without_pictures
-from .steering import Steering, effort
+from .sight import ImagePresenter, without_pictures
+from .steering import DeckCapability, effort
 
 MAX_REQUESTS = 60
 
 
 @dataclass(frozen=True)
-class Job:
+class LoopInput:
     turn: Turn
-    chat: Chat
+    chat: ChatStorage
     prompt: str
     tools: Sequence[AgentTool]
     connection: Connection
     settings: Settings
     progress: Progress
     cancelled: threading.Event
-    dealer: Dealer
+    prompt_builder: PromptBuilder
     meter: Meter
     pictures: Sequence[Picture] = ()
     role: str = "instructions.md"
@@ -88,7 +88,7 @@ class _Guard(AbstractCapability[None]):
         return response
 
 
-def instructions(role: str = Job.role) -> str:
+def instructions(role: str = LoopInput.role) -> str:
     return (files("design_studio_nb.agent") / role).read_text(encoding="utf-8")
 
 
@@ -96,7 +96,7 @@ def context_size(settings: Settings, model: Model | None) -> int:
     return settings.context_tokens or (model and model.context_window) or DEFAULT_CONTEXT_TOKENS
 
 
-def converse(job: Job, new_findings: Callable[[], list[str]] | None = None) -> str | None:
+def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None) -> str | None:
     """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled.
 
     `new_findings` says what the turn has broken so far. Without it there are no repair rounds.
@@ -115,10 +115,10 @@ def converse(job: Job, new_findings: Callable[[], list[str]] | None = None) -> s
         raise explain(error, job.connection) from None  # The cause may hold the key.
 
 
-async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> str:
+async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None) -> str:
     model, usage, token = build(job.connection), RunUsage(), CancellationToken()
     context_tokens = context_size(job.settings, model)
-    sight = Sight(job.turn, job.settings, job.meter)
+    sight = ImagePresenter(job.turn, job.settings, job.meter)
 
     agent = Agent(
         Metered(model, job.connection, job.meter),
@@ -126,7 +126,7 @@ async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> s
         instructions=instructions(job.role),
         model_settings=effort(job.connection, job.settings),
         tools=[_tool(tool, sight) for tool in job.tools],
-        capabilities=[_Guard(context_tokens), Steering(job.dealer, job.prompt, job.turn)],
+        capabilities=[_Guard(context_tokens), DeckCapability(job.prompt_builder, job.prompt, job.turn)],
         retries=3,
     )
 
@@ -169,7 +169,7 @@ async def _converse(job: Job, new_findings: Callable[[], list[str]] | None) -> s
         job.turn.usage = job.meter.usage
 
 
-def _tool(tool: AgentTool, sight: Sight) -> Tool[None]:
+def _tool(tool: AgentTool, sight: ImagePresenter) -> Tool[None]:
     # It runs on the loop itself, so a cancelled turn leaves no write in flight behind it.
     async def call(**arguments: Any) -> Any:
         try:

@@ -19,7 +19,7 @@ from pydantic_ai import (
 )
 from pydantic_core import from_json
 
-from ..turn import Said, ToolUse, Turn
+from ..turn import TextItem, ToolUse, Turn
 
 REPORT_SECONDS = 0.07
 """Jupyter drops messages past a rate limit, so a fast stream is reported about 15 times a second."""
@@ -32,7 +32,7 @@ class Progress:
         self._turn = turn
         self._changed = changed
         self._writing = writing
-        self._open: dict[int, Said | ToolUse] = {}
+        self._open: dict[int, TextItem | ToolUse] = {}
         self._arguments: dict[str, list[str]] = {}
         self._unreported: dict[str, ToolUse] = {}
         self._dirty = False
@@ -43,12 +43,12 @@ class Progress:
             case PartStartEvent(part=part):
                 self._turn.thinking = isinstance(part, ThinkingPart)
                 if isinstance(part, TextPart):
-                    self._begin(event.index, Said(part.content))
+                    self._begin(event.index, TextItem(part.content))
                 elif isinstance(part, ToolCallPart):
                     self._begin(event.index, use := ToolUse(part.tool_call_id, part.tool_name))
                     self._extend(use, part.args_as_json_str() if part.args else "")
             case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
-                if isinstance(said := self._open.get(event.index), Said):
+                if isinstance(said := self._open.get(event.index), TextItem):
                     said.text += text
             case PartDeltaEvent(delta=ToolCallPartDelta(args_delta=str(more))):
                 if isinstance(call := self._open.get(event.index), ToolUse):
@@ -88,7 +88,7 @@ class Progress:
         self._dirty, self._reported = False, time.monotonic()
         self._changed()
 
-    def _begin(self, index: int, item: Said | ToolUse) -> None:
+    def _begin(self, index: int, item: TextItem | ToolUse) -> None:
         self._open[index] = item
         self._turn.items.append(item)
         if isinstance(item, ToolUse):

@@ -17,7 +17,7 @@ from pydantic_ai import (
     ToolReturnPart,
 )
 
-from ..chat import Chat
+from ..chat import ChatStorage
 from ..turn import Turn
 from .sight import without_pictures
 
@@ -31,7 +31,7 @@ _PICTURE_TOKENS = 2000
 _LEFT_OUT = "[Left out to fit the context. Read the file again if you need it.]"
 
 
-def earlier_messages(chat: Chat, turns: Iterable[Turn], context_tokens: int) -> list[ModelMessage]:
+def earlier_messages(chat: ChatStorage, turns: Iterable[Turn], context_tokens: int) -> list[ModelMessage]:
     """The past, given newest first, within 40% of the context. The rest is for this turn's reading and writing."""
     room = int(context_tokens * CHARACTERS_PER_TOKEN * 0.4)
     messages: list[ModelMessage] = []
@@ -82,7 +82,7 @@ def _length(content: object) -> int:
     return sum(map(_length, content)) if isinstance(content, list) else len(str(content))
 
 
-def _whole(chat: Chat, turn: Turn) -> list[ModelMessage] | None:
+def _whole(chat: ChatStorage, turn: Turn) -> list[ModelMessage] | None:
     memory = chat.memory(turn)
     try:
         return ModelMessagesTypeAdapter.validate_json(memory.messages) if memory and memory.messages else None

@@ -10,21 +10,23 @@ from pydantic_ai import RunCancelled, RunTimedOut
 
 from ...browser.findings import Finding
 from ...errors import StudioError
-from ..turn import Noted
+from ..turn import NoteItem
 from .models import explain
 from .progress import REPORT_SECONDS
 
 if TYPE_CHECKING:
-    from .loop import Job
+    from .loop import LoopInput
 
 QUOTED = 40
 
 
-async def repair(job: "Job", new_findings: Callable[[], list[str]], say: Callable[[str], Awaitable[None]]) -> None:
+async def repair(
+    job: "LoopInput", new_findings: Callable[[], list[str]], say: Callable[[str], Awaitable[None]]
+) -> None:
     """The request itself is done, so nothing that goes wrong here fails the turn. It is noted instead."""
 
     def note(text: str, warning: bool = False, repairs: bool = False) -> None:
-        job.turn.items.append(Noted(text, warning, repairs))
+        job.turn.items.append(NoteItem(text, warning, repairs))
         job.progress.changed()
 
     previous: list[str] = []

@@ -18,7 +18,7 @@ from ..providers import Connection
 from ..turn import Turn
 from ..usage.ledger import Purpose
 from ..usage.meter import Meter
-from ..vision import NO_VISION, Picture, Route, find_route
+from ..vision import NO_VISION, Picture, VisionRoute, find_route
 from .metering import Metered
 from .models import build, explain
 
@@ -71,7 +71,7 @@ def _pixels(content: Sequence[str | Picture]) -> list[UserContent]:
     return parts
 
 
-class Sight:
+class ImagePresenter:
     """The eyes of one turn. What the agent could not see itself is noted in the turn, for the person."""
 
     def __init__(self, turn: Turn, settings: Settings, meter: Meter) -> None:
@@ -80,7 +80,7 @@ class Sight:
         self._meter = meter
 
     @cached_property
-    def _route(self) -> Route | None:
+    def _route(self) -> VisionRoute | None:
         return find_route(self._settings)
 
     async def attached(self, pictures: Sequence[Picture]) -> list[UserContent]:

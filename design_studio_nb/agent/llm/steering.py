@@ -19,25 +19,25 @@ from pydantic_ai import (
 from pydantic_ai.capabilities import AbstractCapability
 
 from ...settings import Settings
-from ..deck.dealer import Dealer
+from ..deck.dealer import PromptBuilder
 from ..providers import OWN_SERVERS, Connection
 from ..turn import Turn
 
 
 @dataclass
-class Steering(AbstractCapability[None]):
-    dealer: Dealer
+class DeckCapability(AbstractCapability[None]):
+    prompt_builder: PromptBuilder
     prompt: str
     turn: Turn
 
     async def prepare_tools(self, ctx: RunContext[None], tool_defs: list[ToolDefinition]) -> list[ToolDefinition]:
-        off = self.dealer.tools_off()
+        off = self.prompt_builder.tools_off()
         return [tool for tool in tool_defs if tool.name not in off]
 
     async def before_model_request(
         self, ctx: RunContext[None], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        hand, parameters = self.dealer.deal(), request_context.model_request_parameters
+        hand, parameters = self.prompt_builder.deal(), request_context.model_request_parameters
         for warning in hand.warnings:
             self.turn.note_once(warning, warning=True)
         system = hand.system(InstructionPart.join(parameters.instruction_parts or []) or "")

@@ -17,7 +17,7 @@ _ESCAPES = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]P][^\x07\x1b]*(?:\x07|\x1b
 
 
 @dataclass
-class Command:
+class ShellCommand:
     """`outcome` is None until it is over. `executed` is False if the shell never started it, and `note` says why."""
 
     text: str

@@ -10,7 +10,7 @@ from typing import Literal
 
 from ...signals import Signal
 from ..turn import Permission
-from .command import Command
+from .command import ShellCommand
 from .shell import Shell
 
 IDLE_SECONDS = 60.0
@@ -31,24 +31,24 @@ class Console:
         self.folder = folder
         self.condition = threading.Condition()
         self.changed: Signal[None] = Signal()
-        self.commanded: Signal[Command] = Signal()
+        self.commanded: Signal[ShellCommand] = Signal()
         """A command has started or is over."""
         self.shell: Shell | None = None
         self.size = (24, 100)
         self.sharing = False
-        self.shared: deque[Command] = deque(maxlen=MAX_SHARED)
+        self.shared: deque[ShellCommand] = deque(maxlen=MAX_SHARED)
         self.person_drives = False
         self.half_typed = False
         self.prompts = 0
-        self.holder: Command | None = None
+        self.holder: ShellCommand | None = None
         """The agent's command whose turn it is, from its approval to its end."""
-        self.queue: list[Command] = []
+        self.queue: list[ShellCommand] = []
         self.question: Permission | None = None
         self.muted = False
         """While the shell is being handed a command, which it would echo."""
         self._prompting = False
         self._touched = 0.0
-        self._own: Command | None = None
+        self._own: ShellCommand | None = None
         self._own_shared = False
         self._text, self._count = "", 0
 
@@ -109,10 +109,10 @@ class Console:
             self.person_drives = False
             self.notify()
 
-    def preempt(self, command: Command) -> bool:
+    def preempt(self, command: ShellCommand) -> bool:
         return self.withdraw(command, "preempted", "The person took over the terminal first. Send it again if need be.")
 
-    def withdraw(self, command: Command, outcome: Literal["preempted", "cancelled"], note: str) -> bool:
+    def withdraw(self, command: ShellCommand, outcome: Literal["preempted", "cancelled"], note: str) -> bool:
         """End a command that has not started. False if it has."""
         offered = command is self.holder and self.muted
         if command.executed or (offered and self.shell and not self.shell.withdraw()):
@@ -162,12 +162,12 @@ class Console:
             self._show("\r\n")
             self.notify()
 
-    def _running(self) -> Command | None:
+    def _running(self) -> ShellCommand | None:
         held = self.holder
         return held if held and held.executed and held.outcome is None else None
 
     def _begin_own(self) -> None:
-        self._prompting, self._own, self._own_shared = False, Command("", "person", executed=True), self.sharing
+        self._prompting, self._own, self._own_shared = False, ShellCommand("", "person", executed=True), self.sharing
 
     def _finish(self, status: int, entry: str) -> None:
         own, self._own = self._own, None

@@ -11,26 +11,26 @@ from pathlib import Path
 from ... import settings
 from ...errors import StudioError
 from .. import permissions
-from ..turn import Choice, Noted, Permission
-from .command import Command
+from ..turn import Choice, NoteItem, Permission
+from .command import ShellCommand
 from .console import Console
 
 ANSWER_SECONDS = 20
 _POLL_SECONDS = 0.1
 _CHOICES = [Choice("run", "Run", True), Choice("decline", "Decline", False)]
 
-Tell = Callable[[Noted | Permission | None], None]
+Tell = Callable[[NoteItem | Permission | None], None]
 """Adds something to the agent's turn, or with None says that the turn has changed."""
 
 
-class Errand:
+class CommandRun:
     """It runs on a thread of its own. `done` resolves to `command`, and never to an error."""
 
     def __init__(
         self, console: Console, text: str, folder: Path, timeout: float | None = None, tell: Tell = lambda _: None
     ) -> None:
-        self.command = Command(text)
-        self.done: Future[Command] = Future()
+        self.command = ShellCommand(text)
+        self.done: Future[ShellCommand] = Future()
         self.done.set_running_or_notify_cancel()
         self._console, self._folder, self._timeout, self._tell = console, folder, timeout, tell
         self._cancelled = threading.Event()
@@ -38,7 +38,7 @@ class Errand:
             console.queue.append(self.command)
         threading.Thread(target=self._work, name="design-studio-command", daemon=True).start()
 
-    def wait(self, timeout: float | None = None) -> Command:
+    def wait(self, timeout: float | None = None) -> ShellCommand:
         """The command, once it is over."""
         return self.done.result(timeout)
 
@@ -88,7 +88,7 @@ class Errand:
             return console.driver == "nobody" and console.queue[0] is self.command and console.ready
 
         if console.person_drives:
-            self._tell(Noted("The person is driving the terminal. The agent waits until it is handed back."))
+            self._tell(NoteItem("The person is driving the terminal. The agent waits until it is handed back."))
         with console.condition:
             console.notify()
             if not self._until(free, lambda: not console.prompts and not console.person_drives):

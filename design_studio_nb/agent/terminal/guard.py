@@ -9,7 +9,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from ...environment import child_environment
-from .hazards import Place, hazard, searched
+from .hazards import CommandContext, hazard, searched
 from .words import UNKNOWN, source, value, words
 
 MAX_CHARACTERS = 20_000
@@ -57,8 +57,8 @@ class _Reading:
         self._pushed: list[str] = []
 
     @property
-    def _place(self) -> Place:
-        return Place(self._home, self._start, self._variables["PWD"])
+    def _place(self) -> CommandContext:
+        return CommandContext(self._home, self._start, self._variables["PWD"])
 
     def script(self, text: str, depth: int) -> None:
         if depth > MAX_NESTING or len(text) > MAX_CHARACTERS:

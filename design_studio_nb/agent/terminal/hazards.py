@@ -22,7 +22,7 @@ _FORCING = ("--force-with-lease", "--force-if-includes", "--mirror", "--delete",
 
 
 @dataclass(frozen=True)
-class Place:
+class CommandContext:
     """`start` is the folder that the command was given, and `current` where it has changed to since."""
 
     home: str
@@ -70,7 +70,7 @@ class Place:
         return any(_DISK.match(self.resolve(path)) for path in paths)
 
 
-def hazard(name: str, arguments: list[str], place: Place) -> str | None:
+def hazard(name: str, arguments: list[str], place: CommandContext) -> str | None:
     """Completes "It would …", or None."""
     operands = [word for word in arguments if not word.startswith("-")]
     recursive = _has_option(arguments, "rR", "--recursive")
@@ -134,7 +134,7 @@ def _has_option(arguments: list[str], letters: str, *long: str) -> bool:
     return False
 
 
-def _git_hazard(arguments: list[str], place: Place) -> str | None:
+def _git_hazard(arguments: list[str], place: CommandContext) -> str | None:
     rest, folder = list(arguments), "."
     while rest and rest[0].startswith("-"):
         if rest[0] == "-C":

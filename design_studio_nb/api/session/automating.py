@@ -8,7 +8,7 @@ from ..operations import WIDGET, operation
 from ..workflow_run import StepProgress, WorkflowRun
 from ..workflows import Workflows
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class WorkflowProgress(Event):
     kind: Literal["workflow"] = "workflow"
 
 
-class WorkflowRunning(Part):
+class WorkflowsPanel(SessionPart):
     _run: WorkflowRun | None = None
     _name = ""
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self._run:
             self._send(self._run)
 

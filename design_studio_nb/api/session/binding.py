@@ -20,7 +20,7 @@ from ..design import Design
 from ..operations import WIDGET, operation
 from .events import Event
 from .loading import Start, held_grant, start_of
-from .part import Part
+from .part import SessionPart
 
 MAX_QUERIES = 100
 AHEAD_SECONDS = 0.04
@@ -69,7 +69,7 @@ class Opening:
     start: Start
 
 
-class Binding(Part):
+class DataPanel(SessionPart):
     state: State = "real"
     controls: Controls | None = None
     """Only `design.widget()` has any."""
@@ -78,7 +78,7 @@ class Binding(Part):
         self.state = "real"
         self.session.listen(design.data.changed, self.announce)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         try:
             items = list(self.session.design.data) if self.session.design else []
         except StudioError:  # The view reports a damaged record.
@@ -87,7 +87,7 @@ class Binding(Part):
 
     def announce(self, _: object = None) -> None:
         self.session.refresh()
-        self.greet()
+        self.send_state()
         self.session.send(Rebound())
 
     @operation("set_data_state", "view", via=WIDGET)

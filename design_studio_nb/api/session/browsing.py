@@ -8,12 +8,12 @@ from typing import Literal
 from ...errors import NotFoundError
 from ...preview import grants
 from ..design import Design
-from ..library import Shelfful, Status, note_use, recent_workspaces
+from ..library import LibraryPage, Status, note_use, recent_workspaces
 from ..operations import WIDGET, operation
 from ..pages import MANIFEST, Page, read_manifest
 from ..previews import grant_for
 from ..workspace import Workspace
-from .part import Part
+from .part import SessionPart
 
 _LISTED_REVISIONS = 200
 
@@ -35,7 +35,7 @@ class Places:
     home: str
 
 
-class Browsing(Part):
+class DesignsPanel(SessionPart):
     _secrets: tuple[str | None, str | None] = (None, None)
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
@@ -68,7 +68,7 @@ class Browsing(Part):
     @operation("library_in", "host", via=WIDGET, slow=True)
     def library_in(
         self, workspace: str, query: str = "", status: Status = "all", offset: int = 0, limit: int = 24
-    ) -> Shelfful:
+    ) -> LibraryPage:
         """Search the designs of a recent workspace."""
         return self._recent(workspace).library.find(query, status, offset, limit)
 

@@ -13,7 +13,7 @@ from ..operations import WIDGET, operation
 from ..project import tracked_project
 from ..targets import confirmed_target
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -29,7 +29,7 @@ class ProjectChanged(Event):
     kind: Literal["project"] = "project"
 
 
-class Building(Part):
+class ProjectPanel(SessionPart):
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
         self.folder: Folder | None = None
@@ -41,9 +41,11 @@ class Building(Part):
         if self.session.may("show_project"):
             until_closed.callback(self._watch, None)
             self.session.listen(design.coder.entered, self._show)
-            self.session.listen(design.handoff.changed, lambda _: self.greet() if design.frozen else self._show(None))
+            self.session.listen(
+                design.handoff.changed, lambda _: self.send_state() if design.frozen else self._show(None)
+            )
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.may("show_project"):
             target = confirmed_target(design) if (design := self.session.design) else None
             self.session.send(ProjectChanged(str(target) if target else None, self.folder is not None))
@@ -57,7 +59,7 @@ class Building(Part):
 
     def _show(self, project: Path | None) -> None:
         self._watch(project)
-        self.greet()
+        self.send_state()
 
     def _watch(self, project: Path | None) -> None:
         from ..changes import Changes

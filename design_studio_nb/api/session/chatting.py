@@ -9,7 +9,7 @@ from ...agent.providers import configured
 from ...agent.turn import Turn
 from ...store.paths import is_public
 from ..attachments import design_images
-from ..conversation import Draft, SeenChat, TurnInfo
+from ..conversation import Draft, TurnInfo, VisibleChat
 from ..design import Design
 from ..edit_request import check_request
 from ..models import ModelStatus
@@ -17,9 +17,9 @@ from ..naming import title_from_request
 from ..operations import WIDGET, operation
 from ..viewports import viewport_size
 from .events import Event
-from .freezing import Freezing
-from .part import Part
-from .picking import Picking
+from .freezing import FreezePanel
+from .part import SessionPart
+from .picking import PickerPanel
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Parked(Event):
     kind: Literal["parked"] = "parked"
 
 
-class Chatting(Part):
+class ChatPanel(SessionPart):
     _draft = Draft("", "")
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
@@ -62,10 +62,10 @@ class Chatting(Part):
             self.session.listen(design.edit_request.changed, lambda _: self._send_parked())
             self.session.listen(design.watcher.side_file_changed, lambda _: self._send_parked())
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.may("turns"):
             design, self._draft = self.session.design, Draft("", "")
-            turns = SeenChat.of(self.session.scope).turns() if design else []
+            turns = VisibleChat.of(self.session.scope).turns() if design else []
             self.session.send(ChatLoaded(turns, self.session.workspace.models.status()))
             self._send_parked()
 
@@ -73,9 +73,9 @@ class Chatting(Part):
     def send(self, request: str, about_selection: bool = False, images: tuple[str, ...] = ()) -> None:
         """Send a request to the design agent, with images of the design's. It waits if another turn is running."""
         session = self.session
-        if not (about_selection or images) and session.part(Freezing).take_approval(request):
+        if not (about_selection or images) and session.part(FreezePanel).take_approval(request):
             return
-        element = session.part(Picking).current() if about_selection else None
+        element = session.part(PickerPanel).current() if about_selection else None
         design = session.scope.design
         design.chat.ask(request, element, queue=True, view=self.looking_at(), images=design_images(design, images))
         if session.revision:
@@ -97,7 +97,7 @@ class Chatting(Part):
     @operation("park", "edit", writes=True, via=WIDGET)
     def park(self, request: str) -> None:
         """Save a request about the selection in EDIT_REQUEST.md."""
-        self.session.scope.design.edit_request.save(request, self.session.part(Picking).current())
+        self.session.scope.design.edit_request.save(request, self.session.part(PickerPanel).current())
 
     def _send_turn(self, turn: Turn) -> None:
         if not turn.in_project or self.session.scope.access == "host":

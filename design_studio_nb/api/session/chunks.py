@@ -6,10 +6,10 @@ from pydantic import Field
 
 from ...shipped import bundle
 from ..operations import WIDGET, operation
-from .part import Part
+from .part import SessionPart
 
 
-class Chunks(Part):
+class Chunks(SessionPart):
     @operation("chunk", "view", via=WIDGET)
     def chunk(self, name: Annotated[str, Field(max_length=100, pattern=r"^[\w-]+$")]) -> str:
         """The code of one chunk."""

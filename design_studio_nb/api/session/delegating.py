@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ... import settings
-from ..coding import CoderStatus, Coding
+from ..coding import Coder, CoderStatus
 from ..design import Design
 from ..operations import WIDGET, operation
 from ..selection import Selection
 from ..shared_selection import Delivery, delivery, share
 from .events import Event
-from .freezing import Freezing
-from .part import Part
-from .picking import Picking
+from .freezing import FreezePanel
+from .part import SessionPart
+from .picking import PickerPanel
 
 _CHECK_SECONDS = 1.0
 
@@ -31,33 +31,33 @@ class Delivered(Event):
     kind: Literal["delivery"] = "delivery"
 
 
-class Delegating(Part):
+class CoderPanel(SessionPart):
     _shared: Selection | None = None
     _superseded = threading.Event()
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
-        self.session.listen(settings.updated, lambda names: self.greet() if "coding_agent" in names else None)
+        self.session.listen(settings.updated, lambda names: self.send_state() if "coding_agent" in names else None)
         if self.session.may("write"):
             until_closed.callback(self._share, design, None)
             changed = self.session.changed
-            self.session.listen(changed, lambda _: self._share(design, self.session.part(Picking).selection))
+            self.session.listen(changed, lambda _: self._share(design, self.session.part(PickerPanel).selection))
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.may("send_to_coder"):
-            self.session.send(CoderChanged(Coding.status()))
+            self.session.send(CoderChanged(Coder.status()))
 
     @operation("connect_coder", "host", via=WIDGET)
     def connect(self, agent: str | None) -> None:
         """Choose the coding agent, or with None have none."""
-        Coding.connect(agent)
-        self.greet()
+        Coder.connect(agent)
+        self.send_state()
 
     @operation("send_to_coder", "host", via=WIDGET)
     def send(self, request: str, about_selection: bool = False) -> None:
         """Send a request to the coding agent. It waits its turn if another is running."""
-        if not about_selection and self.session.part(Freezing).take_approval(request):
+        if not about_selection and self.session.part(FreezePanel).take_approval(request):
             return
-        element = self.session.part(Picking).current() if about_selection else None
+        element = self.session.part(PickerPanel).current() if about_selection else None
         self.session.scope.design.coder.ask(request, element)
         if element:
             self._superseded.set()

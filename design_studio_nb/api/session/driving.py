@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Literal
 from ..operations import WIDGET, operation
 from ..terminal import Cells, Terminal, TerminalState
 from .events import Event
-from .pacing import Paced
-from .part import Part
+from .pacing import Throttle
+from .part import SessionPart
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -28,10 +28,10 @@ class TerminalChanged(Event):
     kind: Literal["terminal"] = "terminal"
 
 
-class Driving(Part):
+class TerminalPanel(SessionPart):
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
-        self._paced = Paced(self._send)
+        self._throttle = Throttle(self._send)
         self._terminal: Terminal | None = None
         self._watching = ExitStack()
         self._afresh = True
@@ -40,10 +40,10 @@ class Driving(Part):
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
         until_closed.callback(self._stop)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         self._afresh = True
         if self._terminal:
-            self._paced.poke()
+            self._throttle.poke()
 
     @operation("terminal_open", "host", via=WIDGET)
     def open(self, rows: Cells, columns: Cells) -> None:
@@ -53,8 +53,8 @@ class Driving(Part):
         terminal.console.start()
         if self._terminal is None:
             self._terminal = terminal
-            self._watching.callback(terminal.console.changed.connect(self._paced.poke))
-        self.greet()
+            self._watching.callback(terminal.console.changed.connect(self._throttle.poke))
+        self.send_state()
 
     def _stop(self) -> None:
         self._terminal = None

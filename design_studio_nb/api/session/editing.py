@@ -18,8 +18,8 @@ from ..element import Element
 from ..operations import WIDGET, operation
 from ..restyling import StyleScope
 from ..selection import Selection
-from .part import Part
-from .picking import Picking
+from .part import SessionPart
+from .picking import PickerPanel
 
 MAX_OFFERED_IMAGES = 200
 
@@ -52,11 +52,11 @@ class EditTargets:
     images: list[str]
 
 
-class Editing(Part):
+class EditPanel(SessionPart):
     @operation("edit_targets", "edit", via=WIDGET)
     def targets(self, properties: Annotated[list[str], Field(max_length=100)]) -> EditTargets:
         """What the inspector can change of the selection, and what these properties come from."""
-        selection = self.session.part(Picking).current()
+        selection = self.session.part(PickerPanel).current()
         page, node = selection.locate()
         cascade, own = selection.cascade(), not selection.made_by_script
         winners = {name: found.declaration for name in properties if (found := cascade.winner(name))}
@@ -75,12 +75,12 @@ class Editing(Part):
     @operation("written_texts", "edit", via=WIDGET)
     def texts(self, of: int) -> list[str]:
         """The selection's own runs of text, as the file has them."""
-        return _texts(self.session.part(Picking).current(of))
+        return _texts(self.session.part(PickerPanel).current(of))
 
     @operation("set_text", "edit", writes=True, via=WIDGET)
     def set_text(self, of: int, text: str, part: int, was: str) -> str:
         """Replace one run of the selection's text, if it is still `was`. `of` is the selection's serial."""
-        selection = self.session.part(Picking).current(of)
+        selection = self.session.part(PickerPanel).current(of)
         with selection.design.folder.writing():
             selection.check_editable()
             if _texts(selection)[part : part + 1] != [was]:
@@ -120,7 +120,7 @@ class Editing(Part):
     def remove(self) -> str:
         """Delete the selected elements."""
         code = self._each(self._outermost(), "remove()", Element.remove)
-        self.session.part(Picking).select(None)
+        self.session.part(PickerPanel).select(None)
         return code
 
     @operation("duplicate_selection", "edit", writes=True, via=WIDGET)
@@ -135,7 +135,7 @@ class Editing(Part):
         return self._each(chosen, f"move({by})", lambda element: element.move(by))
 
     def _chosen(self, serial: int | None = None) -> list[Selection]:
-        selection = self.session.part(Picking).current(serial)
+        selection = self.session.part(PickerPanel).current(serial)
         return [*selection.others, selection]
 
     def _outermost(self) -> list[Selection]:

@@ -12,7 +12,7 @@ from ...errors import NotFoundError, StudioError
 from ..extensions import AddedPanel, extensions
 from ..operations import LEVELS, WIDGET, operation
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -26,13 +26,13 @@ class PanelsAdded(Event):
     kind: Literal["panels"] = "panels"
 
 
-class Extending(Part):
+class ExtensionsPanel(SessionPart):
     _sent = False
 
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
-        self.session.listen(extensions.changed, lambda _: self.greet())
+        self.session.listen(extensions.changed, lambda _: self.send_state())
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         panels = self._offered() if self.session.may("panel_module") else {}
         if panels or self._sent:
             self._sent = True

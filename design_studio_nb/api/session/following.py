@@ -4,11 +4,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from ..activity import Happening
+from ..activity import ActivityEvent
 from ..operations import WIDGET, operation
 from .events import Event
-from .pacing import Paced
-from .part import Part
+from .pacing import Throttle
+from .part import SessionPart
 
 if TYPE_CHECKING:
     from ..design import Design
@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Happened(Event):
+class ActivityChanged(Event):
     """Items that are new or have changed."""
 
     design: str
-    items: list[Happening]
+    items: list[ActivityEvent]
     kind: Literal["activity"] = "activity"
 
 
-class Following(Part):
+class ActivityPanel(SessionPart):
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
-        self._paced = Paced(self._send)
+        self._throttle = Throttle(self._send)
         self._wanted, self._afresh, self._version = False, True, 0
 
     def opened(self, design: "Design", until_closed: ExitStack) -> None:
@@ -35,7 +35,7 @@ class Following(Part):
         if self.session.may("follow_activity"):
             self.session.listen(design.activity.changed, self._poke)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         self._afresh = True
         self._poke(None)
 
@@ -43,11 +43,11 @@ class Following(Part):
     def follow(self) -> None:
         """Send the log so far, and from now on what is added. Only a host gets commands and the project's files."""
         self._wanted = True
-        self.greet()
+        self.send_state()
 
     def _poke(self, _: None) -> None:
         if self._wanted:
-            self._paced.poke()
+            self._throttle.poke()
 
     def _send(self) -> None:
         if (design := self.session.design) is None:
@@ -57,4 +57,4 @@ class Following(Part):
         items, self._version = design.activity.since(self._version)
         if not self.session.may("terminal_open"):
             items = [item for item in items if item.source != "command" and not item.in_project]
-        self.session.send(Happened(design.id, items))
+        self.session.send(ActivityChanged(design.id, items))

@@ -11,7 +11,7 @@ from ..handoff import Frozen
 from ..operations import WIDGET, find, operation
 from ..targets import confirmed_target, recent_targets
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class TargetChoices:
     recent: list[str]
 
 
-class Freezing(Part):
+class FreezePanel(SessionPart):
     _sent: Frozen | None = None
 
     def opened(self, design: Design, until_closed: ExitStack) -> None:
@@ -35,7 +35,7 @@ class Freezing(Part):
         self.session.listen(design.folder.history_changed, lambda _: self._follow())
         self.session.listen(design.watcher.side_file_changed, lambda _: self._follow())
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         self._sent = self._state()
         self.session.send(FreezeChanged(self._sent))
 
@@ -67,4 +67,4 @@ class Freezing(Part):
     def _follow(self) -> None:
         if self._state() != self._sent:
             self.session.refresh()
-            self.greet()
+            self.send_state()

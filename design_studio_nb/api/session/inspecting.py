@@ -11,7 +11,7 @@ from ..checking import check
 from ..design import Design
 from ..operations import WIDGET, operation
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Reviewed(Event):
     kind: Literal["reviewed"] = "reviewed"
 
 
-class Inspecting(Part):
+class ChecksPanel(SessionPart):
     def opened(self, design: Design, until_closed: ExitStack) -> None:
         if self.session.may("reviews"):
             self.session.listen(design.reviews.added, lambda review: self.session.send(Reviewed(review.time)))

@@ -11,7 +11,7 @@ from ...store.paths import is_public
 from ...store.repository import Delta
 from ..design import Design
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 MAX_SENT_BYTES = 4 * 1024 * 1024
 MAX_SENT_FILES = 50
@@ -43,7 +43,7 @@ class HistoryChanged(Event):
     kind: Literal["history"] = "history"
 
 
-class Live(Part):
+class LiveUpdates(SessionPart):
     _page: tuple[str, bytes | None] = ("", None)
     """The shown page's file, and its content as the views last heard of it."""
 
@@ -55,7 +55,7 @@ class Live(Part):
         design, page = self.session.design, self.session.page
         self._page = (page.path, design.site().read(page.path)) if design and page else ("", None)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.design and (head := self.session.design.folder.journal.head()):
             self._send_history(head)
 

@@ -11,7 +11,7 @@ from ...preview.policy import content_policy
 from ...shipped import bundle
 from ..exporting import check_packed_size, render
 from ..operations import WIDGET, operation
-from .part import Part
+from .part import SessionPart
 
 MAX_DOWNLOAD_BYTES = 128 * 1024 * 1024
 
@@ -49,7 +49,7 @@ def start_of(held: grants.Grant, path: str, data: dict[str, Any] | None) -> Star
     return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"), data)
 
 
-class Loading(Part):
+class CommLoader(SessionPart):
     @operation("load_file", "view", via=WIDGET)
     def load_file(self, grant: str, path: str) -> Parcel:
         """A file that a running page asked for, with those that it imports."""

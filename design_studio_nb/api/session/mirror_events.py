@@ -12,7 +12,7 @@ from ...targets.job import JobStatus
 from ...targets.navigation import Destination
 from ...targets.node import Bounds
 from ...targets.target import Verb
-from ..app_request import Pointed
+from ..app_request import AppSelection
 from .events import Event
 
 if TYPE_CHECKING:
@@ -77,8 +77,8 @@ class AppState(Event):
     frame: str | None = None
     trouble: str | None = None
     warning: str | None = None
-    selection: Pointed | None = None
-    pins: list[Pointed] = field(default_factory=list)
+    selection: AppSelection | None = None
+    pins: list[AppSelection] = field(default_factory=list)
     changes: list[Bounds] | None = None
     screens: list[Destination] = field(default_factory=list)
     job: AppJob | None = None

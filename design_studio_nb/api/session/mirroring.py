@@ -13,7 +13,7 @@ from ..app_request import AppRequest
 from ..design import Design
 from ..operations import WIDGET, operation
 from .mirror_events import AppDraft, AppFrame, AppJob, AppProject, AppState, mirror_image
-from .part import Part
+from .part import SessionPart
 
 if TYPE_CHECKING:
     from ..app import App
@@ -23,7 +23,7 @@ SHOWN_LOG_CHARACTERS = 20_000
 Point = tuple[int, int]
 
 
-class Mirroring(Part):
+class AppsPanel(SessionPart):
     def __init__(self, session: "Session") -> None:
         super().__init__(session)
         self._sending = threading.Lock()

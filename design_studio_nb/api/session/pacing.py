@@ -7,7 +7,7 @@ from collections.abc import Callable
 PAUSE_SECONDS = 0.04
 
 
-class Paced:
+class Throttle:
     """Calls `send` soon after each poke, at most 25 times a second, on a thread that lives only while there is work.
 
     `send` returns True if it has more to send.

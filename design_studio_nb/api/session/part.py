@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from .session import Session
 
 
-class Part(Operations):
+class SessionPart(Operations):
     """Each session makes one of every direct subclass in this package, so a new feature edits no shared list."""
 
     def __init__(self, session: "Session") -> None:
@@ -27,5 +27,5 @@ class Part(Operations):
     def shown(self) -> None:
         """The design, page or revision that is shown has changed."""
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         """Send what a view that has just appeared needs to know."""

@@ -11,7 +11,7 @@ from ..design import Design
 from ..operations import WIDGET, operation
 from ..selection import Pick, Selection, SelectionInfo
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class RuleTest:
     conditions: tuple[str, ...]
 
 
-class Picking(Part):
+class PickerPanel(SessionPart):
     selection: Selection | None = None
     _previous: Selection | None = None
 
@@ -41,7 +41,7 @@ class Picking(Part):
         if chosen and (chosen.design, chosen.file, chosen.revision) != showing:
             self.select(None)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         self.session.send(Selected(self.selection.details() if self.selection else None))
 
     def current(self, serial: int | None = None) -> Selection:
@@ -76,7 +76,7 @@ class Picking(Part):
         if chosen:
             chosen.viewport = self.session.viewport
         self._previous, self.selection = self.selection or self._previous, chosen
-        self.greet()
+        self.send_state()
         self.session.changed.emit(None)
 
     @operation("measure", "view", via=WIDGET)
@@ -85,8 +85,8 @@ class Picking(Part):
         if self.selection:
             self.selection.viewport = self.session.viewport
             self.selection.measure(pick)
-            self.greet()
+            self.send_state()
 
     def _follow(self) -> None:
         if self.selection:
-            self.greet()
+            self.send_state()

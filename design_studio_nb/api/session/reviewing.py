@@ -18,10 +18,10 @@ from ..comments import CommentInfo
 from ..design import Design
 from ..operations import WIDGET, operation
 from ..previews import grant_for
-from .building import Building
+from .building import ProjectPanel
 from .events import Event
-from .part import Part
-from .picking import Picking
+from .part import SessionPart
+from .picking import PickerPanel
 
 SETTLE_SECONDS = 0.1
 
@@ -45,7 +45,7 @@ class Found:
     source: int
 
 
-class Reviewing(Part):
+class ChangesPanel(SessionPart):
     _timer: threading.Timer | None = None
     _secrets: Sequence[str | None] = ()
 
@@ -55,10 +55,10 @@ class Reviewing(Part):
             until_closed.callback(self._cancel)
             self.session.listen(design.folder.history_changed, self.refresh)
             self.session.listen(design.changes.review.changed, self.refresh)
-            self.session.listen(self.session.part(Building).changed, self.refresh)
+            self.session.listen(self.session.part(ProjectPanel).changed, self.refresh)
             self.session.listen(design.comments.changed, self.refresh)
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.may("changes"):
             self.refresh()
 
@@ -79,7 +79,7 @@ class Reviewing(Part):
     @operation("comment", "edit", via=WIDGET)
     def comment(self, text: str) -> None:
         """Pin a note to the selection."""
-        self.session.scope.design.comments.add(self.session.part(Picking).current(), text)
+        self.session.scope.design.comments.add(self.session.part(PickerPanel).current(), text)
 
     @operation("element_at_cursor", "edit", via=WIDGET)
     def element_at_cursor(

@@ -17,10 +17,10 @@ from ..previews import grant_for, set_allowed
 from ..viewports import Viewport, viewport_size
 from ..workspace import Workspace
 from .events import Event
-from .part import Part
+from .part import SessionPart
 from .viewing import check_arguments, without_requests
 
-P = TypeVar("P", bound=Part)
+P = TypeVar("P", bound=SessionPart)
 T = TypeVar("T")
 
 
@@ -43,7 +43,7 @@ class View(Event):
 
 
 @dataclass(frozen=True)
-class Trouble(Event):
+class ErrorEvent(Event):
     """Why something failed that no call of the view's was waiting for."""
 
     message: str
@@ -71,7 +71,7 @@ class Session(Operations):
         self._trouble: str | None = None
         self._sent: View | None = None
         self._open = ExitStack()
-        self._parts = {kind: kind(self) for kind in Part.__subclasses__()}
+        self._parts = {kind: kind(self) for kind in SessionPart.__subclasses__()}
 
     @classmethod
     def of(cls, scope: Scope) -> "Session":
@@ -104,7 +104,7 @@ class Session(Operations):
             yield
         except StudioError as error:
             if not (self._sent and self._sent.trouble):
-                self.send(Trouble(str(error)))
+                self.send(ErrorEvent(str(error)))
 
     def call(self, name: object, arguments: object) -> Any:
         """Run an operation for a view, within this session's access."""
@@ -117,14 +117,14 @@ class Session(Operations):
     def hello(self) -> None:
         """A view appeared: send it everything."""
         self.greeted.set()
-        self.greet()
+        self.send_state()
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         self._sent = None
         self.refresh()
         for part in self._parts.values():
             with self.reporting():
-                part.greet()
+                part.send_state()
 
     @operation("open", "edit", via=WIDGET)
     def open(self, slug: str | None) -> None:
@@ -142,7 +142,7 @@ class Session(Operations):
                 self._open.enter_context(design.watcher.watching())
                 for part in self._parts.values():
                     part.opened(design, self._open)
-            self.greet()
+            self.send_state()
 
     @operation("skipped", "edit", via=WIDGET)
     def skipped(self) -> list[str]:

@@ -8,8 +8,8 @@ from weakref import WeakSet
 from ..operations import WIDGET, operation
 from ..skins import FOLLOW, Skin, skin_changed
 from .events import Event
-from .part import Part
-from .uploading import Key, Uploading
+from .part import SessionPart
+from .uploading import Key, Uploads
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,10 @@ class SkinChanged(Event):
     kind: Literal["skin"] = "skin"
 
 
-class Skinning(Part):
+class SkinsPanel(SessionPart):
     _sent = SkinChanged(FOLLOW, "")
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         _greeted.add(self)
         skin = self.session.workspace.skins.current
         if (skin.id, self._sent.id) != (FOLLOW, FOLLOW):
@@ -32,13 +32,13 @@ class Skinning(Part):
     @operation("skin_from_upload", "host", via=WIDGET, slow=True)
     def upload(self, key: Key, name: str) -> Skin:
         """Make a skin from an uploaded CSS token file."""
-        return self.session.workspace.skins.import_bytes(self.session.part(Uploading).take(key), PurePath(name).stem)
+        return self.session.workspace.skins.import_bytes(self.session.part(Uploads).take(key), PurePath(name).stem)
 
 
 def _tell_all(_: None) -> None:
     for part in list(_greeted):
-        part.greet()
+        part.send_state()
 
 
-_greeted: WeakSet[Skinning] = WeakSet()
+_greeted: WeakSet[SkinsPanel] = WeakSet()
 skin_changed.connect(_tell_all)

@@ -2,18 +2,18 @@
 
 from ..operations import WIDGET, operation
 from ..prompting import PromptPreview, preview
-from .chatting import Chatting
-from .part import Part
-from .uploading import Key, Uploading
+from .chatting import ChatPanel
+from .part import SessionPart
+from .uploading import Key, Uploads
 
 
-class DeckEditing(Part):
+class DeckPanel(SessionPart):
     @operation("preview_prompt", "host", via=WIDGET, slow=True)
     def preview(self, request: str) -> PromptPreview:
         """What the chat would send first for this request. Nothing is sent."""
-        return preview(self.session.scope.design, request, None, self.session.part(Chatting).looking_at())
+        return preview(self.session.scope.design, request, None, self.session.part(ChatPanel).looking_at())
 
     @operation("lorebook_from_upload", "host", via=WIDGET, slow=True)
     def lorebook(self, key: Key, name: str) -> int:
         """Add an uploaded lorebook's entries to the deck. Return how many were new."""
-        return self.session.workspace.deck.take_lorebook(self.session.part(Uploading).take(key), name)
+        return self.session.workspace.deck.take_lorebook(self.session.part(Uploads).take(key), name)

@@ -6,7 +6,7 @@ from weakref import WeakSet
 
 from ... import settings
 from .events import Event
-from .part import Part
+from .part import SessionPart
 
 
 @dataclass(frozen=True)
@@ -15,10 +15,10 @@ class LanguageChosen(Event):
     kind: Literal["language"] = "language"
 
 
-class Translating(Part):
+class LanguagePanel(SessionPart):
     _sent: settings.Language = "auto"
 
-    def greet(self) -> None:
+    def send_state(self) -> None:
         if self.session.may("settings"):
             _greeted.add(self)
             language = settings.load().language
@@ -30,8 +30,8 @@ class Translating(Part):
 def _tell_all(changed: set[str]) -> None:
     if "language" in changed:
         for part in list(_greeted):
-            part.greet()
+            part.send_state()
 
 
-_greeted: WeakSet[Translating] = WeakSet()
+_greeted: WeakSet[LanguagePanel] = WeakSet()
 settings.updated.connect(_tell_all)

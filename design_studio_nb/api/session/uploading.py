@@ -14,7 +14,7 @@ from ...styles.palette import Mode
 from ..incoming import free_path
 from ..operations import WIDGET, operation
 from ..presets import Preset
-from .part import Part
+from .part import SessionPart
 
 Key = Annotated[str, Field(max_length=64)]
 _OPEN_UPLOADS = 4
@@ -28,7 +28,7 @@ class Joined:
     duplicate: bool = False
 
 
-class Uploading(Part):
+class Uploads(SessionPart):
     _partial: dict[str, bytearray] | None = None
 
     @operation("upload", "edit", via=WIDGET)
