@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from benchmarks.report import report, side_by_side
-from design_studio_nb.shipped import bundle
+from design_studio_nb.resources import bundle
 
 
 def import_time(statement):

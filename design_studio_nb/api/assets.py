@@ -19,7 +19,7 @@ from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageErr
 from ..source.html import parse_html
 from ..source.references import html_splices, relative_address, resolve, rewrite_css
 from ..source.text import Text
-from ..store.intake import PAGE_SUFFIXES
+from ..store.adopt import PAGE_SUFFIXES
 from ..store.paths import is_public
 from ..styles import images
 from .display import table

@@ -9,7 +9,7 @@ from ..data.markup import uses
 from ..data.shape import Schema, differences
 from ..source.html import describe, parse_html
 from ..source.text import Text
-from ..store.intake import PAGE_SUFFIXES
+from ..store.adopt import PAGE_SUFFIXES
 
 if TYPE_CHECKING:
     from .design import Design

@@ -11,8 +11,8 @@ from pydantic import Field
 from .. import settings
 from ..disk import replace_file
 from ..errors import StudioError
-from ..store.intake import PAGE_SUFFIXES
-from ..store.shelf import FOLDER_NAME, listed_record
+from ..store.adopt import PAGE_SUFFIXES
+from ..store.workspace_dir import FOLDER_NAME, listed_record
 from ..styles.images import IMAGE_SUFFIXES
 from .naming import title_from_slug
 from .operations import Operations, Scope, operation

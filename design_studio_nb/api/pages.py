@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError
 from ..source.html import parse_html
 from ..source.references import relative_address, resolve
+from ..store.adopt import PAGE_SUFFIXES
 from ..store.folder import ABSENT
-from ..store.intake import PAGE_SUFFIXES
 from ..store.paths import is_public
 from .display import table
 from .naming import check_title, free_slug, title_from_slug

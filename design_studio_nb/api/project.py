@@ -10,7 +10,7 @@ from .. import settings
 from ..store.folder import Folder
 from ..store.paths import included
 from ..store.repository import Repository
-from ..store.shelf import FOLDER_NAME
+from ..store.workspace_dir import FOLDER_NAME
 
 
 @cache

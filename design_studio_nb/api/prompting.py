@@ -12,7 +12,7 @@ from .guest import FileTools
 from .operations import Operation, table
 
 if TYPE_CHECKING:
-    from ..agent.deck.dealer import PromptBuilder
+    from ..agent.deck.prompt_builder import PromptBuilder
     from .design import Design
 
 
@@ -54,7 +54,7 @@ def last_memory(design: "Design", before: str | None) -> Memory | None:
 
 
 def prompt_builder_for(design: "Design", request: str, before: str | None, memory: Memory | None) -> "PromptBuilder":
-    from ..agent.deck.dealer import PromptBuilder
+    from ..agent.deck.prompt_builder import PromptBuilder
 
     earlier = design.chat.stored.turns(before)
     return PromptBuilder(design.workspace.deck.state, request, earlier, memory.clock if memory else Clock(), design.id)
@@ -65,10 +65,10 @@ def user_prompt(context: str, request: str, parked: str | None = None) -> str:
 
 
 def preview(design: "Design", request: str, element: Element | None, view: str | None) -> PromptPreview:
+    from ..agent.llm.deck import effort, transcript
+    from ..agent.llm.history import earlier_messages
     from ..agent.llm.loop import context_size, instructions
     from ..agent.llm.models import build
-    from ..agent.llm.recall import earlier_messages
-    from ..agent.llm.steering import effort, transcript
 
     chosen, chat, memory = settings.load(), design.chat.stored, last_memory(design, None)
     connection = configured(chosen) if chosen.model else None

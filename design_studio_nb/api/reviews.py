@@ -123,7 +123,7 @@ class Reviews(Operations):
     def _judge(
         self, request: str, captures: dict[str, Capture], route: VisionRoute | None, verification: bool = False
     ) -> Review:
-        from ..agent.llm.sight import look
+        from ..agent.llm.images import look
 
         chosen, last = settings.load(), list(captures.values())[-1]
         model = route.connection if route else configured(chosen)

@@ -18,7 +18,7 @@ from ..agent.tools import AgentTool
 from ..agent.turn import Permission, Status, ToolUse, Turn, Usage
 from ..agent.usage.meter import Meter
 from ..errors import AgentError, ConflictError, InvalidInputError, StudioError
-from ..store.intake import PAGE_SUFFIXES
+from ..store.adopt import PAGE_SUFFIXES
 from ..store.steps import step
 from .attachments import Image, pictures
 from .briefing import briefing, is_blank

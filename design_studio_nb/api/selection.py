@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import turbohtml
 from pydantic import BaseModel, Field
 
-from ..data.origins import PLAIN_TAGS, known_origin
+from ..data.redaction import PLAIN_TAGS, known_origin
 from ..errors import ConflictError, InvalidInputError
 from ..source.cascade import Rule, page_rules
 from ..source.html import Html, children, parse_html

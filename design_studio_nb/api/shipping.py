@@ -12,7 +12,7 @@ from ..disk import disk_errors, given_path
 from ..errors import ConflictError, InvalidInputError
 from ..store.paths import RECORD
 from ..store.record import Record
-from ..store.shelf import FOLDER_NAME
+from ..store.workspace_dir import FOLDER_NAME
 from .capture import Version
 from .exporting import snapshot_files, zipped
 from .loader_code import cell_code, function_code, imported

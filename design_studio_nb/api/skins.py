@@ -131,7 +131,7 @@ class Skins(Operations):
     @operation("ask_for_skin", "host", slow=True)
     def ask(self, description: str) -> Skin:
         """Have the connected model make a skin from a description, such as "a forest at dusk"."""
-        from ..agent.llm.sight import look
+        from ..agent.llm.images import look
 
         meter = Meter("skin", lambda: (str(self._workspace.path), ""))
         answer = look(configured(settings.load()), _INSTRUCTIONS, [check_request(description)], ASK_SECONDS, meter)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ..disk import given_path
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError
-from ..shipped import resource_folder
+from ..resources import resource_folder
 from ..source.text import well_formed
-from ..store.intake import copy_source
+from ..store.adopt import copy_source
 from ..store.record import Record, read_record
-from ..store.shelf import FOLDER_NAME, WorkspaceDir, check_slug, listed_record
+from ..store.workspace_dir import FOLDER_NAME, WorkspaceDir, check_slug, listed_record
 from ..styles.palette import Mode
 from .deck import Deck
 from .design import Design, DesignInfo

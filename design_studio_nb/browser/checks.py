@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from ..data.markup import reads_data, typed_figures
 from ..data.stored import read_schema
-from ..shipped import bundle
+from ..resources import bundle
 from ..source.cascade import page_rules
 from ..source.html import Html, describe, parse_html
 from ..source.references import html_splices, resolve, rewrite_css

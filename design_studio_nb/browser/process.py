@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from .. import settings
-from ..cancelling import cancellable
+from ..cancellation import cancellable
 from ..errors import UnavailableError
 from .tab import Tab
 

@@ -11,7 +11,7 @@ from playwright.async_api import Browser, CDPSession, Error, Page, Request, Rout
 from ..errors import InvalidInputError, UnavailableError
 from ..preview.policy import CDNS, SANDBOX, content_policy
 from ..preview.serve import respond
-from ..shipped import bundle
+from ..resources import bundle
 from .scene import OWN, LiveScene, Scene, origin_of, own_path
 
 SETTLE_SECONDS = 5

@@ -17,7 +17,7 @@ from .. import settings
 from ..api.workspace import Workspace
 from ..browser.process import find_browser
 from ..errors import StudioError
-from ..shipped import bundle
+from ..resources import bundle
 from .printing import print_json, printable
 
 DISTRIBUTION = "design-studio-nb"

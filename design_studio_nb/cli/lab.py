@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..disk import disk_errors
-from ..shipped import resource_folder
+from ..resources import resource_folder
 
 TOUR = "tour.ipynb"
 TOUR_COPY = "design-studio-tour.ipynb"

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..api.operations import Operation, Scope, table_with
 from .commands import Command, add_design, add_json, design_of, workspace_of
-from .judging import PRINTERS, exit_code
+from .findings import PRINTERS, exit_code
 from .printing import show
 
 _PREFIX = "argument:"

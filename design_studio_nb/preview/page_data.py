@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from ..data.stand_ins import stand_in_catalogue
 from ..data.stored import read_schema
-from ..shipped import bundle
+from ..resources import bundle
 from .site import Site
 
 FOLDER = "_studio/data/"

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..shipped import bundle
+from ..resources import bundle
 from ..source.html import Html, parse_html
 from ..source.references import html_splices, resolve, rewrite_css
 from ..source.text import Splice, Text, encoding_of, splice

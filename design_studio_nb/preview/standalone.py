@@ -9,7 +9,7 @@ from pydantic_core import to_jsonable_python
 
 from ..data.bound import Catalogue
 from ..data.figures import plotly_script
-from ..shipped import bundle
+from ..resources import bundle
 from .packing import mapped_outside, mapped_path, pack_file, pack_page
 from .serve import media_type, missing_page
 

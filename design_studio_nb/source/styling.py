@@ -7,14 +7,7 @@ from turbohtml import Element
 
 from ..errors import InvalidInputError
 from .cascade import Rule, declared, matches
-from .declarations import (
-    Block,
-    Declaration,
-    add_declaration,
-    declarations,
-    remove_declaration,
-    set_declaration,
-)
+from .declarations import Block, Declaration, add_declaration, declarations, remove_declaration, set_declaration
 from .media import Size, holds
 from .specificity import Specificity, specificity
 from .text import Splice

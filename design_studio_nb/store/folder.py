@@ -9,13 +9,13 @@ from pathlib import Path
 from ..disk import disk_errors
 from ..errors import AccessError, ConflictError, NotFoundError, StorageError
 from ..signals import Signal
+from .atomic_replace import check_room, in_the_way, replacing
 from .journal import SELF, Entry, Journal, Kind
 from .limits import check_file_count, check_file_size
 from .paths import contain
 from .repository import Delta, Listing, Repository, applied, content_hash, difference
 from .scanner import Scanner
 from .steps import Step, current_step
-from .swap import check_room, in_the_way, replacing
 
 SCAN_ON_WRITE_FILES = 300
 """Up to this size a write first records outside edits to any file; above it, only to the files it names."""

@@ -12,11 +12,11 @@ from ..disk import disk_errors, replace_file
 from ..errors import ConflictError, StorageError
 from ..signals import Signal
 from ..source.text import Text, is_binary
+from .file_hunks import REVERT_KEY, Edit, FileHunks, FileVersion
 from .folder import ABSENT, Folder
-from .lineage import REVERT_KEY, Edit, FileHunks, FileVersion
+from .line_history import Span
 from .repository import Repository
 from .steps import step
-from .weave import Span
 
 SHOWN_CONFLICT_CHARACTERS = 400
 REVIEWED_STEPS = 500

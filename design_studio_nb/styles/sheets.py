@@ -13,11 +13,7 @@ from functools import lru_cache
 
 from ..errors import InvalidInputError
 from ..source.cascade import Reader, Rule, declared, matches, page_rules
-from ..source.declarations import (
-    add_declaration,
-    remove_declaration,
-    rule_block,
-)
+from ..source.declarations import add_declaration, remove_declaration, rule_block
 from ..source.html import parse_html
 from ..source.references import relative_address, resolve
 from ..source.text import Splice, Text, splice

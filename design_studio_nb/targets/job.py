@@ -25,7 +25,7 @@ class Job:
     def __init__(
         self, command: GradleCommand, timeout: float | None = None, then: Callable[["Job"], None] | None = None
     ) -> None:
-        from ..tether import tethered
+        from ..kill_with_parent import tethered
 
         self.status: JobStatus = "running"
         self.error: str | None = None
@@ -65,7 +65,7 @@ class Job:
         return self
 
     def _end(self) -> None:
-        from ..tether import end_descendants
+        from ..kill_with_parent import end_descendants
 
         if self._process.poll() is None:
             end_descendants(self._process.pid)

@@ -13,7 +13,7 @@ from mcp import ClientSession, McpError, StdioServerParameters, stdio_client, ty
 from PIL import Image
 
 from ..errors import UnavailableError
-from ..tether import tethered
+from ..kill_with_parent import tethered
 from .gradle import GradleCommand
 from .screen import open_picture
 from .target import ConnectionLostError

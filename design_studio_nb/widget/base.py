@@ -59,7 +59,7 @@ class SessionWidget(anywidget.AnyWidget):
                 self._answer(message)
 
     def _answer_slowly(self, message: dict[str, Any], stop: Future[None]) -> None:
-        from ..cancelling import cancel_token
+        from ..cancellation import cancel_token
 
         cancel_token.set(stop)
         self._answer(message)

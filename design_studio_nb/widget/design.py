@@ -12,9 +12,9 @@ from ..api.session.binding import DataPanel, Failed, Rebound
 from ..api.session.embedded import EmbeddedSession
 from ..data.markup import controls
 from ..errors import ConflictError, InvalidInputError
-from ..shipped import bundle
+from ..resources import bundle
 from ..source.html import parse_html
-from ..store.intake import PAGE_SUFFIXES
+from ..store.adopt import PAGE_SUFFIXES
 from .base import SessionWidget, sized
 from .studio import served_by_voila
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import traitlets
 
-from ..shipped import bundle
+from ..resources import bundle
 from .base import SessionWidget, sized
 
 if TYPE_CHECKING:

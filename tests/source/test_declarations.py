@@ -1,11 +1,7 @@
 import pytest
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.source.declarations import (
-    remove_declaration,
-    rule_block,
-    set_declaration,
-)
+from design_studio_nb.source.declarations import remove_declaration, rule_block, set_declaration
 from design_studio_nb.source.text import splice
 
 

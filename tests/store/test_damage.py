@@ -89,7 +89,7 @@ def test_a_read_only_folder_is_named(design, monkeypatch):
     def refuse(*_, **__):
         raise OSError(30, "Read-only file system")
 
-    monkeypatch.setattr("design_studio_nb.store.swap.stage", refuse)
+    monkeypatch.setattr("design_studio_nb.store.atomic_replace.stage", refuse)
     with pytest.raises(StorageError, match="read-only"):
         design.write("a.txt", "x")
     assert len(design.history) == 1
@@ -141,7 +141,7 @@ def test_a_file_takes_the_place_of_empty_folders(design):
 
 def test_a_refused_write_leaves_nothing_in_the_history_folder(design, monkeypatch):
     monkeypatch.setattr(
-        "design_studio_nb.store.swap.AtomicReplace.sync", lambda _: (design.path / "a.txt").write_text("mine")
+        "design_studio_nb.store.atomic_replace.AtomicReplace.sync", lambda _: (design.path / "a.txt").write_text("mine")
     )
     with pytest.raises(ConflictError):
         design.save({"a.txt": b"a", "b.txt": b"b"}, "Both")

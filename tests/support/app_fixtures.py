@@ -2,7 +2,7 @@
 
 import pytest
 
-from .phone import Phone, make_project
+from tests.support.phone import Phone, make_project
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,7 @@ import httpx
 import nbformat
 from playwright.sync_api import Error, expect, sync_playwright
 
-from .waiting import eventually
+from tests.support.waiting import eventually
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"

@@ -4,7 +4,7 @@ import json
 import shlex
 import sys
 
-from .sites import MODULES
+from tests.support.sites import MODULES
 
 UNRULY = shlex.join([sys.executable, "-m", "tests.support.unruly_coder"])
 

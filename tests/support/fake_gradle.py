@@ -11,7 +11,7 @@ def main():
     task = sys.argv[-1]
     Path("gradle.json").write_text(json.dumps({"argv": sys.argv[1:], "environment": dict(os.environ)}))
     if task == "hotMcpServer":
-        from .app_servers import compose
+        from tests.support.app_servers import compose
 
         compose()
     elif task in ("hotRun", "hang"):

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import httpx
 import nbformat
 
-from .environment import child_environment
-from .servers import Server, free_port, running
-from .sites import MODULES
-from .waiting import eventually
+from tests.support.environment import child_environment
+from tests.support.servers import Server, free_port, running
+from tests.support.sites import MODULES
+from tests.support.waiting import eventually
 
 _HUB = """
 c.JupyterHub.bind_url = "http://127.0.0.1:{ports[0]}/team/"

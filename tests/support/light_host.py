@@ -16,8 +16,7 @@ from tornado import httpserver, netutil, web, websocket
 from design_studio_nb import Studio
 from design_studio_nb.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.server import add_routes
-
-from .browser import StudioPage
+from tests.support.browser import StudioPage
 
 _PAGE = """<!doctype html><html lang="en"><title>Host</title>
 <script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>

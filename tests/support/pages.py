@@ -1,6 +1,6 @@
 """Pages that source positions must hold on."""
 
-from .sites import CREATIVE, REVEAL, SB_ADMIN
+from tests.support.sites import CREATIVE, REVEAL, SB_ADMIN
 
 SITES = {"sb-admin": SB_ADMIN, "creative": CREATIVE, "reveal": REVEAL}
 

@@ -11,9 +11,9 @@ from xml.etree import ElementTree
 import httpx
 from PIL import Image, ImageDraw, ImageFont
 
-from .environment import child_environment
-from .servers import free_port, running
-from .sites import MODULES, make_site
+from tests.support.environment import child_environment
+from tests.support.servers import free_port, running
+from tests.support.sites import MODULES, make_site
 
 PACKAGE = "com.example.tea"
 SECRET = "hunter2-secret"

@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from .environment import child_environment
-from .waiting import eventually
+from tests.support.environment import child_environment
+from tests.support.waiting import eventually
 
 
 def free_port():

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from design_studio_nb import InvalidInputError, NotFoundError, Studio
-from design_studio_nb.shipped import bundle
+from design_studio_nb.resources import bundle
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ from acp import schema
 
 from ...environment import child_environment
 from ...errors import AgentError
-from ...tether import end_descendants
+from ...kill_with_parent import end_descendants
 from ..terminal import shell
 from ..turn import Turn
 from ..vision import Picture

@@ -34,19 +34,19 @@ from pydantic_ai.models import Model
 from ...errors import AgentError, FrozenError, StorageError, StudioError
 from ...settings import Settings
 from ..chat import ChatStorage
-from ..deck.dealer import PromptBuilder
+from ..deck.prompt_builder import PromptBuilder
 from ..providers import Connection
 from ..tools import AgentTool
 from ..turn import Turn
 from ..usage.meter import Meter
 from ..vision import Picture
+from .deck import DeckCapability, effort
+from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
+from .images import ImagePresenter, without_pictures
 from .metering import Metered
 from .models import build, explain
 from .progress import REPORT_SECONDS, Progress
-from .recall import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
 from .repair import listed, repair
-from .sight import ImagePresenter, without_pictures
-from .steering import DeckCapability, effort
 
 MAX_REQUESTS = 60
 

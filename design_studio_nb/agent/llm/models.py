@@ -7,7 +7,7 @@ from pydantic_ai import ModelRequest, ToolDefinition
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.models import Model, ModelRequestParameters
 
-from ...cancelling import run_apart
+from ...cancellation import run_apart
 from ...errors import AgentError, StudioError, missing_extra
 from ..providers import Connection
 from ..usage.meter import Meter

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from ...data.ahead import first_queries
 from ...data.bound import Catalogue
 from ...data.figures import plotly_script
+from ...data.prefetch import first_queries
 from ...data.stand_ins import State
 from ...errors import AccessError, StudioError
-from ...shipped import bundle
+from ...resources import bundle
 from ...source.html import parse_html
 from ..controls import Controls
 from ..data import BindingInfo, Data

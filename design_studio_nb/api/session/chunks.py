@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...shipped import bundle
+from ...resources import bundle
 from ..operations import WIDGET, operation
 from .part import SessionPart
 

@@ -8,7 +8,7 @@ from ...errors import InvalidInputError, NotFoundError
 from ...preview import grants
 from ...preview.parcel import Parcel, file_parcel, page_parcel
 from ...preview.policy import content_policy
-from ...shipped import bundle
+from ...resources import bundle
 from ..exporting import check_packed_size, render
 from ..operations import WIDGET, operation
 from .part import SessionPart

@@ -11,7 +11,7 @@ from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse
 from pydantic_ai.direct import model_request_stream
 
 from ...browser.pictures import for_model
-from ...cancelling import run_apart
+from ...cancellation import run_apart
 from ...errors import AgentError, StudioError
 from ...settings import Settings
 from ..providers import Connection

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .journal import Entry
+from .line_history import LineHistory, Span
 from .linediff import LineDifference, count_lines, differences, split_lines
 from .repository import Repository
-from .weave import LineHistory, Span
 
 REVERT_KEY = "revert "
 """A step that reverts hunks has this key, followed by their ids. So history alone says which are reverted."""

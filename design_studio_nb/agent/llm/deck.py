@@ -19,7 +19,7 @@ from pydantic_ai import (
 from pydantic_ai.capabilities import AbstractCapability
 
 from ...settings import Settings
-from ..deck.dealer import PromptBuilder
+from ..deck.prompt_builder import PromptBuilder
 from ..providers import OWN_SERVERS, Connection
 from ..turn import Turn
 

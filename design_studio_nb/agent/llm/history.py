@@ -19,7 +19,7 @@ from pydantic_ai import (
 
 from ..chat import ChatStorage
 from ..turn import Turn
-from .sight import without_pictures
+from .images import without_pictures
 
 CHARACTERS_PER_TOKEN = 3
 DEFAULT_CONTEXT_TOKENS = 64_000
