@@ -4,8 +4,8 @@ import os
 
 from benchmarks.report import milliseconds, report, scratch, side_by_side
 from design_studio_nb import Workspace
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
-from design_studio_nb.targets.index import SourceIndex
+from design_studio_nb.apps.source_index.index import SourceIndex
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage
 from tests.support.phone import PACKAGE, Phone

@@ -4,7 +4,7 @@ import subprocess
 
 from benchmarks.report import milliseconds, report, scratch, side_by_side
 from design_studio_nb import Workspace, settings
-from design_studio_nb.browser.process import find_browser
+from design_studio_nb.checks.browser.process import find_browser
 
 
 def compare(design, folder):

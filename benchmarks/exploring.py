@@ -7,7 +7,7 @@ import threading
 
 from benchmarks.report import report, scratch, side_by_side
 from design_studio_nb import Workspace
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.store.record import Record, write_record
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage

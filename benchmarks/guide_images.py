@@ -9,7 +9,7 @@ from PIL import Image
 
 from benchmarks.report import scratch
 from design_studio_nb import Workspace, settings
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import Notebook, chromium
 from tests.support.light_host import LightHost, LightPage
 from tests.support.phone import PACKAGE, PAY, Phone, button, label, make_project, page, render, view

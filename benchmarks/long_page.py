@@ -5,7 +5,7 @@ import os
 from benchmarks.large import ELEMENTS, long_page
 from benchmarks.report import milliseconds, report, scratch, side_by_side
 from design_studio_nb import Workspace
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage
 from tests.support.sites import make_site

@@ -17,9 +17,9 @@ from benchmarks.bound_data import MAKE
 from benchmarks.large import build
 from benchmarks.report import milliseconds, scratch
 from design_studio_nb import settings
-from design_studio_nb.api.coding import mcp_command
-from design_studio_nb.api.operations import Scope, table
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.core.operations.table import Scope, table
+from design_studio_nb.core.session.session import Session
+from design_studio_nb.handoff.coder.coder import mcp_command
 from tests.support.scripted_model import ScriptedModel, say
 
 MCP_NAMES = {"write": "write_file", "files": "list_files", "export": "export_design"}

@@ -9,7 +9,7 @@ import psutil
 from benchmarks import sites
 from benchmarks.report import scratch
 from design_studio_nb import Studio, Workspace
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage
 

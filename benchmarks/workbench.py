@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.report import report, scratch, side_by_side
 from design_studio_nb import Studio, Workspace
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.resources import bundle
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage

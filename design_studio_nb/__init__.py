@@ -20,10 +20,10 @@ from .errors import (
 )
 
 if TYPE_CHECKING:
-    from .api.design import Design
-    from .api.extensions import extensions
-    from .api.workspace import Workspace
+    from .core.extensions.extensions import extensions
+    from .design import Design
     from .widget.studio import Studio
+    from .workspace import Workspace
 
 __all__ = [
     "AccessError",
@@ -42,10 +42,10 @@ __all__ = [
 ]
 
 _LAZY = {
-    "Design": ".api.design",
+    "Design": ".design",
     "Studio": ".widget.studio",
-    "Workspace": ".api.workspace",
-    "extensions": ".api.extensions",
+    "Workspace": ".workspace",
+    "extensions": ".core.extensions.extensions",
 }
 
 

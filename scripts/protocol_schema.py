@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.session.events import Event
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.core.session.events import Event
 
 
 class _Schema(GenerateJsonSchema):

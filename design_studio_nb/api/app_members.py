@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 if TYPE_CHECKING:
-    from .app import App
-    from .design import Design
+    from ..apps.app import App
+    from ..design import Design
 
 Location = str | Path | None
 
@@ -17,7 +17,7 @@ class AppMembers:
     @cached_property
     def app(self) -> "App":
         """The running app, through the connection that was saved for this design."""
-        from .app import App
+        from ..apps.app import App
 
         return App(cast("Design", self))
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
-    from .data import Data
-    from .design import Design
-    from .themes import Theme
+    from ..data.data import Data
+    from ..design import Design
+    from ..styles.chart_theme import Theme
 
 
 class Binder:
     @cached_property
     def data(self) -> "Data":
         """What is bound to it."""
-        from .data import Data
+        from ..data.data import Data
 
         return Data(cast("Design", self))
 
@@ -32,7 +32,7 @@ class Binder:
 
         >>> matplotlib.rcParams.update(design.theme().matplotlib)
         """
-        from .themes import Theme
+        from ..styles.chart_theme import Theme
 
         return Theme.of(cast("Design", self), page)
 
@@ -51,7 +51,7 @@ class Binder:
 
         >>> design.ship("sales-app", load, actions={"refresh": refresh})
         """
-        from .shipping import ship
+        from ..export.ship import ship
 
         return ship(
             cast("Design", self), Path(folder), loader, actions or {}, Path(notebook) if notebook else None, cell

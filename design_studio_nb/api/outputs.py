@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
+from ..core.operations.table import Operations, Scope, operation
+from ..export.export import Export, export
 from .binder import Binder
-from .exporting import Export, export
-from .operations import Operations, Scope, operation
 
 if TYPE_CHECKING:
+    from ..design import Design
     from ..widget.design import DesignWidget
-    from .design import Design
 
 
 class Outputs(Binder, Operations):

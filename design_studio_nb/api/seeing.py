@@ -3,18 +3,18 @@
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from ..browser.findings import Finding
-from .capture import Capture, Version
-from .checking import check
-from .conformance import Conformance, conformance
-from .element import Element
-from .history import Snapshot
-from .operations import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
-from .reviews import Review, Reviews
-from .viewports import Viewport
+from ..agent.reviews.reviews import Review, Reviews
+from ..checks.capture import Capture, Version
+from ..checks.check import check
+from ..checks.conformance import Conformance, conformance
+from ..checks.findings import Finding
+from ..core.history import Snapshot
+from ..core.operations.table import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
+from ..core.viewports import Viewport
+from ..editing.element import Element
 
 if TYPE_CHECKING:
-    from .design import Design
+    from ..design import Design
 
 
 class Seeing(Operations):

@@ -1,8 +1,8 @@
 """Which folder the Files and Changes panels are about."""
 
+from ..core.operations.table import Scope
+from ..handoff.project.project_panel import ProjectPanel
 from ..store.folder import Folder
-from .operations import Scope
-from .session.building import ProjectPanel
 
 
 def folder_of(scope: Scope) -> Folder:

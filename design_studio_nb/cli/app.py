@@ -9,8 +9,8 @@ from pathlib import Path
 
 import nbformat
 
-from ..api.workspace import Workspace
 from ..errors import InvalidInputError, NotFoundError, missing_extra
+from ..workspace import Workspace
 
 
 def serve(notebook: Path | None, workspace: Path | None, port: int, browser: bool, passed_on: Sequence[str]) -> None:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from ..errors import InvalidInputError
 
 if TYPE_CHECKING:
-    from ..api.design import Design
-    from ..api.workspace import Workspace
+    from ..design import Design
+    from ..workspace import Workspace
 
 Run = Callable[[Namespace], int | None]
 Configure = Callable[[ArgumentParser], object]
@@ -54,7 +54,7 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def workspace_of(options: Namespace) -> "Workspace":
-    from ..api.workspace import Workspace
+    from ..workspace import Workspace
 
     return Workspace(options.workspace)
 

@@ -14,10 +14,10 @@ from jupyter_core.paths import jupyter_config_path, jupyter_path
 from packaging.requirements import Requirement
 
 from .. import settings
-from ..api.workspace import Workspace
-from ..browser.process import find_browser
+from ..checks.browser.process import find_browser
 from ..errors import StudioError
 from ..resources import bundle
+from ..workspace import Workspace
 from .printing import print_json, printable
 
 DISTRIBUTION = "design-studio-nb"

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from ..browser.findings import Finding
+from ..checks.findings import Finding
 from ..errors import InvalidInputError
 from .printing import printable
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..api.operations import Operation, Scope, table_with
+from ..core.operations.table import Operation, Scope, table_with
 from .commands import Command, add_design, add_json, design_of, workspace_of
 from .findings import PRINTERS, exit_code
 from .printing import show

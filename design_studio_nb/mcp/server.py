@@ -8,8 +8,8 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from ..api.workspace import Workspace
 from ..errors import StudioError
+from ..workspace import Workspace
 from .setup import SERVER_NAME, skill
 from .tools import Toolbox, input_schema, offered
 

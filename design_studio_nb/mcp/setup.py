@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..api.coding import SERVER_NAME, mcp_command
 from ..disk import replace_file
 from ..errors import InvalidInputError
+from ..handoff.coder.coder import SERVER_NAME, mcp_command
 from ..source.text import Text
 
 __all__ = ["CLIENTS", "SERVER_NAME", "configuration", "skill", "write_configuration"]

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from ..api.design import Design
-from ..api.guest import FileTools
-from ..api.operations import Operation, Scope, find, table
-from ..api.workspace import Workspace
+from ..agent.file_tools import FileTools
+from ..core.operations.table import Operation, Scope, find, table
+from ..design import Design
 from ..errors import InvalidInputError
 from ..store.steps import step
+from ..workspace import Workspace
 
 _DESIGN = {"type": "string", "description": "The design's slug."}
 

@@ -16,7 +16,7 @@ DENIED_TO_VOILA = r"(?is)(.*[/\\])?design-studio[. ]*[/\\].*"
 
 def add_routes(application: "Application", base_url: str, typed_address: bool = True) -> None:
     """Serve previews from a Tornado application, to kernels that this process starts from now on."""
-    from ..preview.grants import REGISTRY_VARIABLE
+    from ..core.preview.grants import REGISTRY_VARIABLE
     from .handlers import routes
 
     os.environ[REGISTRY_VARIABLE] = registry = tempfile.mkdtemp(prefix="design-studio-grants-")

@@ -11,10 +11,10 @@ from jupyter_server.auth.decorator import allow_unauthenticated, authorized
 from jupyter_server.base.handlers import JupyterHandler
 from tornado import web
 
+from ..core.preview import grants
+from ..core.preview.policy import SANDBOX, content_policy
+from ..core.preview.serve import notice_page, respond
 from ..errors import StudioError
-from ..preview import grants
-from ..preview.policy import SANDBOX, content_policy
-from ..preview.serve import notice_page, respond
 
 LINK_SECONDS = 12 * 3600
 _BYTE_RANGE = re.compile(r"bytes=(\d{1,18})-(\d{0,18})")
@@ -142,8 +142,8 @@ class OpenHandler(JupyterHandler):
         self.redirect(f"{self.prefix}_tab/{secret}/{quote(page)}")
 
     def _mint(self, slug: str, path: str) -> tuple[str | None, str]:
-        from ..api.previews import link
-        from ..api.workspace import Workspace
+        from ..core.preview.access import link
+        from ..workspace import Workspace
 
         root = Path(self.settings["server_root_dir"]).expanduser()
         return link(Workspace(root / self.get_query_argument("workspace", "."))[slug], path, LINK_SECONDS)

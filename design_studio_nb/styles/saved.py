@@ -13,10 +13,10 @@ from .. import settings
 from ..disk import disk_errors, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError, StudioError
 from ..source.text import Text
+from ..source.tokens import check_tokens
 from .colours import parse, to_hex
 from .palette import Mode, Seed, Tokens, palette
 from .style import CUSTOM, Style
-from .tokens import check_tokens
 
 LogoRole = Literal["mark", "wordmark", "favicon"]
 _SEEDS = ("--bg", "--panel", "--text", "--accent")

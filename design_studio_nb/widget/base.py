@@ -10,8 +10,8 @@ import anywidget
 from ..errors import InvalidInputError, StudioError
 
 if TYPE_CHECKING:
-    from ..api.session.events import Event
-    from ..api.session.session import Session
+    from ..core.session.events import Event
+    from ..core.session.session import Session
 
 _GREETING_PAUSES = (0.3, 0.7, 2.0, 5.0)
 
@@ -44,7 +44,7 @@ class SessionWidget(anywidget.AnyWidget):
             self.send({"event": event.dump()})
 
     def _receive(self, _: object, message: Any, _buffers: object) -> None:
-        from ..api.operations import table
+        from ..core.operations.table import table
 
         if isinstance(message, dict) and isinstance(message.get("id"), str):
             entry = table().get(str(message.get("op")))

@@ -6,20 +6,20 @@ import traceback
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
-from ..api.capture import Version
-from ..api.controls import Controls
-from ..api.session.binding import DataPanel, Failed, Rebound
-from ..api.session.embedded import EmbeddedSession
+from ..checks.capture import Version
+from ..data.controls import Controls
+from ..data.data_panel import DataPanel, Failed, Rebound
 from ..data.markup import controls
 from ..errors import ConflictError, InvalidInputError
 from ..resources import bundle
 from ..source.html import parse_html
 from ..store.adopt import PAGE_SUFFIXES
 from .base import SessionWidget, sized
+from .embedded_session import EmbeddedSession
 from .studio import served_by_voila
 
 if TYPE_CHECKING:
-    from ..api.design import Design
+    from ..design import Design
 
 F = TypeVar("F", bound=Callable[..., Any])
 

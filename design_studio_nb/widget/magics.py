@@ -6,11 +6,11 @@ from typing import Any, NoReturn
 
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 
-from ..api.design import Design
-from ..api.operations import LEVELS
-from ..api.repeating import ask_once
-from ..api.workspace import Workspace
+from ..agent.chat.ask_once import ask_once
+from ..core.operations.table import LEVELS
+from ..design import Design
 from ..errors import InvalidInputError
+from ..workspace import Workspace
 from .studio import Studio
 
 

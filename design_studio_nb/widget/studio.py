@@ -10,9 +10,9 @@ from ..resources import bundle
 from .base import SessionWidget, sized
 
 if TYPE_CHECKING:
-    from ..api.design import Design
-    from ..api.operations import Access
-    from ..api.workspace import Workspace
+    from ..core.operations.table import Access
+    from ..design import Design
+    from ..workspace import Workspace
 
 FIRST_EXAMPLE = "dashboard"
 
@@ -42,9 +42,9 @@ class Studio(SessionWidget):
         access: "Access | None" = None,
         height: int | Literal["window"] | None = None,
     ) -> None:
-        from ..api.design import Design
-        from ..api.session.session import Session
-        from ..api.workspace import Workspace
+        from ..core.session.session import Session
+        from ..design import Design
+        from ..workspace import Workspace
 
         size = sized(height)
         if isinstance(design, Design):
@@ -66,7 +66,7 @@ class Studio(SessionWidget):
         return None if self.workspace.models.status().connected else self.workspace.add_example(FIRST_EXAMPLE).slug
 
     def _mirror(self, _: None) -> None:
-        from ..api.session.picking import PickerPanel
+        from ..editing.picker.picker_panel import PickerPanel
 
         session = self._session
         self.workspace = session.workspace

@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from design_studio_nb import AgentError, NotFoundError, UnavailableError
-from design_studio_nb.agent.coder import process
-from design_studio_nb.api.project import tracked_project
+from design_studio_nb.handoff.coder import process
+from design_studio_nb.handoff.project.project import tracked_project
 from tests.support.coders import UNRULY
 from tests.support.sites import make_site
 from tests.support.waiting import eventually

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from design_studio_nb.agent.terminal.guard import refusal
+from design_studio_nb.handoff.terminal.guard import refusal
 
 PROJECT = Path("/home/ada/work/app")
 REFUSED = {

@@ -10,8 +10,8 @@ import httpx
 import pytest
 
 from design_studio_nb import AgentError, UnavailableError, settings
-from design_studio_nb.agent.providers import configured
-from design_studio_nb.agent.vision import takes_images, takes_tools
+from design_studio_nb.agent.models.providers import configured
+from design_studio_nb.agent.models.vision import takes_images, takes_tools
 from tests.support.servers import free_port, running
 from tests.support.waiting import eventually
 

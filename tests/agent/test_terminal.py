@@ -5,10 +5,10 @@ import psutil
 import pytest
 
 from design_studio_nb import InvalidInputError, UnavailableError, settings
-from design_studio_nb.agent.coder import process
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.project import tracked_project
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.core.session.session import Session
+from design_studio_nb.handoff.coder import process
+from design_studio_nb.handoff.project.project import tracked_project
 from tests.support.coders import UNRULY
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site

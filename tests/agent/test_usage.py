@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from design_studio_nb import AgentError, UnavailableError, Workspace, settings
-from design_studio_nb.api.usage import streaks
+from design_studio_nb.agent.usage.usage import streaks
 from tests.support.scripted_model import Reply, call, calls, say
 
 LOOK = calls(call("list_files"))

@@ -5,10 +5,10 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import AgentError, InvalidInputError, NotFoundError, UnavailableError, settings
-from design_studio_nb.agent.turn import NoteItem
-from design_studio_nb.agent.verdict import read_verdict
-from design_studio_nb.agent.vision import find_route
-from design_studio_nb.api.preferences import SettingsForm
+from design_studio_nb.agent.chat.turn import NoteItem
+from design_studio_nb.agent.models.vision import find_route
+from design_studio_nb.agent.reviews.verdict import read_verdict
+from design_studio_nb.agent.settings_form import SettingsForm
 from tests.support.scripted_model import Reply, ScriptedModel, call, calls, say
 
 PAGE = "<!doctype html><html lang=en><title>T</title>\n<h1>Plants</h1>\n<input>\n"

@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
-from design_studio_nb.api.loader_code import function_code
-from design_studio_nb.api.previews import grant_for
-from design_studio_nb.preview import grants
+from design_studio_nb.core.preview import grants
+from design_studio_nb.core.preview.access import grant_for
+from design_studio_nb.export.loader_code import function_code
 from tests.support.sales import CANARY, PAGE, sales
 from tests.support.scripted_model import say
 

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import ConflictError, InvalidInputError, NotFoundError, Studio, Workspace
-from design_studio_nb.api.selection import Pick, Selection
+from design_studio_nb.editing.picker.selection import Pick, Selection
 from design_studio_nb.source.html import parse_html
 from tests.support.scripted_model import call, calls, say
 

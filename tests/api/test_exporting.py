@@ -3,7 +3,7 @@ import zipfile
 import pytest
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.preview.parcel import page_parcel
+from design_studio_nb.core.preview.parcel import page_parcel
 from design_studio_nb.source.scripts import rewrite_script
 from tests.support.comm_site import FILES
 

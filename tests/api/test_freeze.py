@@ -8,12 +8,12 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import FrozenError, StudioError, Workspace
-from design_studio_nb.api.approval import approval_in
-from design_studio_nb.api.guest import FileTools
-from design_studio_nb.api.operations import Scope, table
-from design_studio_nb.api.run import Run
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.agent.chat.run import Run
+from design_studio_nb.agent.file_tools import FileTools
 from design_studio_nb.cli.main import main
+from design_studio_nb.core.operations.table import Scope, table
+from design_studio_nb.core.session.session import Session
+from design_studio_nb.handoff.freeze.approval import approval_in
 from tests.support.phone import PACKAGE
 from tests.support.scripted_model import call, calls, say
 

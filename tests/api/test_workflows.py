@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from design_studio_nb import AccessError, InvalidInputError, NotFoundError, Workspace
-from design_studio_nb.api.workflows import Workflows
+from design_studio_nb.workflows.workflows import Workflows
 from tests.support.scripted_model import say
 
 

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from design_studio_nb import ConflictError, InvalidInputError, NotFoundError, StorageError, Workspace
-from design_studio_nb.api.naming import title_from_request
+from design_studio_nb.core.naming import title_from_request
 from design_studio_nb.store import limits
 from tests.support.sites import SB_ADMIN, make_site
 

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import InvalidInputError, NotFoundError, UnavailableError
-from design_studio_nb.browser.process import headless
+from design_studio_nb.checks.browser.process import headless
 from tests.support.environment import child_environment
 from tests.support.outside import outside_host
 from tests.support.waiting import eventually

@@ -4,10 +4,10 @@ import sys
 import pytest
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.api.previews import grant_for, set_allowed
-from design_studio_nb.preview import grants
-from design_studio_nb.preview.patch import patch
-from design_studio_nb.preview.serve import STAMP, respond
+from design_studio_nb.core.preview import grants
+from design_studio_nb.core.preview.access import grant_for, set_allowed
+from design_studio_nb.core.preview.patch import patch
+from design_studio_nb.core.preview.serve import STAMP, respond
 
 
 def test_only_a_navigation_gets_stamps_and_the_file_never_does(design):

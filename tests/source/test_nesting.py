@@ -4,8 +4,8 @@ import httpx
 import pytest
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.api.previews import grant_for
-from design_studio_nb.preview import grants
+from design_studio_nb.core.preview import grants
+from design_studio_nb.core.preview.access import grant_for
 from tests.support.light_host import LightHost
 
 DEEP = "a { b: url(/c.png) }\n" + "a {" * 3000

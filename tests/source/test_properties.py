@@ -8,8 +8,8 @@ import pytest
 import tinycss2
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.preview.packing import MARK, pack_file, pack_page
-from design_studio_nb.preview.serve import STAMP, served_page
+from design_studio_nb.core.preview.packing import MARK, pack_file, pack_page
+from design_studio_nb.core.preview.serve import STAMP, served_page
 from design_studio_nb.source import markup
 from design_studio_nb.source.css import parse_css
 from design_studio_nb.source.declarations import declarations, remove_declaration, rule_block, set_declaration
@@ -161,7 +161,7 @@ def test_rewriting_a_page_changes_no_element_and_no_script():
 
 @pytest.mark.parametrize("prepare", [served_page, lambda data, file: pack_page(file, data, True)[0]])
 def test_a_served_page_is_the_same_tree_and_each_stamp_names_its_element(prepare, monkeypatch):
-    monkeypatch.setattr("design_studio_nb.preview.serve.bundle", lambda _: "")
+    monkeypatch.setattr("design_studio_nb.core.preview.serve.bundle", lambda _: "")
     for _, data in cases(page):
         before, after = parse_html(data), parse_html(prepare(data, "pages/a.html").encode())
         kept = [item for item in after.elements if "data-settings" not in item.attrs]

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from design_studio_nb import AgentError
-from design_studio_nb.preview.parcel import page_parcel
+from design_studio_nb.core.preview.parcel import page_parcel
 from tests.support.scripted_model import call, calls
 
 MIB = 1024 * 1024

@@ -3,8 +3,8 @@
 import os
 import random
 
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.core.session.session import Session
 from tests.support.lived_in import pick_heading, plausible_calls
 
 TEXTS = [

@@ -10,7 +10,7 @@ import pytest
 
 from design_studio_nb import InvalidInputError, StorageError, settings
 from design_studio_nb.cli.main import main
-from design_studio_nb.preview.serve import respond
+from design_studio_nb.core.preview.serve import respond
 from tests.support.sites import make_site
 
 FORMS = {

@@ -7,11 +7,11 @@ import zipfile
 import pytest
 
 from design_studio_nb import AccessError, StudioError, Workspace, settings
-from design_studio_nb.api.guest import FileTools
-from design_studio_nb.api.operations import Scope, table
-from design_studio_nb.api.previews import grant_for, set_allowed
-from design_studio_nb.api.targets import confirmed_target
-from design_studio_nb.preview.serve import respond
+from design_studio_nb.agent.file_tools import FileTools
+from design_studio_nb.core.operations.table import Scope, table
+from design_studio_nb.core.preview.access import grant_for, set_allowed
+from design_studio_nb.core.preview.serve import respond
+from design_studio_nb.handoff.project.targets import confirmed_target
 from design_studio_nb.store.paths import BRIEF
 from tests.support.lived_in import picture, plausible_calls
 from tests.support.sites import make_site

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from design_studio_nb import ConflictError, UnavailableError, settings
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.repeating import ask_once
+from design_studio_nb.agent.chat.ask_once import ask_once
+from design_studio_nb.core.operations.table import table
 from tests.support.lived_in import plausible_calls
 from tests.support.waiting import eventually
 

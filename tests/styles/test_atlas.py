@@ -4,7 +4,7 @@ import pytest
 from coloraide import Color
 
 from design_studio_nb import NotFoundError
-from design_studio_nb.styles.tokens import check_tokens
+from design_studio_nb.source.tokens import check_tokens
 
 PAIRS = [(ink, ground) for ink in ("--text", "--muted") for ground in ("--bg", "--panel", "--panel2")]
 

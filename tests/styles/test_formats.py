@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import InvalidInputError
-from design_studio_nb.api.styling import token_file
 from design_studio_nb.styles.formats import read_tokens
+from design_studio_nb.styles.styling import token_file
 from tests.support.sites import MODULES, make_site
 
 LINT = """

@@ -1,8 +1,8 @@
 import pytest
 
 from design_studio_nb import AgentError, InvalidInputError, extensions
+from design_studio_nb.skins.colours import skin_from
 from design_studio_nb.styles.colours import contrast
-from design_studio_nb.styles.skin import skin_from
 from tests.support.scripted_model import say
 
 

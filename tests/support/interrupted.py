@@ -17,7 +17,7 @@ import traceback
 from pathlib import Path
 
 from design_studio_nb import StudioError, Workspace, settings
-from design_studio_nb.api.operations import table
+from design_studio_nb.core.operations.table import table
 from tests.support.lived_in import picture
 
 WRITES = {

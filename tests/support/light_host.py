@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from tornado import httpserver, netutil, web, websocket
 
 from design_studio_nb import Studio
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.server import add_routes
 from tests.support.browser import StudioPage
 

@@ -8,9 +8,9 @@ import subprocess
 from PIL import Image
 
 from design_studio_nb import settings
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.repeating import ask_once
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.agent.chat.ask_once import ask_once
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.core.session.session import Session
 from tests.support.scripted_model import call, calls, say
 
 

@@ -11,9 +11,9 @@ import zlib
 import psutil
 
 from design_studio_nb import Workspace, settings
-from design_studio_nb.api.attachments import pictures
-from design_studio_nb.api.operations import table
-from design_studio_nb.api.session.session import Session
+from design_studio_nb.agent.chat.attachments import pictures
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.core.session.session import Session
 from tests.support.lived_in import picture
 
 MIB = 1024 * 1024

@@ -7,11 +7,11 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import ConflictError, InvalidInputError, NotFoundError, UnavailableError
-from design_studio_nb.agent.coder import process
-from design_studio_nb.api.app import App
-from design_studio_nb.api.operations import table
+from design_studio_nb.apps.app import App
+from design_studio_nb.apps.targets import link
+from design_studio_nb.core.operations.table import table
+from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox, input_schema
-from design_studio_nb.targets import link
 from tests.support.coders import UNRULY
 from tests.support.phone import NAV_CART, PACKAGE, PASSWORD, PAY, SECRET
 from tests.support.servers import free_port

@@ -4,8 +4,8 @@ import psutil
 import pytest
 
 from design_studio_nb import AccessError, NotFoundError, UnavailableError
+from design_studio_nb.apps.targets import tool_server
 from design_studio_nb.mcp.tools import Toolbox
-from design_studio_nb.targets import tool_server
 from tests.support.app_servers import recorded
 from tests.support.sites import make_site
 from tests.support.waiting import eventually

@@ -2,9 +2,9 @@ import pytest
 from PIL import Image
 
 from design_studio_nb import InvalidInputError, UnavailableError
-from design_studio_nb.targets.android_tree import Hierarchy
-from design_studio_nb.targets.compose_tree import compose_nodes, compose_screen
-from design_studio_nb.targets.navigation import destinations
+from design_studio_nb.apps.navigation import destinations
+from design_studio_nb.apps.targets.android_tree import Hierarchy
+from design_studio_nb.apps.targets.compose_tree import compose_nodes, compose_screen
 from tests.support.phone import PAY, SCREENS, button, label, page, render, view
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from design_studio_nb.targets.index import SourceIndex
+from design_studio_nb.apps.source_index.index import SourceIndex
 from tests.support.phone import SOURCE
 from tests.support.sites import make_site
 

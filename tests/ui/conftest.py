@@ -1,6 +1,6 @@
 import pytest
 
-from design_studio_nb.preview.grants import REGISTRY_VARIABLE
+from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from tests.support.browser import Notebook, chromium
 from tests.support.light_host import LightHost, LightPage
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from design_studio_nb.agent.coder import process
+from design_studio_nb.handoff.coder import process
 from tests.support.coders import UNRULY
 from tests.support.phone import PACKAGE, PAY, WIDE_PAY
 

@@ -3,7 +3,7 @@ import threading
 from playwright.sync_api import expect
 
 from design_studio_nb import settings
-from design_studio_nb.agent.coder import process
+from design_studio_nb.handoff.coder import process
 from tests.support.coders import UNRULY
 from tests.support.folder_server import serving
 from tests.support.planted import TEN_DEFECTS

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
-from design_studio_nb.preview import grants
+from design_studio_nb.core.preview import grants
 from tests.support.comm_site import FILES, RESULTS
 from tests.support.outside import outside_host
 from tests.support.scripted_model import call, calls, say

@@ -11,8 +11,9 @@ import pytest
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
-from design_studio_nb.api.session import binding, embedded
+from design_studio_nb.data import data_panel as binding
 from design_studio_nb.data.bound import Bound
+from design_studio_nb.widget import embedded_session as embedded
 from tests.support.sales import PAGE, comparable, every_type, random_query, sales
 
 FRAME = 'iframe[title="Design preview"]'

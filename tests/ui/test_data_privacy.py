@@ -21,7 +21,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
-from design_studio_nb.api.coding import mcp_command
+from design_studio_nb.handoff.coder.coder import mcp_command
 from tests.support.browser import SCREENSHOTS
 from tests.support.environment import child_environment
 from tests.support.folder_server import serving

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from design_studio_nb import settings
-from design_studio_nb.agent.terminal import console
+from design_studio_nb.handoff.terminal import console
 from tests.support.scripted_model import call, calls, say
 from tests.support.terminals import at_prompt
 

@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from design_studio_nb.api.preferences import SettingsForm
+from design_studio_nb.agent.settings_form import SettingsForm
 
 JS = Path(__file__).parents[2] / "js"
 # Runs the real text files, with a `catalogue` that only takes notes.

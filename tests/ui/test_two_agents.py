@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from design_studio_nb.agent.coder import process
+from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox
 from tests.support.coders import UNRULY, opencode_environment
 from tests.support.scripted_model import ScriptedModel, call, calls, say

@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from ..chat import Clock
-from ..turn import Turn
+from ..chat.storage import Clock
+from ..chat.turn import Turn
 from .cards import Cards, Position
 from .file import DeckState
 from .knowledge import Activation, activate

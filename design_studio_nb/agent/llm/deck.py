@@ -19,9 +19,9 @@ from pydantic_ai import (
 from pydantic_ai.capabilities import AbstractCapability
 
 from ...settings import Settings
+from ..chat.turn import Turn
 from ..deck.prompt_builder import PromptBuilder
-from ..providers import OWN_SERVERS, Connection
-from ..turn import Turn
+from ..models.providers import OWN_SERVERS, Connection
 
 
 @dataclass

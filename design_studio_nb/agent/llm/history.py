@@ -17,8 +17,8 @@ from pydantic_ai import (
     ToolReturnPart,
 )
 
-from ..chat import ChatStorage
-from ..turn import Turn
+from ..chat.storage import ChatStorage
+from ..chat.turn import Turn
 from .images import without_pictures
 
 CHARACTERS_PER_TOKEN = 3

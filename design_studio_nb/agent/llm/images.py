@@ -10,15 +10,15 @@ from typing import Any
 from pydantic_ai import BinaryContent, ModelMessage, ModelRequest, ModelResponse, UserContent, UserPromptPart
 from pydantic_ai.direct import model_request_stream
 
-from ...browser.pictures import for_model
 from ...cancellation import run_apart
+from ...checks.browser.pictures import for_model
 from ...errors import AgentError, StudioError
 from ...settings import Settings
-from ..providers import Connection
-from ..turn import Turn
+from ..chat.turn import Turn
+from ..models.providers import Connection
+from ..models.vision import NO_VISION, Picture, VisionRoute, find_route
 from ..usage.ledger import Purpose
 from ..usage.meter import Meter
-from ..vision import NO_VISION, Picture, VisionRoute, find_route
 from .metering import Metered
 from .models import build, explain
 

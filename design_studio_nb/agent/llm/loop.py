@@ -33,13 +33,13 @@ from pydantic_ai.models import Model
 
 from ...errors import AgentError, FrozenError, StorageError, StudioError
 from ...settings import Settings
-from ..chat import ChatStorage
+from ..chat.storage import ChatStorage
+from ..chat.turn import Turn
 from ..deck.prompt_builder import PromptBuilder
-from ..providers import Connection
+from ..models.providers import Connection
+from ..models.vision import Picture
 from ..tools import AgentTool
-from ..turn import Turn
 from ..usage.meter import Meter
-from ..vision import Picture
 from .deck import DeckCapability, effort
 from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
 from .images import ImagePresenter, without_pictures
@@ -64,7 +64,7 @@ class LoopInput:
     prompt_builder: PromptBuilder
     meter: Meter
     pictures: Sequence[Picture] = ()
-    role: str = "instructions.md"
+    role: str = "agent/designer/instructions.md"
     """The file in the agent package that holds its instructions."""
 
 
@@ -89,7 +89,7 @@ class _Guard(AbstractCapability[None]):
 
 
 def instructions(role: str = LoopInput.role) -> str:
-    return (files("design_studio_nb.agent") / role).read_text(encoding="utf-8")
+    return (files("design_studio_nb") / role).read_text(encoding="utf-8")
 
 
 def context_size(settings: Settings, model: Model | None) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic_ai.models import Model, StreamedResponse
 from pydantic_ai.models.wrapper import WrapperModel
 
-from ..providers import Connection
+from ..models.providers import Connection
 from ..usage.ledger import Purpose
 from ..usage.meter import Meter
 

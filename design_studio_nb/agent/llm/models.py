@@ -9,9 +9,9 @@ from pydantic_ai.models import Model, ModelRequestParameters
 
 from ...cancellation import run_apart
 from ...errors import AgentError, StudioError, missing_extra
-from ..providers import Connection
+from ..models.providers import Connection
+from ..models.vision import takes_tools
 from ..usage.meter import Meter
-from ..vision import takes_tools
 from .metering import Metered
 
 pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.

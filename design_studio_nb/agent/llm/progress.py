@@ -19,7 +19,7 @@ from pydantic_ai import (
 )
 from pydantic_core import from_json
 
-from ..turn import TextItem, ToolUse, Turn
+from ..chat.turn import TextItem, ToolUse, Turn
 
 REPORT_SECONDS = 0.07
 """Jupyter drops messages past a rate limit, so a fast stream is reported about 15 times a second."""

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_ai import RunCancelled, RunTimedOut
 
-from ...browser.findings import Finding
+from ...checks.findings import Finding
 from ...errors import StudioError
-from ..turn import NoteItem
+from ..chat.turn import NoteItem
 from .models import explain
 from .progress import REPORT_SECONDS
 

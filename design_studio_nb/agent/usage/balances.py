@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import UnavailableError
-from ..providers import Connection
+from ..models.providers import Connection
 
 ASK_SECONDS = 15
 WITH_BALANCE = ("deepseek", "openrouter")

@@ -6,8 +6,8 @@ from datetime import date
 
 from ... import settings
 from ...errors import AgentError
-from ..providers import Connection
-from ..turn import Usage
+from ..chat.turn import Usage
+from ..models.providers import Connection
 from . import ledger
 from .ledger import LedgerEntry, Purpose, UsageTotal
 from .prices import cost_of, price_of

@@ -1,7 +1,7 @@
 """What a model costs: the user's own figures, else those that genai-prices ships."""
 
 from ...settings import Price, Settings
-from ..providers import OWN_SERVERS, Connection
+from ..models.providers import OWN_SERVERS, Connection
 
 _SAMPLE = 1000
 

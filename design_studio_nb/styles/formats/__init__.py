@@ -2,8 +2,8 @@
 
 from ...errors import InvalidInputError
 from ...source.text import Text
+from ...source.tokens import check_tokens
 from ...store.documents import MAX_DOCUMENT_BYTES, parse_json
-from ..tokens import check_tokens
 from . import design_md, dsh, dtcg
 from .shared import Imported
 

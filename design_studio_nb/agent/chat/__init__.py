@@ -1,0 +1,1 @@
+"""A design's turns: how they are queued, run, stored and shown."""

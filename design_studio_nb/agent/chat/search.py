@@ -1,0 +1,64 @@
+"""A search through the conversations of all of a workspace's designs."""
+
+import heapq
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from ...core.operations.table import Operations, Scope, operation
+from ...errors import StudioError
+from .turn import TextItem, Turn
+
+if TYPE_CHECKING:
+    from ...workspace import Workspace
+
+
+@dataclass(frozen=True)
+class PastTurn:
+    design: str
+    title: str
+    turn: Turn
+
+
+class ChatSearch(Operations):
+    """
+    >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
+    """
+
+    def __init__(self, workspace: "Workspace", host: bool = True) -> None:
+        self._workspace, self._host = workspace, host
+
+    @classmethod
+    def of(cls, scope: Scope) -> "ChatSearch":
+        return cls(scope.workspace, scope.access == "host")
+
+    @operation("conversations", "edit", slow=True)
+    def search(
+        self,
+        query: str = "",
+        slug: str | None = None,
+        limit: Annotated[int, Field(ge=1, le=200)] = 30,
+        before: str | None = None,
+    ) -> list[PastTurn]:
+        """Find past turns by words of the request or the reply, newest first. `before` is a turn's id."""
+        chats = [self._turns(self._workspace[slug].slug, before)] if slug else []
+        chats = chats or [self._turns(each, before) for each in self._workspace.shelf.slugs()]
+        merged, words = heapq.merge(*chats, key=lambda item: item.turn.id, reverse=True), query.casefold().split()
+        return list(islice((item for item in merged if _mentions(item.turn, words)), limit))
+
+    def _turns(self, slug: str, before: str | None) -> Iterator[PastTurn]:
+        with suppress(StudioError):  # One damaged design must not hide the others' chats.
+            design = self._workspace[slug]
+            title = design.title
+            for turn in design.chat.stored.turns(before):
+                if self._host or not turn.in_project:
+                    yield PastTurn(slug, title, turn)
+
+
+def _mentions(turn: Turn, words: list[str]) -> bool:
+    text = " ".join([turn.request, *(item.text for item in turn.items if isinstance(item, TextItem))]).casefold()
+    return all(word in text for word in words)

@@ -1,0 +1,1 @@
+"""The design agent: its prompt, its own tools and its turn."""

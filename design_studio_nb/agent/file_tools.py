@@ -1,0 +1,128 @@
+"""A design's files as a model may use them: it names no hash, so this remembers what it has read."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from ..core.operations.table import MODELS, Operations, Scope, operation
+from ..errors import ConflictError, InvalidInputError
+from ..source.text import Text
+from ..store.folder import ABSENT
+from ..store.repository import content_hash
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+READ_CHARACTERS = 48_000
+LISTED_FILES = 400
+
+_COMMENT_START = r"(?:<!--|/\*|//|^\s*\[?(?=\.\.\.|…))"
+_ELISION = re.compile(
+    _COMMENT_START + r"[^\n]{0,80}?(?:rest of|rest (?:is |remains? |stays? )?(?:unchanged|the same)|unchanged|same as "
+    r"(?:before|above)|(?:existing|remaining|previous|other) (?:code|content|styles?|markup|html|css|rules|sections?)"
+    r"|omitted|truncated|for brevity|其余|保持不变|省略)|(?:<!--|/\*|//)\s*(?:\.\.\.|…)\s*(?:-->|\*/|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class FileTools(Operations):
+    """`seen` holds each file's hash as the model last saw it."""
+
+    def __init__(self, design: "Design", seen: dict[str, str] | None = None) -> None:
+        self.design = design
+        self.seen = seen or {}
+
+    @classmethod
+    def of(cls, scope: Scope) -> "FileTools":
+        assert scope.file_tools is not None
+        return scope.file_tools
+
+    def note_read(self, path: str) -> None:
+        self.seen[path] = self.design.folder.hash(path) or ABSENT
+
+    @contextmanager
+    def knowing_what_it_creates(self) -> Iterator[None]:
+        """Files that a call creates, such as those of a new page, count as read."""
+        folder = self.design.folder
+        before = folder.listing(folder.sync())
+        yield
+        after = folder.listing(folder.journal.head())
+        self.seen |= {path: after[path] for path in after.keys() - before.keys()}
+
+    @operation("list_files", "view", via=MODELS)
+    def list_files(self, folder: str = "") -> str:
+        """List the design's files, or those under one folder."""
+        return file_list(self.design.files(), folder)
+
+    @operation("read_file", "view", via=MODELS)
+    def read_file(self, path: str, offset: Annotated[int, Field(ge=0)] = 0, revision: str | None = None) -> str:
+        """Read a text file, now or at a revision such as r3. A long one comes in parts, from the character `offset`."""
+        path = self.design.refuse_studio_file(path)
+        with self.design.folder.repository.locked():
+            before = self.design.folder.hash(path)
+            if revision is None:  # Learning that a file is gone counts as reading it.
+                self.seen[path] = before or ABSENT
+            text = self.design.read(path, revision)
+        return part_of(text, offset)
+
+    @operation("write_file", "edit", writes=True, via=MODELS)
+    def write_file(self, path: str, content: str) -> str:
+        """Create a file, or replace all of one that you have read. Give its complete content."""
+        path = self.design.refuse_studio_file(path)
+        with self.design.folder.writing():
+            if (existing := self.design.folder.read(path)) is not None:
+                if path not in self.seen:
+                    raise ConflictError(f"{path} exists and you have not read it. Read it first, or use edit_file.")
+                old = Text.decode(existing)
+                refuse_elision(path, old.value, content)
+                content = old.with_newlines(content)
+            expected = ABSENT if existing is None else self.seen[path]
+            self._saw(path, self.design.write(path, content, expected).stamp)
+        return f"Wrote {path}."
+
+    @operation("edit_file", "edit", writes=True, via=MODELS)
+    def edit_file(self, path: str, old: str, new: str) -> str:
+        """Replace the one place in a file where the exact text `old` stands. Both texts are literal."""
+        path = self.design.refuse_studio_file(path)
+        refuse_elision(path, old, new)
+        stamp = self.design.edit(path, old, new, self.seen.get(path)).stamp
+        if path in self.seen:  # Matching one passage does not show that it knows the rest.
+            self._saw(path, stamp)
+        return f"Edited {path}."
+
+    @operation("delete_file", "edit", writes=True, via=MODELS)
+    def delete_file(self, path: str) -> str:
+        """Delete a file. Deleting a page's HTML file removes the page."""
+        path = self.design.refuse_studio_file(path)
+        self.design.remove(path, self.seen.get(path))
+        self.seen.pop(path, None)
+        return f"Deleted {path}."
+
+    def _saw(self, path: str, tree: str) -> None:
+        self.seen[path] = content_hash(self.design.folder.repository.read(tree, path) or b"")
+
+
+def file_list(files: list[str], folder: str) -> str:
+    prefix = folder.strip("./")
+    paths = [path for path in files if not prefix or path.startswith(f"{prefix}/")]
+    more = f"\n… and {len(paths) - LISTED_FILES} more. Name a folder." if len(paths) > LISTED_FILES else ""
+    return "\n".join(paths[:LISTED_FILES]) + more if paths else "No files."
+
+
+def part_of(text: str, offset: int) -> str:
+    end = offset + READ_CHARACTERS
+    more = f"\n[The file has {len(text)} characters. Read on with offset={end}.]" if end < len(text) else ""
+    return text[offset:end] + more
+
+
+def refuse_elision(path: str, old: str, new: str) -> None:
+    if len(new) < 0.8 * len(old):
+        for marker in _ELISION.finditer(new):
+            if marker.group() not in old:
+                raise InvalidInputError(
+                    f"Refused: {marker.group().strip()!r} stands in for content of {path}, which would be lost. "
+                    "Give the complete text, or change only the parts that differ with edit_file."
+                )

@@ -1,0 +1,1 @@
+"""Providers, keys, and the model that is connected."""

@@ -1,0 +1,1 @@
+"""Running Android and Compose apps."""

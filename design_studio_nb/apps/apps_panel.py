@@ -1,0 +1,237 @@
+"""The Studio's side of the running app. The device is read only when a visible panel asks."""
+
+import secrets
+import threading
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Literal
+
+from ..core.operations.table import WIDGET, operation
+from ..core.session.part import SessionPart
+from ..design import Design
+from ..errors import ConflictError, NotFoundError, StudioError
+from .events import AppDraft, AppFrame, AppJob, AppProject, AppState, mirror_image
+from .navigation import Destination
+from .node import Bounds, Node
+from .request import AppRequest
+from .targets.connections import SavedConnections, TargetKind
+
+if TYPE_CHECKING:
+    from ..core.session.session import Session
+    from .app import App
+
+SHOWN_LOG_CHARACTERS = 20_000
+Point = tuple[int, int]
+
+
+class AppsPanel(SessionPart):
+    def __init__(self, session: "Session") -> None:
+        super().__init__(session)
+        self._sending = threading.Lock()
+        self._draft: tuple[str, AppRequest] | None = None
+
+    def opened(self, design: Design, until_closed: ExitStack) -> None:
+        self._polling, self._telling = threading.Lock(), threading.RLock()
+        self._trouble: str | None = None
+        self._sent: AppState | None = None
+        self._sent_frame: str | None = None
+        self._derived: tuple[object, list[Bounds] | None, list[Destination]] = (None, None, [])
+        self._draft = None
+
+    @property
+    def _app(self) -> "App":
+        return self.session.scope.design.app
+
+    @operation("app_poll", "host", via=WIDGET)
+    def poll(self, everything: bool = False) -> None:
+        """Read the app on a worker, unless that is under way. What has changed arrives as events."""
+        app = self._app
+        if everything:
+            self._sent = self._sent_frame = None
+        reads = self._polling.acquire(blocking=False)
+        arguments = (app, self._polling if reads else None)
+        threading.Thread(target=self._poll, args=arguments, name="design-studio-mirror", daemon=True).start()
+
+    @operation("app_connect", "host", via=WIDGET, slow=True)
+    def connect(self, kind: TargetKind, fields: dict[str, str | bool], build: bool = False) -> None:
+        """Save the Connect form, then connect, or build and install first."""
+        app = self._app
+        self._trouble = None
+        if build:
+            app.configure(kind, **fields)
+            app.build()
+        else:
+            app.connect(kind, **fields)
+            self._read(app)
+        self._tell(app)
+
+    @operation("app_do", "host", via=WIDGET, slow=True)
+    def do(
+        self, what: Literal["back", "restart", "start", "stop", "reload", "build", "disconnect", "clear_baseline"]
+    ) -> None:
+        """Press one of the panel's plain buttons."""
+        getattr(self._app, what)()
+        self._show_result()
+
+    @operation("app_cancel", "host", via=WIDGET)
+    def cancel(self) -> None:
+        """Stop the build."""
+        if job := self._app.job:
+            job.cancel()
+
+    @operation("app_tap", "host", via=WIDGET, slow=True)
+    def tap(self, at: Point | None = None) -> None:
+        """Tap a point, or the selection."""
+        self._app.tap(at or self._selected())
+        self._show_result()
+
+    @operation("app_drag", "host", via=WIDGET, slow=True)
+    def drag(self, start: Point, end: Point) -> None:
+        """Swipe or scroll, so that what is at `start` moves to `end`."""
+        self._app.scroll(start, start[1] - end[1], start[0] - end[0])
+        self._show_result()
+
+    @operation("app_type", "host", via=WIDGET, slow=True)
+    def type(self, text: str) -> None:
+        """Type into the selected field, or else the one that has the focus."""
+        app = self._app
+        node = selection.node if (selection := app.selection) and not selection.stale else None
+        if node and app.latest and app.saved.active == "android":
+            node = next((field for field in (node, *app.latest.ancestors(node)) if field.editable), None)
+        app.type(text, node)
+        self._show_result()
+
+    @operation("app_resize", "host", via=WIDGET, slow=True)
+    def resize(self, width: int, height: int) -> None:
+        """Resize the app's window."""
+        self._app.resize(width, height)
+        self._show_result()
+
+    @operation("app_go_to", "host", via=WIDGET, slow=True)
+    def go_to(self, name: str) -> None:
+        """Navigate through a tagged control."""
+        self._app.go_to(name)
+        self._show_result()
+
+    @operation("app_logs", "host", via=WIDGET, slow=True)
+    def logs(self) -> str:
+        """The app's last lines of log."""
+        return self._app.logs()[-SHOWN_LOG_CHARACTERS:]
+
+    @operation("app_project", "host", via=WIDGET, slow=True)
+    def project(self) -> AppProject:
+        """The routes and colour tokens in the app's source."""
+        index = self._app.index()
+        return AppProject(index.routes, index.colours, index.troubles)
+
+    @operation("app_select", "host", via=WIDGET, slow=True)
+    def select(self, frame: str, index: int | None, pin: bool = False) -> None:
+        """Select an element of a frame, and perhaps pin it. None selects nothing."""
+        app, node = self._app, None
+        if index is not None:
+            if not 0 <= index < len(nodes := app.own_screen(app.recall(frame)).nodes):
+                raise NotFoundError("That element is not on the screen. Point at it again.")
+            node = nodes[index]
+        app.select(node)
+        if node and pin:
+            app.pin(node)
+        self._tell(app)
+
+    @operation("app_unpin", "host", via=WIDGET, slow=True)
+    def unpin(self, position: int | None = None) -> None:
+        """Take away one pin, or all."""
+        self._app.unpin(position)
+        self._tell(self._app)
+
+    @operation("app_baseline", "host", via=WIDGET, slow=True)
+    def baseline(self, frame: str) -> None:
+        """Outline from now on what differs from this frame."""
+        self._app.set_baseline(self._app.recall(frame))
+        self._tell(self._app)
+
+    @operation("app_capture", "host", writes=True, via=WIDGET, slow=True)
+    def capture(self, frame: str) -> str:
+        """Save the frame that the person sees, and return its path."""
+        return self._app.capture(screen=self._app.recall(frame)).path
+
+    @operation("app_draft", "host", via=WIDGET, slow=True)
+    def draft(self, request: str, frame: str) -> AppDraft:
+        """Put a request together for review."""
+        draft = self._app.draft(request, screen=self._app.recall(frame))
+        self._draft = secrets.token_hex(8), draft
+        return AppDraft(self._draft[0], draft.text, mirror_image(draft.screen), str(draft.project))
+
+    @operation("app_send", "host", via=WIDGET, slow=True)
+    def send(self, draft: str, screenshot: bool = True) -> None:
+        """Send exactly what was reviewed."""
+        with self._sending:  # Two clicks arrive on two workers.
+            if self._draft is None or self._draft[0] != draft:
+                raise ConflictError("That request was sent or replaced. Review it again.")
+            self._draft[1].send(screenshot)
+            self._draft = None
+        self.unpin()
+
+    def _selected(self) -> Node:
+        if (selection := self._app.selection) is None:
+            raise NotFoundError("Nothing is selected. Select an element first.")
+        return selection.node
+
+    def _show_result(self) -> None:
+        self._read(self._app)
+        self._tell(self._app)
+
+    def _poll(self, app: "App", reading: "threading.Lock | None") -> None:
+        try:
+            if self._sent is None or not reading:  # A slow device must not hold up the form or a build's log.
+                self._tell(app)
+            if reading:
+                self._read(app)
+                self._tell(app)
+        except StudioError as error:
+            # The panel falls back on its empty form. Polls repeat, so the cause is given once.
+            blank = AppState(app.design.id, SavedConnections(), trouble=str(error))
+            with self._telling, self.session.reporting():
+                if blank != self._sent:
+                    self._sent = blank
+                    self.session.send(blank)
+                    raise
+        finally:
+            if reading:
+                reading.release()
+
+    def _read(self, app: "App") -> None:
+        try:
+            if app.saved.active:
+                app.screen()
+            self._trouble = None
+        except StudioError as error:
+            self._trouble = str(error)
+
+    def _tell(self, app: "App") -> None:
+        with self._telling:
+            if app.design is not self.session.design:
+                return
+            saved, job = app.saved, app.job
+            screen = app.latest if saved.active else None
+            if screen and screen.id != self._sent_frame:
+                self._sent_frame = screen.id
+                self.session.send(AppFrame.of(screen))
+            if self._derived[0] != (basis := (screen and screen.id, app.baseline and app.baseline.id, saved)):
+                changes = app.changes(screen) if screen and app.baseline else None
+                self._derived = basis, changes, app.screens(screen) if screen and not screen.intruder else []
+            state = AppState(
+                design=app.design.id,
+                saved=saved,
+                connected=app.connected,
+                verbs=list(app.verbs),
+                frame=screen.id if screen else None,
+                trouble=self._trouble if saved.active else None,
+                warning=screen.warning if screen else None,
+                selection=app.selection,
+                pins=app.pins,
+                changes=self._derived[1],
+                screens=self._derived[2],
+                job=AppJob(job.status, job.log[-SHOWN_LOG_CHARACTERS:], job.error) if job else None,
+            )
+            if state != self._sent:
+                self._sent = state
+                self.session.send(state)

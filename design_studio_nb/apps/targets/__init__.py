@@ -1,0 +1,1 @@
+"""Android, Compose and QaLens behind one interface."""

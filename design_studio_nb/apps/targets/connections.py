@@ -1,0 +1,91 @@
+"""How to reach an app. These come from the user's settings, never from a workspace."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from ...errors import InvalidInputError
+
+TargetKind = Literal["android", "compose", "qalens"]
+
+
+def _like(pattern: str, example: str) -> AfterValidator:
+    def check(value: str) -> str:
+        if not re.fullmatch(pattern, value, re.ASCII):
+            raise ValueError(f"write it like {example}")
+        return value
+
+    return AfterValidator(check)
+
+
+def _server(value: str) -> str:
+    address = urlsplit(value)
+    if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+        raise ValueError("write it like http://127.0.0.1:4723")
+    if "@" in address.netloc or address.query or address.fragment:
+        raise ValueError("leave out passwords and queries, because the address is saved as plain text")
+    return value.rstrip("/")
+
+
+# A task can be neither an option nor anything that Windows' batch wrapper would interpret.
+Task = Annotated[str, _like(r"[:A-Za-z][\w:.-]*", ":app:assembleDebug, with no options")]
+Location = Annotated[str, _like(r"[^\x00\n]*", "an ordinary path")]
+
+
+class _Connection(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, str_max_length=2000)
+
+    project: Location = ""
+
+    @classmethod
+    def checked(cls, values: object) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
+            raise InvalidInputError(f"The connection's {field} is not valid: {cause}.") from None
+
+
+class AndroidConnection(_Connection):
+    server: Annotated[str, AfterValidator(_server)] = "http://127.0.0.1:4723"
+    package: Annotated[str, _like(r"([A-Za-z]\w*(\.[A-Za-z]\w*)*)?", "com.example.app")] = ""
+    activity: Annotated[str, _like(r"[\w.$]*", ".MainActivity")] = ""
+    device: Annotated[str, _like(r"(\w[\w.:-]*)?", "emulator-5554, as `adb devices` lists it")] = ""
+    task: Task = ":app:assembleDebug"
+    apk: Location = ""
+    jdk: Location = ""
+    sdk: Location = ""
+
+
+class ComposeConnection(_Connection):
+    run_task: Task = "hotRun"
+    mcp_task: Task = "hotMcpServer"
+    jdk: Location = ""
+    share_screenshots: bool = False
+    """Whether an agent may get a frame that the person has not seen."""
+
+
+class QaLensConnection(_Connection):
+    enabled: bool = False
+    script: Location = ""
+    access_file: Location = ""
+
+
+Connection = AndroidConnection | ComposeConnection | QaLensConnection
+
+
+class SavedConnections(BaseModel):
+    """`active` is None until the person connects, and again once they disconnect."""
+
+    active: TargetKind | None = None
+    android: AndroidConnection = AndroidConnection()
+    compose: ComposeConnection = ComposeConnection()
+    qalens: QaLensConnection = QaLensConnection()
+
+    @property
+    def current(self) -> Connection | None:
+        connection: Connection | None = getattr(self, self.active) if self.active else None
+        return connection

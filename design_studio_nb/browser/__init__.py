@@ -1,1 +1,0 @@
-"""The headless browser: captures, checks and comparisons. Playwright and Pillow load only when one is asked for."""

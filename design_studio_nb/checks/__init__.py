@@ -1,0 +1,1 @@
+"""Captures, findings and conformance."""

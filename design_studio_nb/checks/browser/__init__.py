@@ -1,0 +1,1 @@
+"""The headless browser. js/src/probe/ is its half inside the page."""

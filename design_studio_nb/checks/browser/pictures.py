@@ -1,0 +1,87 @@
+"""Work on pictures: thumbnails, copies that a model accepts, and where two differ."""
+
+import io
+from dataclasses import dataclass
+
+from PIL import Image, ImageChops, ImageDraw, ImageOps
+
+from ...errors import InvalidInputError
+from .scene import Box
+
+THUMBNAIL_WIDTH = 360
+MODEL_SIDE = 2000
+MAX_TILES = 4
+CELL = 16
+TOLERANCE = 12
+"""How far a channel may differ, of 255, before the pixel counts. It absorbs rounding in gradients and edges."""
+_MARK = (225, 29, 72)
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`png` is the second picture, faded, with what differs marked. `share` is the part of the pixels that do."""
+
+    share: float
+    regions: list[Box]
+    png: bytes
+
+
+def thumbnail(png: bytes) -> bytes:
+    picture = _open(png)
+    picture.thumbnail((THUMBNAIL_WIDTH, THUMBNAIL_WIDTH * 3))
+    return _encode(picture)
+
+
+def for_model(data: bytes, name: str) -> list[bytes]:
+    """PNGs of a size that providers take, without metadata. A long page comes in parts, so its text stays legible."""
+    try:
+        picture = _open(data)
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise InvalidInputError(f"{name} is not a readable image. Use a PNG, JPEG, WebP or GIF file.") from None
+    picture.thumbnail((MODEL_SIDE, MODEL_SIDE * MAX_TILES))
+    tops = range(0, picture.height, MODEL_SIDE)
+    return [_encode(picture.crop((0, top, picture.width, min(top + MODEL_SIDE, picture.height)))) for top in tops]
+
+
+def difference(first: bytes, second: bytes) -> Difference:
+    """What only one of the two covers counts as different."""
+    one, other = _open(first), _open(second)
+    size = max(one.width, other.width), max(one.height, other.height)
+    red, green, blue = ImageChops.difference(one, other).split()
+    mask = Image.new("L", size, 255)
+    mask.paste(ImageChops.lighter(ImageChops.lighter(red, green), blue).point(lambda v: 255 * (v > TOLERANCE)))
+    marked = Image.new("RGB", size, "white")
+    marked.paste(other.convert("L").point(lambda value: 170 + value // 3))
+    marked.paste(_MARK, mask=mask)
+    regions = _regions(mask)
+    for box in regions:
+        ImageDraw.Draw(marked).rectangle((box.x, box.y, box.x + box.width, box.y + box.height), outline=_MARK, width=2)
+    return Difference(mask.histogram()[255] / (size[0] * size[1]), regions, _encode(marked))
+
+
+def _regions(mask: Image.Image) -> list[Box]:
+    """Boxes around groups of touching cells, from the top."""
+    grid = mask.reduce(CELL)
+    cells = {divmod(index, grid.width) for index, value in enumerate(grid.tobytes()) if value}
+    boxes = []
+    while cells:
+        group = [cells.pop()]
+        for row, column in group:
+            near = {(row + down, column + across) for down in (-1, 0, 1) for across in (-2, -1, 0, 1, 2)} & cells
+            cells -= near
+            group += near
+        rows, columns = zip(*group, strict=True)
+        x, y = min(columns) * CELL, min(rows) * CELL
+        right, bottom = min((max(columns) + 1) * CELL, mask.width), min((max(rows) + 1) * CELL, mask.height)
+        boxes.append(Box(x, y, right - x, bottom - y))
+    return sorted(boxes, key=lambda box: (box.y, box.x))
+
+
+def _open(data: bytes) -> Image.Image:
+    picture = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _encode(picture: Image.Image) -> bytes:
+    picture.save(buffer := io.BytesIO(), "PNG", compress_level=3)
+    return buffer.getvalue()

@@ -1,0 +1,61 @@
+"""What the browser is asked to show, and what it saw."""
+
+from dataclasses import dataclass
+from urllib.parse import unquote, urlsplit
+
+from ...core.preview.site import Site
+
+OWN = "https://design.invalid/"
+"""The address of the design's files. Requests to it are answered in this process and never reach a network."""
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A page of a design at one size. `allowed` are the outside origins that the person allowed it."""
+
+    site: Site
+    path: str
+    size: tuple[int, int]
+    allowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class LiveScene:
+    """A page of a running implementation, at an address that the person entered."""
+
+    url: str
+    size: tuple[int, int]
+    allowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Box:
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.x < other.x + other.width and other.x < self.x + self.width
+        return across and self.y < other.y + other.height and other.y < self.y + self.height
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of visible text. `source` is the number of the nearest element that is written in the file."""
+
+    text: str
+    tag: str
+    box: Box
+    source: int
+
+
+def own_path(address: str) -> str | None:
+    """The design's file that an address names, or None if it is outside."""
+    return unquote(urlsplit(address).path)[1:] if address.startswith(OWN) else None
+
+
+def origin_of(address: str) -> str:
+    parts = urlsplit(address)
+    usual = {"http": ":80", "https": ":443"}.get(parts.scheme, "")
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2].removesuffix(usual)}".lower()

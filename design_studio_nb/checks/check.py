@@ -1,0 +1,80 @@
+"""A design's findings, and which of them an edit introduced."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import cast
+
+from ..core.display import table
+from ..core.pages.pages import find_page
+from ..core.viewports import SIZES, Viewport
+from ..data.markup import reads_data
+from ..data.stand_ins import STATES
+from .browser.scene import Scene
+from .capture import Version, viewport_name
+from .findings import Finding
+
+VIEWPORTS = cast(tuple[Viewport, ...], tuple(SIZES))
+
+
+class Findings(list[Finding]):
+    """A list that shows as a table. `undecided` holds text whose contrast cannot be told, such as on a gradient."""
+
+    undecided: Sequence[Finding] = ()
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self)) or "No findings."
+
+    def _repr_html_(self) -> str:
+        rows = ((f.rule, f"{f.file}:{f.line}", ", ".join(f.viewports), f.message) for f in self)
+        return table(["Rule", "Place", "Viewports", "Finding"], rows) if self else "<p>No findings.</p>"
+
+
+def check(version: Version, pages: Iterable[str] | None = None, viewport: Viewport | None = None) -> Findings:
+    from .browser import audit
+
+    find_page(version.manifest, None)  # A design with no page must not pass.
+    found = audit.check(_scenes(version, pages, viewport))
+    findings = Findings(finding for finding in found if finding.rule != audit.CANNOT_TELL)
+    findings.undecided = [finding for finding in found if finding.rule == audit.CANNOT_TELL]
+    return findings
+
+
+def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Finding]:
+    """The findings on these pages that `before` did not have. Lines move, so they are matched by their subject."""
+    if not (now := check(after, pages)):
+        return []
+    known = Counter(_baseline(tuple(_scenes(before, [p.path for p in before.manifest.pages if p.path in pages]))))
+    new = []
+    for finding in now:
+        keys = _keys(finding)
+        if not all(known[key] > 0 for key in keys):
+            new.append(finding)
+        known.subtract(keys)
+    return new
+
+
+def _scenes(version: Version, pages: Iterable[str] | None, viewport: Viewport | None = None) -> list[tuple[str, Scene]]:
+    paths = [page.path for page in version.manifest.pages] if pages is None else pages
+    sizes = VIEWPORTS if viewport is None else (viewport,)
+    scenes = [(viewport_name(size), version.scene(path, size)) for path in paths for size in sizes]
+    for path in paths if version.design.data.schema else ():
+        if reads_data(version.site.read, find_page(version.manifest, path).path):
+            for state in STATES[1:]:
+                # Less content breaks a layout at any width, if at all. More content breaks each in its own way.
+                widths = dict.fromkeys([sizes[0], sizes[-1]]) if state in ("longest", "extremes") else sizes[-1:]
+                scenes += [(viewport_name(size), version.scene(path, size, state)) for size in widths]
+    return scenes
+
+
+@lru_cache(maxsize=4)
+def _baseline(scenes: tuple[tuple[str, Scene], ...]) -> list[tuple[str, ...]]:
+    from .browser import audit
+
+    return [key for finding in audit.check(scenes) for key in _keys(finding)]
+
+
+def _keys(finding: Finding) -> list[tuple[str, ...]]:
+    # An element is known by its name alone, so that rewording it does not make its old fault new.
+    about = finding.element if finding.path and finding.rule not in ("broken-asset", "broken-link") else finding.subject
+    return [(finding.rule, finding.file, about or "", viewport) for viewport in finding.viewports]

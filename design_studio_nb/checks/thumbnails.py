@@ -1,0 +1,65 @@
+"""Thumbnails of designs and revisions, and the pixels in which two of them differ."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from .. import settings
+from ..core.operations.table import WIDGET, Operations, Scope, operation
+from ..core.viewports import Viewport
+from ..disk import disk_errors, replace_file
+from .capture import PixelDiff, Version, as_base64
+
+if TYPE_CHECKING:
+    from ..design import Design
+    from ..workspace import Workspace
+
+KEPT_THUMBNAILS = 3000
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a comparison. No revision is the design as it is now, and no page its default one."""
+
+    slug: str
+    revision: str | None = None
+    page: str | None = None
+
+
+def thumbnail(design: "Design", revision: str | None = None) -> bytes:
+    """A small PNG of the default page. It is kept with the user's settings, under the hash of what it shows."""
+    version, folder = Version.at(design, revision), settings.home() / "thumbnails"
+    path = folder / f"{hashlib.sha256(' '.join([version.tree, *version.allowed]).encode()).hexdigest()[:32]}.png"
+    with disk_errors("keep a thumbnail"):
+        if path.is_file():
+            return path.read_bytes()
+        from .browser import pictures
+
+        replace_file(path, png := pictures.thumbnail(version.capture(None, "desktop").png))
+        if len(kept := list(folder.glob("*.png"))) > KEPT_THUMBNAILS:
+            for old in sorted(kept, key=lambda file: file.stat().st_mtime)[: KEPT_THUMBNAILS // 10]:
+                old.unlink(missing_ok=True)
+    return png
+
+
+class Thumbnails(Operations):
+    def __init__(self, workspace: "Workspace") -> None:
+        self._workspace = workspace
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Thumbnails":
+        return cls(scope.workspace)
+
+    @operation("page_thumbnail", "edit", via=WIDGET, slow=True)
+    def thumbnail(self, slug: str, revision: str | None = None) -> str:
+        """A small picture of a design, as base64 PNG."""
+        return as_base64(thumbnail(self._workspace[slug], revision))
+
+    @operation("pixel_diff", "edit", via=WIDGET, slow=True)
+    def pixel_diff(self, first: Side, second: Side, viewport: Viewport = "desktop") -> PixelDiff:
+        """Mark the pixels in which two full pages differ."""
+        one, other = (
+            Version.at(self._workspace[side.slug], side.revision).capture(side.page, viewport, True)
+            for side in (first, second)
+        )
+        return one.difference(other)

@@ -1,0 +1,1 @@
+"""What every feature builds on: a design's files, pages, assets and history, the preview, operations and sessions."""

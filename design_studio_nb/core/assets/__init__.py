@@ -1,0 +1,1 @@
+"""A design's images and other media."""

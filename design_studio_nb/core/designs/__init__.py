@@ -1,0 +1,1 @@
+"""Starting designs, forking them and finding them in the library."""

@@ -1,0 +1,1 @@
+"""Panels, style packs and skins that other code adds."""

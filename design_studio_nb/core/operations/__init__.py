@@ -1,0 +1,1 @@
+"""How a method becomes an operation, and how a caller runs one."""

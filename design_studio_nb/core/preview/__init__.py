@@ -1,0 +1,1 @@
+"""What a page is served as: its runtime, policy, grants and live updates."""

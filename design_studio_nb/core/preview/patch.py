@@ -1,0 +1,149 @@
+"""The smallest changes that turn a shown page into its edited version, so that the frame need not reload."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from turbohtml import Element, Node, Text
+
+from ...source.html import Html, attributes, parse_html
+from ...source.references import html_splices, rewrite_attribute, rewrite_css
+from ...source.text import splice
+from ...store.repository import content_hash
+from .serve import from_design_root
+
+# These act when the page loads, or do not parse the same as a fragment.
+_LOAD_TIME = "script, link, base, meta, template, noscript, frameset"
+
+
+@dataclass(frozen=True)
+class SetText:
+    """`path` is the position among child nodes at each level below the root element."""
+
+    path: list[int]
+    before: str
+    after: str
+    kind: Literal["text"] = "text"
+
+
+@dataclass(frozen=True)
+class SetAttribute:
+    """`source` is the element's number, which finds it even where scripts have moved it."""
+
+    source: int
+    path: list[int]
+    tag: str
+    name: str
+    before: str | None
+    after: str | None
+    kind: Literal["attribute"] = "attribute"
+
+
+@dataclass(frozen=True)
+class ReplaceChildren:
+    """Of an element's `size` child nodes, replace `count` from `start`."""
+
+    path: list[int]
+    tag: str
+    size: int
+    start: int
+    count: int
+    html: str
+    kind: Literal["children"] = "children"
+
+
+Edit = SetText | SetAttribute | ReplaceChildren
+
+
+@dataclass(frozen=True)
+class Patch:
+    """It applies to the file with the hash `base`, and leaves a page of `count` elements."""
+
+    base: str
+    hash: str
+    count: int
+    edits: list[Edit]
+
+
+class _NeedsReloadError(Exception):
+    pass
+
+
+def patch(before: bytes, after: bytes, file: str) -> Patch | None:
+    """None where only a reload gives what the new file means."""
+    old, new = parse_html(before), parse_html(after)
+    if _doctype(old) != _doctype(new):
+        return None
+    try:
+        edits = list(_edits(old, old.elements[0], new.elements[0], [], file))
+    except (_NeedsReloadError, RecursionError):
+        return None
+    return Patch(content_hash(before), content_hash(after), len(new.elements), edits)
+
+
+def _doctype(page: Html) -> list[str]:
+    return [node.html for node in page.document.children if not isinstance(node, Element)]
+
+
+def _edits(page: Html, old: Node, new: Node, path: list[int], file: str) -> Iterator[Edit]:
+    if not (isinstance(old, Element) and isinstance(new, Element)):
+        if isinstance(old, Text) and isinstance(new, Text):
+            yield SetText(path, _served_text(old, file), _served_text(new, file))
+        return
+    if new.matches(_LOAD_TIME):
+        raise _NeedsReloadError
+    was, now = _served_attributes(old, file), _served_attributes(new, file)
+    for name in was | now:
+        if was.get(name) != now.get(name):
+            if ":" in name:
+                raise _NeedsReloadError
+            yield SetAttribute(page.number(old), path, old.tag, name, was.get(name), now.get(name))
+    old_nodes, new_nodes = list(old.children), list(new.children)
+    start = _shared(old_nodes, new_nodes)
+    end = _shared(old_nodes[start:][::-1], new_nodes[start:][::-1])
+    removed, added = old_nodes[start : len(old_nodes) - end], new_nodes[start : len(new_nodes) - end]
+    if list(map(_kind, removed)) == list(map(_kind, added)):
+        for offset, (a, b) in enumerate(zip(removed, added, strict=True)):
+            if not a.equals(b):
+                yield from _edits(page, a, b, [*path, start + offset], file)
+    elif old.tag in ("html", "style") or any(_loads(node) for node in removed + added):
+        raise _NeedsReloadError
+    else:
+        markup = "".join(_served_markup(node, file) for node in added)
+        yield ReplaceChildren(path, old.tag, len(old_nodes), start, len(removed), markup)
+
+
+def _shared(old: Sequence[Node], new: Sequence[Node]) -> int:
+    pairs = enumerate(zip(old, new, strict=False))
+    return next((index for index, (a, b) in pairs if not a.equals(b)), min(len(old), len(new)))
+
+
+def _kind(node: Node) -> object:
+    return (node.tag, node.attr("id")) if isinstance(node, Element) else type(node)
+
+
+def _loads(node: Node) -> bool:
+    return isinstance(node, Element) and (node.matches(_LOAD_TIME) or node.select_one(_LOAD_TIME) is not None)
+
+
+def _served_text(node: Text, file: str) -> str:
+    if isinstance(node.parent, Element) and node.parent.tag == "style":
+        return rewrite_css(node.data, lambda address: from_design_root(address, file))
+    return node.data
+
+
+def _served_attributes(element: Element, file: str) -> dict[str, str]:
+    return {
+        name: rewrite_attribute(name, value, lambda address: from_design_root(address, file))
+        for name, value in attributes(element).items()
+    }
+
+
+def _served_markup(node: Node, file: str) -> str:
+    if not isinstance(node, Element):
+        return node.html
+    # Inside a template, any element parses where it stands, even a table cell.
+    opening, closing = "<template>", "</template>"
+    fragment = parse_html(f"{opening}{node.html}{closing}".encode())
+    rewritten = splice(fragment.text, html_splices(fragment, lambda _, address: from_design_root(address, file)))
+    return rewritten[len(opening) : -len(closing)]

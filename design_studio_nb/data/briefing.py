@@ -1,0 +1,46 @@
+"""What a model or a coding agent is told about bound data."""
+
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from ..editing.picker.quoting import fenced
+from .shape import Schema
+from .stand_ins import stand_in
+
+if TYPE_CHECKING:
+    from .data import Data
+
+SHARED_ROWS = 20
+STAND_IN_ROWS = 2
+_ROW_CHARACTERS = 8000
+
+
+def page_api() -> str:
+    return files(__package__).joinpath("page_api.md").read_text(encoding="utf-8")
+
+
+def schema_text(schema: Schema) -> str:
+    return "\n".join(f"- {name}: {shape}" for name, shape in schema.items())
+
+
+def data_briefing(data: "Data") -> str:
+    """Empty if nothing is bound. Rows are stand-ins, except those of a binding that the person shared."""
+    if not (schema := data.schema):
+        return ""
+    parts = [
+        f"The notebook has bound this data:\n{schema_text(schema)}",
+        "Its rows are private unless shared. Captures and checks show made-up stand-ins, so draw no conclusion from "
+        "them, and never write their values into the page.",
+    ]
+    for item in data:
+        if item.shared and (real := data.bound[item.name].first(SHARED_ROWS)):
+            parts += [f"The person shared the first rows of {item.name}:", _rows(real.rows)]
+        elif made_up := stand_in(item.shape).table:
+            parts += [f"Stand-in rows of {item.name}:", _rows(made_up.rows[:STAND_IN_ROWS])]
+    return "\n\n".join([*parts, page_api()])
+
+
+def _rows(rows: Iterable[object]) -> str:
+    return fenced("\n".join(json.dumps(row, ensure_ascii=False) for row in rows)[:_ROW_CHARACTERS])

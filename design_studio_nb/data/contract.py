@@ -1,0 +1,51 @@
+"""Names the places in a design that a change of schema breaks."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from ..source.html import describe, parse_html
+from ..source.text import Text
+from ..store.adopt import PAGE_SUFFIXES
+from .bound import Bound
+from .markup import uses
+from .shape import Schema, differences
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+
+def broken_by(design: "Design", schema: Schema, bindings: Mapping[str, Bound]) -> dict[str, list[str]]:
+    """For each binding, a line for each missing or retyped column that something uses."""
+    found: dict[str, list[str]] = {name: [] for name in bindings}
+    for name in bindings.keys() & schema.keys():
+        bound = bindings[name]
+        for column, change in differences(schema[name], bound.shape).items():
+            # Without rows, pandas and plain values cannot say what their types would have been.
+            untyped = bound.rows == 0 and (bound.frame is None or column in bound.shape.columns)
+            if not untyped and (places := list(dict.fromkeys(_places(design, name, column)))):
+                found[name].append(f"{'.'.join(filter(None, [name, column]))} {change}: {', '.join(places)}")
+    return found
+
+
+def _places(design: "Design", name: str, column: str) -> Iterator[str]:
+    for path in design.files():
+        if path.lower().endswith(PAGE_SUFFIXES):
+            page = parse_html(design.read_bytes(path))
+            for element, binding, columns in uses(page):
+                if binding == name and (not column or column in columns):
+                    yield f"<{describe(element)}> at {path}:{page.lines.line(page.outer(element)[0])}"
+            for script in page.select("script:not([src])"):
+                first = page.lines.line(page.inner(script)[0])
+                yield from (f"the script at {path}:{first + line}" for line in _mentions(script.text, name, column))
+        elif path.lower().endswith((".js", ".mjs")):
+            code = Text.decode(design.read_bytes(path)).value
+            yield from (f"the script at {path}:{1 + line}" for line in _mentions(code, name, column))
+
+
+def _mentions(code: str, name: str, column: str) -> list[int]:
+    """What a script reads cannot be known without running it, so this is each line that has the word."""
+    if "notebook." not in code or not re.search(rf"""["'`]{re.escape(name)}["'`]""", code):
+        return []
+    word = re.compile(rf"(?<!\w){re.escape(column or name)}(?!\w)")
+    return [number for number, line in enumerate(code.split("\n")) if word.search(line)]

@@ -1,0 +1,22 @@
+"""The page API's files, for a page with no kernel behind it: a tab of its own, or the headless browser.
+
+Only stand-ins are ever served this way.
+"""
+
+from pydantic_core import to_json
+
+from ..core.preview.site import Site
+from ..resources import bundle
+from .stand_ins import stand_in_catalogue
+from .stored import read_schema
+
+FOLDER = "_studio/data/"
+"""No file of a design is served from here. It is also in js/src/frame/features/data.ts."""
+
+
+def data_file(site: Site, path: str) -> bytes | None:
+    """The JSON that answers a request, or None if the path names none."""
+    if path == f"{FOLDER}start":
+        catalogue = stand_in_catalogue(read_schema(site.root), site.state)
+        return to_json({"runtime": bundle("data.js"), "catalogue": catalogue})
+    return to_json(bundle("charts.js")) if path == f"{FOLDER}charts" else None

@@ -1,0 +1,1 @@
+"""Elements, and the ways in which a person edits and reviews a design."""

@@ -1,0 +1,1 @@
+"""Reviewing what agents and outside editors changed."""

@@ -1,0 +1,1 @@
+"""Direct edits of the selection and of tokens."""

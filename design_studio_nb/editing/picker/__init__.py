@@ -1,0 +1,1 @@
+"""The element that the person picked in the preview."""

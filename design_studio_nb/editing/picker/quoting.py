@@ -1,0 +1,98 @@
+"""Describes a picked element to an agent, in a size that does not grow with the page."""
+
+import re
+
+from ...source.html import describe
+from ..element import Element
+from .selection import Selection
+
+SOURCE_CHARACTERS = 6000
+RULE_CHARACTERS = 6000
+OTHER_CHARACTERS = 600
+CONTEXT_CHARACTERS = 1600
+_KEY_STYLES = ("display", "color", "background-color", "font-family", "font-size", "font-weight", "padding", "margin")
+
+
+def fenced(text: str, language: str = "") -> str:
+    """A Markdown code block that its content cannot close."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def quote_element(element: Element) -> tuple[str, set[str]]:
+    """The description, and the files that it quotes."""
+    if isinstance(element, Selection) and element.revision:
+        return _quote_old(element), set()
+    page, node = element.locate()
+    start, end = page.outer(node)
+    parts = [f"Picked element: `{element.selector}` at {element.file} line {element.line}."]
+    if isinstance(element, Selection):
+        parts += _browser_facts(element)
+    source = page.text[start:end]
+    if len(source) > SOURCE_CHARACTERS:
+        parts += ["The start of its source (read the file for the rest):", fenced(source[:SOURCE_CHARACTERS], "html")]
+    else:
+        parts += ["Its source:", fenced(source, "html")]
+        if page.text.count(source) > 1:
+            parts += ["The same text stands elsewhere too. This one, with its surroundings:"]
+            parts += [fenced(_unique_passage(page.text, start, end), "html")]
+    files, quoted, room = {element.file}, [], RULE_CHARACTERS
+    for rule in reversed(element.rules):  # Later rules win, so they are the ones to keep.
+        if len(rule.text) <= room:
+            room -= len(rule.text) + 60
+            files.add(rule.file)
+            quoted.append(f"/* {' '.join([f'{rule.file} line {rule.line}', *rule.conditions])} */\n{rule.text}")
+    if quoted:
+        parts += ["The CSS rules that apply to it:", fenced("\n".join(reversed(quoted)), "css")]
+    for other in element.others if isinstance(element, Selection) else ():
+        if not other.lost:
+            parts += [f"Also picked: `{other.selector}` at line {other.line}.", fenced(other.html[:OTHER_CHARACTERS])]
+    return "\n\n".join(parts), files
+
+
+def element_label(element: Element) -> str:
+    """How the chat names what a request is about."""
+    if isinstance(element, Selection) and element.revision:
+        return f"{describe(element.as_picked[1])} · {element.file} · {element.revision}"
+    return f"{describe(element.locate()[1])} · {element.file}:{element.line}"
+
+
+def _quote_old(selection: Selection) -> str:
+    then, revision = selection.details().element, selection.revision
+    return "\n\n".join(
+        [
+            f"Picked element: `{then.selector}` at {then.file} line {then.line}, in the old revision {revision}.",
+            *_browser_facts(selection),
+            "Its source then:",
+            fenced(then.html, "html"),
+            f'The files have moved on. To build on {revision}, call start_from("{revision}") first. To bring only '
+            "this element forward, read that revision and edit the current files.",
+        ]
+    )
+
+
+def _browser_facts(selection: Selection) -> list[str]:
+    styles = "; ".join(f"{name}: {selection.styles[name]}" for name in _KEY_STYLES if name in selection.styles)
+    facts = [f"It is {selection.box.width:.0f} by {selection.box.height:.0f} px. Computed: {styles}."]
+    if selection.private:  # A script can put rows into a style, and a bar's size is a value.
+        facts = ["The page shows private data, so any text of it here is a stand-in."]
+    if selection.bound:
+        facts.append(f"It shows the bound data {selection.bound}.")
+    if selection.made_by_script and selection.bound:
+        facts.append(
+            f"The page API made this <{selection.pick.tag}>, with text such as {selection.pick.text!r}, from the "
+            "data-nb-* element in the source below. Change that element or the CSS."
+        )
+    elif selection.made_by_script:
+        facts.append(
+            f"A script made this <{selection.pick.tag}>, whose text is {selection.pick.text!r}. It is in no HTML file: "
+            "the source below is its nearest written ancestor. Change the script or the CSS."
+        )
+    return facts
+
+
+def _unique_passage(text: str, start: int, end: int) -> str:
+    margin = 50
+    while text.count(passage := text[max(0, start - margin) : end + margin]) > 1 and margin < CONTEXT_CHARACTERS:
+        margin *= 2
+    return passage

@@ -1,0 +1,1 @@
+"""Files and dashboards that leave the Studio."""

@@ -1,0 +1,142 @@
+"""A design as one file. `FORMATS` says what each suffix gives."""
+
+import io
+import os
+import zipfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..checks.capture import Version
+from ..core.pages.pages import MANIFEST
+from ..data.stand_ins import stand_in_catalogue
+from ..disk import disk_errors, given_path, replace_file
+from ..errors import InvalidInputError
+from ..store.limits import MIB
+from ..store.paths import BRIEF, is_public
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+MAX_PACKED_BYTES = 200 * MIB
+_ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    """`outside` lists the addresses that it still loads from other hosts, and `notes` what will not work in it."""
+
+    data: bytes
+    outside: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Export:
+    """A file that was written. `outside` lists the addresses that it still needs, and `notes` what will not work."""
+
+    path: Path
+    size: int
+    outside: list[str]
+    notes: list[str]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+    def __repr__(self) -> str:
+        needs = [f"It still needs {address}" for address in self.outside]
+        return "\n".join([f"<Export {self.path}: {self.size:,} bytes>", *needs, *self.notes])
+
+
+def snapshot_files(design: "Design", revision: str | None = None) -> dict[str, bytes]:
+    """The public files, the brief and the list of pages, all from one snapshot, whatever is written meanwhile."""
+    folder, entry = design.folder, design.history[revision].entry if revision else design.folder.sync()
+    paths = sorted(path for path in folder.listing(entry) if is_public(path) or path in (BRIEF, MANIFEST))
+    return {path: folder.repository.read(entry.tree, path) or b"" for path in paths}
+
+
+def check_packed_size(design: "Design", what: str) -> None:
+    """Refuse a design that is too large for `what` before any of it is held in memory."""
+    with disk_errors(f"read {design.slug}"):
+        size = sum((design.path / path).stat().st_size for path in design.files())
+    if size > MAX_PACKED_BYTES:
+        raise InvalidInputError(
+            f"The design has {size // MIB:,} MiB, and {what} holds at most {MAX_PACKED_BYTES // MIB}. "
+            "Write a .zip with design.export() or `design-studio export`."
+        )
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in files.items():
+            member = zipfile.ZipInfo(path, _ZIP_EPOCH)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def as_zip(design: "Design", _page: str | None = None) -> Rendered:
+    from ..core.preview.packing import outside_addresses
+
+    files = snapshot_files(design)
+    return Rendered(zipped(files), outside_addresses(files))
+
+
+def as_html(design: "Design", page: str | None = None, data: bool = False) -> Rendered:
+    """With `data`, the bound rows are in the file. Without, it has stand-ins."""
+    from .standalone import standalone_page
+
+    check_packed_size(design, "one HTML file")
+    files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
+    catalogue = design.data.embedded() if data else stand_in_catalogue(design.data.schema, python=False)
+    text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
+    if data:
+        notes += [f"It holds every row and column of {', '.join(design.data.bound)}."]
+        return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])
+    return Rendered(
+        text, outside, notes + ["It shows stand-ins. data=True embeds the rows."] * bool(catalogue.bindings)
+    )
+
+
+def as_png(design: "Design", page: str | None = None) -> Rendered:
+    capture = design.capture(page, full_page=True)
+    return Rendered(capture.png, notes=capture.notes)
+
+
+def as_pdf(design: "Design", page: str | None = None) -> Rendered:
+    from ..checks.browser.shots import print_pdf
+
+    return Rendered(print_pdf(Version.at(design, None).scene(page, "desktop")))
+
+
+FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
+    ".zip": as_zip,
+    ".html": as_html,
+    ".png": as_png,
+    ".pdf": as_pdf,
+}
+"""Each takes the design and the page that was asked for, if any."""
+
+
+def render(design: "Design", suffix: str, page: str | None = None, data: bool = False) -> Rendered:
+    if suffix.lower() not in FORMATS:
+        raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
+    made = as_html(design, page, data) if data else FORMATS[suffix.lower()](design, page)
+    design.workspace.library.note_export(design.id)
+    return made
+
+
+def export(design: "Design", path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
+    target = given_path(path)
+    if target.is_dir():
+        raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
+    if target.is_relative_to(design.workspace.shelf.root):
+        raise InvalidInputError(f"{target} is among the designs' own files. Export to a place outside design-studio/.")
+    if data and target.suffix.lower() != ".html":
+        raise InvalidInputError("Only an .html export can hold data. Name such a file, or leave out data=True.")
+    made = render(design, target.suffix, page, data)
+    replace_file(target, made.data)
+    return Export(target, len(made.data), made.outside, made.notes)

@@ -1,0 +1,1 @@
+"""The log of tool calls, commands and file changes."""

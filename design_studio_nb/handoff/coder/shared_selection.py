@@ -1,0 +1,94 @@
+"""The person's selection as other processes see it, such as the MCP server of their coding agent."""
+
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from ...agent.file_tools import FileTools
+from ...core.operations.table import Operations, Scope, operation
+from ...disk import replace_file
+from ...editing.element import Element
+from ...editing.picker.quoting import quote_element
+from ...editing.picker.selection import Selection
+from ...errors import NotFoundError
+from ...source.html import parse_html
+
+if TYPE_CHECKING:
+    from ...design import Design
+
+EXPIRES_SECONDS = 15 * 60
+
+Delivery = Literal["waiting", "delivered", "expired"]
+
+
+class _Shared(BaseModel):
+    """Only a place in the source. What the browser showed there may be bound data, and is never stored."""
+
+    file: str
+    hash: str
+    source: int
+    made_by_script: bool
+    time: float
+    delivered: bool = False
+
+
+def share(design: "Design", selection: Selection | None) -> None:
+    if selection is None:
+        _path(design).unlink(missing_ok=True)
+        return
+    found = selection.details()
+    shared = _Shared(
+        file=selection.file,
+        hash=found.hash,
+        source=found.source,
+        made_by_script=selection.made_by_script,
+        time=time.time(),
+    )
+    replace_file(_path(design), shared.model_dump_json().encode())
+
+
+def delivery(design: "Design") -> Delivery | None:
+    if (shared := _read(design)) is None:
+        return None
+    return "delivered" if shared.delivered else "expired" if _expired(shared) else "waiting"
+
+
+class SharedSelection(Operations):
+    def __init__(self, file_tools: FileTools) -> None:
+        self._file_tools = file_tools
+
+    @classmethod
+    def of(cls, scope: Scope) -> "SharedSelection":
+        return cls(FileTools.of(scope))
+
+    @operation("selection", "view", via=frozenset(["mcp"]))
+    def read(self) -> str:
+        """The element that the person has picked in the Studio, with its source and CSS rules."""
+        design = self._file_tools.design
+        with design.folder.repository.locked():
+            design.folder.sync()
+            if (shared := _read(design)) is None or _expired(shared):
+                raise NotFoundError("Nothing was picked in the last 15 minutes. Ask the person to pick an element.")
+            page = parse_html(design.folder.repository.blob(shared.hash))
+            quoted, files = quote_element(Element(design, shared.file, page, page.elements[shared.source]))
+            for path in files:
+                self._file_tools.note_read(path)
+            replace_file(_path(design), shared.model_copy(update={"delivered": True}).model_dump_json().encode())
+        return quoted + ("\n\nThe person picked something that a script makes inside it." * shared.made_by_script)
+
+
+def _expired(shared: _Shared) -> bool:
+    return time.time() - shared.time > EXPIRES_SECONDS
+
+
+def _path(design: "Design") -> Path:
+    return design.workspace.shelf.private / "selection" / f"{design.id}.json"
+
+
+def _read(design: "Design") -> _Shared | None:
+    try:
+        return _Shared.model_validate_json(_path(design).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None

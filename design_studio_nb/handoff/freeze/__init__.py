@@ -1,0 +1,1 @@
+"""Freezing a design, and its handoff bundle."""

@@ -1,0 +1,1 @@
+"""The project in which a design is built."""

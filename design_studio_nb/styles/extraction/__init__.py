@@ -1,0 +1,1 @@
+"""Turns a site's literal colours, fonts and corners into tokens."""

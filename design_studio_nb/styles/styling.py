@@ -1,0 +1,188 @@
+"""A design's look: applying styles to it, and taking its tokens out."""
+
+import random
+from typing import TYPE_CHECKING, Literal
+
+from ..checks.capture import Version
+from ..core.assets.images import palette_from_image
+from ..core.history import Snapshot
+from ..core.naming import check_title
+from ..core.operations.table import EVERYWHERE, WIDGET, Operations, Scope, operation
+from ..core.pages.pages import MANIFEST, Page, find_page
+from ..errors import InvalidInputError
+from ..source.tokens import check_tokens, resolved
+from .catalogue import CUSTOM_STYLES
+from .colours import is_dark, parse
+from .extraction.extract import extract
+from .extraction.followers import NUMBERED, followers
+from .formats import design_md, dtcg
+from .palette import COLOURS, FONTS, Mode, Tokens
+from .saved import SavedTokens
+from .sheets import Sheets
+from .style import MARKER, Style
+
+if TYPE_CHECKING:
+    from ..design import Design
+
+_HOW_TO_PAINT = (
+    "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
+    "var(--panel)`, `var(--shadow)` and `var(--border-width)`."
+)
+
+
+class Styling(Operations):
+    """
+    >>> design.apply_style("swiss", mode="dark")
+    >>> design.styling.shuffle("fonts")
+    >>> design.styling.export_tokens("design.md")
+    """
+
+    def __init__(self, design: "Design") -> None:
+        self._design = design
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Styling":
+        return scope.design.styling
+
+    def tokens(self, page: str | None = None, revision: str | None = None) -> Tokens:
+        """The tokens in force on a page, with those that merely name another resolved."""
+        design = self._design
+        shown = find_page(Version.at(design, revision).manifest, page) if revision else design.pages[page]
+        tokens = resolved(Sheets(design.site(revision).read).tokens(shown.path))
+        return {name: value for name, value in tokens.items() if name != MARKER}
+
+    def current(self, page: str | None = None) -> Style | None:
+        """The style that was last applied to a page."""
+        key = Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER)
+        return self._design.workspace.styles.get(key) if key else None
+
+    def guidance(self, page: str | None = None) -> str:
+        """What an agent should know of the page's style. Empty without one."""
+        style = self.current(page) if len(self._design.pages) else None
+        return f"Its style is {style.name}. {style.guidance} {_HOW_TO_PAINT}" if style else ""
+
+    @operation("apply_style", "edit", writes=True, via=EVERYWHERE)
+    def apply(self, style: str, page: str | None = None, mode: Mode = "light") -> str:
+        """Set a style's tokens on every page, or on one. Returns guidance for designing in that style."""
+        self.mix(style, page=page, mode=mode)
+        return self.guidance(page)
+
+    @operation("mix_style", "edit", writes=True, via=WIDGET)
+    def mix(
+        self,
+        style: str | None = None,
+        palette: str | None = None,
+        fonts: str | None = None,
+        page: str | None = None,
+        mode: Mode = "light",
+        seen: Tokens | None = None,
+    ) -> Snapshot:
+        """Apply any of: one style, the colours of another, and the fonts of a third.
+
+        `seen` holds the tokens' values in the preview, which show what theme is in force there.
+        """
+        styles, tokens, applied = self._design.workspace.styles, Tokens(), []
+        if style is not None:
+            tokens = styles[style].tokens(mode) | {MARKER: styles[style].id}
+            applied.append(f"the style {styles[style].name}")
+        for source, names, what in ((palette, COLOURS, "colours"), (fonts, FONTS, "fonts")):
+            if source is not None:
+                tokens |= {name: value for name, value in styles[source].tokens(mode).items() if name in names}
+                applied.append(f"the {what} of {styles[source].name}")
+        if not applied:
+            raise InvalidInputError("Nothing was chosen. Give a style, a palette or fonts.")
+        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}", seen)
+
+    @operation("shuffle_style", "edit", writes=True)
+    def shuffle(self, part: Literal["palette", "fonts"] = "palette", page: str | None = None) -> Snapshot:
+        """Take the colours or the fonts of a random style, and keep the rest."""
+        if part not in ("palette", "fonts"):
+            raise InvalidInputError(f"{part!r} cannot be shuffled. Use 'palette' or 'fonts'.")
+        now = self.tokens(page)
+        mode = _mode(now)
+        telling = "--accent" if part == "palette" else "--font-display"
+        styles = list(self._design.workspace.styles)
+        other = next(s.id for s in random.sample(styles, len(styles)) if s.tokens(mode)[telling] != now.get(telling))
+        return self.mix(None, other if part == "palette" else None, other if part == "fonts" else None, page, mode)
+
+    @operation("apply_image_palette", "edit", writes=True, slow=True)
+    def apply_image_palette(self, image: str, page: str | None = None) -> Snapshot:
+        """Take the colours of one of the design's images, and stay light or dark as the design is."""
+        tokens = palette_from_image(self._design.read_bytes(image), image, _mode(self.tokens(page)))
+        return self.set_tokens(tokens, page, f"Applied the colours of {image}")
+
+    def set_tokens(
+        self, tokens: Tokens, page: str | None = None, label: str = "Set tokens", seen: Tokens | None = None
+    ) -> Snapshot:
+        """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
+        design = self._design
+        check_tokens(tokens)
+        with design.folder.writing():
+            manifest, sheets = design.pages.manifest(), Sheets(design.site().read, seen)
+            target = find_page(manifest, page)
+            if tokens.keys() >= set(COLOURS):
+                tokens = followers(sheets.tokens(target.path, without=_own_sheet(target))) | tokens
+            if page is None:
+                sheets.set_everywhere({each.path: _own_sheet(each) for each in manifest.pages}, tokens)
+            else:
+                own = _own_sheet(target) or f"css/pages/{target.id}.tokens.css"
+                sheets.set_on_page(target.path, design.refuse_studio_file(own), tokens)
+                if target.tokens != own:
+                    manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
+                    sheets.changed[MANIFEST] = manifest.dump()
+                label += f" to {target.name or target.id}"
+            return Snapshot(design.folder, design.folder.write(sheets.changed, label))
+
+    @operation("style_followers", "edit", via=WIDGET, slow=True)
+    def followers(self, page: str | None = None) -> Tokens:
+        """What a style would make of the numbered colours that were extracted. It is the same for every style."""
+        target = self._design.pages[page]
+        return followers(Sheets(self._design.site().read).tokens(target.path, without=_own_sheet(target)))
+
+    @operation("follows_styles", "edit", via=WIDGET)
+    def follows_styles(self, page: str | None = None) -> bool:
+        """Whether a page uses the core colour tokens, without which a style has little to change."""
+        rules = Sheets(self._design.site().read).rules(self._design.pages[page].path)
+        return any(f"var({name}" in rule.text for rule in rules for name in ("--bg", "--text", "--accent"))
+
+    @operation("extract_tokens", "edit", writes=True, slow=True)
+    def extract_tokens(self) -> Tokens:
+        """Lift literal colours, fonts and corners into tokens for styles to change. The pages look as before."""
+        design = self._design
+        with design.folder.writing():
+            pages, sheets = design.pages.all(), Sheets(design.site().read)
+            if tokens := extract(sheets, [page.path for page in pages]):
+                sheets.set_everywhere({page.path: _own_sheet(page) for page in pages}, tokens)
+                design.save(sheets.changed, f"Extracted {len(tokens)} tokens")
+            return tokens
+
+    @operation("save_style", "edit")
+    def save_style(self, name: str, page: str | None = None) -> Style:
+        """Keep a page's tokens as a custom style, for use in any workspace."""
+        if not (tokens := {name: value for name, value in self.tokens(page).items() if not NUMBERED.fullmatch(name)}):
+            raise InvalidInputError("This page has no tokens to save. Extract tokens or apply a style first.")
+        base = self.current(page)
+        saved = SavedTokens(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
+        return self._design.workspace.styles[CUSTOM_STYLES.add(saved)]
+
+    @operation("export_tokens", "edit")
+    def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:
+        """The design's tokens as the text of a DESIGN.md or of a DTCG file."""
+        style = self.current(page)
+        overview = f"{self._design.request or ''} {style.guidance if style else ''}"
+        return token_file(format, self._design.title, self.tokens(page), overview)
+
+
+def _own_sheet(page: Page) -> str | None:
+    """A manifest written elsewhere may name the shared token file as a page's own."""
+    return page.tokens if page.tokens and page.tokens.startswith("css/pages/") else None
+
+
+def _mode(tokens: Tokens) -> Mode:
+    return "dark" if parse(tokens.get("--bg", "")) and is_dark(tokens["--bg"]) else "light"
+
+
+def token_file(format: str, name: str, tokens: Tokens, overview: str = "") -> str:
+    if format not in ("design.md", "dtcg"):
+        raise InvalidInputError(f"{format!r} is not a token format. Use 'design.md' or 'dtcg'.")
+    return dtcg.write(name, tokens) if format == "dtcg" else design_md.write(name, tokens, overview)

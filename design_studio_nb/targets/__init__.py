@@ -1,1 +1,0 @@
-"""Running apps to point at, and the source that they were built from."""

@@ -1,0 +1,46 @@
+"""Runs workflows for an open Studio."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..core.operations.table import WIDGET, operation
+from ..core.session.events import Event
+from ..core.session.part import SessionPart
+from ..errors import ConflictError
+from .run import StepProgress, WorkflowRun
+from .workflows import Workflows
+
+
+@dataclass(frozen=True)
+class WorkflowProgress(Event):
+    name: str
+    steps: list[StepProgress]
+    finished: bool
+    kind: Literal["workflow"] = "workflow"
+
+
+class WorkflowsPanel(SessionPart):
+    _run: WorkflowRun | None = None
+    _name = ""
+
+    def send_state(self) -> None:
+        if self._run:
+            self._send(self._run)
+
+    @operation("run_workflow", "edit", via=WIDGET)
+    def run(self, name: str) -> None:
+        """Start a workflow on the open design. Its progress comes as events."""
+        if self._run and not self._run.finished:
+            raise ConflictError(f"The workflow {self._name} is still running. Wait for it or cancel it.")
+        flow, self._name = Workflows.of(self.session.scope)[name], name
+        self._run = None
+        self._run = flow.run(self.session.scope.design, self._send)
+
+    @operation("cancel_workflow", "edit", via=WIDGET)
+    def cancel(self) -> None:
+        """Stop the running workflow. What its steps have done stays."""
+        if self._run:
+            self._run.cancel()
+
+    def _send(self, run: WorkflowRun) -> None:
+        self.session.send(WorkflowProgress(self._name, run.brief(), run.finished))
