@@ -17,9 +17,11 @@ from benchmarks.bound_data import MAKE
 from benchmarks.large import build
 from benchmarks.report import milliseconds, scratch
 from design_studio_nb import settings
-from design_studio_nb.core.operations.table import Scope, table
+from design_studio_nb.core.operations.operation import Scope
 from design_studio_nb.core.session.session import Session
-from design_studio_nb.handoff.coder.coder import mcp_command
+from design_studio_nb.handoff.coder.mcp_command import mcp_command
+from design_studio_nb.operations import table
+from design_studio_nb.session_parts import SESSION_PARTS
 from tests.support.scripted_model import ScriptedModel, say
 
 MCP_NAMES = {"write": "write_file", "files": "list_files", "export": "export_design"}
@@ -83,14 +85,18 @@ class Doors:
     """A method for each interface. It takes an operation and its arguments."""
 
     def __init__(self, ws, mcp):
-        self.ws, self._mcp, self._session = ws, mcp, Session(ws, "host", lambda event: json.dumps(event.dump()))
+        self.ws, self._mcp, self._session = (
+            ws,
+            mcp,
+            Session(ws, "host", lambda event: json.dumps(event.dump()), SESSION_PARTS),
+        )
 
     def open(self, slug):
         self.slug = slug
         self._session.open(slug)
 
     def python(self, entry, arguments):
-        result = entry.function(entry.owner.of(Scope("cli", "host", self.ws, self.ws[self.slug])), **arguments)
+        result = entry.function(entry.owner.instance(Scope("cli", "host", self.ws, self.ws[self.slug])), **arguments)
         return list(result) if hasattr(result, "__next__") else result
 
     def widget(self, entry, arguments):

@@ -1,258 +1,306 @@
-"""A design: a folder of plain files with a history."""
+"""The public `Design`: the core of a design, assembled with every feature."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+import os
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
-from .agent.chat.attachments import Image, warn_if_unseen
-from .api.app_members import AppMembers
-from .api.by_hand import ByHand
-from .api.outputs import Outputs
-from .api.seeing import Seeing
 from .core.assets.assets import Assets
+from .core.design import BaseDesign
 from .core.designs.alternatives import Alternatives
-from .core.history import History, Snapshot
-from .core.naming import title_from_slug
-from .core.operations.table import EVERYWHERE, Scope, operation
-from .core.pages.pages import Pages
-from .core.preview.site import Site
-from .editing.edit_request import EditRequest
+from .core.history import Snapshot
+from .core.viewports import Viewport
 from .editing.element import Element
-from .errors import AccessError, InvalidInputError, NotFoundError
-from .source.html import describe, parse_html
-from .source.text import Text, encode_whole, is_binary, replace_once
-from .store.folder import check_hash
-from .store.paths import contain, is_studio_file, normalise
-from .store.record import Record, read_record, write_record
-from .store.repository import content_hash
+from .editing.elements import Elements
 from .styles.palette import Mode
-from .styles.presets import Identity
 from .styles.styling import Styling
 
 if TYPE_CHECKING:
+    from .agent.chat.attachments import Image
     from .agent.chat.chat import Chat
+    from .agent.chat.comments import SendableComments
     from .agent.chat.run import Run
+    from .agent.reviews.reviews import Review, Reviews
+    from .apps.app import App
+    from .checks.capture import Capture
+    from .checks.checks import Checks
+    from .checks.conformance import Conformance
+    from .checks.findings import Finding
+    from .data.data import Data
+    from .editing.changes.changes import Changes
+    from .editing.edit.knobs import Knobs
+    from .editing.edit_request import EditRequest
+    from .editing.files.editor import FileEditor
+    from .export.export import Export
     from .handoff.activity.activity import Activity
     from .handoff.coder.coder import Coder
     from .handoff.freeze.freeze import Frozen, Handoff
     from .handoff.terminal.terminal import Terminal
-    from .store.watcher import Watcher
+    from .styles.chart_theme import Theme
+    from .styles.presets import Identity
+    from .widget.design import DesignWidget
     from .workspace import Workspace
 
-
-@dataclass(frozen=True)
-class DesignInfo:
-    id: str
-    slug: str
-    title: str
-    frozen: bool
-
-    @classmethod
-    def of(cls, slug: str, record: Record) -> "DesignInfo":
-        return cls(record.id, slug, record.title or title_from_slug(slug), record.freeze is not None)
+Location = str | Path | None
 
 
-class Design(AppMembers, ByHand, Seeing, Outputs):
+class Design(BaseDesign):
     """Get one from a `Workspace`. All handles on a design in one process are the same object.
+
+    Its files, `history` and `pages` come from `BaseDesign`. Everything here hands over to a feature.
 
     >>> design = Workspace(".").create("shop")
     >>> design.edit("css/token.css", "--radius: 10px", "--radius: 0")
     >>> design.ask("Make it warmer").wait().summary
     """
 
+    workspace: "Workspace"
+
     def __init__(self, workspace: "Workspace", slug: str, design_id: str) -> None:
-        self.workspace = workspace
-        self.slug = slug
-        self.id = design_id
-        self.folder = workspace.shelf.track(slug, design_id)
-        self.path: Path = self.folder.root
-        self.settings_key = f"{self.path}#{design_id}"
-        """Its name in the user's settings. A clone can supply an id, but not the folder that the person trusted."""
-        self.history = History(self)
-        self.pages = Pages(self)
-        self.assets = Assets(self)
-        self.styling = Styling(self)
-        self.identity = Identity(self)
-        self.alternatives = Alternatives(self)
-        self.edit_request = EditRequest(self)
-        self.skipped: list[str] = []
-        """What `Workspace.adopt` left out."""
+        super().__init__(workspace, slug, design_id)
+        self.assets = self.part(Assets)
+        self.alternatives = self.part(Alternatives)
+        self.styling = self.part(Styling)
+        self._shown: Any = None
 
-    @classmethod
-    def of(cls, scope: Scope) -> "Design":
-        return scope.design
+    # The other features are imported on first use, so that a command starts quickly.
 
     @property
-    def record(self) -> Record:
-        return read_record(self.path) or Record(id=self.id)
-
-    @property
-    def title(self) -> str:
-        return self.info().title
-
-    @property
-    def request(self) -> str | None:
-        """What the person first asked for."""
-        return self.record.request
-
-    @property
-    def frozen(self) -> bool:
-        return self.info().frozen
-
-    @property
-    def stamp(self) -> str:
-        """A hash of all its files, which changes whenever any of them does."""
-        return self.folder.sync().tree
-
-    @cached_property
     def chat(self) -> "Chat":
-        """The turns of its design agent."""
+        """The turns of its agents."""
         from .agent.chat.chat import Chat
 
-        return Chat(self)
+        return self.part(Chat)
 
-    @cached_property
-    def watcher(self) -> "Watcher":
-        from .store.watcher import Watcher
+    @property
+    def data(self) -> "Data":
+        """What is bound to it."""
+        from .data.data import Data
 
-        return Watcher(self.folder)
+        return self.part(Data)
 
-    def site(self, revision: str | None = None) -> Site:
-        """Its public files, now or at a revision."""
-        return Site(self.path, (self.folder.repository, self.folder.journal.find(revision).tree) if revision else None)
+    @property
+    def identity(self) -> "Identity":
+        """Its palette, fonts and logos, to and from a preset."""
+        from .styles.presets import Identity
 
-    def update_record(self, **changes: Any) -> None:
-        with self.folder.repository.locked():
-            record = self.workspace.shelf.current(self.slug, self.id) or Record(id=self.id)
-            write_record(self.path, record.model_copy(update=changes))
+        return self.part(Identity)
 
-    @operation("set_title", "edit", writes=True, via=EVERYWHERE)
+    @property
+    def edit_request(self) -> "EditRequest":
+        """The requests that are parked in EDIT_REQUEST.md."""
+        from .editing.edit_request import EditRequest
+
+        return self.part(EditRequest)
+
+    @property
+    def knobs(self) -> "Knobs":
+        """Typed controls for its tokens."""
+        from .editing.edit.knobs import Knobs
+
+        return self.part(Knobs)
+
+    @property
+    def comments(self) -> "SendableComments":
+        """The notes pinned to its elements."""
+        from .agent.chat.comments import SendableComments
+
+        return self.part(SendableComments)
+
+    @property
+    def editor(self) -> "FileEditor":
+        """Opens files, and saves them with a merge if they changed meanwhile."""
+        from .editing.files.editor import FileEditor
+
+        return FileEditor(self.folder)
+
+    @property
+    def changes(self) -> "Changes":
+        """The hunks of agents and outside editors that await review."""
+        from .editing.changes.changes import Changes
+
+        return Changes.on(self.folder)
+
+    @property
+    def reviews(self) -> "Reviews":
+        """The verdicts so far, newest first."""
+        from .agent.reviews.reviews import Reviews
+
+        return self.part(Reviews)
+
+    @property
+    def handoff(self) -> "Handoff":
+        """Its freeze record, drift and handoff bundle."""
+        from .handoff.freeze.freeze import Handoff
+
+        return self.part(Handoff)
+
+    @property
+    def coder(self) -> "Coder":
+        """The person's own coding agent, working on this design."""
+        from .handoff.coder.coder import Coder
+
+        return self.part(Coder)
+
+    @property
+    def terminal(self) -> "Terminal":
+        """The shell that the person and an implementing agent take turns driving."""
+        from .handoff.terminal.terminal import Terminal
+
+        return self.part(Terminal)
+
+    @property
+    def activity(self) -> "Activity":
+        """Its tool calls, commands and file changes in this process."""
+        from .handoff.activity.activity import Activity
+
+        return self.part(Activity)
+
+    @property
+    def app(self) -> "App":
+        """The running app, through the connection that was saved for this design."""
+        from .apps.app import App
+
+        return self.part(App)
+
+    @property
+    def _checks(self) -> "Checks":
+        """Its captures, findings and conformance."""
+        from .checks.checks import Checks
+
+        return self.part(Checks)
+
     def set_title(self, title: str) -> None:
-        """Give the design a short name that says what it is. Its slug and history stay."""
-        with self.folder.writing():
-            self.update_record(title=self.alternatives.check_free(title, renaming=True))
+        """Give it another title. Its slug and history stay."""
+        self.alternatives.set_title(title)
+
+    def fork(self, title: str, revision: str | None = None) -> "Design":
+        """Copy it, as it is now or at a revision, as an alternative with a history of its own."""
+        return self.workspace[self.alternatives.fork(title, revision).slug]
+
+    def elements(self, selector: str, page: str | None = None) -> list[Element]:
+        """Every element of a page that a CSS selector matches."""
+        return self.part(Elements).all(selector, page)
+
+    def element(self, selector: str, page: str | None = None) -> Element:
+        """The one element that a CSS selector matches. More or fewer is an error that lists them."""
+        return self.part(Elements).one(selector, page)
+
+    def ask(self, request: str, element: Element | str | None = None, images: "Sequence[Image]" = ()) -> "Run":
+        """Start a turn of the design agent and return at once. `element` is an Element or a selector.
+
+        `images` are paths in the design, paths on this machine, bytes or captures.
+        """
+        from .agent.chat.attachments import warn_if_unseen
+        from .agent.designer.design_agent import ask
+
+        warn_if_unseen(images)
+        return ask(self, request, self.part(Elements).resolve(element), images=images)
 
     def apply_style(self, style: str, page: str | None = None, mode: Mode = "light") -> Snapshot:
         """Set a style's tokens on every page, or on one. `workspace.styles` lists the styles."""
         return self.styling.mix(style, page=page, mode=mode)
 
-    def fork(self, title: str, revision: str | None = None) -> "Design":
-        """Copy it, as it is now or at a revision, as an alternative with a history of its own."""
-        return self.alternatives.fork(title, revision)
+    def bind(self, /, **values: object) -> None:
+        """Give its pages frames, plain values or figures, by name. Binding a name again updates them in place.
 
-    @operation("files", "view")
-    def files(self) -> list[str]:
-        """List the design's files."""
-        return sorted(path for path in self.folder.scan() if not is_studio_file(path))
-
-    def read_bytes(self, path: str, revision: str | None = None) -> bytes:
-        if revision:
-            data = self.folder.repository.read(self.folder.journal.find(revision).tree, normalise(path))
-        else:
-            data = self.folder.read(path)
-        if data is None:
-            raise NotFoundError(f"{self.slug} has no file {path}. Its files include {', '.join(self.files()[:8])}.")
-        return data
-
-    @operation("read", "view")
-    def read(self, path: str, revision: str | None = None) -> str:
-        """Read a text file, as it is now or as it was at a revision such as r3."""
-        return _text(path, self.read_bytes(path, revision)).value
-
-    def hash(self, path: str) -> str:
-        """The hash to give as `expect`, so that a write is refused if the file has changed since."""
-        return content_hash(self.read_bytes(path))
-
-    @operation("write", "edit", writes=True)
-    def write(self, path: str, content: str | bytes, expect: str | None = None) -> Snapshot:
-        """Create or replace a file. With `expect`, only if the file still has that hash ("" for no file)."""
-        if not isinstance(content, str | bytes):
-            raise InvalidInputError(f"The content of {path} must be text or bytes, not {type(content).__name__}.")
-        data = encode_whole(content, self.folder.read(path)) if isinstance(content, str) else content
-        return self.save({path: data}, f"Wrote {normalise(path)}", None if expect is None else {path: expect})
-
-    @operation("edit", "edit", writes=True)
-    def edit(self, path: str, old: str, new: str, expect: str | None = None) -> Snapshot:
-        """Replace the one place where `old` stands in a file. No match, or more than one, is refused."""
-        with self.folder.writing():
-            data = self.read_bytes(path)
-            if expect is not None:
-                check_hash(path, content_hash(data), expect)
-            file = _text(path, data)
-            edited = file.encode(replace_once(file, old, new))
-            return self.save({path: edited}, f"Edited {normalise(path)}", {path: content_hash(data)})
-
-    @operation("remove", "edit", writes=True)
-    def remove(self, path: str, expect: str | None = None) -> Snapshot:
-        """Delete a file. History keeps it."""
-        with self.folder.writing():
-            return self.save({path: None}, f"Removed {normalise(path)}", {path: expect or self.hash(path)})
-
-    def save(self, files: Mapping[str, bytes | None], label: str, expect: Mapping[str, str] | None = None) -> Snapshot:
-        """Write and remove several files as one step."""
-        for path in files:
-            self.refuse_studio_file(path)
-        return Snapshot(self.folder, self.folder.write(files, label, expect))
-
-    def refuse_studio_file(self, path: str) -> str:
-        if is_studio_file(inside := contain(self.path, path)):
-            raise AccessError(f"{inside} belongs to the Studio. Use the operations on pages and designs instead.")
-        return inside
-
-    @operation("elements", "view")
-    def elements(self, selector: str, page: str | None = None) -> list[Element]:
-        """Find every element of a page that a CSS selector matches."""
-        file = self.pages[page].path
-        parsed = parse_html(self.read_bytes(file))
-        return [Element(self, file, parsed, node) for node in parsed.select(selector)]
-
-    def element(self, selector: str, page: str | None = None) -> Element:
-        """The one element that a CSS selector matches. More or fewer is an error that lists them."""
-        found = self.elements(selector, page)
-        if not found:
-            raise NotFoundError(f"Nothing in {self.pages[page].path} matches {selector!r}.")
-        if len(found) > 1:
-            listed = "; ".join(f"line {e.line}: {describe(e.locate()[1])} {e.text[:30]!r}" for e in found[:10])
-            raise InvalidInputError(f"{selector!r} matches {len(found)} elements ({listed}). Narrow it to one.")
-        return found[0]
-
-    def ask(self, request: str, element: Element | str | None = None, images: Sequence[Image] = ()) -> "Run":
-        """Start a turn of the design agent and return at once. `element` is an Element or a selector.
-
-        `images` are paths in the design, paths on this machine, bytes or captures.
+        >>> design.bind(sales=frame, target=1200, trend=figure)
         """
-        warn_if_unseen(images)
-        return self.chat.ask(request, self.element(element) if isinstance(element, str) else element, images=images)
+        self.data.bind(values)
 
-    @cached_property
-    def handoff(self) -> "Handoff":
-        """Its freeze record, drift and handoff bundle."""
-        from .handoff.freeze.freeze import Handoff
+    def theme(self, page: str | None = None) -> "Theme":
+        """Its tokens as a theme for matplotlib, Plotly and Altair.
 
-        return Handoff(self)
+        >>> matplotlib.rcParams.update(design.theme().matplotlib)
+        """
+        from .styles.chart_theme import Theme
 
-    @cached_property
-    def coder(self) -> "Coder":
-        """The person's own coding agent, working on this design."""
-        from .handoff.coder.coder import Coder
+        return Theme.of(self, page)
 
-        return Coder(self)
+    def ship(
+        self,
+        folder: str | os.PathLike[str],
+        loader: Callable[..., Mapping[str, object]] | None = None,
+        *,
+        actions: Mapping[str, Callable[..., Any]] | None = None,
+        notebook: str | os.PathLike[str] | None = None,
+        cell: str | None = None,
+    ) -> Path:
+        """Write a folder that serves the design as a dashboard under Voilà. It holds code, and no rows.
 
-    @cached_property
-    def terminal(self) -> "Terminal":
-        """The shell that the person and an implementing agent take turns driving."""
-        from .handoff.terminal.terminal import Terminal
+        The rows come from `loader`, as in `app.feed`, or from the cells of `notebook` that have the tag or id `cell`.
 
-        return Terminal(self)
+        >>> design.ship("sales-app", load, actions={"refresh": refresh})
+        """
+        from .export.ship import ship
 
-    @cached_property
-    def activity(self) -> "Activity":
-        """Its tool calls, commands and file changes in this process."""
-        from .handoff.activity.activity import Activity
+        return ship(self, Path(folder), loader, actions or {}, Path(notebook) if notebook else None, cell)
 
-        return Activity(self)
+    def capture(
+        self,
+        page: str | None = None,
+        viewport: Viewport = "desktop",
+        full_page: bool = False,
+        selector: str | None = None,
+        revision: str | None = None,
+        element: Element | str | None = None,
+    ) -> "Capture":
+        """Take a screenshot of a page once it has settled: the viewport, the full page, or one element by selector.
+
+        >>> design.capture(viewport="phone", revision="r3").png
+        """
+        if isinstance(element, Element):
+            page, element = element.file, element.selector
+        return self._checks.capture(page, viewport, full_page, element or selector, revision)
+
+    def check(
+        self, page: str | None = None, viewport: Viewport | None = None, revision: str | None = None
+    ) -> "list[Finding]":
+        """Find measurable faults, each with its line. By default it covers every page at three viewports.
+
+        >>> [(finding.rule, finding.file, finding.line) for finding in design.check()]
+        """
+        return self._checks.check(page, viewport, revision)
+
+    def conformance(self, urls: str | dict[str, str], viewport: Viewport | None = None) -> "Conformance":
+        """Compare a running implementation with the frozen design, or with the current one if it is not frozen.
+
+        Give the default page's address, or an address for each page id. By default it covers three viewports.
+
+        >>> print(design.conformance({"checkout": "http://localhost:5173/checkout"}).text)
+        """
+        return self._checks.conformance(urls, viewport)
+
+    def review(
+        self,
+        request: str | None = None,
+        page: str | None = None,
+        viewport: Viewport | None = None,
+        revision: str | None = None,
+    ) -> "Review":
+        """Have a vision model judge a page as GOOD or POOR, against `request` or else what the person asked for.
+
+        >>> design.review().verdict
+        'GOOD'
+        """
+        return self.reviews.review(request, page, viewport, revision)
+
+    def verify(
+        self,
+        request: str,
+        before: str | Snapshot,
+        after: str | Snapshot | None = None,
+        page: str | None = None,
+        viewport: Viewport | None = None,
+    ) -> "Review":
+        """Judge whether the edits between two revisions did what was asked, from a capture of each.
+
+        `after` is by default the design as it is now, and `page` the first that the edits touched. With no vision
+        the main model reads the page's text instead, and `visual` is false.
+
+        >>> design.verify("Make the heading shorter", "r3").verdict
+        """
+        return self.reviews.verify(request, before, after, page, viewport)
 
     def freeze(self, target: str | Path | None = None, note: str | None = None) -> "Frozen":
         """Refuse every write from now on, and write the handoff bundle. `target` is the project to build it in."""
@@ -262,14 +310,77 @@ class Design(AppMembers, ByHand, Seeing, Outputs):
         """Allow writes again."""
         self.handoff.thaw()
 
-    def info(self) -> DesignInfo:
-        return DesignInfo.of(self.slug, self.record)
+    def export(self, path: str | Path, page: str | None = None, data: bool = False) -> "Export":
+        """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf.
 
-    def __repr__(self) -> str:
-        return f"<Design {self.slug}: {self.title}{' (frozen)' if self.frozen else ''}>"
+        >>> design.export("shop.html").outside
+        ['https://fonts.googleapis.com/css2?family=Inter']
+        """
+        from .export.export import export
 
+        return export(self, path, page, data)
 
-def _text(path: str, data: bytes) -> Text:
-    if is_binary(data):
-        raise InvalidInputError(f"{path} is not text. In Python, read_bytes gives its content.")
-    return Text.decode(data)
+    def connect_android(
+        self,
+        server: str | None = None,
+        package: str | None = None,
+        *,
+        activity: str | None = None,
+        device: str | None = None,
+        project: Location = None,
+        task: str | None = None,
+        apk: Location = None,
+        jdk: Location = None,
+        sdk: Location = None,
+    ) -> "App":
+        """Connect to an app through an Appium server.
+
+        In each `connect_` method, what is left out keeps its saved value, and paths start from the workspace.
+
+        >>> design.connect_android("http://127.0.0.1:4723", package="com.example.app").element_at(540, 820)
+        """
+        device_fields = {"server": server, "package": package, "activity": activity, "device": device}
+        return self.app.connect("android", **device_fields, project=project, task=task, apk=apk, jdk=jdk, sdk=sdk)
+
+    def connect_compose(
+        self,
+        project: Location = None,
+        *,
+        run_task: str | None = None,
+        mcp_task: str | None = None,
+        jdk: Location = None,
+        share_screenshots: bool | None = None,
+    ) -> "App":
+        """Run a project's Compose Hot Reload MCP server.
+
+        >>> design.connect_compose("../desktop").start()
+        """
+        tasks = {"run_task": run_task, "mcp_task": mcp_task}
+        return self.app.connect("compose", project=project, **tasks, jdk=jdk, share_screenshots=share_screenshots)
+
+    def connect_qalens(self, script: Location = None, access_file: Location = None, project: Location = None) -> "App":
+        """Turn QaLens on and read the phone through it. Its workbench shows both paths.
+
+        >>> design.connect_qalens("~/QaLense/tools/local-bridge/mcp_server.py", access_file).screen()
+        """
+        return self.app.connect("qalens", enabled=True, script=script, access_file=access_file, project=project)
+
+    def widget(
+        self, page: str | None = None, height: int | Literal["window"] | None = None, frozen: bool = False
+    ) -> "DesignWidget":
+        """The design alone, as a live widget. It is as tall as its content, unless `height` is pixels or "window".
+
+        With `frozen`, it shows the files as they were frozen, whatever happens to them later.
+
+        >>> ipywidgets.VBox([slider, design.widget()])
+        """
+        from .widget.design import DesignWidget
+
+        return DesignWidget(self, page, height, frozen)
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        # One widget serves every display, so that showing a design again and again costs nothing more.
+        if self._shown is None or self._shown.comm is None:
+            self._shown = self.widget()
+        data, metadata = self._shown._repr_mimebundle_(**options)
+        return data | {"text/plain": repr(self)}, metadata

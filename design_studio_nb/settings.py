@@ -16,6 +16,7 @@ from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDic
 from .disk import disk_errors, replace_file
 from .errors import InvalidInputError
 from .signals import Signal
+from .validation import describe_faults
 
 _CONNECTION = ("model", "base_url", "provider_url")
 
@@ -156,8 +157,7 @@ def _validated(values: dict[str, Any], loaded: bool = False) -> Settings:
     try:
         return Settings(**values)
     except ValidationError as error:
-        first = error.errors()[0]
-        name = str(first["loc"][0])
+        name = str(error.errors()[0]["loc"][0])
         source = f"DESIGN_STUDIO_{name.upper()}" if name in _environment() else home() / "settings.json"
         fix = f" Correct it in {source}." * loaded
-        raise InvalidInputError(f"The setting {name} is not valid: {first['msg']}.{fix}") from error
+        raise InvalidInputError(f"A setting is not valid ({describe_faults(error)}).{fix}") from error

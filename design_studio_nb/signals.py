@@ -1,14 +1,68 @@
 """Tells listeners that something happened, from any thread."""
 
 import logging
+import threading
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
 
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        self.locks_held = 0
+        self.postponed: deque[Callable[[], None]] = deque()
+
+
+_thread = _ThreadState()
+
+
+class Lock:
+    """A re-entrant lock that postpones its thread's signals until that thread has released every such lock."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> None:
+        self._lock.acquire()
+        _thread.locks_held += 1
+
+    def __exit__(self, *_: object) -> None:
+        _thread.locks_held -= 1
+        self._lock.release()
+        _deliver_postponed()
+
+
+class Condition(Lock):
+    """A `Lock` that can be waited on. Wait in a loop that tests for what is awaited."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._condition = threading.Condition(self._lock)
+
+    def notify_all(self) -> None:
+        self._condition.notify_all()
+
+    def wait(self, timeout: float) -> None:
+        if _thread.postponed and _thread.locks_held == 1:
+            self.__exit__()  # Listeners must hear of the state before the wait, not after it.
+            self.__enter__()
+        else:
+            self._condition.wait(timeout)
+
+
+def _deliver_postponed() -> None:
+    if not _thread.locks_held and _thread.postponed:
+        # A listener may take a lock itself, and must not run the listeners that come after it on the way out.
+        due, _thread.postponed = _thread.postponed, deque()
+        for deliver in due:
+            deliver()
+
+
 class Signal(Generic[T]):
-    """Holds no lock while it calls listeners, so they may call back into the store."""
+    """Listeners run on the emitting thread once it holds no `Lock`, so they may call anything and wait for it."""
 
     def __init__(self) -> None:
         self._listeners: dict[object, Callable[[T], object]] = {}
@@ -20,6 +74,11 @@ class Signal(Generic[T]):
         return lambda: self._listeners.pop(handle, None)
 
     def emit(self, value: T) -> None:
+        if self._listeners:
+            _thread.postponed.append(partial(self._deliver, value))
+            _deliver_postponed()
+
+    def _deliver(self, value: T) -> None:
         for listener in list(self._listeners.values()):
             try:
                 listener(value)

@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from design_studio_nb.core.operations.table import table
-from design_studio_nb.core.session.events import Event
+from design_studio_nb.core.session.session import Session
+from design_studio_nb.operations import table
+from design_studio_nb.session_parts import SESSION_PARTS
 
 
 class _Schema(GenerateJsonSchema):
@@ -44,7 +45,7 @@ def _closed(schema: Any) -> Any:
 
 def protocol() -> dict[str, Any]:
     operations = [entry for entry in table().values() if "widget" in entry.via]
-    events = Event.__subclasses__()
+    events = [*Session.events, *(event for part in SESSION_PARTS for event in part.events)]
     inputs: list[Any] = [(entry.name, "validation", TypeAdapter(entry.arguments)) for entry in operations]
     inputs += [(entry.name, "serialization", entry.result) for entry in operations]
     inputs += [(event, "serialization", TypeAdapter(event)) for event in events]

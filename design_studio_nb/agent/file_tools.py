@@ -1,20 +1,18 @@
-"""A design's files as a model may use them: it names no hash, so this remembers what it has read."""
+"""File tools for a model. They track the hash of each file that it read, so a stale write is refused."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
-from ..core.operations.table import MODELS, Operations, Scope, operation
+from ..core.files import TrackedFiles
+from ..core.operations.declaration import BUILDER, MODELS, operation
 from ..errors import ConflictError, InvalidInputError
 from ..source.text import Text
 from ..store.folder import ABSENT
 from ..store.repository import content_hash
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 READ_CHARACTERS = 48_000
 LISTED_FILES = 400
@@ -28,67 +26,62 @@ _ELISION = re.compile(
 )
 
 
-class FileTools(Operations):
+class FileTools:
     """`seen` holds each file's hash as the model last saw it."""
 
-    def __init__(self, design: "Design", seen: dict[str, str] | None = None) -> None:
-        self.design = design
+    def __init__(self, files: TrackedFiles, seen: dict[str, str] | None = None) -> None:
+        self._files = files
         self.seen = seen or {}
 
-    @classmethod
-    def of(cls, scope: Scope) -> "FileTools":
-        assert scope.file_tools is not None
-        return scope.file_tools
-
     def note_read(self, path: str) -> None:
-        self.seen[path] = self.design.folder.hash(path) or ABSENT
+        self.seen[path] = self._files.folder.hash(path) or ABSENT
 
     @contextmanager
     def knowing_what_it_creates(self) -> Iterator[None]:
         """Files that a call creates, such as those of a new page, count as read."""
-        folder = self.design.folder
+        folder = self._files.folder
         before = folder.listing(folder.sync())
         yield
-        after = folder.listing(folder.journal.head())
+        after = folder.listing(folder.head())
         self.seen |= {path: after[path] for path in after.keys() - before.keys()}
 
-    @operation("list_files", "view", via=MODELS)
+    @operation("list_files", "view", via=MODELS + BUILDER)
     def list_files(self, folder: str = "") -> str:
-        """List the design's files, or those under one folder."""
-        return file_list(self.design.files(), folder)
+        """List the files, or those under one folder."""
+        return _file_list(self._files.files(), folder)
 
-    @operation("read_file", "view", via=MODELS)
+    @operation("read_file", "view", via=MODELS + BUILDER)
     def read_file(self, path: str, offset: Annotated[int, Field(ge=0)] = 0, revision: str | None = None) -> str:
         """Read a text file, now or at a revision such as r3. A long one comes in parts, from the character `offset`."""
-        path = self.design.refuse_studio_file(path)
-        with self.design.folder.repository.locked():
-            before = self.design.folder.hash(path)
+        path = self._files.check_path(path)
+        with self._files.folder.lock:
+            before = self._files.folder.hash(path)
             if revision is None:  # Learning that a file is gone counts as reading it.
                 self.seen[path] = before or ABSENT
-            text = self.design.read(path, revision)
-        return part_of(text, offset)
+            text = self._files.read(path, revision)
+        return _part_of(text, offset)
 
-    @operation("write_file", "edit", writes=True, via=MODELS)
+    @operation("write_file", "edit", writes=True, via=MODELS + BUILDER)
     def write_file(self, path: str, content: str) -> str:
         """Create a file, or replace all of one that you have read. Give its complete content."""
-        path = self.design.refuse_studio_file(path)
-        with self.design.folder.writing():
-            if (existing := self.design.folder.read(path)) is not None:
+        path = self._files.check_path(path)
+        with self._files.folder.writing():
+            if (existing := self._files.folder.read(path)) is not None:
                 if path not in self.seen:
                     raise ConflictError(f"{path} exists and you have not read it. Read it first, or use edit_file.")
                 old = Text.decode(existing)
-                refuse_elision(path, old.value, content)
+                _refuse_elision(path, old.value, content)
                 content = old.with_newlines(content)
             expected = ABSENT if existing is None else self.seen[path]
-            self._saw(path, self.design.write(path, content, expected).stamp)
+            self._saw(path, self._files.write(path, content, expected).stamp)
         return f"Wrote {path}."
 
-    @operation("edit_file", "edit", writes=True, via=MODELS)
+    @operation("edit_file", "edit", writes=True, via=MODELS + BUILDER)
     def edit_file(self, path: str, old: str, new: str) -> str:
         """Replace the one place in a file where the exact text `old` stands. Both texts are literal."""
-        path = self.design.refuse_studio_file(path)
-        refuse_elision(path, old, new)
-        stamp = self.design.edit(path, old, new, self.seen.get(path)).stamp
+        path = self._files.check_path(path)
+        _refuse_elision(path, old, new)
+        stamp = self._files.edit(path, old, new, self.seen.get(path)).stamp
         if path in self.seen:  # Matching one passage does not show that it knows the rest.
             self._saw(path, stamp)
         return f"Edited {path}."
@@ -96,29 +89,29 @@ class FileTools(Operations):
     @operation("delete_file", "edit", writes=True, via=MODELS)
     def delete_file(self, path: str) -> str:
         """Delete a file. Deleting a page's HTML file removes the page."""
-        path = self.design.refuse_studio_file(path)
-        self.design.remove(path, self.seen.get(path))
+        path = self._files.check_path(path)
+        self._files.remove(path, self.seen.get(path))
         self.seen.pop(path, None)
         return f"Deleted {path}."
 
     def _saw(self, path: str, tree: str) -> None:
-        self.seen[path] = content_hash(self.design.folder.repository.read(tree, path) or b"")
+        self.seen[path] = content_hash(self._files.folder.read_at(tree, path) or b"")
 
 
-def file_list(files: list[str], folder: str) -> str:
+def _file_list(files: list[str], folder: str) -> str:
     prefix = folder.strip("./")
     paths = [path for path in files if not prefix or path.startswith(f"{prefix}/")]
     more = f"\n… and {len(paths) - LISTED_FILES} more. Name a folder." if len(paths) > LISTED_FILES else ""
     return "\n".join(paths[:LISTED_FILES]) + more if paths else "No files."
 
 
-def part_of(text: str, offset: int) -> str:
+def _part_of(text: str, offset: int) -> str:
     end = offset + READ_CHARACTERS
     more = f"\n[The file has {len(text)} characters. Read on with offset={end}.]" if end < len(text) else ""
     return text[offset:end] + more
 
 
-def refuse_elision(path: str, old: str, new: str) -> None:
+def _refuse_elision(path: str, old: str, new: str) -> None:
     if len(new) < 0.8 * len(old):
         for marker in _ELISION.finditer(new):
             if marker.group() not in old:

@@ -8,7 +8,7 @@ from pydantic_settings import EnvSettingsSource
 
 from .. import settings
 from ..core.naming import title_from_slug
-from ..core.operations.table import WIDGET, Operations, Scope, operation
+from ..core.operations.declaration import WIDGET, operation
 from .models import keys
 from .models.vision import fallback
 
@@ -44,11 +44,7 @@ _VISION_KEY = SettingField(
 )
 
 
-class SettingsForm(Operations):
-    @classmethod
-    def of(cls, scope: Scope) -> "SettingsForm":
-        return cls()
-
+class SettingsForm:
     @operation("settings", "host", via=WIDGET)
     def form(self) -> list[SettingField]:
         """Every setting, with its value and the control that suits it."""

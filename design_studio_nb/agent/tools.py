@@ -2,7 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
+
+from ..core.operations.operation import Operation
 
 
 @dataclass(frozen=True)
@@ -13,3 +16,7 @@ class AgentTool:
     description: str
     schema: dict[str, Any]
     call: Callable[[dict[str, Any]], Any]
+
+    @classmethod
+    def of(cls, entry: Operation, use: Callable[[Operation, dict[str, Any]], Any]) -> "AgentTool":
+        return cls(entry.name, entry.description, entry.arguments.model_json_schema(), partial(use, entry))

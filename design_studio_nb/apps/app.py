@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from slugify import slugify
 
+from ..core.design import BaseDesign
 from ..core.history import Snapshot
 from ..core.naming import numbered
 from ..errors import InvalidInputError, NotFoundError, StudioError
@@ -22,7 +23,6 @@ from .targets.gradle import project_folder
 
 if TYPE_CHECKING:
     from ..agent.chat.run import Run
-    from ..design import Design
     from .source_index.index import SourceIndex
 
 MAX_PINS = 8
@@ -49,7 +49,7 @@ class App(AppControl):
     >>> phone.ask("Make this button green", node).wait()
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         super().__init__(design)
         self.baseline: Screen | None = None
         self._selected: AppSelection | None = None

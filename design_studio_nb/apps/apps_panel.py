@@ -1,68 +1,61 @@
 """The Studio's side of the running app. The device is read only when a visible panel asks."""
 
 import secrets
-import threading
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ..core.operations.table import WIDGET, operation
+from ..core.design import BaseDesign
+from ..core.operations.declaration import WIDGET, operation
 from ..core.session.part import SessionPart
-from ..design import Design
-from ..errors import ConflictError, NotFoundError, StudioError
-from .events import AppDraft, AppFrame, AppJob, AppProject, AppState, mirror_image
-from .navigation import Destination
-from .node import Bounds, Node
+from ..core.session.session import Session
+from ..errors import ConflictError, NotFoundError
+from ..signals import Lock
+from .app import App
+from .events import AppDraft, AppFrame, AppProject, AppState, mirror_image
+from .mirror import SHOWN_LOG_CHARACTERS, Mirror
+from .node import Node
 from .request import AppRequest
-from .targets.connections import SavedConnections, TargetKind
+from .targets.connections import TargetKind
 
-if TYPE_CHECKING:
-    from ..core.session.session import Session
-    from .app import App
-
-SHOWN_LOG_CHARACTERS = 20_000
 Point = tuple[int, int]
 
 
 class AppsPanel(SessionPart):
-    def __init__(self, session: "Session") -> None:
+    events = (AppFrame, AppState)
+
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._sending = threading.Lock()
+        self._mirror: Mirror | None = None
+        self._sending = Lock()
         self._draft: tuple[str, AppRequest] | None = None
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
-        self._polling, self._telling = threading.Lock(), threading.RLock()
-        self._trouble: str | None = None
-        self._sent: AppState | None = None
-        self._sent_frame: str | None = None
-        self._derived: tuple[object, list[Bounds] | None, list[Destination]] = (None, None, [])
-        self._draft = None
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+        self._mirror, self._draft = None, None
 
     @property
-    def _app(self) -> "App":
-        return self.session.scope.design.app
+    def mirror(self) -> Mirror:
+        self._mirror = self._mirror or Mirror(self._app, self.session)
+        return self._mirror
+
+    @property
+    def _app(self) -> App:
+        return self.session.scope.design.part(App)
 
     @operation("app_poll", "host", via=WIDGET)
     def poll(self, everything: bool = False) -> None:
         """Read the app on a worker, unless that is under way. What has changed arrives as events."""
-        app = self._app
-        if everything:
-            self._sent = self._sent_frame = None
-        reads = self._polling.acquire(blocking=False)
-        arguments = (app, self._polling if reads else None)
-        threading.Thread(target=self._poll, args=arguments, name="design-studio-mirror", daemon=True).start()
+        self.mirror.poll(everything)
 
     @operation("app_connect", "host", via=WIDGET, slow=True)
     def connect(self, kind: TargetKind, fields: dict[str, str | bool], build: bool = False) -> None:
         """Save the Connect form, then connect, or build and install first."""
         app = self._app
-        self._trouble = None
         if build:
             app.configure(kind, **fields)
             app.build()
         else:
             app.connect(kind, **fields)
-            self._read(app)
-        self._tell(app)
+        self.mirror.refresh(read=not build)
 
     @operation("app_do", "host", via=WIDGET, slow=True)
     def do(
@@ -70,7 +63,7 @@ class AppsPanel(SessionPart):
     ) -> None:
         """Press one of the panel's plain buttons."""
         getattr(self._app, what)()
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_cancel", "host", via=WIDGET)
     def cancel(self) -> None:
@@ -82,13 +75,13 @@ class AppsPanel(SessionPart):
     def tap(self, at: Point | None = None) -> None:
         """Tap a point, or the selection."""
         self._app.tap(at or self._selected())
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_drag", "host", via=WIDGET, slow=True)
     def drag(self, start: Point, end: Point) -> None:
         """Swipe or scroll, so that what is at `start` moves to `end`."""
         self._app.scroll(start, start[1] - end[1], start[0] - end[0])
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_type", "host", via=WIDGET, slow=True)
     def type(self, text: str) -> None:
@@ -98,19 +91,19 @@ class AppsPanel(SessionPart):
         if node and app.latest and app.saved.active == "android":
             node = next((field for field in (node, *app.latest.ancestors(node)) if field.editable), None)
         app.type(text, node)
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_resize", "host", via=WIDGET, slow=True)
     def resize(self, width: int, height: int) -> None:
         """Resize the app's window."""
         self._app.resize(width, height)
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_go_to", "host", via=WIDGET, slow=True)
     def go_to(self, name: str) -> None:
         """Navigate through a tagged control."""
         self._app.go_to(name)
-        self._show_result()
+        self.mirror.refresh()
 
     @operation("app_logs", "host", via=WIDGET, slow=True)
     def logs(self) -> str:
@@ -134,19 +127,19 @@ class AppsPanel(SessionPart):
         app.select(node)
         if node and pin:
             app.pin(node)
-        self._tell(app)
+        self.mirror.send()
 
     @operation("app_unpin", "host", via=WIDGET, slow=True)
     def unpin(self, position: int | None = None) -> None:
         """Take away one pin, or all."""
         self._app.unpin(position)
-        self._tell(self._app)
+        self.mirror.send()
 
     @operation("app_baseline", "host", via=WIDGET, slow=True)
     def baseline(self, frame: str) -> None:
         """Outline from now on what differs from this frame."""
         self._app.set_baseline(self._app.recall(frame))
-        self._tell(self._app)
+        self.mirror.send()
 
     @operation("app_capture", "host", writes=True, via=WIDGET, slow=True)
     def capture(self, frame: str) -> str:
@@ -174,64 +167,3 @@ class AppsPanel(SessionPart):
         if (selection := self._app.selection) is None:
             raise NotFoundError("Nothing is selected. Select an element first.")
         return selection.node
-
-    def _show_result(self) -> None:
-        self._read(self._app)
-        self._tell(self._app)
-
-    def _poll(self, app: "App", reading: "threading.Lock | None") -> None:
-        try:
-            if self._sent is None or not reading:  # A slow device must not hold up the form or a build's log.
-                self._tell(app)
-            if reading:
-                self._read(app)
-                self._tell(app)
-        except StudioError as error:
-            # The panel falls back on its empty form. Polls repeat, so the cause is given once.
-            blank = AppState(app.design.id, SavedConnections(), trouble=str(error))
-            with self._telling, self.session.reporting():
-                if blank != self._sent:
-                    self._sent = blank
-                    self.session.send(blank)
-                    raise
-        finally:
-            if reading:
-                reading.release()
-
-    def _read(self, app: "App") -> None:
-        try:
-            if app.saved.active:
-                app.screen()
-            self._trouble = None
-        except StudioError as error:
-            self._trouble = str(error)
-
-    def _tell(self, app: "App") -> None:
-        with self._telling:
-            if app.design is not self.session.design:
-                return
-            saved, job = app.saved, app.job
-            screen = app.latest if saved.active else None
-            if screen and screen.id != self._sent_frame:
-                self._sent_frame = screen.id
-                self.session.send(AppFrame.of(screen))
-            if self._derived[0] != (basis := (screen and screen.id, app.baseline and app.baseline.id, saved)):
-                changes = app.changes(screen) if screen and app.baseline else None
-                self._derived = basis, changes, app.screens(screen) if screen and not screen.intruder else []
-            state = AppState(
-                design=app.design.id,
-                saved=saved,
-                connected=app.connected,
-                verbs=list(app.verbs),
-                frame=screen.id if screen else None,
-                trouble=self._trouble if saved.active else None,
-                warning=screen.warning if screen else None,
-                selection=app.selection,
-                pins=app.pins,
-                changes=self._derived[1],
-                screens=self._derived[2],
-                job=AppJob(job.status, job.log[-SHOWN_LOG_CHARACTERS:], job.error) if job else None,
-            )
-            if state != self._sent:
-                self._sent = state
-                self.session.send(state)

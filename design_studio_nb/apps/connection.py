@@ -1,14 +1,15 @@
 """Connecting a design to its running app. The connection is saved in the user's settings, per design."""
 
 import os
-import threading
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from .. import settings
+from ..core.design import BaseDesign
 from ..errors import InvalidInputError, UnavailableError, missing_extra
-from ..store.documents import checked
+from ..signals import Lock
+from ..validation import checked
 from .targets.connections import (
     AndroidConnection,
     ComposeConnection,
@@ -19,7 +20,6 @@ from .targets.connections import (
 )
 
 if TYPE_CHECKING:
-    from ..design import Design
     from .targets.link import Link
     from .targets.target import Target
 
@@ -50,10 +50,10 @@ def _target(connection: Connection) -> "Target":
 
 
 class AppConnection:
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.design = design
         self._held: tuple[Connection, Link] | None = None
-        self._holding = threading.RLock()
+        self._holding = Lock()
 
     @property
     def saved(self) -> SavedConnections:
@@ -71,7 +71,7 @@ class AppConnection:
         values = {
             name: os.fspath(v) if isinstance(v, os.PathLike) else v for name, v in fields.items() if v is not None
         }
-        connection = _KINDS[kind].checked(getattr(self.saved, kind).model_dump() | values)
+        connection = checked(_KINDS[kind], getattr(self.saved, kind).model_dump() | values, "The connection")
         given = {name: path for name in _PATHS if (path := getattr(connection, name, ""))}
         base = self.design.workspace.path
         whole = {name: os.path.abspath(Path(base, os.path.expanduser(path))) for name, path in given.items()}

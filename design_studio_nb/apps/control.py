@@ -1,9 +1,9 @@
 """Reading and driving the connected app."""
 
 import threading
-from typing import TYPE_CHECKING
 
 from .. import settings
+from ..core.design import BaseDesign
 from ..errors import ConflictError, InvalidInputError, NotFoundError, UnavailableError
 from .connection import AppConnection
 from .node import Node
@@ -12,9 +12,6 @@ from .targets.gradle import built_apk, gradle
 from .targets.job import Job
 from .targets.target import Action, Verb
 
-if TYPE_CHECKING:
-    from ..design import Design
-
 KEPT_SCREENS = 4
 MAX_WINDOW_SIDE = 7680
 
@@ -22,7 +19,7 @@ Point = tuple[int, int]
 
 
 class AppControl(AppConnection):
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         super().__init__(design)
         self.latest: Screen | None = None
         """The screen as it was last read."""

@@ -3,13 +3,11 @@
 import base64
 import json
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from ..core.operations.table import Operations, Scope, operation
+from ..core.design import BaseDesign
+from ..core.operations.declaration import operation
 from ..errors import AccessError
-
-if TYPE_CHECKING:
-    from ..design import Design
+from .app import App
 
 LISTED_ELEMENTS = 200
 CLAIMED_ELEMENTS = 10
@@ -22,13 +20,9 @@ class SavedFrame:
     revision: str
 
 
-class AppTools(Operations):
-    def __init__(self, design: "Design") -> None:
-        self._app = design.app
-
-    @classmethod
-    def of(cls, scope: Scope) -> "AppTools":
-        return cls(scope.design)
+class AppTools:
+    def __init__(self, design: BaseDesign) -> None:
+        self._app = design.part(App)
 
     @operation("read_app", "view", via=["mcp"], slow=True)
     def read(self, query: str = "") -> str:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..editing.edit_request import check_request
-from ..editing.picker.quoting import fenced
+from ..core.design import BaseDesign
+from ..core.requests import check_request
+from ..handoff.coder.coder import Coder
+from ..source.markdown import fenced
 from .node import Node
 from .screen import Screen
 from .source_index.claim import SourceClaim
@@ -15,7 +17,6 @@ from .source_index.facts import SourcePlace
 
 if TYPE_CHECKING:
     from ..agent.chat.run import Run
-    from ..design import Design
 
 QUOTED_CHARACTERS = 300
 LISTED_ORIGINS = 4
@@ -70,7 +71,7 @@ class AppRequest:
 
     def __init__(
         self,
-        design: "Design",
+        design: BaseDesign,
         project: Path,
         request: str,
         screen: Screen,
@@ -96,7 +97,7 @@ class AppRequest:
 
     def send(self, screenshot: bool = True) -> "Run":
         images = [self.screen.png] if screenshot else []
-        return self._design.coder.ask(self._request, project=self.project, images=images, about=self._about)
+        return self._design.part(Coder).ask(self._request, project=self.project, images=images, about=self._about)
 
     def __repr__(self) -> str:
         return self.text

@@ -7,11 +7,13 @@ from typing import cast
 
 from ..core.display import table
 from ..core.pages.pages import find_page
+from ..core.version import Version
 from ..core.viewports import SIZES, Viewport
+from ..data.data import Data
 from ..data.markup import reads_data
 from ..data.stand_ins import STATES
 from .browser.scene import Scene
-from .capture import Version, viewport_name
+from .capture import scene_of, viewport_name
 from .findings import Finding
 
 VIEWPORTS = cast(tuple[Viewport, ...], tuple(SIZES))
@@ -57,13 +59,13 @@ def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Fi
 def _scenes(version: Version, pages: Iterable[str] | None, viewport: Viewport | None = None) -> list[tuple[str, Scene]]:
     paths = [page.path for page in version.manifest.pages] if pages is None else pages
     sizes = VIEWPORTS if viewport is None else (viewport,)
-    scenes = [(viewport_name(size), version.scene(path, size)) for path in paths for size in sizes]
-    for path in paths if version.design.data.schema else ():
+    scenes = [(viewport_name(size), scene_of(version, path, size)) for path in paths for size in sizes]
+    for path in paths if version.design.part(Data).schema else ():
         if reads_data(version.site.read, find_page(version.manifest, path).path):
             for state in STATES[1:]:
                 # Less content breaks a layout at any width, if at all. More content breaks each in its own way.
                 widths = dict.fromkeys([sizes[0], sizes[-1]]) if state in ("longest", "extremes") else sizes[-1:]
-                scenes += [(viewport_name(size), version.scene(path, size, state)) for size in widths]
+                scenes += [(viewport_name(size), scene_of(version, path, size, state)) for size in widths]
     return scenes
 
 

@@ -4,19 +4,17 @@ import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
+from ..core.design import BaseDesign
 from ..core.display import table
 from ..core.preview.policy import check_origin
+from ..core.version import Version
 from ..core.viewports import Viewport
 from ..errors import InvalidInputError
 from ..source.html import parse_html
 from .browser.scene import Box, LiveScene, Passage, origin_of
-from .capture import Version, as_base64, viewport_name
+from .capture import as_base64, scene_of, viewport_name
 from .check import VIEWPORTS
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 LISTED_REGIONS = 12
 LISTED_TEXTS = 40
@@ -119,11 +117,11 @@ class Conformance:
         )
 
 
-def conformance(design: "Design", urls: str | Mapping[str, str], viewport: Viewport | None) -> Conformance:
+def conformance(design: BaseDesign, urls: str | Mapping[str, str], viewport: Viewport | None) -> Conformance:
     freeze = design.record.freeze
     version = Version.frozen(design, freeze.stamp) if freeze else Version.at(design, None)
     given = {None: urls}.items() if isinstance(urls, str) else urls.items()
-    pages = {version.scene(page, "desktop").path: _checked(url) for page, url in given}
+    pages = {scene_of(version, page, "desktop").path: _checked(url) for page, url in given}
     if not pages:
         raise InvalidInputError("Give the address of at least one page, such as http://localhost:5173/.")
     sizes = VIEWPORTS if viewport is None else (viewport,)
@@ -144,7 +142,7 @@ def _compare(version: Version, page: str, url: str, viewport: Viewport) -> Compa
     from .browser.pictures import difference
     from .browser.shots import shoot
 
-    scene = version.scene(page, viewport)
+    scene = scene_of(version, page, viewport)
     built, designed = shoot(LiveScene(url, scene.size, scene.allowed), True), shoot(scene, True)
     differing, source = difference(designed.png, built.png), parse_html(version.site.read(page) or b"")
 

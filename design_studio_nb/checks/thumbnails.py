@@ -2,17 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from .. import settings
-from ..core.operations.table import WIDGET, Operations, Scope, operation
+from ..core.design import BaseDesign
+from ..core.operations.declaration import WIDGET, operation
+from ..core.version import Version
 from ..core.viewports import Viewport
+from ..core.workspace import BaseWorkspace
 from ..disk import disk_errors, replace_file
-from .capture import PixelDiff, Version, as_base64
-
-if TYPE_CHECKING:
-    from ..design import Design
-    from ..workspace import Workspace
+from .capture import PixelDiff, as_base64, take_capture
 
 KEPT_THUMBNAILS = 3000
 
@@ -26,7 +24,7 @@ class Side:
     page: str | None = None
 
 
-def thumbnail(design: "Design", revision: str | None = None) -> bytes:
+def thumbnail(design: BaseDesign, revision: str | None = None) -> bytes:
     """A small PNG of the default page. It is kept with the user's settings, under the hash of what it shows."""
     version, folder = Version.at(design, revision), settings.home() / "thumbnails"
     path = folder / f"{hashlib.sha256(' '.join([version.tree, *version.allowed]).encode()).hexdigest()[:32]}.png"
@@ -35,20 +33,16 @@ def thumbnail(design: "Design", revision: str | None = None) -> bytes:
             return path.read_bytes()
         from .browser import pictures
 
-        replace_file(path, png := pictures.thumbnail(version.capture(None, "desktop").png))
+        replace_file(path, png := pictures.thumbnail(take_capture(version, None, "desktop").png))
         if len(kept := list(folder.glob("*.png"))) > KEPT_THUMBNAILS:
             for old in sorted(kept, key=lambda file: file.stat().st_mtime)[: KEPT_THUMBNAILS // 10]:
                 old.unlink(missing_ok=True)
     return png
 
 
-class Thumbnails(Operations):
-    def __init__(self, workspace: "Workspace") -> None:
+class Thumbnails:
+    def __init__(self, workspace: BaseWorkspace) -> None:
         self._workspace = workspace
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Thumbnails":
-        return cls(scope.workspace)
 
     @operation("page_thumbnail", "edit", via=WIDGET, slow=True)
     def thumbnail(self, slug: str, revision: str | None = None) -> str:
@@ -59,7 +53,7 @@ class Thumbnails(Operations):
     def pixel_diff(self, first: Side, second: Side, viewport: Viewport = "desktop") -> PixelDiff:
         """Mark the pixels in which two full pages differ."""
         one, other = (
-            Version.at(self._workspace[side.slug], side.revision).capture(side.page, viewport, True)
+            take_capture(Version.at(self._workspace[side.slug], side.revision), side.page, viewport, True)
             for side in (first, second)
         )
         return one.difference(other)

@@ -63,8 +63,8 @@ def design_of(options: Namespace) -> "Design":
     workspace = workspace_of(options)
     if options.design is not None:
         return workspace[options.design]
-    slugs = workspace.shelf.slugs()
-    candidates = [slug for slug in slugs if Path.cwd().is_relative_to(workspace.shelf.root / slug)] or slugs
+    slugs = workspace.slugs()
+    candidates = [slug for slug in slugs if Path.cwd().is_relative_to(workspace.root / slug)] or slugs
     if len(candidates) != 1:
         known = f"Designs: {', '.join(slugs[:20])}." if slugs else "There is none yet: run `design-studio create SLUG`."
         raise InvalidInputError(f"Name a design with --design. {known}")

@@ -118,11 +118,11 @@ def _megabytes(folder: Path) -> float:
 
 
 def _storage(workspace: Workspace) -> Check:
-    shelf = workspace.shelf
-    place = next(folder for folder in (shelf.root, *shelf.root.parents) if folder.exists())
+    directory = workspace.directory
+    place = next(folder for folder in (directory.root, *directory.root.parents) if folder.exists())
     detail = (
-        f"{shelf.root}: {len(workspace)} designs in {_megabytes(shelf.root):.1f} MB, of which history has "
-        f"{_megabytes(shelf.repository.path):.1f} and the trash {_megabytes(shelf.private / 'trash'):.1f}."
+        f"{directory.root}: {len(workspace)} designs in {_megabytes(directory.root):.1f} MB, of which history has "
+        f"{_megabytes(directory.repository.path):.1f} and the trash {_megabytes(directory.private / 'trash'):.1f}."
     )
     if not os.access(place, os.W_OK):
         return Check("storage", "problem", detail, f"You cannot write to {place}. Check its owner and mode.")

@@ -8,7 +8,8 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..core.operations.table import Operation, Scope, table_with
+from ..core.operations.operation import Operation, Scope
+from ..operations import table_with
 from .commands import Command, add_design, add_json, design_of, workspace_of
 from .findings import PRINTERS, exit_code
 from .printing import show

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import dropwhile, islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -15,10 +15,7 @@ from ..store.folder import Folder
 from ..store.journal import Entry, Kind
 from ..store.steps import Author
 from .display import table
-from .operations.table import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
-
-if TYPE_CHECKING:
-    from ..design import Design
+from .operations.declaration import EVERYWHERE, NOT_THE_AGENT, operation
 
 LISTED_FILES = 20
 MAX_NOTE_CHARACTERS = 500
@@ -62,8 +59,8 @@ class Snapshot:
 
     @cached_property
     def changes(self) -> list[FileChange]:
-        before = self._folder.journal.before(self.entry)
-        hashes = self._folder.repository.changes(before.tree if before else None, self.stamp)
+        before = self._folder.before(self.entry)
+        hashes = self._folder.diff(before.tree if before else None, self.stamp)
         return [
             FileChange(path, "added" if old is None else "removed" if new is None else "changed")
             for path, (old, new) in hashes.items()
@@ -90,23 +87,19 @@ class Snapshot:
         return f"<Snapshot {self.id} by {self.author}: {self.label}>"
 
 
-class History(Operations):
+class History:
     """Steps, newest first. Nothing here ever deletes one.
 
     >>> design.history.undo()
     >>> design.history.restore("r2")
     """
 
-    def __init__(self, design: "Design") -> None:
-        self._folder = design.folder
-
-    @classmethod
-    def of(cls, scope: Scope) -> "History":
-        return scope.design.history
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
 
     def __iter__(self) -> Iterator[Snapshot]:
         self._folder.sync()
-        return (Snapshot(self._folder, entry) for entry in self._folder.journal.steps())
+        return (Snapshot(self._folder, entry) for entry in self._folder.steps())
 
     def __len__(self) -> int:
         return self._folder.sync().number
@@ -116,7 +109,7 @@ class History(Operations):
         count = len(self)
         if isinstance(revision, int):
             revision = f"r{range(count, 0, -1)[revision]}"
-        return Snapshot(self._folder, self._folder.journal.find(revision))
+        return Snapshot(self._folder, self._folder.find(revision))
 
     @operation("history", "view", via=EVERYWHERE)
     def latest(self, limit: Annotated[int, Field(ge=1, le=500)] = 30, before: int | None = None) -> list[Snapshot]:
@@ -143,7 +136,7 @@ class History(Operations):
     @operation("restore", "edit", writes=True, via=NOT_THE_AGENT, slow=True)
     def restore(self, revision: str) -> Snapshot:
         """Make the files what they were at a revision, such as r3. Later revisions and unsaved work are kept."""
-        return Snapshot(self._folder, rewind.restore(self._folder, self._folder.journal.find(revision)))
+        return Snapshot(self._folder, rewind.restore(self._folder, self._folder.find(revision)))
 
     def __repr__(self) -> str:
         return "\n".join(f"{step.id:>5}  {step.author:<7}  {step.label}" for step in self.latest())

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from weakref import WeakSet
 
 from .. import settings
 from .session.events import Event
 from .session.part import SessionPart
+from .session.session import Session
 
 
 @dataclass(frozen=True)
@@ -16,22 +16,17 @@ class LanguageChosen(Event):
 
 
 class LanguagePanel(SessionPart):
+    events = (LanguageChosen,)
+
     _sent: settings.Language = "auto"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        session.listen_always(settings.updated, lambda names: self.send_state() if "language" in names else None)
 
     def send_state(self) -> None:
         if self.session.may("settings"):
-            _greeted.add(self)
             language = settings.load().language
             if (language, self._sent) != ("auto", "auto"):
                 self._sent = language
                 self.session.send(LanguageChosen(language))
-
-
-def _tell_all(changed: set[str]) -> None:
-    if "language" in changed:
-        for part in list(_greeted):
-            part.send_state()
-
-
-_greeted: WeakSet[LanguagePanel] = WeakSet()
-settings.updated.connect(_tell_all)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
-from ..editing.picker.quoting import fenced
+from ..source.markdown import fenced
 from .shape import Schema
 from .stand_ins import stand_in
 

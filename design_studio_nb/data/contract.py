@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
+from ..core.design import BaseDesign
 from ..source.html import describe, parse_html
 from ..source.text import Text
 from ..store.adopt import PAGE_SUFFIXES
@@ -11,11 +11,8 @@ from .bound import Bound
 from .markup import uses
 from .shape import Schema, differences
 
-if TYPE_CHECKING:
-    from ..design import Design
 
-
-def broken_by(design: "Design", schema: Schema, bindings: Mapping[str, Bound]) -> dict[str, list[str]]:
+def broken_by(design: BaseDesign, schema: Schema, bindings: Mapping[str, Bound]) -> dict[str, list[str]]:
     """For each binding, a line for each missing or retyped column that something uses."""
     found: dict[str, list[str]] = {name: [] for name in bindings}
     for name in bindings.keys() & schema.keys():
@@ -28,7 +25,7 @@ def broken_by(design: "Design", schema: Schema, bindings: Mapping[str, Bound]) -
     return found
 
 
-def _places(design: "Design", name: str, column: str) -> Iterator[str]:
+def _places(design: BaseDesign, name: str, column: str) -> Iterator[str]:
     for path in design.files():
         if path.lower().endswith(PAGE_SUFFIXES):
             page = parse_html(design.read_bytes(path))

@@ -5,22 +5,21 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..core.design import BaseDesign
 from ..core.display import table
-from ..core.operations.table import MODELS, WIDGET, Operations, Scope, operation
+from ..core.operations.declaration import MODELS, WIDGET, operation
+from ..core.preview.site import State
 from ..errors import InvalidInputError, NotFoundError
 from ..signals import Signal
 from .bound import Bound, Catalogue
 from .briefing import data_briefing, page_api
 from .contract import broken_by
 from .shape import Schema, Shape
-from .stand_ins import State, stand_in_catalogue
+from .stand_ins import stand_in_catalogue
 from .stored import contract, read_schema, write_schema
 from .wire import Result
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 MAX_EMBEDDED_CELLS = 2_000_000
 _NAME = re.compile(r"[^\W\d]\w{0,63}")
@@ -38,14 +37,14 @@ class BindingInfo:
     breaks: list[str]
 
 
-class Data(Operations):
+class Data:
     """
     >>> design.bind(sales=frame)
     >>> design.data.schema["sales"].columns
     >>> design.data.share("sales")
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
         self._lock = threading.Lock()
         self.bound: Mapping[str, Bound] = {}
@@ -53,10 +52,6 @@ class Data(Operations):
         self._shared: set[str] = set()
         self._withheld: set[str] = set()
         self._breaks: dict[str, list[str]] = {}
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Data":
-        return scope.design.data
 
     @property
     def schema(self) -> Schema:
@@ -86,7 +81,7 @@ class Data(Operations):
             self._breaks |= breaks
             self._withheld |= taken.keys()
             self._shared -= taken.keys()
-            self.bound = {**self.bound, **taken}
+            self._set_bound({**self.bound, **taken})
         self.changed.emit(None)
         if broken := [line for lines in breaks.values() for line in lines]:
             warnings.warn("\n".join([f"This data breaks parts of {design.slug}:", *broken]), stacklevel=3)
@@ -98,7 +93,7 @@ class Data(Operations):
             if name not in (schema := self.schema):
                 raise self._unknown(name)
             write_schema(self._design.path, self._design.id, {key: schema[key] for key in schema if key != name})
-            self.bound = {key: bound for key, bound in self.bound.items() if key != name}
+            self._set_bound({key: bound for key, bound in self.bound.items() if key != name})
             self._shared.discard(name)
         self.changed.emit(None)
 
@@ -161,6 +156,9 @@ class Data(Operations):
         if (bound := self.bound.get(name)) is None:
             raise self._unknown(name)
         return bound
+
+    def _set_bound(self, bound: Mapping[str, Bound]) -> None:
+        self.bound, self._design.has_real_data = bound, bool(bound)
 
     def _unknown(self, name: str) -> NotFoundError:
         return NotFoundError(f"Nothing is bound as {name[:80]!r} here. Bind it with design.bind(name=frame).")

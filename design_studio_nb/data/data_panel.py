@@ -7,11 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from ..core.operations.table import WIDGET, operation
+from ..core.design import BaseDesign
+from ..core.operations.declaration import WIDGET, operation
 from ..core.preview.comm_loader import Start, held_grant, start_of
+from ..core.preview.site import State
 from ..core.session.events import Event
 from ..core.session.part import SessionPart
-from ..design import Design
 from ..errors import AccessError, StudioError
 from ..resources import bundle
 from ..source.html import parse_html
@@ -20,7 +21,6 @@ from .controls import Controls
 from .data import BindingInfo, Data
 from .figures import plotly_script
 from .prefetch import first_queries
-from .stand_ins import State
 
 MAX_QUERIES = 100
 AHEAD_SECONDS = 0.04
@@ -70,17 +70,19 @@ class Opening:
 
 
 class DataPanel(SessionPart):
+    events = (Rebound, Bindings, Failed)
+
     state: State = "real"
     controls: Controls | None = None
     """Only `design.widget()` has any."""
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.state = "real"
-        self.session.listen(design.data.changed, self.announce)
+        self.session.listen(design.part(Data).changed, self.announce)
 
     def send_state(self) -> None:
         try:
-            items = list(self.session.design.data) if self.session.design else []
+            items = list(self.session.design.part(Data)) if self.session.design else []
         except StudioError:  # The view reports a damaged record.
             items = []
         self.session.send(Bindings(items, self.state))
@@ -110,8 +112,8 @@ class DataPanel(SessionPart):
         if ask.kind == "queries":
             if not real:
                 raise AccessError("This preview gets only stand-ins. Reload it.")
-            return [_result(design.data, name, query) for name, query in ask.queries]
-        catalogue = design.data.catalogue(real, self.state, ask.known)
+            return [_result(design.part(Data), name, query) for name, query in ask.queries]
+        catalogue = design.part(Data).catalogue(real, self.state, ask.known)
         if self.controls:
             inputs, actions = self.controls.inputs.trait_values(), list(self.controls.actions)
             catalogue = replace(catalogue, inputs=inputs, actions=actions)
@@ -124,7 +126,7 @@ class DataPanel(SessionPart):
         if not held.sealed:
             return start_of(held, path, None)
         data = self.answer(grant, Ask(kind="start"))
-        _answer_ahead(self.session.scope.design.data, data["catalogue"], held.site.read(path))
+        _answer_ahead(self.session.scope.design.part(Data), data["catalogue"], held.site.read(path))
         return start_of(held, path, data)
 
     @operation("load_ahead", "view", via=WIDGET)

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ..errors import InvalidInputError
+from ..validation import describe_faults
 from .shape import NUMERIC, ColumnType, type_of
 
 MAX_ROWS = 5000
@@ -52,9 +53,9 @@ def plan(given: object, columns: Columns, name: str) -> Plan:
     try:
         query = Query.model_validate(given)
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, item['loc']))[:80]}: {item['msg']}" for item in error.errors()[:3])
         raise InvalidInputError(
-            f"The query of {name} is malformed ({faults}). Its keys are {', '.join(Query.model_fields)}."
+            f"The query of {name} is malformed ({describe_faults(error)}). "
+            f"Its keys are {', '.join(Query.model_fields)}."
         ) from None
     conditions = [found for column, test in query.where.items() for found in _conditions(column, test, columns, name)]
     groups = dict(_group(text, columns, name) for text in query.group)

@@ -5,6 +5,7 @@ Only stand-ins are ever served this way.
 
 from pydantic_core import to_json
 
+from ..core.preview.serve import Response, respond
 from ..core.preview.site import Site
 from ..resources import bundle
 from .stand_ins import stand_in_catalogue
@@ -14,7 +15,13 @@ FOLDER = "_studio/data/"
 """No file of a design is served from here. It is also in js/src/frame/features/data.ts."""
 
 
-def data_file(site: Site, path: str) -> bytes | None:
+def respond_with_stand_ins(site: Site, path: str, navigation: bool) -> Response:
+    """Answer a frame's request for a file of the design or of the page API."""
+    answer = _data_file(site, path)
+    return Response(200, "application/json", answer) if answer else respond(site, path, navigation)
+
+
+def _data_file(site: Site, path: str) -> bytes | None:
     """The JSON that answers a request, or None if the path names none."""
     if path == f"{FOLDER}start":
         catalogue = stand_in_catalogue(read_schema(site.root), site.state)

@@ -4,15 +4,15 @@ import math
 import re
 import zlib
 from datetime import datetime, timedelta
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 from urllib.parse import quote
 
+from ..core.preview.site import State
 from .bound import Catalogue, Offer
 from .figures import Figure
 from .shape import ColumnType, Schema, Shape
 from .wire import Result
 
-State = Literal["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"]
 STATES: tuple[State, ...] = get_args(State)
 
 ROWS = 48

@@ -1,46 +1,26 @@
 """EDIT_REQUEST.md: requests parked for an agent to apply later. The file is outside history."""
 
-from typing import TYPE_CHECKING
-
-from ..core.operations.table import EVERYWHERE, NOT_THE_AGENT, Operations, Scope, operation
+from ..core.design import BaseDesign
+from ..core.operations.declaration import EVERYWHERE, NOT_THE_AGENT, operation
+from ..core.requests import check_request
 from ..disk import disk_errors, replace_file
-from ..errors import InvalidInputError
 from ..signals import Signal
 from ..source.text import Text
 from ..store.paths import EDIT_REQUEST
 from .element import Element
 from .picker.quoting import quote_element
 
-if TYPE_CHECKING:
-    from ..design import Design
-
-MAX_REQUEST_CHARACTERS = 100_000
 _HEADING = "# Edit requests\n\nApply each request below to this design, then delete this file.\n"
 
 
-def check_request(request: str) -> str:
-    if not (isinstance(request, str) and request.strip()):
-        raise InvalidInputError("The request is empty. Describe what you want.")
-    if len(request) > MAX_REQUEST_CHARACTERS:
-        raise InvalidInputError(
-            f"A request may have {MAX_REQUEST_CHARACTERS:,} characters. Put long material in a file."
-        )
-    return request.strip()
-
-
-class EditRequest(Operations):
+class EditRequest:
     """
     >>> design.edit_request.save("Shorter, please", design.element("h1"))
-    >>> design.chat.apply_edit_request().wait()
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
         self.changed: Signal[None] = Signal()
-
-    @classmethod
-    def of(cls, scope: Scope) -> "EditRequest":
-        return scope.design.edit_request
 
     @operation("edit_request", "edit", via=NOT_THE_AGENT)
     def read(self) -> str | None:
@@ -61,7 +41,7 @@ class EditRequest(Operations):
 
     def settle(self, applied: str) -> None:
         """Remove the requests that were applied, and keep any that were parked meanwhile."""
-        with self._design.folder.repository.locked():
+        with self._design.lock:
             if (current := self.read()) and current.startswith(applied):
                 rest = current.removeprefix(applied)
                 self._store(_HEADING + rest if rest.strip() else "")

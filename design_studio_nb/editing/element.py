@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import turbohtml
 
+from ..core.design import BaseDesign
 from ..core.viewports import Viewport, viewport_size
 from ..errors import ConflictError, InvalidInputError
 from ..source import markup
@@ -15,9 +15,6 @@ from ..source.html import Html, attributes, describe, parse_html
 from ..source.styling import Cascade
 from ..store.repository import content_hash
 from .style_change import StyleChange, StyleScope
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 SHOWN_CHARACTERS = 2000
 
@@ -44,7 +41,7 @@ class Element:
     ('html/index.html', 13, 'Shop')
     """
 
-    def __init__(self, design: "Design", file: str, page: Html, node: turbohtml.Element) -> None:
+    def __init__(self, design: BaseDesign, file: str, page: Html, node: turbohtml.Element) -> None:
         self.design = design
         self.file = file
         self._found = (page, node)

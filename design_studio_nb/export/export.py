@@ -6,18 +6,19 @@ import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ..checks.capture import Version
+from ..checks.capture import scene_of, take_capture
+from ..core.design import BaseDesign
+from ..core.designs.library import Library
+from ..core.operations.declaration import operation
 from ..core.pages.pages import MANIFEST
+from ..core.version import Version
+from ..data.data import Data
 from ..data.stand_ins import stand_in_catalogue
 from ..disk import disk_errors, given_path, replace_file
-from ..errors import InvalidInputError
+from ..errors import ConflictError, InvalidInputError
 from ..store.limits import MIB
-from ..store.paths import BRIEF, is_public
-
-if TYPE_CHECKING:
-    from ..design import Design
+from ..store.paths import BRIEF, contain, is_public
 
 MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
@@ -49,14 +50,14 @@ class Export:
         return "\n".join([f"<Export {self.path}: {self.size:,} bytes>", *needs, *self.notes])
 
 
-def snapshot_files(design: "Design", revision: str | None = None) -> dict[str, bytes]:
+def snapshot_files(design: BaseDesign, revision: str | None = None) -> dict[str, bytes]:
     """The public files, the brief and the list of pages, all from one snapshot, whatever is written meanwhile."""
     folder, entry = design.folder, design.history[revision].entry if revision else design.folder.sync()
     paths = sorted(path for path in folder.listing(entry) if is_public(path) or path in (BRIEF, MANIFEST))
-    return {path: folder.repository.read(entry.tree, path) or b"" for path in paths}
+    return {path: folder.read_at(entry.tree, path) or b"" for path in paths}
 
 
-def check_packed_size(design: "Design", what: str) -> None:
+def check_packed_size(design: BaseDesign, what: str) -> None:
     """Refuse a design that is too large for `what` before any of it is held in memory."""
     with disk_errors(f"read {design.slug}"):
         size = sum((design.path / path).stat().st_size for path in design.files())
@@ -78,41 +79,41 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def as_zip(design: "Design", _page: str | None = None) -> Rendered:
+def as_zip(design: BaseDesign, _page: str | None = None) -> Rendered:
     from ..core.preview.packing import outside_addresses
 
     files = snapshot_files(design)
     return Rendered(zipped(files), outside_addresses(files))
 
 
-def as_html(design: "Design", page: str | None = None, data: bool = False) -> Rendered:
+def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> Rendered:
     """With `data`, the bound rows are in the file. Without, it has stand-ins."""
     from .standalone import standalone_page
 
     check_packed_size(design, "one HTML file")
     files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
-    catalogue = design.data.embedded() if data else stand_in_catalogue(design.data.schema, python=False)
+    catalogue = design.part(Data).embedded() if data else stand_in_catalogue(design.part(Data).schema, python=False)
     text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
     if data:
-        notes += [f"It holds every row and column of {', '.join(design.data.bound)}."]
+        notes += [f"It holds every row and column of {', '.join(design.part(Data).bound)}."]
         return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])
     return Rendered(
         text, outside, notes + ["It shows stand-ins. data=True embeds the rows."] * bool(catalogue.bindings)
     )
 
 
-def as_png(design: "Design", page: str | None = None) -> Rendered:
-    capture = design.capture(page, full_page=True)
+def as_png(design: BaseDesign, page: str | None = None) -> Rendered:
+    capture = take_capture(Version.at(design, None), page, "desktop", full_page=True)
     return Rendered(capture.png, notes=capture.notes)
 
 
-def as_pdf(design: "Design", page: str | None = None) -> Rendered:
+def as_pdf(design: BaseDesign, page: str | None = None) -> Rendered:
     from ..checks.browser.shots import print_pdf
 
-    return Rendered(print_pdf(Version.at(design, None).scene(page, "desktop")))
+    return Rendered(print_pdf(scene_of(Version.at(design, None), page, "desktop")))
 
 
-FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
+FORMATS: dict[str, Callable[[BaseDesign, str | None], Rendered]] = {
     ".zip": as_zip,
     ".html": as_html,
     ".png": as_png,
@@ -121,22 +122,40 @@ FORMATS: dict[str, Callable[["Design", str | None], Rendered]] = {
 """Each takes the design and the page that was asked for, if any."""
 
 
-def render(design: "Design", suffix: str, page: str | None = None, data: bool = False) -> Rendered:
+def render(design: BaseDesign, suffix: str, page: str | None = None, data: bool = False) -> Rendered:
     if suffix.lower() not in FORMATS:
         raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
     made = as_html(design, page, data) if data else FORMATS[suffix.lower()](design, page)
-    design.workspace.library.note_export(design.id)
+    design.workspace.part(Library).note_export(design.id)
     return made
 
 
-def export(design: "Design", path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
+def export(design: BaseDesign, path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
     target = given_path(path)
     if target.is_dir():
         raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
-    if target.is_relative_to(design.workspace.shelf.root):
+    if target.is_relative_to(design.workspace.root):
         raise InvalidInputError(f"{target} is among the designs' own files. Export to a place outside design-studio/.")
     if data and target.suffix.lower() != ".html":
         raise InvalidInputError("Only an .html export can hold data. Name such a file, or leave out data=True.")
     made = render(design, target.suffix, page, data)
     replace_file(target, made.data)
     return Export(target, len(made.data), made.outside, made.notes)
+
+
+class Exports:
+    def __init__(self, design: BaseDesign) -> None:
+        self._design = design
+
+    @operation("export", "host", via=["cli"], slow=True)
+    def export(self, path: str | Path, page: str | None = None) -> Export:
+        """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf."""
+        return export(self._design, path, page)
+
+    @operation("export_design", "edit", via=frozenset(["mcp"]), slow=True)
+    def export_into_workspace(self, path: str, page: str | None = None) -> str:
+        """Export to a new .zip, .html, .pdf or .png file. `path` is relative to the workspace."""
+        project = self._design.workspace.path
+        if (target := project / contain(project, path)).exists():
+            raise ConflictError(f"{path} exists already. Choose another name.")
+        return repr(self.export(target, page))

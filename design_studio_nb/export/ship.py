@@ -6,9 +6,11 @@ import json
 from collections.abc import Callable, Mapping
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..checks.capture import Version
+from ..core.design import BaseDesign
+from ..core.version import Version
+from ..data.data import Data
 from ..disk import disk_errors, given_path
 from ..errors import ConflictError, InvalidInputError
 from ..store.paths import RECORD
@@ -16,9 +18,6 @@ from ..store.record import Record
 from ..store.workspace_dir import FOLDER_NAME
 from .export import snapshot_files, zipped
 from .loader_code import cell_code, function_code, imported
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 DISTRIBUTION = "design-studio-nb"
 START = "voila app.ipynb"
@@ -41,7 +40,7 @@ Voilà has no login of its own, so put it behind one before you serve private da
 
 
 def ship(
-    design: "Design",
+    design: BaseDesign,
     folder: Path,
     loader: Callable[..., Any] | None,
     actions: Mapping[str, Callable[..., Any]],
@@ -51,7 +50,7 @@ def ship(
     target = given_path(folder)
     if (notebook is None) != (cell is None) or (loader is None) == (cell is None):
         raise InvalidInputError("Name where the rows come from: a loader function, or a notebook and a cell's tag.")
-    if target.is_relative_to(design.workspace.shelf.root):
+    if target.is_relative_to(design.workspace.root):
         raise InvalidInputError(f"{target} is among the designs' own files. Ship to a place outside design-studio/.")
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise ConflictError(f"{target} exists and is not an empty folder. Remove it, or name another.")
@@ -79,7 +78,7 @@ def ship(
     return target
 
 
-def _design_files(design: "Design") -> dict[str, bytes]:
+def _design_files(design: BaseDesign) -> dict[str, bytes]:
     """A frozen design ships as it was frozen, with its contract. Its request and notes stay behind."""
     freeze = design.record.freeze
     revision = Version.frozen(design, freeze.stamp).revision if freeze else None
@@ -89,7 +88,7 @@ def _design_files(design: "Design") -> dict[str, bytes]:
     return {f"{FOLDER_NAME}/{design.slug}/{path}": data for path, data in files.items()}
 
 
-def _notebook(design: "Design", code: list[str], alone: bool) -> str:
+def _notebook(design: BaseDesign, code: list[str], alone: bool) -> str:
     """A design that is `alone` fills the window. Shipped cells may show things of their own, which it would cover."""
     import nbformat
 
@@ -103,9 +102,9 @@ def _notebook(design: "Design", code: list[str], alone: bool) -> str:
     return str(nbformat.writes(made))
 
 
-def _requirements(modules: set[str], design: "Design") -> list[str]:
+def _requirements(modules: set[str], design: BaseDesign) -> list[str]:
     """What the code imports and what the bound frames are made with, at the versions that are installed here."""
-    for bound in design.data.bound.values():
+    for bound in design.part(Data).bound.values():
         if bound.frame is not None:
             modules.add(str(bound.frame.implementation))
     known = metadata.packages_distributions()

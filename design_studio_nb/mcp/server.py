@@ -9,8 +9,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ..errors import StudioError
+from ..handoff.coder.mcp_command import SERVER_NAME
 from ..workspace import Workspace
-from .setup import SERVER_NAME, skill
+from .setup import skill
 from .tools import Toolbox, input_schema, offered
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..disk import replace_file
 from ..errors import InvalidInputError
-from ..handoff.coder.coder import SERVER_NAME, mcp_command
+from ..handoff.coder.mcp_command import SERVER_NAME, mcp_command
 from ..source.text import Text
 
 __all__ = ["CLIENTS", "SERVER_NAME", "configuration", "skill", "write_configuration"]

@@ -3,9 +3,10 @@
 from typing import Any
 
 from ..agent.file_tools import FileTools
-from ..core.operations.table import Operation, Scope, find, table
+from ..core.operations.operation import Operation, Scope, require_operation
 from ..design import Design
 from ..errors import InvalidInputError
+from ..operations import table
 from ..store.steps import step
 from ..workspace import Workspace
 
@@ -18,7 +19,7 @@ def offered() -> list[Operation]:
 
 def input_schema(entry: Operation) -> dict[str, Any]:
     schema = entry.arguments.model_json_schema()
-    if entry.owner is not Workspace:
+    if entry.owner.kind is not Workspace:
         schema["properties"] = {"design": _DESIGN, **schema["properties"]}
         schema["required"] = ["design", *schema.get("required", [])]
     return schema
@@ -32,8 +33,8 @@ class Toolbox:
         self._file_tools: dict[str, FileTools] = {}
 
     def call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        entry, arguments = find(name), dict(arguments)
-        if entry.owner is Workspace:
+        entry, arguments = require_operation(table(), name), dict(arguments)
+        if entry.owner.kind is Workspace:
             result = entry.call(Scope("mcp", "edit", self._workspace), arguments)
             made = result.get("slug") if isinstance(result, dict) else None
             return {"result": result} | (_standing(self._workspace[made]) if made else {})
@@ -45,7 +46,7 @@ class Toolbox:
         turn = next((item.turn for item in design.chat.turns(1) if item.turn.by_coder), None)
         label, key = (turn.request[:200], turn.id) if turn and turn.status == "running" else (None, None)
         with step(label, author="agent", key=key), file_tools.knowing_what_it_creates():
-            result = entry.call(Scope("mcp", "edit", self._workspace, design, file_tools=file_tools), arguments)
+            result = entry.call(Scope("mcp", "edit", self._workspace, design, {FileTools: file_tools}), arguments)
         return {"result": result} | _standing(design)
 
 

@@ -13,7 +13,8 @@ from tornado import web
 
 from ..core.preview import grants
 from ..core.preview.policy import SANDBOX, content_policy
-from ..core.preview.serve import notice_page, respond
+from ..core.preview.serve import notice_page
+from ..data.stand_in_files import respond_with_stand_ins
 from ..errors import StudioError
 
 LINK_SECONDS = 12 * 3600
@@ -64,7 +65,7 @@ class FileHandler(_GrantHandler):
         navigation = headers.get("Sec-Fetch-Dest") in ("document", "iframe", "frame")
         navigation = navigation or "Upgrade-Insecure-Requests" in headers
         try:
-            response = await asyncio.to_thread(respond, grant.site, path, navigation)
+            response = await asyncio.to_thread(respond_with_stand_ins, grant.site, path, navigation)
         except StudioError as error:
             self.set_status(422)
             raise web.Finish(notice_page(f"{path} cannot be shown", str(error))) from None

@@ -6,9 +6,8 @@ import tinycss2
 
 from ..errors import InvalidInputError
 from ..source.css import Css
-from ..source.tokens import resolved
+from ..source.tokens import Tokens, resolved
 from ..styles.colours import READABLE, from_lch, is_dark, lch, mix, parse, standing_out, to_hex
-from ..styles.palette import Tokens
 
 MAX_SKIN_CHARACTERS = 500_000
 MAX_RADIUS_PX = 10

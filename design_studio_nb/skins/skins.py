@@ -4,26 +4,25 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from .. import settings
 from ..agent.models.providers import configured
 from ..agent.usage.meter import Meter
 from ..core.extensions.extensions import extensions
 from ..core.naming import check_title, numbered, title_from_request
-from ..core.operations.table import Operations, Scope, operation
+from ..core.operations.declaration import operation
+from ..core.requests import check_request
+from ..core.workspace import BaseWorkspace
 from ..disk import given_path
-from ..editing.edit_request import check_request
 from ..errors import AgentError, InvalidInputError, NotFoundError
 from ..signals import Signal
 from ..source.text import Text
+from ..source.tokens import Tokens
 from ..store.documents import read_document
-from ..styles.palette import Mode, Tokens
+from ..styles.catalogue import Styles
+from ..styles.palette import Mode
 from ..styles.saved import SavedTokens, UserStore
 from .colours import css_tokens, skin_from
-
-if TYPE_CHECKING:
-    from ..workspace import Workspace
 
 ASK_SECONDS = 120
 FOLLOW = "jupyter"
@@ -71,19 +70,15 @@ _BUILT_IN = [
 ]
 
 
-class Skins(Operations):
+class Skins:
     """Each way of making a skin also puts it on.
 
     >>> ws.skins.use("monochrome")
     >>> ws.skins.from_style("swiss", mode="dark")
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: BaseWorkspace) -> None:
         self._workspace = workspace
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Skins":
-        return scope.workspace.skins
 
     @operation("skins", "host", slow=True)
     def all(self) -> list[Skin]:
@@ -125,7 +120,7 @@ class Skins(Operations):
     @operation("skin_from_style", "host", slow=True)
     def from_style(self, style: str, mode: Mode | None = None) -> Skin:
         """Make a skin from a style of the atlas, in `mode` or else the one that it was drawn in."""
-        found = self._workspace.styles[style]
+        found = Styles()[style]
         return self._keep(f"{found.name}, {mode or found.mode}", skin_from(found.tokens(mode or found.mode)))
 
     @operation("ask_for_skin", "host", slow=True)

@@ -3,9 +3,10 @@
 import re
 
 from ..errors import InvalidInputError
-from ..styles.palette import Tokens
 from .declarations import check_declaration
 from .values import parts
+
+Tokens = dict[str, str]
 
 MAX_TOKENS = 5000
 _ALIAS = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,(.*))?\)", re.DOTALL)

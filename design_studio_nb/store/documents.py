@@ -3,9 +3,7 @@
 import json
 import re
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import Any
 
 from ..disk import disk_errors
 from ..errors import InvalidInputError
@@ -17,8 +15,6 @@ _SLIPS = {
     "```": "it has a Markdown fence",
     r",?\s*[\]}]": "it has a comma too many, or lacks a value,",
 }
-
-M = TypeVar("M", bound=BaseModel)
 
 
 def read_document(path: Path) -> bytes | None:
@@ -45,15 +41,3 @@ def parse_json(data: bytes, name: str) -> Any:
         raise InvalidInputError(f"{name} is not Unicode text. Save it as UTF-8.") from None
     except (RecursionError, ValueError):
         raise InvalidInputError(f"{name} is nested too deeply, or holds an endless number. Fix it.") from None
-
-
-def checked(model: type[M], value: object, name: str) -> M:
-    try:
-        return model.model_validate(value)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = " ".join(f"#{part + 1}" if isinstance(part, int) else part[:40] for part in first["loc"])
-        fault = "There is no such field" if first["type"] == "extra_forbidden" else first["msg"]
-        raise InvalidInputError(
-            f"{name} is not valid{f' at {place}' if place else ''}: {fault.removeprefix('Value error, ')}. Fix it."
-        ) from None

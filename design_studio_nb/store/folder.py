@@ -37,6 +37,7 @@ class Folder:
     ) -> None:
         self.root = root
         self.repository = repository
+        self.lock = repository.lock
         self.journal = Journal(repository, ref, root.name)
         self.tracks = tracks
         self.files_changed: Signal[Delta] = Signal()
@@ -76,14 +77,51 @@ class Folder:
             recorded = self._recorded = (tree, self.repository.listing(tree) if tree else {})
         return recorded[1]
 
+    def head(self) -> Entry | None:
+        """The latest snapshot, without looking for outside edits."""
+        return self.journal.head()
+
+    def steps(self) -> Iterator[Entry]:
+        """The last snapshot of each step, newest first."""
+        return self.journal.steps()
+
+    def find(self, revision: str | int) -> Entry:
+        """The step with a number such as 3 or "r3"."""
+        return self.journal.find(revision)
+
+    def before(self, entry: Entry) -> Entry | None:
+        """The last snapshot of the step before."""
+        return self.journal.before(entry)
+
+    def read_at(self, tree: str, path: str) -> bytes | None:
+        """A file's bytes in a snapshot's tree, or None if it has no such file."""
+        return self.repository.read(tree, path)
+
+    def diff(self, old: str | None, new: str) -> dict[str, tuple[str | None, str | None]]:
+        """The hashes before and after of each file that differs between two trees."""
+        return self.repository.changes(old, new)
+
+    def blob(self, blob: str) -> bytes:
+        """The stored content that has this hash."""
+        return self.repository.blob(blob)
+
+    def has_blob(self, blob: str) -> bool:
+        return blob in self.repository.git
+
+    def merge(self, base: str, edited: bytes, present: str) -> bytes | None:
+        """Merge content that was edited from the version `base` with the version `present`. None if they conflict."""
+        blobs = base, self.repository.store(edited), present
+        merged = self.repository.merge(*(self.repository.build(None, {"file": blob}) for blob in blobs))
+        return self.repository.read(merged, "file") if isinstance(merged, str) else None
+
     def sync(self, label: str | None = None) -> Entry:
         """Snapshot whatever changed outside, and return the latest snapshot. `label` claims it for the caller."""
-        with self.repository.locked():
+        with self.lock:
             return self._sync(self.journal.head(), label)
 
     def announce(self, paths: Iterable[str]) -> None:
         """Tell listeners about outside edits at once, ahead of the slower snapshot."""
-        with self.repository.locked():
+        with self.lock:
             if (announced := self._announced) is not None:
                 hashes = {path: self._scanner.hash(path) for path in paths if self.tracks(path)}
                 self._notify(None, {path: blob for path, blob in hashes.items() if blob != announced.get(path)})
@@ -97,9 +135,14 @@ class Folder:
     def writing(self) -> Iterator[None]:
         """Hold the lock around a read that decides a write."""
         self._require_root()
-        with self.repository.locked():
+        with self.lock:
             self._guard()
             yield
+
+    def require_writable(self) -> None:
+        """Raise if a write would be refused, because the design is frozen or gone."""
+        with self.writing():
+            pass
 
     def write(self, files: Mapping[str, bytes | None], label: str, expect: Mapping[str, str] | None = None) -> Entry:
         """Replace or remove files as one snapshot. `expect` names the hashes that they must have now."""
@@ -121,7 +164,7 @@ class Folder:
 
     def force_check_out(self, tree: str, label: str, kind: Kind, stacks: tuple[str | None, str | None]) -> Entry:
         """The same past the guard, for putting a frozen design back as it was frozen."""
-        with self.repository.locked():
+        with self.lock:
             head = self.sync()
             delta = {path: after for path, (_, after) in self.repository.changes(head.tree, tree).items()}
             for path in delta:
@@ -131,7 +174,7 @@ class Folder:
 
     def mark(self, label: str) -> Entry:
         """Add a named step that changes no file, and leaves undo and redo as they are."""
-        with self.repository.locked():
+        with self.lock:
             head = self.sync()
             step = Step(current_step().author)
             prepared = self.journal.prepare(head, head.tree, step, label, "checkpoint", (head.undo, head.redo))

@@ -5,10 +5,11 @@ import secrets
 import time
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..disk import disk_errors, replace_file
 from ..errors import StorageError
+from ..validation import describe_faults
 from .paths import RECORD, contain
 
 FORMAT_VERSION = 1
@@ -54,8 +55,9 @@ def read_record(root: Path) -> Record | None:
         except (FileNotFoundError, NotADirectoryError):
             return None
         except ValueError as error:
-            reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-            raise StorageError(f"{path} is damaged ({reason}). Fix it, or delete it to start a new history.") from error
+            raise StorageError(
+                f"{path} is damaged ({describe_faults(error)}). Fix it, or delete it to start a new history."
+            ) from error
     if record.version > FORMAT_VERSION:
         raise StorageError(f"{root.name} was saved by a newer Design Studio. Upgrade design-studio-nb to open it.")
     return record

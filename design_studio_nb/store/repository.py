@@ -1,4 +1,4 @@
-"""The workspace's bare git repository: its lock, and blobs and trees built from raw bytes."""
+"""The workspace's bare git repository: blobs and trees built from raw bytes."""
 
 import os
 import threading
@@ -12,14 +12,13 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 import pygit2
-from filelock import FileLock, Timeout
 from pygit2.enums import MergeFlag, Option, RepositoryOpenFlag
 
-from ..disk import disk_errors, replace_file, sync_folder
-from ..errors import ConflictError, StorageError
+from ..disk import sync_folder
+from ..errors import StorageError
+from .lock import WorkspaceLock
 from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_name
 
-LOCK_SECONDS = 120
 _LITTER_SECONDS = 3600
 _SNAPSHOTS_CACHED = 200
 """libgit2 keeps every commit and tree that it reads, up to 256 MB, so it is opened afresh after this many writes."""
@@ -32,8 +31,6 @@ Listing = dict[str, str]
 
 Delta = Mapping[str, str | None]
 """New hashes by path. None removes the file."""
-
-pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
 
 
 _opening = threading.Lock()
@@ -82,26 +79,23 @@ def _explained(method: Callable[Concatenate["Repository", P], T]) -> Callable[Co
 
 
 class Repository:
-    """Writers hold `locked()`. Objects never change, so readers need no lock."""
+    """Writers hold `lock`. Objects never change, so readers need no lock."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.exclusive = threading.RLock()
-        """Excludes other threads alone. Listeners run under it, so state that they share can use it too."""
+        self.lock = WorkspaceLock(path)
         self._git: pygit2.Repository | None = None
         self._objects = str(path / "objects")
         self._snapshots = count(1)
         self._batch: Batch | None = None
         self._built: tuple[str | None, TreeEntries] = (None, {})
         """The last tree, which the next write nearly always starts from."""
-        self._ignore = path.parent / ".gitignore"
-        self._processes = FileLock(path.parent / "locks" / "history.lock", thread_local=False)
 
     @property
     def git(self) -> pygit2.Repository:
         """Opened on first use, and started afresh if its folder was moved away."""
         if self._git is None or not os.path.exists(self._objects):
-            with self.exclusive, self.reading():
+            with self.lock.threads, self.reading():
                 self._git = self._open()
         return self._git
 
@@ -117,8 +111,9 @@ class Repository:
             ) from error
 
     def _open(self) -> pygit2.Repository:
+        pygit2.option(Option.ENABLE_FSYNC_GITDIR, True)
         if not (self.path / "HEAD").exists():
-            with self.locked():
+            with self.lock:
                 pygit2.init_repository(self.path, bare=True)
         for litter in (self.path / "objects").glob(f"{STAGED_PREFIX}*"):
             with suppress(OSError):  # Another process may be sweeping too, or the folder may be read-only.
@@ -129,29 +124,9 @@ class Repository:
             return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Exclude every other thread and process. It can be nested."""
-        with self.exclusive, disk_errors("save to the workspace"):
-            try:
-                # Under `exclusive`, only this thread can be the lock's holder.
-                if self._processes.is_locked or self._read_only():
-                    yield
-                    return
-                with self._processes.acquire(LOCK_SECONDS, poll_interval=0.002):
-                    if not os.path.exists(self._ignore):  # `git clean` can remove it under a running Studio.
-                        replace_file(self._ignore, b"*\n")
-                    yield
-            except Timeout:
-                raise ConflictError("Another process has held the workspace's lock for two minutes. Stop it.") from None
-
-    def _read_only(self) -> bool:
-        """Then no snapshot can be written, nor the lock's own file. Reading needs neither."""
-        return not os.access(self._objects, os.W_OK) and os.path.exists(self._objects)
-
-    @contextmanager
     def batch(self) -> Iterator[Batch]:
         """Objects written inside reach the disk together, and can be read once the outermost block ends."""
-        with self.locked():
+        with self.lock:
             if self._batch:
                 yield self._batch
                 return

@@ -51,11 +51,11 @@ class HunkReview:
         self.changed: Signal[None] = Signal()
         """Hunks were accepted. Everything else that changes the list is a step in history."""
         self._file = folder.repository.path.parent / "changes" / f"{folder.journal.ref.rpartition('/')[2]}.json"
-        self._lineages: dict[str, FileHunks] = {}
+        self._file_hunks: dict[str, FileHunks] = {}
 
     def standing(self) -> list[Standing]:
         """The hunks that are in the files, newest step first, then by file and line."""
-        with self.folder.repository.locked():
+        with self.folder.lock:
             self.folder.sync()
             return self._recorded()
 
@@ -64,12 +64,12 @@ class HunkReview:
         return Counter(item.edit.path for item in self._recorded() if not item.accepted)
 
     def _recorded(self) -> list[Standing]:
-        with self.folder.repository.exclusive:
+        with self.folder.lock.threads:
             stored = self._load()
-            self._lineages = {path: self._replay(path, items) for path, items in self._versions(stored).items()}
+            self._file_hunks = {path: self._replay(path, items) for path, items in self._versions(stored).items()}
             found = [
                 Standing(edit, span, edit.id in stored.accepted)
-                for lineage in self._lineages.values()
+                for lineage in self._file_hunks.values()
                 for edit, span in lineage.standing()
             ]
         return sorted(found, key=lambda item: (-item.edit.version.step.number, item.edit.path, item.edit.number))
@@ -82,14 +82,14 @@ class HunkReview:
         return [found[name] for name in dict.fromkeys(found if ids is None else ids)]
 
     def accept(self, ids: Sequence[str]) -> None:
-        with self.folder.repository.locked():
+        with self.folder.lock:
             self.pending(ids)
             stored = self._load()
             stored.accepted |= set(ids)
             self._save(stored)
 
     def clear(self) -> None:
-        with self.folder.repository.locked():
+        with self.folder.lock:
             standing, head = self.standing(), self.folder.journal.head()
             assert head is not None
             # The latest step may be a turn that is still running, so only what it has done so far is settled.
@@ -103,14 +103,14 @@ class HunkReview:
             by_path[item.edit.path].append(item.edit)
         files: dict[str, bytes | None] = {}
         for path, edits in by_path.items():
-            if isinstance(result := self._lineages[path].revert(edits), Edit):
+            if isinstance(result := self._file_hunks[path].revert(edits), Edit):
                 now = self.present(result)[:SHOWN_CONFLICT_CHARACTERS]
                 raise ConflictError(
                     f"A later edit changed the same part of {path}, so nothing was reverted. "
                     "Revert the later change first, or edit the file." + (f" It now reads:\n{now}" if now else "")
                 )
             files[path] = result
-        expect = {path: self._lineages[path].versions[-1].new or ABSENT for path in files}
+        expect = {path: self._file_hunks[path].versions[-1].new or ABSENT for path in files}
         with step(key=REVERT_KEY + " ".join(item.edit.id for item in chosen)):
             before = self.folder.journal.head()
             if self.folder.write(files, label, expect) == before:  # The hunks cancel one another out.
@@ -118,8 +118,8 @@ class HunkReview:
 
     def present(self, edit: Edit) -> str:
         """The text that now stands in a hunk's place."""
-        with self.folder.repository.exclusive:
-            data = self._lineages[edit.path].present(edit) if edit.path in self._lineages else b""
+        with self.folder.lock.threads:
+            data = self._file_hunks[edit.path].present(edit) if edit.path in self._file_hunks else b""
         return "" if is_binary(data) else Text.decode(data).value
 
     def _versions(self, stored: _Stored) -> dict[str, list[FileVersion]]:
@@ -138,7 +138,7 @@ class HunkReview:
         return versions
 
     def _replay(self, path: str, versions: list[FileVersion]) -> FileHunks:
-        lineage = self._lineages.get(path)
+        lineage = self._file_hunks.get(path)
         if lineage is None or lineage.versions != versions[: len(lineage.versions)]:
             lineage = FileHunks(self.folder.repository, path, versions[0])
         for version in versions[len(lineage.versions) :]:

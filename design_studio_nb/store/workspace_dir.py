@@ -6,7 +6,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -21,7 +21,16 @@ from .repository import Repository
 FOLDER_NAME = "design-studio"
 _SLUG = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _LITTER_SECONDS = 24 * 3600
-_KEPT_BY_ID = ("chats/{}", "comments/{}.json", "changes/{}.json", "selection/{}.json", "data/{}.json", "exported/{}")
+KEPT_BY_ID = {
+    "chats": "chats/{}",
+    "comments": "comments/{}.json",
+    "changes": "changes/{}.json",
+    "selection": "selection/{}.json",
+    "data": "data/{}.json",
+    "exported": "exported/{}",
+    "turn_lock": "locks/turn-{}.lock",
+}
+"""What is kept about a design under `_studio/`, by its id. Purging erases all of it."""
 _COARSEST_TICK_SECONDS = 2
 
 
@@ -40,6 +49,7 @@ class WorkspaceDir:
         self.root = root
         self.private = root / STUDIO_FOLDER
         self.repository = Repository(self.private / "history.git")
+        self.lock = self.repository.lock
 
     def slugs(self) -> list[str]:
         return sorted(entry.name for entry in self.entries())
@@ -62,13 +72,10 @@ class WorkspaceDir:
             raise NotFoundError(f"There is no design {slug!r} in {self.root}. Designs there: {known}.")
         return self.root / slug
 
-    def locked(self) -> AbstractContextManager[None]:
-        return self.repository.locked()
-
     def identify(self, slug: str) -> Record:
         """A design's record. A folder that has none, or is a copy of another design, gets its own id."""
         root = self.require(slug)
-        with self.locked():
+        with self.lock:
             record = read_record(root)
             if record is None or "id" not in record.model_fields_set or self._is_copy(slug, record):
                 record = (record or Record()).model_copy(update={"id": Record().id})
@@ -113,7 +120,7 @@ class WorkspaceDir:
             shutil.rmtree(folder, ignore_errors=True)
 
     def trash(self, slug: str) -> None:
-        with self.locked():
+        with self.lock:
             source, place = self.require(slug), self.private / "trash" / slug
             place.mkdir(parents=True, exist_ok=True)
             source.rename(place / str(time.time_ns()))
@@ -122,19 +129,19 @@ class WorkspaceDir:
         return sorted({copy.parent.name for copy in self.private.glob("trash/*/*")})
 
     def untrash(self, slug: str) -> None:
-        with self.locked():
+        with self.lock:
             self._move_in(self._trashed_copies(slug)[-1], slug)
 
     def purge(self, slug: str) -> None:
         """Erase every deleted design of this name. It leaves the trash last, so a purge that was cut off can repeat."""
-        with self.locked():
+        with self.lock:
             copies = self._trashed_copies(slug)
             others = [self.root / name for name in self.slugs()]
             others += [copy for copy in self.private.glob("trash/*/*") if copy not in copies]
             kept = [] if self.has(slug) else [self.private / "handoff" / slug]
             for design_id in _ids(copies) - _ids(others):
                 self.repository.drop(_ref(design_id))
-                kept += [self.private / place.format(design_id) for place in _KEPT_BY_ID]
+                kept += [self.private / place.format(design_id) for place in KEPT_BY_ID.values()]
             with self.scratch() as rubbish:
                 for number, item in enumerate(item for item in [*kept, copies[0].parent] if item.exists()):
                     item.rename(rubbish / str(number))
@@ -150,7 +157,7 @@ class WorkspaceDir:
             raise ConflictError(f"A design named {slug!r} already exists. Open it, or choose another name.")
 
     def _move_in(self, source: Path, slug: str) -> None:
-        with self.locked():
+        with self.lock:
             self._require_free(slug)
             source.rename(self.root / slug)
             sync_folder(self.root)

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Literal
 
 from .. import settings
 from ..core.display import table
-from ..core.extensions.extensions import extensions
-from ..core.operations.table import EVERYWHERE, WIDGET, Operations, Scope, operation
+from ..core.extensions.extensions import AddedStyle, extensions
+from ..core.operations.declaration import EVERYWHERE, WIDGET, operation
 from ..errors import NotFoundError
+from ..source.tokens import Tokens
 from .atlas import atlas
-from .palette import COLOURS, FONTS, Mode, Tokens
-from .saved import UserStore, custom_style
+from .palette import COLOURS, FONTS, Mode
+from .saved import SavedTokens, UserStore, custom_style
 from .style import Style
 
 CUSTOM_STYLES = UserStore("style", "my-")
@@ -42,19 +43,15 @@ class Gallery:
     scope: Literal["all", "page"]
 
 
-class Styles(Operations):
+class Styles:
     """
     >>> [style.id for style in ws.styles.search("finance")]
     >>> ws.styles["glass"].tokens(mode="dark")
     """
 
-    @classmethod
-    def of(cls, scope: Scope) -> "Styles":
-        return scope.workspace.styles
-
     def __iter__(self) -> Iterator[Style]:
         yield from (custom_style(key, saved, atlas()["analytics"]) for key, saved in CUSTOM_STYLES.all().items())
-        yield from extensions.styles
+        yield from map(_added_style, extensions.styles)
         yield from atlas().values()
 
     def __len__(self) -> int:
@@ -96,3 +93,8 @@ class Styles(Operations):
 
     def _repr_html_(self) -> str:
         return table(["Id", "Name", "Group", "Suits"], ((s.id, s.name, s.group, s.suits) for s in self))
+
+
+def _added_style(added: AddedStyle) -> Style:
+    style = custom_style(added.id, SavedTokens(name=added.name, tokens=added.tokens), atlas()["analytics"])
+    return replace(style, group=added.pack, suits=f"From the {added.pack} pack")

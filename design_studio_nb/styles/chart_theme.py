@@ -1,13 +1,12 @@
 """A design's tokens as a theme for matplotlib, Plotly and Altair."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..core.design import BaseDesign
 from ..errors import InvalidInputError
 from .colours import parse, to_hex
-
-if TYPE_CHECKING:
-    from ..design import Design
+from .styling import Styling
 
 _STATUS = ("--accent", "--info", "--ok", "--warn", "--err")
 _GENERIC = {"system-ui": "sans-serif", "ui-monospace": "monospace", "ui-serif": "serif"}
@@ -29,8 +28,8 @@ class Theme:
     font: str
 
     @classmethod
-    def of(cls, design: "Design", page: str | None = None) -> "Theme":
-        tokens = design.styling.tokens(page)
+    def of(cls, design: BaseDesign, page: str | None = None) -> "Theme":
+        tokens = design.part(Styling).tokens(page)
         colours = {name: to_hex(value) for name, value in tokens.items() if parse(value) is not None}
 
         def first(*names: str) -> str:

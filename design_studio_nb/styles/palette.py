@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..source.tokens import Tokens
 from .colours import READABLE, contrast, from_lch, ink_on, is_dark, lch, mix, standing_out
 
 Mode = Literal["light", "dark"]
-Tokens = dict[str, str]
 
 CHARTS = [f"--chart-{number}" for number in range(1, 7)]
 COLOURS = [

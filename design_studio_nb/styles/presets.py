@@ -4,27 +4,27 @@ import posixpath
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import Literal, get_args
 
 from ..core.assets import images
 from ..core.assets.outside_files import read_outside
+from ..core.design import BaseDesign
 from ..core.history import Snapshot
 from ..core.naming import MAX_TITLE_CHARACTERS, check_title, numbered
-from ..core.operations.table import NOT_THE_AGENT, Operations, Scope, operation
+from ..core.operations.declaration import NOT_THE_AGENT, operation
 from ..disk import given_path
 from ..errors import InvalidInputError
+from ..source.tokens import Tokens
 from ..store.paths import included
 from ..store.steps import step
 from .colours import ink_on, parse
 from .formats import read_tokens
-from .palette import FONTS, Mode, Tokens
+from .image_palette import palette_from_image
+from .palette import FONTS, Mode
 from .saved import Logo, LogoRole, SavedTokens, UserStore
-from .styling import token_file
+from .styling import Styling, token_file
 
-if TYPE_CHECKING:
-    from ..design import Design
-
-_DRAWER = UserStore("preset")
+_PRESETS = UserStore("preset")
 _LOGOS = "assets/logos"
 
 
@@ -39,20 +39,16 @@ class Preset:
     missing: list[str] = field(default_factory=list)
 
 
-class Presets(Operations):
+class Presets:
     """
     >>> brand = ws.presets.import_file("DESIGN.md")
     >>> design.identity.apply(brand.id)
     """
 
-    @classmethod
-    def of(cls, scope: Scope) -> "Presets":
-        return scope.workspace.presets
-
     @operation("presets", "edit", via=NOT_THE_AGENT)
     def all(self) -> list[Preset]:
         """List the user's identity presets."""
-        return [Preset(key, saved.name, saved.tokens, list(saved.logos)) for key, saved in _DRAWER.all().items()]
+        return [Preset(key, saved.name, saved.tokens, list(saved.logos)) for key, saved in _PRESETS.all().items()]
 
     def __iter__(self) -> Iterator[Preset]:
         return iter(self.all())
@@ -69,7 +65,7 @@ class Presets(Operations):
         """`folder` is where logos that the file names are looked for."""
         logos, missing, own_name = dict[LogoRole, Logo](), [], ""
         if file.lower().endswith(images.IMAGE_SUFFIXES):
-            tokens = images.palette_from_image(data, file, mode)
+            tokens = palette_from_image(data, file, mode)
         else:
             found = read_tokens(data, file)
             tokens, own_name = found.tokens, found.name
@@ -84,57 +80,53 @@ class Presets(Operations):
             taken = {preset.name.casefold() for preset in self}
             name = next(free for free in numbered(check_title(stem), " ") if free.casefold() not in taken)
         saved = SavedTokens(name=check_title(name), tokens=tokens, logos=logos)
-        return Preset(_DRAWER.add(saved), saved.name, tokens, list(logos), missing)
+        return Preset(_PRESETS.add(saved), saved.name, tokens, list(logos), missing)
 
     @operation("export_preset", "edit")
     def export(self, preset: str, format: Literal["design.md", "dtcg"] = "design.md") -> str:
         """A preset's tokens as the text of a DESIGN.md or of a DTCG file."""
-        saved = _DRAWER.get(preset)
+        saved = _PRESETS.get(preset)
         return token_file(format, saved.name, saved.tokens)
 
     @operation("delete_preset", "edit")
     def delete(self, preset: str) -> None:
         """Delete a preset. Designs that use it keep their tokens and logos."""
-        _DRAWER.remove(preset)
+        _PRESETS.remove(preset)
 
     def __repr__(self) -> str:
         return f"<Presets {', '.join(preset.id for preset in self)}>"
 
 
-class Identity(Operations):
+class Identity:
     """A design's palette, fonts and logos, to and from a preset.
 
     >>> design.identity.save("Acme", logos={"mark": "assets/images/logo.svg"})
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Identity":
-        return scope.design.identity
 
     @operation("save_preset", "edit")
     def save(self, name: str, logos: dict[LogoRole, str] | None = None, page: str | None = None) -> Preset:
         """Keep the design's colours and fonts as a preset. `logos` names images in the design."""
         design = self._design
         tokens = {
-            token: value for token, value in design.styling.tokens(page).items() if token in FONTS or parse(value)
+            token: value for token, value in design.part(Styling).tokens(page).items() if token in FONTS or parse(value)
         }
         if not tokens:
             raise InvalidInputError("This page has no colour or font tokens. Extract tokens or apply a style first.")
         kept = {role: _logo(path, design.read_bytes(path)) for role, path in (logos or {}).items()}
         saved = SavedTokens(name=check_title(name), tokens=tokens, logos=kept)
-        return Preset(_DRAWER.add(saved), saved.name, tokens, list(kept))
+        return Preset(_PRESETS.add(saved), saved.name, tokens, list(kept))
 
     @operation("apply_preset", "edit", writes=True, via=NOT_THE_AGENT)
     def apply(self, preset: str, page: str | None = None) -> Snapshot:
         """Set a preset's tokens on every page or on one, and put its logos in assets/logos/."""
-        design, saved = self._design, _DRAWER.get(preset)
+        design, saved = self._design, _PRESETS.get(preset)
         ink = {"--accent-ink": ink_on(accent)} if parse(accent := saved.tokens.get("--accent", "")) else {}
         logos = {posixpath.join(_LOGOS, role + logo.suffix): logo.data for role, logo in saved.logos.items()}
         with design.folder.writing(), step(label := f"Applied the preset {saved.name}"):
-            design.styling.set_tokens(ink | saved.tokens, page)
+            design.part(Styling).set_tokens(ink | saved.tokens, page)
             return design.save(logos, label)
 
 

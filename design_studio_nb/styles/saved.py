@@ -13,9 +13,10 @@ from .. import settings
 from ..disk import disk_errors, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError, StorageError, StudioError
 from ..source.text import Text
-from ..source.tokens import check_tokens
+from ..source.tokens import Tokens, check_tokens
+from ..validation import describe_faults
 from .colours import parse, to_hex
-from .palette import Mode, Seed, Tokens, palette
+from .palette import Mode, Seed, palette
 from .style import CUSTOM, Style
 
 LogoRole = Literal["mark", "wordmark", "favicon"]
@@ -82,8 +83,7 @@ def _read(file: Path) -> SavedTokens:
     try:
         return SavedTokens.model_validate_json(text)
     except (ValidationError, InvalidInputError) as error:
-        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-        raise StorageError(f"{file} is damaged ({reason}). Fix it, or delete it.") from error
+        raise StorageError(f"{file} is damaged ({describe_faults(error)}). Fix it, or delete it.") from error
 
 
 def custom_style(key: str, saved: SavedTokens, base: Style) -> Style:

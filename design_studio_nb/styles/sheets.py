@@ -17,9 +17,9 @@ from ..source.declarations import add_declaration, remove_declaration, rule_bloc
 from ..source.html import parse_html
 from ..source.references import relative_address, resolve
 from ..source.text import Splice, Text, splice
-from .palette import Tokens
+from ..source.tokens import Tokens
+from ..store.paths import TOKENS
 
-TOKENS = "css/token.css"
 _DECLARES = re.compile(r"--[\w-]+\s*:")
 _ROOTS = {":root", "html", "html:root", "body"}
 _ALWAYS = ("@media all", "@media screen")

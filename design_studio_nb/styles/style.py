@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..errors import InvalidInputError
+from ..source.tokens import Tokens
 from .colours import is_dark
-from .palette import Mode, Tokens
+from .palette import Mode
 
 CUSTOM = "Custom"
 MARKER = "--style"

@@ -1,28 +1,26 @@
 """A design's look: applying styles to it, and taking its tokens out."""
 
 import random
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ..checks.capture import Version
-from ..core.assets.images import palette_from_image
+from ..core.design import BaseDesign
 from ..core.history import Snapshot
 from ..core.naming import check_title
-from ..core.operations.table import EVERYWHERE, WIDGET, Operations, Scope, operation
+from ..core.operations.declaration import EVERYWHERE, WIDGET, operation
 from ..core.pages.pages import MANIFEST, Page, find_page
+from ..core.version import Version
 from ..errors import InvalidInputError
-from ..source.tokens import check_tokens, resolved
-from .catalogue import CUSTOM_STYLES
+from ..source.tokens import Tokens, check_tokens, resolved
+from .catalogue import CUSTOM_STYLES, Styles
 from .colours import is_dark, parse
 from .extraction.extract import extract
 from .extraction.followers import NUMBERED, followers
 from .formats import design_md, dtcg
-from .palette import COLOURS, FONTS, Mode, Tokens
+from .image_palette import palette_from_image
+from .palette import COLOURS, FONTS, Mode
 from .saved import SavedTokens
 from .sheets import Sheets
 from .style import MARKER, Style
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 _HOW_TO_PAINT = (
     "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
@@ -30,19 +28,16 @@ _HOW_TO_PAINT = (
 )
 
 
-class Styling(Operations):
+class Styling:
     """
     >>> design.apply_style("swiss", mode="dark")
     >>> design.styling.shuffle("fonts")
     >>> design.styling.export_tokens("design.md")
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Styling":
-        return scope.design.styling
+        self._styles = Styles()
 
     def tokens(self, page: str | None = None, revision: str | None = None) -> Tokens:
         """The tokens in force on a page, with those that merely name another resolved."""
@@ -54,7 +49,7 @@ class Styling(Operations):
     def current(self, page: str | None = None) -> Style | None:
         """The style that was last applied to a page."""
         key = Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER)
-        return self._design.workspace.styles.get(key) if key else None
+        return self._styles.get(key) if key else None
 
     def guidance(self, page: str | None = None) -> str:
         """What an agent should know of the page's style. Empty without one."""
@@ -81,7 +76,7 @@ class Styling(Operations):
 
         `seen` holds the tokens' values in the preview, which show what theme is in force there.
         """
-        styles, tokens, applied = self._design.workspace.styles, Tokens(), []
+        styles, tokens, applied = self._styles, Tokens(), []
         if style is not None:
             tokens = styles[style].tokens(mode) | {MARKER: styles[style].id}
             applied.append(f"the style {styles[style].name}")
@@ -101,7 +96,7 @@ class Styling(Operations):
         now = self.tokens(page)
         mode = _mode(now)
         telling = "--accent" if part == "palette" else "--font-display"
-        styles = list(self._design.workspace.styles)
+        styles = list(self._styles)
         other = next(s.id for s in random.sample(styles, len(styles)) if s.tokens(mode)[telling] != now.get(telling))
         return self.mix(None, other if part == "palette" else None, other if part == "fonts" else None, page, mode)
 
@@ -126,7 +121,7 @@ class Styling(Operations):
                 sheets.set_everywhere({each.path: _own_sheet(each) for each in manifest.pages}, tokens)
             else:
                 own = _own_sheet(target) or f"css/pages/{target.id}.tokens.css"
-                sheets.set_on_page(target.path, design.refuse_studio_file(own), tokens)
+                sheets.set_on_page(target.path, design.check_path(own), tokens)
                 if target.tokens != own:
                     manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
                     sheets.changed[MANIFEST] = manifest.dump()
@@ -163,7 +158,7 @@ class Styling(Operations):
             raise InvalidInputError("This page has no tokens to save. Extract tokens or apply a style first.")
         base = self.current(page)
         saved = SavedTokens(name=check_title(name), tokens=tokens, guidance=base.guidance if base else "")
-        return self._design.workspace.styles[CUSTOM_STYLES.add(saved)]
+        return self._styles[CUSTOM_STYLES.add(saved)]
 
     @operation("export_tokens", "edit")
     def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:

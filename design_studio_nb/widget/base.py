@@ -1,6 +1,7 @@
 """What both widgets share: the translation between comm messages and a session."""
 
 import logging
+import os
 import threading
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from ..core.session.events import Event
     from ..core.session.session import Session
 
-_GREETING_PAUSES = (0.3, 0.7, 2.0, 5.0)
+_RESEND_PAUSES = (0.3, 0.7, 2.0, 5.0)
 
 
 def sized(height: int | Literal["window"] | None) -> dict[str, Any]:
@@ -40,14 +41,13 @@ class SessionWidget(anywidget.AnyWidget):
         """A page may set no trait, not even the code that the widget's other views run."""
 
     def _send_event(self, event: "Event") -> None:
-        if self._displayed or self._session.greeted.is_set():
+        if self._displayed or self._session.view_appeared.is_set():
             self.send({"event": event.dump()})
 
     def _receive(self, _: object, message: Any, _buffers: object) -> None:
-        from ..core.operations.table import table
 
         if isinstance(message, dict) and isinstance(message.get("id"), str):
-            entry = table().get(str(message.get("op")))
+            entry = self._session.workspace.operations().get(str(message.get("op")))
             if message.get("cancel"):
                 if stop := self._slow.pop(message["id"], None):
                     stop.set_result(None)
@@ -78,13 +78,13 @@ class SessionWidget(anywidget.AnyWidget):
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         if not self._displayed:
             self._displayed = True
-            threading.Thread(target=self._greet_unasked, name="design-studio-greeting", daemon=True).start()
+            threading.Thread(target=self._send_state_unasked, name="design-studio-first-state", daemon=True).start()
         return super()._repr_mimebundle_(**kwargs)
 
-    def _greet_unasked(self) -> None:
+    def _send_state_unasked(self) -> None:
         # Under Run All a view's hello waits behind every later cell, but what a thread sends arrives at once.
-        for pause in _GREETING_PAUSES:
-            if self._session.greeted.wait(pause):
+        for pause in _RESEND_PAUSES:
+            if self._session.view_appeared.wait(pause):
                 return
             self._session.send_state()
 
@@ -93,3 +93,7 @@ class SessionWidget(anywidget.AnyWidget):
         if hasattr(self, "comm") and hasattr(self, "_session"):
             self._session.close()
             super().close()
+
+
+def served_by_voila() -> bool:
+    return "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ

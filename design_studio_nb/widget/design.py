@@ -4,22 +4,20 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+from typing import Any, Literal, TypeVar, overload
 
-from ..checks.capture import Version
+from ..core.design import BaseDesign
+from ..core.version import Version
 from ..data.controls import Controls
+from ..data.data import Data
 from ..data.data_panel import DataPanel, Failed, Rebound
 from ..data.markup import controls
 from ..errors import ConflictError, InvalidInputError
 from ..resources import bundle
 from ..source.html import parse_html
 from ..store.adopt import PAGE_SUFFIXES
-from .base import SessionWidget, sized
+from .base import SessionWidget, served_by_voila, sized
 from .embedded_session import EmbeddedSession
-from .studio import served_by_voila
-
-if TYPE_CHECKING:
-    from ..design import Design
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,7 +34,7 @@ class DesignWidget(SessionWidget):
 
     def __init__(
         self,
-        design: "Design",
+        design: BaseDesign,
         page: str | None = None,
         height: int | Literal["window"] | None = None,
         frozen: bool = False,
@@ -115,7 +113,7 @@ class DesignWidget(SessionWidget):
     def _run(self, function: Callable[..., Any], names: list[str], **more: object) -> object:
         values = self.inputs.trait_values() | more
         if isinstance(result := function(**{name: values[name] for name in names}), Mapping):
-            self.design.data.bind(result)
+            self.design.part(Data).bind(result)
         return result
 
     def _declare(self, paths: Iterable[str]) -> None:
@@ -148,7 +146,7 @@ class DesignWidget(SessionWidget):
         return "DesignWidget()"
 
 
-def _frozen_revision(design: "Design") -> str:
+def _frozen_revision(design: BaseDesign) -> str:
     if (freeze := design.record.freeze) is None:
         raise ConflictError(f"{design.slug} is not frozen. Freeze it first, or leave out frozen=True.")
     design.folder.sync()

@@ -5,16 +5,19 @@ from typing import Any
 
 from ..core.session.events import Event
 from ..core.session.session import Session
+from ..core.workspace import BaseWorkspace
 from ..errors import AccessError
-from ..workspace import Workspace
+from ..session_parts import SESSION_PARTS
 
 OPERATIONS = frozenset(["hello", "load_ahead", "load_page", "load_file", "page_data", "renew_grant"])
 EVENTS = frozenset(["view", "files", "rebound", "failed"])
 
 
 class EmbeddedSession(Session):
-    def __init__(self, workspace: Workspace, send: Callable[[Event], None]) -> None:
-        super().__init__(workspace, "view", lambda event: send(event) if vars(event)["kind"] in EVENTS else None)
+    def __init__(self, workspace: BaseWorkspace, send: Callable[[Event], None]) -> None:
+        super().__init__(
+            workspace, "view", lambda event: send(event) if vars(event)["kind"] in EVENTS else None, SESSION_PARTS
+        )
         self._allowed = [name for name in self._allowed if name in OPERATIONS]
 
     def call(self, name: object, arguments: object) -> Any:

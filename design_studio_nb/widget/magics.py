@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 
 from ..agent.chat.ask_once import ask_once
-from ..core.operations.table import LEVELS
+from ..core.operations.declaration import LEVELS
 from ..design import Design
 from ..errors import InvalidInputError
 from ..workspace import Workspace

@@ -2,15 +2,15 @@
 
 import os
 import threading
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import traitlets
 
 from ..resources import bundle
-from .base import SessionWidget, sized
+from .base import SessionWidget, served_by_voila, sized
 
 if TYPE_CHECKING:
-    from ..core.operations.table import Access
+    from ..core.operations.declaration import Access
     from ..design import Design
     from ..workspace import Workspace
 
@@ -44,13 +44,16 @@ class Studio(SessionWidget):
     ) -> None:
         from ..core.session.session import Session
         from ..design import Design
+        from ..session_parts import SESSION_PARTS
         from ..workspace import Workspace
 
         size = sized(height)
         if isinstance(design, Design):
             workspace, design = design.workspace, design.slug
         self.workspace = workspace if isinstance(workspace, Workspace) else Workspace(workspace)
-        self._session = Session(self.workspace, _default_access() if access is None else access, self._send_event)
+        self._session = Session(
+            self.workspace, _default_access() if access is None else access, self._send_event, SESSION_PARTS
+        )
         self._mirroring = threading.local()
         slug = self.workspace.create(design, exist_ok=True).slug if design is not None else self._first_design()
         self._esm = bundle("studio.js")
@@ -60,16 +63,15 @@ class Studio(SessionWidget):
 
     def _first_design(self) -> str | None:
         """The design edited last. In an empty workspace: the start screen, or an example if there is no model."""
-        shelf = self.workspace.shelf
-        if slugs := shelf.slugs():
-            return max(slugs, key=lambda slug: (shelf.root / slug).stat().st_mtime_ns)
+        if slugs := self.workspace.slugs():
+            return max(slugs, key=lambda slug: (self.workspace.root / slug).stat().st_mtime_ns)
         return None if self.workspace.models.status().connected else self.workspace.add_example(FIRST_EXAMPLE).slug
 
     def _mirror(self, _: None) -> None:
         from ..editing.picker.picker_panel import PickerPanel
 
         session = self._session
-        self.workspace = session.workspace
+        self.workspace = cast("Workspace", session.workspace)
         state = {
             "design": session.design,
             "page": session.page.id if session.page else None,
@@ -96,10 +98,6 @@ class Studio(SessionWidget):
 
     def __repr__(self) -> str:
         return "Studio()"
-
-
-def served_by_voila() -> bool:
-    return "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ
 
 
 def _default_access() -> "Access":

@@ -1,12 +1,12 @@
 """A workflow's graph: its steps, the operations that they may be, and their order."""
 
-from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
 
-from ..core.operations.table import Operation, table
+from ..core.operations.operation import Operation
+from ..core.workspace import BaseWorkspace
 from ..errors import InvalidInputError
 
 MAX_STEPS = 50
@@ -50,15 +50,15 @@ class WorkflowGraph(BaseModel):
             raise InvalidInputError(f"The steps form a cycle: {cycle}. Remove one of those connections.") from None
 
 
-@cache
-def step_operations() -> dict[str, Operation]:
+def step_operations(workspace: BaseWorkspace) -> dict[str, Operation]:
     """Whatever the command line can do to one design, and asking the agent."""
-    found = {name: entry for name, entry in table().items() if "cli" in entry.via and entry.needs_design}
-    return dict(sorted((found | {name: table()[known] for name, known in _FROM_MCP.items()}).items()))
+    operations = workspace.operations()
+    found = {name: entry for name, entry in operations.items() if "cli" in entry.via and entry.needs_design}
+    return dict(sorted((found | {name: operations[known] for name, known in _FROM_MCP.items()}).items()))
 
 
-def operation_of(step: WorkflowStep) -> Operation:
-    if (entry := step_operations().get(step.operation)) is None:
+def operation_of(workspace: BaseWorkspace, step: WorkflowStep) -> Operation:
+    if (entry := step_operations(workspace).get(step.operation)) is None:
         raise InvalidInputError(
             f"The step {step.id} is {step.operation[:60]!r}, which is no operation on a design. "
             "Use one such as fork, apply_style, ask, check or export_design."

@@ -9,14 +9,17 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import JsonValue
 
+from ..agent.designer.design_agent import ask
 from ..core import display
-from ..core.operations.table import Access, Interface, Scope
+from ..core.design import BaseDesign
+from ..core.operations.declaration import Access, Interface
+from ..core.operations.operation import Scope
+from ..editing.elements import Elements
 from ..errors import InvalidInputError, StudioError
 from .graph import WorkflowStep, operation_of
 
 if TYPE_CHECKING:
     from ..agent.chat.run import Run
-    from ..design import Design
 
 MAX_DESIGNS = 50
 
@@ -42,7 +45,7 @@ class WorkflowRun:
     def __init__(
         self,
         steps: list[tuple[WorkflowStep, Access]],
-        design: "Design",
+        design: BaseDesign,
         on_progress: Callable[["WorkflowRun"], None] | None,
     ) -> None:
         self.steps = {step.id: StepProgress(step.id) for step, _ in steps}
@@ -102,20 +105,22 @@ class WorkflowRun:
             self._failure = self._failure or named
         self._turn = None
 
-    def _call(self, step: WorkflowStep, access: Access, design: "Design") -> tuple[Any, str]:
+    def _call(self, step: WorkflowStep, access: Access, design: BaseDesign) -> tuple[Any, str]:
         """The operation's result, and the design to pass on."""
         arguments: dict[str, Any] = {name: self._filled(value, design) for name, value in step.arguments.items()}
         if step.operation == "ask":  # Started here, and not through the table, so that it can be cancelled.
-            self._turn = turn = design.ask(arguments["request"], arguments.get("selector"))
+            self._turn = turn = ask(
+                design, arguments["request"], design.part(Elements).resolve(arguments.get("selector"))
+            )
             if self._cancelled.is_set():
                 turn.cancel()
             return turn.wait().summary, turn.design.slug
-        entry = operation_of(step)
+        entry = operation_of(design.workspace, step)
         interface: Interface = "cli" if "cli" in entry.via else "mcp"
         result = entry.call(Scope(interface, access, design.workspace, design), arguments)
         return result, result["slug"] if step.operation == "fork" else design.slug
 
-    def _filled(self, value: JsonValue, design: "Design") -> JsonValue:
+    def _filled(self, value: JsonValue, design: BaseDesign) -> JsonValue:
         return value.replace("{design}", design.slug).replace("{run}", self._stamp) if isinstance(value, str) else value
 
     def _report(self) -> None:

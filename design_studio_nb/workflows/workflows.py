@@ -7,21 +7,20 @@ import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .. import settings
+from ..core.design import BaseDesign
 from ..core.display import table
 from ..core.naming import numbered
-from ..core.operations.table import WIDGET, Access, Operations, Scope, operation
+from ..core.operations.declaration import WIDGET, Access, operation
+from ..core.workspace import BaseWorkspace
 from ..disk import disk_errors, replace_file
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
-from ..store.documents import checked, parse_json, read_document
+from ..store.documents import parse_json, read_document
+from ..validation import checked
 from .graph import WorkflowGraph, WorkflowStep, operation_of, step_operations
 from .run import WorkflowRun
-
-if TYPE_CHECKING:
-    from ..design import Design
-    from ..workspace import Workspace
 
 SUFFIX = ".workflow.json"
 _NAME = re.compile(r"\w[\w -]{0,59}")
@@ -52,12 +51,12 @@ class Workflow:
     >>> flow.run(design).wait()
     """
 
-    def __init__(self, workspace: "Workspace", name: str, access: Access) -> None:
+    def __init__(self, workspace: BaseWorkspace, name: str, access: Access) -> None:
         if not (isinstance(name, str) and _NAME.fullmatch(name)):
             raise InvalidInputError(
                 f"{name!r} cannot name a workflow. Use up to 60 letters, digits, spaces and hyphens."
             )
-        self.name, self.path = name, workspace.shelf.root / f"{name}{SUFFIX}"
+        self.name, self.path = name, workspace.root / f"{name}{SUFFIX}"
         self._workspace, self._access = workspace, access
 
     def read(self) -> WorkflowFile:
@@ -75,7 +74,7 @@ class Workflow:
         graph = checked(
             WorkflowGraph, graph.model_dump() if isinstance(graph, WorkflowGraph) else graph, "The workflow"
         )
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             if expect == "" and self.path.exists():
                 raise ConflictError(f"A workflow named {self.name} exists. Choose another name.")
             old = self.read() if expect or self.path.exists() else WorkflowFile(WorkflowGraph(), "")
@@ -83,7 +82,7 @@ class Workflow:
                 raise ConflictError("The workflow's file changed meanwhile. Open it again, and repeat your change.")
             had = [(step.operation, step.arguments) for step in old.graph.steps]
             for step in graph.steps:
-                if _needs_host(step) and (step.operation, step.arguments) not in had:
+                if _needs_host(self._workspace, step) and (step.operation, step.arguments) not in had:
                     self._approve(step)
             replace_file(self.path, graph.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
             return self.read()
@@ -95,7 +94,7 @@ class Workflow:
         name = next(n for n in numbered(operation) if n not in taken)
         given = {"id": name, "operation": operation, "arguments": arguments}
         step = checked(WorkflowStep, given | {"after": [after] if isinstance(after, str) else after}, "The step")
-        _check_arguments(step)
+        _check_arguments(self._workspace, step)
         self.save({"steps": [*file.graph.steps, step]}, file.version)
         return name
 
@@ -119,7 +118,7 @@ class Workflow:
         """The order in which the steps would run. It raises for a cycle, a bad argument or a step that is refused."""
         return [step.id for step, _ in self._plan()]
 
-    def run(self, design: "Design | str", on_progress: Callable[[WorkflowRun], None] | None = None) -> WorkflowRun:
+    def run(self, design: BaseDesign | str, on_progress: Callable[[WorkflowRun], None] | None = None) -> WorkflowRun:
         """Start it on a design and return at once. Nothing starts unless a dry run passes."""
         return WorkflowRun(self._plan(), self._workspace[design] if isinstance(design, str) else design, on_progress)
 
@@ -127,13 +126,13 @@ class Workflow:
         if not (steps := self.read().graph.order()):
             raise InvalidInputError(f"The workflow {self.name} has no steps. Add one.")
         for step in steps:
-            _check_arguments(step)
-            if _needs_host(step) and not (self._access == "host" and self._approval(step).exists()):
+            _check_arguments(self._workspace, step)
+            if _needs_host(self._workspace, step) and not (self._access == "host" and self._approval(step).exists()):
                 raise AccessError(
                     f"The step {step.id} uses {step.operation}, which needs host access. A workflow file cannot grant "
                     "that. If you want the step, delete it and add it yourself, in Python or a Studio with host access."
                 )
-        return [(step, "host" if _needs_host(step) else "edit") for step in steps]
+        return [(step, "host" if _needs_host(self._workspace, step) else "edit") for step in steps]
 
     def _approve(self, step: WorkflowStep) -> None:
         if self._access != "host":
@@ -144,7 +143,7 @@ class Workflow:
 
     @property
     def _seal(self) -> Path:
-        return self._workspace.shelf.private / "workflows.id"
+        return self._workspace.private_path("workflows.id")
 
     def _approval(self, step: WorkflowStep) -> Path:
         """A mark in the user's own folder, for this exact step in this workflow of this checkout."""
@@ -172,18 +171,14 @@ class Workflow:
         return table(["Step", "Operation", "Arguments", "After"], rows)
 
 
-class Workflows(Operations):
+class Workflows:
     """
     >>> ws.workflows["variants"].dry_run()
     ['fork', 'apply_style']
     """
 
-    def __init__(self, workspace: "Workspace", access: Access = "host") -> None:
+    def __init__(self, workspace: BaseWorkspace, access: Access = "host") -> None:
         self._workspace, self._access = workspace, access
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Workflows":
-        return cls(scope.workspace, scope.access)
 
     def __getitem__(self, name: str) -> Workflow:
         if not (flow := Workflow(self._workspace, name, self._access)).path.is_file():
@@ -196,7 +191,7 @@ class Workflows(Operations):
     @operation("workflows", "edit")
     def names(self) -> list[str]:
         """List the workspace's workflows."""
-        found = (path.name.removesuffix(SUFFIX) for path in self._workspace.shelf.root.glob(f"*{SUFFIX}"))
+        found = (path.name.removesuffix(SUFFIX) for path in self._workspace.root.glob(f"*{SUFFIX}"))
         return sorted(filter(_NAME.fullmatch, found))
 
     def create(self, name: str) -> Workflow:
@@ -235,7 +230,7 @@ class Workflows(Operations):
         """The operations that a workflow's step can be."""
         return [
             StepKind(name, entry.description, entry.arguments.model_json_schema(), entry.access == "host")
-            for name, entry in step_operations().items()
+            for name, entry in step_operations(self._workspace).items()
             if self._access == "host" or entry.access != "host"
         ]
 
@@ -243,9 +238,9 @@ class Workflows(Operations):
         return f"<Workflows: {', '.join(self.names()) or 'none'}>"
 
 
-def _needs_host(step: WorkflowStep) -> bool:
-    return step.operation in step_operations() and operation_of(step).access == "host"
+def _needs_host(workspace: BaseWorkspace, step: WorkflowStep) -> bool:
+    return step.operation in step_operations(workspace) and operation_of(workspace, step).access == "host"
 
 
-def _check_arguments(step: WorkflowStep) -> None:
-    checked(operation_of(step).arguments, step.arguments, f"The step {step.id}")
+def _check_arguments(workspace: BaseWorkspace, step: WorkflowStep) -> None:
+    checked(operation_of(workspace, step).arguments, step.arguments, f"The step {step.id}")

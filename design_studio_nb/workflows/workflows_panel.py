@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ..core.operations.table import WIDGET, operation
+from ..core.operations.declaration import WIDGET, operation
 from ..core.session.events import Event
 from ..core.session.part import SessionPart
 from ..errors import ConflictError
@@ -20,6 +20,8 @@ class WorkflowProgress(Event):
 
 
 class WorkflowsPanel(SessionPart):
+    events = (WorkflowProgress,)
+
     _run: WorkflowRun | None = None
     _name = ""
 
@@ -32,7 +34,7 @@ class WorkflowsPanel(SessionPart):
         """Start a workflow on the open design. Its progress comes as events."""
         if self._run and not self._run.finished:
             raise ConflictError(f"The workflow {self._name} is still running. Wait for it or cancel it.")
-        flow, self._name = Workflows.of(self.session.scope)[name], name
+        flow, self._name = Workflows(self.session.workspace, self.session.scope.access)[name], name
         self._run = None
         self._run = flow.run(self.session.scope.design, self._send)
 

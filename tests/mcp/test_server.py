@@ -10,7 +10,7 @@ from mcp.client.stdio import stdio_client
 from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
 from design_studio_nb.editing.picker.selection import Pick, Selection
 from design_studio_nb.handoff.coder import shared_selection
-from design_studio_nb.handoff.coder.coder import mcp_command
+from design_studio_nb.handoff.coder.mcp_command import mcp_command
 from design_studio_nb.mcp.setup import write_configuration
 from design_studio_nb.mcp.tools import Toolbox
 from tests.support.scripted_model import call, calls, say

@@ -13,7 +13,8 @@ from pathlib import Path
 from PIL import Image
 
 from design_studio_nb import Workspace, settings
-from design_studio_nb.core.operations.table import Scope, table
+from design_studio_nb.core.operations.operation import Scope
+from design_studio_nb.operations import table
 from tests.support.environment import foreign_variables, own_variables
 from tests.support.scripted_model import ScriptedModel, call, calls, say
 

@@ -17,8 +17,8 @@ import traceback
 from pathlib import Path
 
 from design_studio_nb import StudioError, Workspace, settings
-from design_studio_nb.core.operations.table import table
-from tests.support.lived_in import picture
+from design_studio_nb.operations import table
+from tests.support.populated_workspace import picture
 
 WRITES = {
     "create": lambda ws: ws.create("new"),
@@ -89,7 +89,7 @@ def state(folder):
     seen |= {"deck": (ws.deck.cards, ws.deck.problem), "workflow": ws.workflows["flow"].dry_run()}
     seen["export"] = (folder / "site.zip").read_bytes()
     for name in ws.deleted():
-        copy = max(ws.shelf.private.glob(f"trash/{name}/*"))
+        copy = max(ws.directory.private.glob(f"trash/{name}/*"))
         seen[f"deleted {name}"] = sorted(str(file.relative_to(copy)) for file in copy.rglob("*"))
     for design in ws:
         seen[f"{design.slug} files"] = design.stamp

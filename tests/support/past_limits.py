@@ -12,9 +12,10 @@ import psutil
 
 from design_studio_nb import Workspace, settings
 from design_studio_nb.agent.chat.attachments import pictures
-from design_studio_nb.core.operations.table import table
 from design_studio_nb.core.session.session import Session
-from tests.support.lived_in import picture
+from design_studio_nb.operations import table
+from design_studio_nb.session_parts import SESSION_PARTS
+from tests.support.populated_workspace import picture
 
 MIB = 1024 * 1024
 HEADROOM = 200 * MIB
@@ -66,7 +67,7 @@ def heavy():
 
 def session(shown):
     """Opening it would record its files in history, which is not what is timed."""
-    made = Session(ws, "host", lambda _: None)
+    made = Session(ws, "host", lambda _: None, SESSION_PARTS)
     made.design = shown
     return made
 

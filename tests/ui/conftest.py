@@ -28,8 +28,8 @@ def light_host():
 
 
 @pytest.fixture
-def screen(browser, light_host, monkeypatch):
-    """The Studio in a light host: `screen.show(design)`."""
+def studio_page(browser, light_host, monkeypatch):
+    """The Studio in a light host: `studio_page.show(design)`."""
     monkeypatch.setenv(REGISTRY_VARIABLE, light_host.registry)
     opened = LightPage(browser.new_context(viewport={"width": 1400, "height": 920}).new_page(), light_host)
     yield opened

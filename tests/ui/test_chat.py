@@ -4,36 +4,36 @@ from design_studio_nb import Studio
 from tests.support.scripted_model import Reply, call, calls, say
 
 
-def send(screen, request):
-    field = screen.ui.get_by_role("textbox", name="Message the design agent")
+def send(studio_page, request):
+    field = studio_page.ui.get_by_role("textbox", name="Message the design agent")
     field.fill(request)
     field.press("Enter")
 
 
 def test_with_no_model_it_opens_on_an_example_and_keeps_a_request_until_connected(
-    screen, ws, model_server, home, monkeypatch
+    studio_page, ws, model_server, home, monkeypatch
 ):
     monkeypatch.setenv("OPENROUTER_API_KEY", "made-up-for-this-test")
-    screen.display(Studio(workspace=ws))
-    expect(screen.preview.locator("h1")).to_be_visible()
-    assert screen.studio.design.slug == "dashboard"
-    expect(screen.ui.get_by_text("Using OPENROUTER_API_KEY from the environment")).to_be_visible()
-    send(screen, "Make it warmer")
-    expect(screen.ui.get_by_text("This will be sent once a model is connected.")).to_be_visible()
-    assert screen.looks("connect") == []
+    studio_page.display(Studio(workspace=ws))
+    expect(studio_page.preview.locator("h1")).to_be_visible()
+    assert studio_page.studio.design.slug == "dashboard"
+    expect(studio_page.ui.get_by_text("Using OPENROUTER_API_KEY from the environment")).to_be_visible()
+    send(studio_page, "Make it warmer")
+    expect(studio_page.ui.get_by_text("This will be sent once a model is connected.")).to_be_visible()
+    assert studio_page.looks("connect") == []
 
     model_server.reset()
     model_server.play(Reply("Bad key sk-typed-secret", status=401), say("OK"), say("Which part?"))
-    screen.ui.get_by_label("Provider").select_option("compatible")
-    screen.ui.get_by_label("Address").fill(model_server.url)
-    screen.ui.get_by_label("Key", exact=True).fill("sk-typed-secret")
-    screen.ui.get_by_label("Model", exact=True).fill("scripted")
-    screen.button("Test").click()
-    expect(screen.ui.get_by_text("The key was refused")).to_contain_text("Bad key [key]")
-    screen.button("Test").click()
-    expect(screen.ui.get_by_text("The model answered.")).to_be_visible()
-    screen.button("Connect").click()
-    expect(screen.ui.get_by_text("Which part?")).to_be_visible()
+    studio_page.ui.get_by_label("Provider").select_option("compatible")
+    studio_page.ui.get_by_label("Address").fill(model_server.url)
+    studio_page.ui.get_by_label("Key", exact=True).fill("sk-typed-secret")
+    studio_page.ui.get_by_label("Model", exact=True).fill("scripted")
+    studio_page.button("Test").click()
+    expect(studio_page.ui.get_by_text("The key was refused")).to_contain_text("Bad key [key]")
+    studio_page.button("Test").click()
+    expect(studio_page.ui.get_by_text("The model answered.")).to_be_visible()
+    studio_page.button("Connect").click()
+    expect(studio_page.ui.get_by_text("Which part?")).to_be_visible()
     assert model_server.last_message("user").endswith("Make it warmer")
     assert model_server.headers[-1]["Authorization"] == "Bearer sk-typed-secret"
     stored = [file for folder in (home, ws.path) for file in folder.rglob("*") if file.is_file()]
@@ -41,43 +41,43 @@ def test_with_no_model_it_opens_on_an_example_and_keeps_a_request_until_connecte
     model_server.reset()
 
 
-def test_cancel_drops_the_draft_and_the_queue_goes_on(screen, design, model):
+def test_cancel_drops_the_draft_and_the_queue_goes_on(studio_page, design, model):
     page = "<!doctype html><h1>Half written</h1>" + "<p>more</p>" * 50
     model.play(calls(call("write_file", path="html/index.html", content=page), hold=0.5), say("<b>Second</b> done."))
-    screen.show(design)
-    send(screen, "First")
-    expect(screen.preview.locator("h1")).to_have_text("Half written")
-    send(screen, "Second")
-    expect(screen.ui.get_by_text("Queued", exact=True)).to_be_visible()
-    assert screen.looks("chat-running") == []
-    screen.button("Cancel").click()
-    expect(screen.ui.get_by_text("<b>Second</b> done.")).to_be_visible()
-    expect(screen.ui.get_by_role("log")).to_contain_text("Cancelled")
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
+    studio_page.show(design)
+    send(studio_page, "First")
+    expect(studio_page.preview.locator("h1")).to_have_text("Half written")
+    send(studio_page, "Second")
+    expect(studio_page.ui.get_by_text("Queued", exact=True)).to_be_visible()
+    assert studio_page.looks("chat-running") == []
+    studio_page.button("Cancel").click()
+    expect(studio_page.ui.get_by_text("<b>Second</b> done.")).to_be_visible()
+    expect(studio_page.ui.get_by_role("log")).to_contain_text("Cancelled")
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
     assert len(design.history) == 1
 
 
-def test_a_new_screen_opens_as_its_own_design(screen, adopt, model):
+def test_a_new_screen_opens_as_its_own_design(studio_page, adopt, model):
     old = adopt({"index.html": "<h1>Old</h1>"})
     writing = call("write_file", path="html/index.html", content="<h1>Plants</h1>")
     model.play(calls(call("new_design", title="Plant care")), calls(writing), say("Made it."))
-    screen.show(old)
-    send(screen, "A plant care app")
-    expect(screen.button("Undo this turn")).to_be_visible()
-    expect(screen.preview.locator("h1")).to_have_text("Plants")
-    assert (screen.studio.design.slug, screen.studio.design.request) == ("plant-care", "A plant care app")
+    studio_page.show(old)
+    send(studio_page, "A plant care app")
+    expect(studio_page.button("Undo this turn")).to_be_visible()
+    expect(studio_page.preview.locator("h1")).to_have_text("Plants")
+    assert (studio_page.studio.design.slug, studio_page.studio.design.request) == ("plant-care", "A plant care app")
     assert len(old.history) == 1
 
 
-def test_designs_are_started_deleted_and_brought_back(screen, ws, model):
-    screen.display(Studio(workspace=ws))
-    screen.ui.get_by_role("textbox", name="Name", exact=True).fill("Über uns")
-    assert screen.looks("start") == []
-    screen.button("Start blank").click()
-    expect(screen.preview.locator("h1")).to_have_text("Über uns")
-    screen.command("Delete this design")
-    expect(screen.ui.get_by_text("What shall we design?")).to_be_visible()
+def test_designs_are_started_deleted_and_brought_back(studio_page, ws, model):
+    studio_page.display(Studio(workspace=ws))
+    studio_page.ui.get_by_role("textbox", name="Name", exact=True).fill("Über uns")
+    assert studio_page.looks("start") == []
+    studio_page.button("Start blank").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Über uns")
+    studio_page.command("Delete this design")
+    expect(studio_page.ui.get_by_text("What shall we design?")).to_be_visible()
     assert ws.deleted() == ["uber-uns"]
-    screen.ui.locator(".toast").get_by_role("button", name="Undo").click()
-    expect(screen.preview.locator("h1")).to_have_text("Über uns")
-    assert screen.errors == []
+    studio_page.ui.locator(".toast").get_by_role("button", name="Undo").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Über uns")
+    assert studio_page.errors == []

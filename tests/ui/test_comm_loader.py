@@ -21,12 +21,12 @@ GREEN = "rgb(0, 128, 0)"
 
 
 @pytest.fixture
-def comm(screen, monkeypatch):
+def comm(studio_page, monkeypatch):
     monkeypatch.delenv(grants.REGISTRY_VARIABLE)
-    return screen
+    return studio_page
 
 
-def browse(screen, frame):
+def browse(studio_page, frame):
     def inside(script):
         return frame.locator("html").evaluate(f"() => {script}")
 
@@ -35,17 +35,17 @@ def browse(screen, frame):
         link.evaluate("link => void setTimeout(() => link.click(), 50)")
 
     expect(frame.locator("h1")).to_have_css("color", GREEN)
-    assert screen.eventually(lambda: inside("window.results")) == RESULTS
+    assert studio_page.eventually(lambda: inside("window.results")) == RESULTS
     assert inside("logo.naturalWidth") == 9
     frame.locator("#route").press("Enter")
-    screen.eventually(lambda: inside("location.hash") == "#/route")
+    studio_page.eventually(lambda: inside("location.hash") == "#/route")
     follow(frame.locator("#next"))
     expect(frame.locator("h1")).to_have_text("Two")
     expect(frame.locator("h1")).to_have_css("color", GREEN)
     assert inside("location.search + location.hash") == "?q=1#end"
     follow(frame.get_by_text("Home"))
     expect(frame.locator("h1")).to_have_text("Kinds")
-    screen.eventually(lambda: inside("localStorage.visits") == "2")
+    studio_page.eventually(lambda: inside("localStorage.visits") == "2")
     follow(frame.locator("#jump"))
     expect(frame.locator("h1")).to_have_text("Two")
 
@@ -113,19 +113,19 @@ def test_a_page_in_the_comm_loader_reaches_no_other_host(comm, adopt):
         assert outside.reached == []
 
 
-def test_a_route_that_does_not_answer_gives_way_to_the_comm(screen, design):
-    screen.page.route("**/design-studio/_probe", lambda route: route.fulfill(body="Please log in"))
-    screen.show(design)
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
-    assert screen.in_preview("location.protocol") == "data:"
+def test_a_route_that_does_not_answer_gives_way_to_the_comm(studio_page, design):
+    studio_page.page.route("**/design-studio/_probe", lambda route: route.fulfill(body="Please log in"))
+    studio_page.show(design)
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
+    assert studio_page.in_preview("location.protocol") == "data:"
 
 
-def test_a_grant_that_has_ended_is_renewed(screen, design):
-    screen.show(design)
-    grants.revoke(secret := screen.in_preview("location.pathname").split("/")[3])
-    screen.command("Reload the preview")
-    screen.eventually(lambda: screen.studio._session.secret not in (None, secret))
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
+def test_a_grant_that_has_ended_is_renewed(studio_page, design):
+    studio_page.show(design)
+    grants.revoke(secret := studio_page.in_preview("location.pathname").split("/")[3])
+    studio_page.command("Reload the preview")
+    studio_page.eventually(lambda: studio_page.studio._session.secret not in (None, secret))
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
 
 
 def test_the_design_widget_follows_its_content(comm, adopt):
@@ -173,8 +173,10 @@ def share_that_differs(first, second):
 
 
 @pytest.mark.parametrize("site", [SB_ADMIN, CREATIVE, REVEAL], ids=["sb-admin", "creative", "reveal"])
-def test_both_loaders_and_the_export_match_a_plain_server(screen, ws, site, tmp_path, monkeypatch, record_property):
-    design, page = ws.adopt(site, "site"), screen.page
+def test_both_loaders_and_the_export_match_a_plain_server(
+    studio_page, ws, site, tmp_path, monkeypatch, record_property
+):
+    design, page = ws.adopt(site, "site"), studio_page.page
     page.set_viewport_size({"width": 1200, "height": 800})
     with plain_server(site) as url:
         page.goto(url, wait_until="networkidle")
@@ -183,14 +185,14 @@ def test_both_loaders_and_the_export_match_a_plain_server(screen, ws, site, tmp_
     page.bring_to_front()
 
     def compare(name):
-        [share] = screen.eventually(lambda: (it := share_that_differs(wanted, page.screenshot())) < 0.01 and [it])
+        [share] = studio_page.eventually(lambda: (it := share_that_differs(wanted, page.screenshot())) < 0.01 and [it])
         record_property(name, share)
 
     for loader in ("http", "comm"):
-        screen.display(design.widget(height=800))
+        studio_page.display(design.widget(height=800))
         page.evaluate("view.style.height = '800px'")
         compare(loader)
-        screen.studio.close()
+        studio_page.studio.close()
         monkeypatch.delenv(grants.REGISTRY_VARIABLE, raising=False)
     page.goto(design.export(tmp_path / "site.html").path.as_uri())
     compare("export")

@@ -24,20 +24,20 @@ def shop(adopt):
     return adopt({"index.html": PAGE})
 
 
-def shown(screen, widget):
-    screen.display(widget)
-    return screen.page.frame_locator(FRAME).first.frame_locator(FRAME)
+def shown(studio_page, widget):
+    studio_page.display(widget)
+    return studio_page.page.frame_locator(FRAME).first.frame_locator(FRAME)
 
 
-def test_binding_in_the_studio(screen, shop):
-    page = screen.show(shop).preview
+def test_binding_in_the_studio(studio_page, shop):
+    page = studio_page.show(shop).preview
     expect(page.locator("#total")).to_have_text("123")
     shop.bind(sales=pd.DataFrame(sales("<i>x</i>")))
     expect(page.locator(".name")).to_have_text(["<i>x</i> b", "<i>x</i> c"])
     expect(page.locator("#chart .mark-rect path")).to_have_count(2)
     expect(page.locator("#chart .mark-rect path").first).to_have_css("fill", "rgb(204, 0, 68)")
     expect(page.locator(".sample, #made-up").filter(visible=True)).to_have_count(0)
-    screen.in_preview("window.kept = true")
+    studio_page.in_preview("window.kept = true")
     for _ in range(3):
         page.locator("#next").press("Enter")
     expect(page.locator(".name")).to_have_text(["<i>x</i> a"])
@@ -46,32 +46,32 @@ def test_binding_in_the_studio(screen, shop):
     shop.bind(sales=pd.DataFrame(sales("<i>x</i>", [2**53 + 1, 1, 2])))
     expect(page.locator("#total")).to_have_text("9,007,199,254,740,996")
     expect(page.locator(".units")).to_have_text(["9007199254740993", "2"])
-    assert screen.in_preview("window.kept")
+    assert studio_page.in_preview("window.kept")
 
-    screen.button("Data").click()
-    expect(screen.ui.get_by_text("3 rows")).to_be_visible()
-    screen.pick("tr:nth-child(2) .units")
-    expect(screen.ui.get_by_text("Bound to sales.units")).to_be_visible()
-    assert screen.studio.selection.bound == "sales.units"
-    assert screen.looks("data") == []
-    screen.page.keyboard.press("Escape")
+    studio_page.button("Data").click()
+    expect(studio_page.ui.get_by_text("3 rows")).to_be_visible()
+    studio_page.pick("tr:nth-child(2) .units")
+    expect(studio_page.ui.get_by_text("Bound to sales.units")).to_be_visible()
+    assert studio_page.studio.selection.bound == "sales.units"
+    assert studio_page.looks("data") == []
+    studio_page.page.keyboard.press("Escape")
     for state, selector in [("Empty", "#empty"), ("Loading", "#loading"), ("Error", "#error")]:
-        screen.command(f"Data state: {state}")
+        studio_page.command(f"Data state: {state}")
         expect(page.locator("section p:visible")).to_have_id(selector[1:])
         expect(page.locator("tr:visible")).to_have_count(0)
     for state, selector, text in [("One row", "#count", "1"), ("Longest labels", ".name", "unusually long")]:
-        screen.command(f"Data state: {state}")
+        studio_page.command(f"Data state: {state}")
         expect(page.locator(selector).first).to_contain_text(text)
-    screen.command("Data state: Real data")
+    studio_page.command("Data state: Real data")
     expect(page.locator("#count")).to_have_text("3")
-    assert screen.errors == []
+    assert studio_page.errors == []
 
 
-def test_the_widget_is_two_way_and_outlives_a_failing_callback(screen, shop):
+def test_the_widget_is_two_way_and_outlives_a_failing_callback(studio_page, shop):
     app, slider, pressed = shop.widget(), ipywidgets.IntSlider(3), []
     ipywidgets.link((slider, "value"), (app.inputs, "rate"))
     app.feed(lambda rate: {"sales": pd.DataFrame(sales(units=[rate] * 3))})
-    page = shown(screen, app)
+    page = shown(studio_page, app)
     expect(page.locator("#total")).to_have_text("9")
     expect(page.locator("#again")).to_be_disabled()
     slider.value = 5
@@ -82,17 +82,17 @@ def test_the_widget_is_two_way_and_outlives_a_failing_callback(screen, shop):
 
     app.on("again", lambda value, rate: pressed.append((value, rate)) or 1 / (len(pressed) - 1))
     page.locator("#again").click()
-    expect(screen.page.locator("summary")).to_have_text("ZeroDivisionError: division by zero")
+    expect(studio_page.page.locator("summary")).to_have_text("ZeroDivisionError: division by zero")
     expect(page.locator("#again")).not_to_have_attribute("aria-busy", "true")
     page.locator("#again").click()
-    expect(screen.page.locator("summary")).to_have_count(0)
+    expect(studio_page.page.locator("summary")).to_have_count(0)
     assert pressed == [("7", 20)] * 2
     expect(page.locator("#again")).to_have_attribute("title", "Once more")
     page.locator("select").select_option("Item south")
-    screen.eventually(lambda: app.inputs.region == "Item south")
+    studio_page.eventually(lambda: app.inputs.region == "Item south")
 
 
-def test_figures_of_three_libraries_take_the_theme(screen, design):
+def test_figures_of_three_libraries_take_the_theme(studio_page, design):
     import matplotlib
 
     boxes = "".join(f'<div id={name} data-nb-figure={name} style="height:200px"></div>' for name in ("m", "p", "a"))
@@ -103,17 +103,17 @@ def test_figures_of_three_libraries_take_the_theme(screen, design):
     bars = plotly.graph_objects.Figure(plotly.graph_objects.Bar(y=[1, 2]), {"template": theme.plotly})
     chart = altair.Chart(pd.DataFrame(sales())).mark_bar().encode(x="name", y="units").configure(**theme.altair)
     design.bind(m=drawn, p=bars, a=chart)
-    page = shown(screen, design.widget())
+    page = shown(studio_page, design.widget())
     assert line.get_color() == "#ffd23f"
     expect(page.locator("#m img")).to_be_visible()
     for mark in ("#p .point path", "#a .mark-rect path"):
         expect(page.locator(mark).first).to_have_css("fill", "rgb(255, 210, 63)")
 
 
-def test_the_offline_file_queries_as_the_kernel_does(screen, shop, tmp_path):
+def test_the_offline_file_queries_as_the_kernel_does(studio_page, shop, tmp_path):
     shop.bind(sales=pd.DataFrame(sales()), t=every_type())
-    screen.page.goto(shop.export(tmp_path / "shop.html", data=True).path.as_uri())
-    page = screen.page.frame_locator("iframe")
+    studio_page.page.goto(shop.export(tmp_path / "shop.html", data=True).path.as_uri())
+    page = studio_page.page.frame_locator("iframe")
     page.locator("select").select_option("Item south")
     expect(page.locator(".name")).to_have_text(["Item b"])
     expect(page.locator("#chart .mark-rect path")).to_have_count(2)
@@ -130,7 +130,7 @@ def test_the_offline_file_queries_as_the_kernel_does(screen, shop, tmp_path):
         assert (found["columns"], comparable(found)) == (expected["columns"], comparable(expected)), query
 
 
-def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, adopt, tmp_path):
+def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(studio_page, adopt, tmp_path):
     page = """<!doctype html><b data-nb-value="max(t.level)"></b>
     <p data-nb-rows="t" data-nb-query='{"where":{"level":{"ge":"mid"}},"sort":["level"]}'
        data-nb-value=".price" data-nb-format="currency:EUR"></p>
@@ -138,8 +138,8 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
          data-nb-query='{"group":["level"],"measures":{"n":"count()"}}'></div>"""
     design, levels = adopt({"index.html": page}), pd.Categorical(["high", "low", "mid"], ["low", "mid", "high"], True)
     design.bind(t=pd.DataFrame({"level": levels, "price": [None, 1, 2.5]}))
-    screen.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
-    frame = screen.page.frame_locator("iframe")
+    studio_page.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
+    frame = studio_page.page.frame_locator("iframe")
     expect(frame.locator("b")).to_have_text("high")
     expect(frame.locator("p")).to_have_text(["€2.50", "\N{EN DASH}"])
     expect(frame.locator(".role-axis-label").filter(has_text="low").locator("text")).to_have_text(
@@ -149,13 +149,13 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(screen, 
 
     # A page's query string ends up in the text of the loader's blank page.
     query = "?%22%3E%3Cscript%3Ewindow.injected=true%3C/script%3E"
-    screen.page.evaluate("query => location.hash = `#/index.html${query}`", query)
-    screen.page.reload()
+    studio_page.page.evaluate("query => location.hash = `#/index.html${query}`", query)
+    studio_page.page.reload()
     expect(frame.locator("b")).to_have_text("high")
     assert frame.locator("html").evaluate("() => [location.href.includes('injected'), window.injected]") == [True, None]
 
 
-def test_a_page_arrives_with_the_answers_to_its_first_queries(screen, shop, monkeypatch):
+def test_a_page_arrives_with_the_answers_to_its_first_queries(studio_page, shop, monkeypatch):
     monkeypatch.setattr(binding, "AHEAD_SECONDS", 60)
     monkeypatch.setattr(binding, "_result", lambda *_: {"error": "The page had to ask."})
     monkeypatch.setattr(embedded, "OPERATIONS", embedded.OPERATIONS - {"load_page"})
@@ -165,32 +165,32 @@ def test_a_page_arrives_with_the_answers_to_its_first_queries(screen, shop, monk
     shop.bind(sales=pd.DataFrame(sales()))
     app = shop.widget()
     app.inputs.region = "Item north"
-    page = shown(screen, app)
+    page = shown(studio_page, app)
     expect(page.locator("[data-nb-state=ready]")).to_have_count(6)
     expect(page.locator(".units")).to_have_text(["20", "10"])
     expect(page.locator("i")).to_have_text("Item a")
 
 
-def test_rows_that_are_bound_while_a_page_starts_replace_those_that_it_came_with(screen, shop, monkeypatch):
+def test_rows_that_are_bound_while_a_page_starts_replace_those_that_it_came_with(studio_page, shop, monkeypatch):
     def rebinding(*given, start_of=binding.start_of):
         shop.bind(sales=pd.DataFrame(sales(units=[1, 1, 1])))
         return start_of(*given)
 
     monkeypatch.setattr(binding, "start_of", rebinding)
     shop.bind(sales=pd.DataFrame(sales()))
-    expect(shown(screen, shop.widget()).locator("#total")).to_have_text("3")
+    expect(shown(studio_page, shop.widget()).locator("#total")).to_have_text("3")
 
 
-def test_the_widget_outlives_a_move_in_its_document(screen, shop):
+def test_the_widget_outlives_a_move_in_its_document(studio_page, shop):
     shop.bind(sales=pd.DataFrame(sales()))
-    page = shown(screen, shop.widget())
+    page = shown(studio_page, shop.widget())
     expect(page.locator("#total")).to_have_text("60")
-    screen.page.evaluate("document.body.append(view)")
+    studio_page.page.evaluate("document.body.append(view)")
     shop.bind(sales=pd.DataFrame(sales(units=[1, 1, 1])))
     expect(page.locator("#total")).to_have_text("3")
 
 
-def test_series_stack_in_their_own_order_and_a_query_keeps_a_long_integer(screen, adopt):
+def test_series_stack_in_their_own_order_and_a_query_keeps_a_long_integer(studio_page, adopt):
     page = """<!doctype html><style>:root{--chart-1:#100;--chart-2:#200;--chart-3:#300}</style>
     <b data-nb-rows="t" data-nb-query='{"where":{"id":9007199254740993}}' data-nb-value=".level"></b>
     <div data-nb-chart="t" data-nb-x="team" data-nb-y="n" data-nb-color="level"
@@ -198,7 +198,7 @@ def test_series_stack_in_their_own_order_and_a_query_keeps_a_long_integer(screen
     design, levels = adopt({"index.html": page}), ["low", "mid", "high"]
     rows = {"level": pd.Categorical(["high", "mid", "mid", *["low"] * 3], levels), "id": range(2**53, 2**53 + 6)}
     design.bind(t=pd.DataFrame(rows | {"team": "a"}))
-    frame = shown(screen, design.widget())
+    frame = shown(studio_page, design.widget())
     expect(frame.locator(".role-legend-label text")).to_have_text(levels)
     upwards = """bars => bars.sort((a, b) => b.getBBox().y - a.getBBox().y)
         .map(bar => [getComputedStyle(bar).fill, Object.values(bar.__data__.tooltip)])"""
@@ -208,10 +208,10 @@ def test_series_stack_in_their_own_order_and_a_query_keeps_a_long_integer(screen
     assert frame.locator("b").text_content() == "mid"
 
 
-def test_python_starts_a_slider_without_a_value_where_the_browser_does(screen, adopt):
+def test_python_starts_a_slider_without_a_value_where_the_browser_does(studio_page, adopt):
     ranges = ["", "min=1 max=4", "min=0 max=1 step=0.1", "min=-3 max=4 step=any", "min=5 max=2", "max=10 step=15"]
     page = "".join(f"<input type=range data-nb-input=r{at} {given}>" for at, given in enumerate(ranges))
-    screen.page.set_content(page)
+    studio_page.page.set_content(page)
     inputs = adopt({"index.html": page}).widget().inputs
-    standing = screen.page.locator("input").evaluate_all("all => all.map(slider => slider.valueAsNumber)")
+    standing = studio_page.page.locator("input").evaluate_all("all => all.map(slider => slider.valueAsNumber)")
     assert [getattr(inputs, f"r{at}") for at in range(len(ranges))] == standing

@@ -21,7 +21,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
-from design_studio_nb.handoff.coder.coder import mcp_command
+from design_studio_nb.handoff.coder.mcp_command import mcp_command
 from tests.support.browser import SCREENSHOTS
 from tests.support.environment import child_environment
 from tests.support.folder_server import serving
@@ -131,25 +131,27 @@ def test_canaries_go_nowhere(notebook, model, tmp_path):
 
 
 @pytest.mark.parametrize("host", ["studio", "file"])
-def test_a_page_with_rows_reaches_no_host(screen, adopt, tmp_path, host):
+def test_a_page_with_rows_reaches_no_host(studio_page, adopt, tmp_path, host):
     design = adopt({"index.html": PAGE})
     with serving(tmp_path) as (outside, requested):
-        screen.show(design)
-        screen.studio._session.allow_origin(outside)
-        screen.eventually(
-            lambda: screen.in_preview("fetch(argument, {mode: 'no-cors'}).then(() => 1, () => 0)", outside)
+        studio_page.show(design)
+        studio_page.studio._session.allow_origin(outside)
+        studio_page.eventually(
+            lambda: studio_page.in_preview("fetch(argument, {mode: 'no-cors'}).then(() => 1, () => 0)", outside)
         )
         design.bind(sales=pd.DataFrame(sales(CANARY)))
         requested.clear()
         if host == "file":
-            screen.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
-        page = screen.page.frame_locator("iframe") if host == "file" else screen.preview
+            studio_page.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
+        page = studio_page.page.frame_locator("iframe") if host == "file" else studio_page.preview
         expect(page.locator(".name").first).to_contain_text(CANARY)
         assert page.locator("html").evaluate(LOADS, outside) == ["refused", "error"]
         for leave in LEAVES:
-            screen.page.reload()
+            studio_page.page.reload()
             expect(page.locator(".name").first).to_contain_text(CANARY)
-            with screen.page.expect_console_message(lambda message: re.search("frame-src|form-action", message.text)):
+            with studio_page.page.expect_console_message(
+                lambda message: re.search("frame-src|form-action", message.text)
+            ):
                 page.locator("html").evaluate(f"(_, to) => {{ setTimeout(() => {leave}) }}", outside)
         assert requested == []
 

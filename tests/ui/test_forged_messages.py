@@ -25,7 +25,7 @@ SEND = """(() => {
 })()"""
 
 
-def test_no_message_from_a_mockup_writes_a_file_or_starts_the_agent(screen, adopt, model):
+def test_no_message_from_a_mockup_writes_a_file_or_starts_the_agent(studio_page, adopt, model):
     listened = {
         name
         for file in SOURCES.rglob("*.ts*")
@@ -34,11 +34,11 @@ def test_no_message_from_a_mockup_writes_a_file_or_starts_the_agent(screen, adop
     assert {"key", "picked", "double-clicked"} < listened
     design = adopt({"index.html": f"<!doctype html><script>{FORGE}</script><h1>Title</h1><p>Text"})
     design.write("a.txt", "Something to undo")
-    screen.show(design)
-    screen.pick("h1")
-    screen.eventually(lambda: screen.studio.selection)
-    screen.in_preview(SEND, sorted(listened - {"hello", "ended", "left"}))  # Those three only end the connection.
-    expect(screen.ui.get_by_text("The page links to https://last.invalid/")).to_be_visible()
-    screen.button("Phone").click()  # The kernel answers in order, so it has now seen all that was sent.
-    screen.eventually(lambda: screen.studio.viewport == "phone")
+    studio_page.show(design)
+    studio_page.pick("h1")
+    studio_page.eventually(lambda: studio_page.studio.selection)
+    studio_page.in_preview(SEND, sorted(listened - {"hello", "ended", "left"}))  # Those three only end the connection.
+    expect(studio_page.ui.get_by_text("The page links to https://last.invalid/")).to_be_visible()
+    studio_page.button("Phone").click()  # The kernel answers in order, so it has now seen all that was sent.
+    studio_page.eventually(lambda: studio_page.studio.viewport == "phone")
     assert (len(design.history), design.chat.turns(), model.requests) == (2, [], [])

@@ -10,63 +10,65 @@ TALL = "<!doctype html><link rel=stylesheet href=css/a.css><h1>One</h1><ul><li>a
 DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 
 
-def mark(screen):
+def mark(studio_page):
     """Leave something in the page that a reload would remove."""
-    screen.in_preview("window.marked = true")
+    studio_page.in_preview("window.marked = true")
 
 
-def test_outside_edits_apply_in_place(screen, adopt):
+def test_outside_edits_apply_in_place(studio_page, adopt):
     design = adopt({"index.html": TALL, "css/a.css": "h1{color:red}", "dot.svg": DOT})
-    screen.show(design)
-    mark(screen)
+    studio_page.show(design)
+    mark(studio_page)
     (design.path / "css/a.css").write_text("h1{color:blue;background:url(../dot.svg)}")
-    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
-    screen.eventually(lambda: screen.in_preview("performance.getEntries().some(e => /[^s].dot.svg/.test(e.name))"))
+    expect(studio_page.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
+    studio_page.eventually(
+        lambda: studio_page.in_preview("performance.getEntries().some(e => /[^s].dot.svg/.test(e.name))")
+    )
     (design.path / "index.html").write_text(TALL.replace("One", "Two").replace("<li>a", "<li>new<li class=k>a"))
-    expect(screen.preview.locator("li")).to_have_text(["new", "a"])
-    expect(screen.preview.locator("h1")).to_have_text("Two")
-    assert screen.in_preview("window.marked")
-    screen.pick("li.k")
-    assert screen.eventually(lambda: screen.studio.selection).html == "<li class=k>a"
+    expect(studio_page.preview.locator("li")).to_have_text(["new", "a"])
+    expect(studio_page.preview.locator("h1")).to_have_text("Two")
+    assert studio_page.in_preview("window.marked")
+    studio_page.pick("li.k")
+    assert studio_page.eventually(lambda: studio_page.studio.selection).html == "<li class=k>a"
 
 
-def test_a_page_that_builds_itself_reloads_with_its_scroll_and_storage(screen, adopt):
+def test_a_page_that_builds_itself_reloads_with_its_scroll_and_storage(studio_page, adopt):
     script = """localStorage.visits = Number(localStorage.getItem("visits") ?? 0) + 1; document.cookie = "a=1";
         setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<p id=late style='height:3000px'>v1"), 100)"""
     design = adopt({"index.html": "<!doctype html><h1>One</h1><script src=a.js></script>", "a.js": script})
-    screen.show(design)
-    expect(screen.preview.locator("#late")).to_have_text("v1")
-    screen.in_preview("new Promise(done => { onscroll = () => setTimeout(done, 50); scrollTo(0, 700) })")
+    studio_page.show(design)
+    expect(studio_page.preview.locator("#late")).to_have_text("v1")
+    studio_page.in_preview("new Promise(done => { onscroll = () => setTimeout(done, 50); scrollTo(0, 700) })")
     design.edit("a.js", "v1", "v2")
-    expect(screen.preview.locator("#late")).to_have_text("v2")
-    screen.eventually(lambda: screen.in_preview("scrollY") == 700)
+    expect(studio_page.preview.locator("#late")).to_have_text("v2")
+    studio_page.eventually(lambda: studio_page.in_preview("scrollY") == 700)
     design.edit("index.html", "One", "Two")
-    expect(screen.preview.locator("h1")).to_have_text("Two")
-    expect(screen.preview.locator("#late")).to_have_text("v2")
-    assert screen.in_preview("[localStorage.visits, document.cookie]") == ["3", "a=1"]
+    expect(studio_page.preview.locator("h1")).to_have_text("Two")
+    expect(studio_page.preview.locator("#late")).to_have_text("v2")
+    assert studio_page.in_preview("[localStorage.visits, document.cookie]") == ["3", "a=1"]
 
 
-def test_a_save_in_pieces_ends_on_the_whole_file_and_never_shows_empty(screen, adopt):
+def test_a_save_in_pieces_ends_on_the_whole_file_and_never_shows_empty(studio_page, adopt):
     design = adopt({"index.html": TALL, "css/a.css": "h1{color:red}"})
-    screen.show(design)
-    screen.in_preview(
+    studio_page.show(design)
+    studio_page.in_preview(
         "(window.seen = new Set(), function look() { seen.add(getComputedStyle(document.querySelector('h1')).color);"
         "requestAnimationFrame(look) })()"
     )
     (design.path / "css/a.css").write_text("")
     time.sleep(0.03)
     (design.path / "css/a.css").write_text("h1{color:blue}")
-    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
-    assert "rgb(0, 0, 0)" not in screen.in_preview("[...seen]")
+    expect(studio_page.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
+    assert "rgb(0, 0, 0)" not in studio_page.in_preview("[...seen]")
     with open(design.path / "index.html", "w") as file:
         file.write("<!doctype html><h1>Half")
         file.flush()
-        expect(screen.preview.locator("h1")).to_have_text("Half")
+        expect(studio_page.preview.locator("h1")).to_have_text("Half")
         file.write(" and whole</h1><footer>End</footer>")
-    expect(screen.preview.locator("footer")).to_have_text("End")
+    expect(studio_page.preview.locator("footer")).to_have_text("End")
 
 
-def test_a_site_behaves_as_on_a_plain_web_server(screen, adopt):
+def test_a_site_behaves_as_on_a_plain_web_server(studio_page, adopt):
     fragment = "<svg><path/></svg>\r\n<svg></svg>"
     design = adopt(
         {
@@ -81,85 +83,85 @@ def test_a_site_behaves_as_on_a_plain_web_server(screen, adopt):
             "café #1.html": "<meta charset=windows-1252><h1>Café</h1>".encode("cp1252"),
         }
     )
-    screen.show(design)
-    assert screen.eventually(lambda: screen.in_preview("window.got")) == [7, fragment]
-    expect(screen.preview.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")
-    expect(screen.preview.locator("h1")).to_have_css("margin-top", "3px")
-    screen.point_at("a")
-    expect(screen.preview.locator("h1")).to_have_text("Café")
-    screen.eventually(lambda: screen.studio.page == "cafe-1")
+    studio_page.show(design)
+    assert studio_page.eventually(lambda: studio_page.in_preview("window.got")) == [7, fragment]
+    expect(studio_page.preview.locator("h1")).to_have_css("color", "rgb(255, 0, 0)")
+    expect(studio_page.preview.locator("h1")).to_have_css("margin-top", "3px")
+    studio_page.point_at("a")
+    expect(studio_page.preview.locator("h1")).to_have_text("Café")
+    studio_page.eventually(lambda: studio_page.studio.page == "cafe-1")
     design.edit("c.css", "3px", "5px")
-    screen.button("Page: Café #1").click()
-    screen.ui.get_by_role("menuitemradio", name="Sub").click()
-    expect(screen.preview.locator("h1")).to_have_css("margin-top", "5px")
+    studio_page.button("Page: Café #1").click()
+    studio_page.ui.get_by_role("menuitemradio", name="Sub").click()
+    expect(studio_page.preview.locator("h1")).to_have_css("margin-top", "5px")
 
 
-def test_problems_are_listed_and_a_blocked_host_can_be_allowed(screen, adopt):
+def test_problems_are_listed_and_a_blocked_host_can_be_allowed(studio_page, adopt):
     with outside_host() as outside:
         page = f"<h1 style='background:url(gone.png)'>x</h1><img src=lost.png><img id=far src={outside.url}/a.svg>"
-        screen.show(adopt({"index.html": page + "<script src=a.js></script>", "a.js": "\nnope()"}))
-        screen.ui.get_by_role("button", name="4 problems").click()
-        listed = screen.ui.get_by_role("list", name="Problems in this page")
+        studio_page.show(adopt({"index.html": page + "<script src=a.js></script>", "a.js": "\nnope()"}))
+        studio_page.ui.get_by_role("button", name="4 problems").click()
+        listed = studio_page.ui.get_by_role("list", name="Problems in this page")
         for expected in ("gone.png", "lost.png", "nope is not defined", "a.js:2", "Blocked request"):
             expect(listed).to_contain_text(expected)
-        assert screen.looks("problems") == []
+        assert studio_page.looks("problems") == []
         assert outside.reached == []
-        screen.button("Allow").click()
-        screen.eventually(lambda: outside.reached == ["/a.svg"])
+        studio_page.button("Allow").click()
+        studio_page.eventually(lambda: outside.reached == ["/a.svg"])
 
 
-def test_a_blank_frame_is_explained(screen, adopt, ws):
-    screen.show(adopt({"index.html": "<div id=app></div><script>boot()</script>"}))
-    expect(screen.ui.get_by_text("This page shows nothing")).to_be_visible()
-    expect(screen.ui.get_by_role("list", name="Problems in this page")).to_contain_text("boot is not defined")
+def test_a_blank_frame_is_explained(studio_page, adopt, ws):
+    studio_page.show(adopt({"index.html": "<div id=app></div><script>boot()</script>"}))
+    expect(studio_page.ui.get_by_text("This page shows nothing")).to_be_visible()
+    expect(studio_page.ui.get_by_role("list", name="Problems in this page")).to_contain_text("boot is not defined")
     ws.delete("site")
-    expect(screen.ui.get_by_text("was deleted or moved")).to_be_visible()
+    expect(studio_page.ui.get_by_text("was deleted or moved")).to_be_visible()
     ws.undelete("site").write("index.html", "<h1>Back</h1>")
-    expect(screen.preview.locator("h1")).to_have_text("Back")
+    expect(studio_page.preview.locator("h1")).to_have_text("Back")
 
 
-def test_viewports_are_real_and_start_at_actual_size_where_they_fit(screen, design):
-    screen.show(design)
-    mark(screen)
-    assert screen.in_preview("innerWidth") == 1440
-    expect(screen.button("Fit")).to_have_attribute("aria-pressed", "true")
-    screen.button("Phone").click()
-    screen.eventually(lambda: screen.in_preview("innerWidth") == 390)
-    expect(screen.button("1:1")).to_have_attribute("aria-pressed", "true")
-    assert screen.studio.viewport == "phone"
-    width = screen.ui.get_by_role("spinbutton", name="Width in pixels")
+def test_viewports_are_real_and_start_at_actual_size_where_they_fit(studio_page, design):
+    studio_page.show(design)
+    mark(studio_page)
+    assert studio_page.in_preview("innerWidth") == 1440
+    expect(studio_page.button("Fit")).to_have_attribute("aria-pressed", "true")
+    studio_page.button("Phone").click()
+    studio_page.eventually(lambda: studio_page.in_preview("innerWidth") == 390)
+    expect(studio_page.button("1:1")).to_have_attribute("aria-pressed", "true")
+    assert studio_page.studio.viewport == "phone"
+    width = studio_page.ui.get_by_role("spinbutton", name="Width in pixels")
     width.fill("600")
     width.press("Enter")
-    screen.eventually(lambda: screen.in_preview("innerWidth") == 600)
-    screen.command("Maximise")
-    screen.eventually(lambda: screen.ui.bounding_box()["height"] == 920)
-    assert screen.in_preview("window.marked")
-    with screen.page.context.expect_page() as opened:
-        screen.command("new tab")
+    studio_page.eventually(lambda: studio_page.in_preview("innerWidth") == 600)
+    studio_page.command("Maximise")
+    studio_page.eventually(lambda: studio_page.ui.bounding_box()["height"] == 920)
+    assert studio_page.in_preview("window.marked")
+    with studio_page.page.context.expect_page() as opened:
+        studio_page.command("new tab")
     expect(opened.value.frame_locator("iframe").locator("h1")).to_have_text("Shop")
 
 
-def test_a_snapshot_is_previewed_read_only_and_restored(screen, design):
+def test_a_snapshot_is_previewed_read_only_and_restored(studio_page, design):
     design.edit("html/index.html", "<h1>Shop", "<h1>Second")
-    screen.show(design)
-    screen.button("History").click()
-    screen.ui.get_by_role("textbox", name="Name this version").fill("Liked <b>this</b>")
-    screen.button("Save").click()
-    expect(screen.ui.locator(".step").first).to_contain_text("Liked <b>this</b>")
-    screen.ui.locator(".step", has_text="Created").click()
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
-    expect(screen.button("Undo")).to_be_disabled()
+    studio_page.show(design)
+    studio_page.button("History").click()
+    studio_page.ui.get_by_role("textbox", name="Name this version").fill("Liked <b>this</b>")
+    studio_page.button("Save").click()
+    expect(studio_page.ui.locator(".step").first).to_contain_text("Liked <b>this</b>")
+    studio_page.ui.locator(".step", has_text="Created").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
+    expect(studio_page.button("Undo")).to_be_disabled()
     assert design.element("h1").text == "Second"
-    assert screen.looks("history") == []
-    screen.button("Restore this version").click()
-    expect(screen.ui.locator(".step").first).to_contain_text("Restored r1")
-    expect(screen.button("Undo")).to_be_enabled()
+    assert studio_page.looks("history") == []
+    studio_page.button("Restore this version").click()
+    expect(studio_page.ui.locator(".step").first).to_contain_text("Restored r1")
+    expect(studio_page.button("Undo")).to_be_enabled()
     assert design.element("h1").text == "Shop"
 
 
 @pytest.mark.parametrize(("site", "shown"), [(CREATIVE, "header h1"), (REVEAL, ".reveal.ready .present")])
-def test_real_sites_run_without_missing_files(screen, ws, site, shown):
-    screen.show(ws.adopt(site, "site"))
-    expect(screen.preview.locator(shown).first).to_be_visible()
-    assert screen.in_preview("[...document.images].every(image => image.naturalWidth > 0)")
-    expect(screen.ui.get_by_text("Missing file")).to_have_count(0)
+def test_real_sites_run_without_missing_files(studio_page, ws, site, shown):
+    studio_page.show(ws.adopt(site, "site"))
+    expect(studio_page.preview.locator(shown).first).to_be_visible()
+    assert studio_page.in_preview("[...document.images].every(image => image.naturalWidth > 0)")
+    expect(studio_page.ui.get_by_text("Missing file")).to_have_count(0)

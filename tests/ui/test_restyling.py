@@ -12,74 +12,78 @@ LOOK = """[...document.querySelectorAll("body, h1, nav, p")].flatMap(element => 
 }).concat(["backgroundColor", "borderRadius"].map(name => getComputedStyle(document.querySelector("nav"))[name]))"""
 
 
-def tour(screen, style):
-    screen.ui.get_by_role("searchbox").fill(style)
-    screen.ui.locator(".style-card").first.click()
+def tour(studio_page, style):
+    studio_page.ui.get_by_role("searchbox").fill(style)
+    studio_page.ui.locator(".style-card").first.click()
 
 
-def apply(screen):
-    screen.button("Apply").click()
-    expect(screen.ui.get_by_text("Applied")).to_be_visible()
+def apply(studio_page):
+    studio_page.button("Apply").click()
+    expect(studio_page.ui.get_by_text("Applied")).to_be_visible()
 
 
-def test_a_style_reaches_everything_that_was_extracted_and_applies_as_toured(screen, adopt):
+def test_a_style_reaches_everything_that_was_extracted_and_applies_as_toured(studio_page, adopt):
     design = adopt({"index.html": PAGE, "a.css": LITERAL})
     design.styling.extract_tokens()
-    before = screen.show(design).in_preview(LOOK)
-    screen.button("Styles").click()
-    tour(screen, "terminal")
-    screen.eventually(lambda: all(old != new for old, new in zip(before, screen.in_preview(LOOK), strict=True)))
-    toured = screen.in_preview(LOOK)
-    apply(screen)
-    screen.eventually(lambda: screen.in_preview("getComputedStyle(document.body).getPropertyValue('--style')"))
-    assert screen.in_preview(LOOK) == toured
+    before = studio_page.show(design).in_preview(LOOK)
+    studio_page.button("Styles").click()
+    tour(studio_page, "terminal")
+    studio_page.eventually(
+        lambda: all(old != new for old, new in zip(before, studio_page.in_preview(LOOK), strict=True))
+    )
+    toured = studio_page.in_preview(LOOK)
+    apply(studio_page)
+    studio_page.eventually(
+        lambda: studio_page.in_preview("getComputedStyle(document.body).getPropertyValue('--style')")
+    )
+    assert studio_page.in_preview(LOOK) == toured
 
 
-def test_a_style_applies_under_the_viewers_dark_scheme(screen, ws, adopt):
+def test_a_style_applies_under_the_viewers_dark_scheme(studio_page, ws, adopt):
     sheet = ":root { --bg: #fff } @media (prefers-color-scheme: dark) { :root { --bg: #000 } }"
-    screen.page.emulate_media(color_scheme="dark")
-    screen.show(adopt({"index.html": PAGE, "a.css": sheet}))
+    studio_page.page.emulate_media(color_scheme="dark")
+    studio_page.show(adopt({"index.html": PAGE, "a.css": sheet}))
     token = "getComputedStyle(document.body).getPropertyValue(argument)"
-    assert screen.in_preview(token, "--bg") == "#000"
-    screen.button("Styles").click()
-    tour(screen, "salmon")
-    apply(screen)
-    screen.eventually(lambda: screen.in_preview(token, "--style"))
-    assert screen.in_preview(token, "--bg") == ws.styles["salmon-press"].tokens()["--bg"]
+    assert studio_page.in_preview(token, "--bg") == "#000"
+    studio_page.button("Styles").click()
+    tour(studio_page, "salmon")
+    apply(studio_page)
+    studio_page.eventually(lambda: studio_page.in_preview(token, "--style"))
+    assert studio_page.in_preview(token, "--bg") == ws.styles["salmon-press"].tokens()["--bg"]
 
 
-def test_the_gallery_first_opens_while_a_cell_runs(screen, design):
-    screen.show(design)
-    screen.page.wait_for_function(
+def test_the_gallery_first_opens_while_a_cell_runs(studio_page, design):
+    studio_page.show(design)
+    studio_page.page.wait_for_function(
         "sent.some(({op}) => op == 'gallery') && sent.some(({args}) => /Styles/.test(args.name))"
     )
-    screen.host.kernel.submit(lambda: None).result()
-    screen.host.kernel.submit((cell := threading.Event()).wait, 30)
+    studio_page.host.kernel.submit(lambda: None).result()
+    studio_page.host.kernel.submit((cell := threading.Event()).wait, 30)
     try:
-        screen.button("Styles").click()
-        expect(screen.ui.locator(".style-card").first).to_be_visible()
+        studio_page.button("Styles").click()
+        expect(studio_page.ui.locator(".style-card").first).to_be_visible()
     finally:
         cell.set()
 
 
-def test_a_double_click_edits_text_with_select_off(screen, adopt):
+def test_a_double_click_edits_text_with_select_off(studio_page, adopt):
     design = adopt({"index.html": "<!doctype html><h1>Order</h1><button>Add</button>"})
-    screen.show(design).button("1:1").click()
-    screen.preview.locator("button").dblclick()
-    screen.preview.locator("h1").dblclick(position={"x": 20, "y": 15})
-    field = screen.ui.locator(".in-place textarea")
+    studio_page.show(design).button("1:1").click()
+    studio_page.preview.locator("button").dblclick()
+    studio_page.preview.locator("h1").dblclick(position={"x": 20, "y": 15})
+    field = studio_page.ui.locator(".in-place textarea")
     expect(field).to_have_value("Order")
     field.fill("Basket")
     field.press("Enter")
-    screen.eventually(lambda: "<h1>Basket</h1>" in design.read("index.html"))
-    expect(screen.ui.locator(".highlight.selected")).to_have_count(0)
+    studio_page.eventually(lambda: "<h1>Basket</h1>" in design.read("index.html"))
+    expect(studio_page.ui.locator(".highlight.selected")).to_have_count(0)
 
 
-def test_the_library_exports_a_design_without_opening_it(screen, ws, design):
+def test_the_library_exports_a_design_without_opening_it(studio_page, ws, design):
     ws.create("other")
-    screen.show(design).command("Library")
-    screen.button("Actions for Other").click()
-    with screen.page.expect_download() as download:
-        screen.ui.get_by_role("menuitem", name="Export as zip").click()
-    expect(screen.ui.locator(".library-row", has_text="Other")).to_contain_text("Exported")
-    assert (download.value.suggested_filename, screen.studio.design.slug) == ("other.zip", "shop")
+    studio_page.show(design).command("Library")
+    studio_page.button("Actions for Other").click()
+    with studio_page.page.expect_download() as download:
+        studio_page.ui.get_by_role("menuitem", name="Export as zip").click()
+    expect(studio_page.ui.locator(".library-row", has_text="Other")).to_contain_text("Exported")
+    assert (download.value.suggested_filename, studio_page.studio.design.slug) == ("other.zip", "shop")

@@ -13,30 +13,30 @@ from tests.support.terminals import at_prompt
 
 
 class Panel:
-    def __init__(self, screen):
-        self.screen = screen
-        screen.button("Workbench").click()
-        screen.ui.get_by_role("menuitem", name="Terminal").click()
-        self.ui = screen.ui.get_by_role("region", name="Terminal")
+    def __init__(self, studio_page):
+        self.studio_page = studio_page
+        studio_page.button("Workbench").click()
+        studio_page.ui.get_by_role("menuitem", name="Terminal").click()
+        self.ui = studio_page.ui.get_by_role("region", name="Terminal")
         self.rows, self.driver = self.ui.locator(".xterm-rows"), self.ui.locator(".terminal-driver")
         self.question = self.ui.get_by_role("group", name="Command approval")
         expect(self.rows).to_contain_text(re.compile(r"[$#]"))
 
     def type(self, text):
         self.ui.get_by_role("textbox", name="Terminal input").focus()
-        self.screen.page.keyboard.type(text)
+        self.studio_page.page.keyboard.type(text)
 
     def click(self, name):
         self.ui.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.fixture
-def panel(screen, design, terminal):
-    yield Panel(screen.show(design))
-    assert screen.errors == []
+def panel(studio_page, design, terminal):
+    yield Panel(studio_page.show(design))
+    assert studio_page.errors == []
 
 
-def test_approval_takeover_preemption_and_handing_back(panel, screen, terminal, ws):
+def test_approval_takeover_preemption_and_handing_back(panel, studio_page, terminal, ws):
     expect(panel.driver).to_have_text("Nobody is driving")
     declined = terminal.run("touch declined")
     expect(panel.driver).to_have_text("The agent is driving")
@@ -58,9 +58,9 @@ def test_approval_takeover_preemption_and_handing_back(panel, screen, terminal, 
     assert (waiting.command.outcome, terminal.state.question) == (None, None)
     panel.click("Hand back")
     expect(panel.question).to_be_visible()
-    assert screen.looks("terminal") == []
+    assert studio_page.looks("terminal") == []
     panel.click("Run")
-    screen.eventually(lambda: "Name?" in waiting.command.output)
+    studio_page.eventually(lambda: "Name?" in waiting.command.output)
     panel.type("Ada\n")
     assert "Hello Ada" in waiting.wait(20).output
     assert "took over" in waiting.command.note
@@ -68,14 +68,14 @@ def test_approval_takeover_preemption_and_handing_back(panel, screen, terminal, 
     assert sorted(path.name for path in ws.path.iterdir()) == ["design-studio", "ran"]
 
 
-def test_the_agent_gets_an_untouched_prompt_back_but_never_a_running_program(panel, screen, terminal, monkeypatch):
+def test_the_agent_gets_an_untouched_prompt_back_but_never_a_running_program(panel, studio_page, terminal, monkeypatch):
     assert console.IDLE_SECONDS == 60
     settings.update(approve_commands=False)
     panel.type("read -p 'wait''ing'\n")
     expect(panel.rows).to_contain_text("waiting")
     monkeypatch.setattr(console, "IDLE_SECONDS", 0.5)
     command_run, since = terminal.run("echo mine"), time.monotonic()
-    screen.eventually(lambda: time.monotonic() - since > 1.2)
+    studio_page.eventually(lambda: time.monotonic() - since > 1.2)
     assert (command_run.command.executed, terminal.state.driver) == (False, "person")
     touched = time.monotonic()
     panel.type("\n")
@@ -88,28 +88,28 @@ def test_the_agent_gets_an_untouched_prompt_back_but_never_a_running_program(pan
     assert (asked.status, asked.note, terminal.state.driver) == (0, "", "nobody")
 
 
-def test_buttons_interrupt_and_end_and_a_flood_is_paced(panel, screen, terminal):
+def test_buttons_interrupt_and_end_and_a_flood_is_paced(panel, studio_page, terminal):
     settings.update(approve_commands=False)
     command_run = terminal.run("echo begun; sleep 99")
-    screen.eventually(lambda: command_run.command.output)
+    studio_page.eventually(lambda: command_run.command.output)
     panel.click("Interrupt the command")
     assert command_run.wait(20).status == 130
     panel.click("Hand back")
 
-    sent, send = [], screen.studio.send
-    screen.studio.send = lambda message: (sent.append(message), send(message))
+    sent, send = [], studio_page.studio.send
+    studio_page.studio.send = lambda message: (sent.append(message), send(message))
     command_run, since = terminal.run("trap '' INT; yes flooding-the-terminal-with-one-long-line"), time.monotonic()
-    screen.eventually(lambda: any(message.get("event", {}).get("skipped") for message in sent) or len(sent) > 60)
+    studio_page.eventually(lambda: any(message.get("event", {}).get("skipped") for message in sent) or len(sent) > 60)
     panel.click("End the command's process group")
     assert command_run.wait(20).status == 137
     assert len(sent) / (time.monotonic() - since) < 40
     panel.type("echo $((6 * 7)); exit\n")
     expect(panel.rows).to_contain_text("42")
     panel.click("Start again")
-    screen.eventually(lambda: at_prompt(terminal))
+    studio_page.eventually(lambda: at_prompt(terminal))
 
 
-def test_our_agent_implements_and_hears_of_shared_commands(panel, screen, design, terminal, model, monkeypatch):
+def test_our_agent_implements_and_hears_of_shared_commands(panel, studio_page, design, terminal, model, monkeypatch):
     monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "none")
     panel.ui.get_by_role("checkbox", name="Share my commands").check()
     panel.type("echo shared-$((1 + 1)); false\n")
@@ -117,14 +117,16 @@ def test_our_agent_implements_and_hears_of_shared_commands(panel, screen, design
     panel.click("Hand back")
     model.play(calls(call("run_command", command="echo built-$?")), say("Built."), say("Went on."))
     design.freeze()
-    screen.studio._session.send_state()
+    studio_page.studio._session.send_state()
     run = design.coder.implement()
-    screen.ui.get_by_role("group", name="Permission request").get_by_role("button", name="Run").click(timeout=60_000)
+    studio_page.ui.get_by_role("group", name="Permission request").get_by_role("button", name="Run").click(
+        timeout=60_000
+    )
     assert run.wait(30).summary == "Built."
     assert "$ echo shared-$((1 + 1)); false\nshared-2\n[exit status 1]" in model.last_message("user")
     assert model.last_message("tool") == "Exit status 0.\nbuilt-0"
-    screen.ui.get_by_role("region", name="Chat").get_by_role("textbox").press_sequentially("Go on\n")
-    expect(screen.ui).to_contain_text("Went on.")
+    studio_page.ui.get_by_role("region", name="Chat").get_by_role("textbox").press_sequentially("Go on\n")
+    expect(studio_page.ui).to_contain_text("Went on.")
 
 
 def test_a_flood_in_jupyter_trips_no_rate_limit(notebook):

@@ -17,86 +17,86 @@ def coders_model(home, monkeypatch):
     server.close()
 
 
-def type_in_chat(screen, message):
-    field = screen.ui.get_by_role("textbox", name="Message the design agent")
+def type_in_chat(studio_page, message):
+    field = studio_page.ui.get_by_role("textbox", name="Message the design agent")
     field.fill(message)
     field.press("Enter")
 
 
 def test_real_opencode_applies_a_picked_request_through_our_mcp_server(
-    screen, design, model, coders_model, monkeypatch
+    studio_page, design, model, coders_model, monkeypatch
 ):
     edit = call("design-studio_edit_file", design="shop", path="html/index.html", old="<h1>Shop", new="<h1>Tea")
     coders_model.play(calls(edit), say("Renamed the heading."))
     monkeypatch.setenv("DESIGN_STUDIO_VISION", "true")
     model.play(say("GOOD: The heading now reads Tea."))
-    screen.show(design).pick("h1")
-    field = screen.ui.get_by_role("textbox", name="Describe the change")
+    studio_page.show(design).pick("h1")
+    field = studio_page.ui.get_by_role("textbox", name="Describe the change")
     field.fill("Call it Tea")
-    expect(screen.button("Ask my coding agent")).to_be_visible()
-    screen.screenshot("pick-two-agents")
+    expect(studio_page.button("Ask my coding agent")).to_be_visible()
+    studio_page.screenshot("pick-two-agents")
     field.press("Enter")
-    expect(screen.ui.get_by_text("Your coding agent needs your permission")).to_be_visible(timeout=90_000)
+    expect(studio_page.ui.get_by_text("Your coding agent needs your permission")).to_be_visible(timeout=90_000)
     assert "<h1>Shop</h1>" in str(coders_model.last_message("user"))
     assert design.element("h1").text == "Shop"
-    assert screen.looks("permission") == []
-    screen.button("Allow once").click()
-    expect(screen.preview.locator("h1")).to_have_text("Tea")
-    expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
-    expect(screen.ui.get_by_role("log")).to_contain_text("verdict: GOOD")
-    expect(screen.ui.get_by_role("log")).to_contain_text("Edited html/index.html")
+    assert studio_page.looks("permission") == []
+    studio_page.button("Allow once").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Tea")
+    expect(studio_page.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
+    expect(studio_page.ui.get_by_role("log")).to_contain_text("verdict: GOOD")
+    expect(studio_page.ui.get_by_role("log")).to_contain_text("Edited html/index.html")
     assert [part["type"] for part in model.last_message("user")].count("image_url") == 2
-    screen.button("Undo this turn").click()
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
+    studio_page.button("Undo this turn").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
 
 
-def test_a_selection_that_an_outside_agent_read_shows_as_delivered(screen, ws, design):
-    screen.show(design).pick("h1")
-    screen.eventually(lambda: list(ws.shelf.private.glob("selection/*.json")))
+def test_a_selection_that_an_outside_agent_read_shows_as_delivered(studio_page, ws, design):
+    studio_page.show(design).pick("h1")
+    studio_page.eventually(lambda: list(ws.directory.private.glob("selection/*.json")))
     design.edit("html/index.html", "<h1>Shop", "<h1>Edited since")
     assert "<h1>Edited since</h1>" in Toolbox(ws).call("selection", {"design": "shop"})["result"]
-    expect(screen.ui.get_by_text("Delivered to your agent")).to_be_visible()
+    expect(studio_page.ui.get_by_text("Delivered to your agent")).to_be_visible()
 
 
-def test_offer_approve_drift_restore_implement_and_thaw(screen, ws, design, model):
+def test_offer_approve_drift_restore_implement_and_thaw(studio_page, ws, design, model):
     design.coder.connect(UNRULY)
     model.play(calls(call("offer_freeze")), say("The page is **complete**, `<i>`."), say("Will do."))
-    screen.show(design)
-    type_in_chat(screen, "Finish it")
-    expect(screen.button("Freeze and implement")).to_be_visible()
-    expect(screen.ui.get_by_role("log")).to_contain_text("Finished this round")
-    expect(screen.ui.locator(".said")).to_have_text("The page is complete, <i>.")
-    screen.screenshot("offer")
-    type_in_chat(screen, "Looks good, but make it blue")
-    expect(screen.ui.get_by_text("Will do.")).to_be_visible()
+    studio_page.show(design)
+    type_in_chat(studio_page, "Finish it")
+    expect(studio_page.button("Freeze and implement")).to_be_visible()
+    expect(studio_page.ui.get_by_role("log")).to_contain_text("Finished this round")
+    expect(studio_page.ui.locator(".said")).to_have_text("The page is complete, <i>.")
+    studio_page.screenshot("offer")
+    type_in_chat(studio_page, "Looks good, but make it blue")
+    expect(studio_page.ui.get_by_text("Will do.")).to_be_visible()
     assert not design.frozen
 
-    type_in_chat(screen, "LGTM!")
-    expect(screen.button("Thaw")).to_be_visible()
+    type_in_chat(studio_page, "LGTM!")
+    expect(studio_page.button("Thaw")).to_be_visible()
     (design.path / "html/index.html").write_text("<h1>Drifted</h1>")
-    expect(screen.ui.get_by_text("edited outside since")).to_be_visible()
-    expect(screen.button("Undo")).to_be_disabled()
-    assert screen.looks("frozen") == []
-    screen.button("Restore").click()
-    expect(screen.preview.locator("h1")).to_have_text("Shop")
+    expect(studio_page.ui.get_by_text("edited outside since")).to_be_visible()
+    expect(studio_page.button("Undo")).to_be_disabled()
+    assert studio_page.looks("frozen") == []
+    studio_page.button("Restore").click()
+    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
 
-    screen.button("Implement").click()
-    expect(screen.ui.get_by_label("Build it in")).to_have_value(str(ws.path))
-    screen.screenshot("implement")
-    screen.ui.get_by_role("dialog").get_by_role("button", name="Implement").click()
-    expect(screen.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=90_000)
+    studio_page.button("Implement").click()
+    expect(studio_page.ui.get_by_label("Build it in")).to_have_value(str(ws.path))
+    studio_page.screenshot("implement")
+    studio_page.ui.get_by_role("dialog").get_by_role("button", name="Implement").click()
+    expect(studio_page.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=90_000)
     assert (ws.path / "built.txt").exists()
     process.stop_all()
-    expect(screen.ui.get_by_role("log")).to_contain_text("built.txt")
-    screen.button("Review changes").click()
-    expect(screen.ui.locator(".changed-turn h3")).to_contain_text("Implement the frozen design")
-    expect(screen.ui.locator(".changed-turn")).to_contain_text("built.txt")
-    screen.screenshot("project-changes")
-    screen.ui.locator(".changed-turn").get_by_role("button").first.click()
-    screen.eventually(lambda: not (ws.path / "built.txt").exists())
+    expect(studio_page.ui.get_by_role("log")).to_contain_text("built.txt")
+    studio_page.button("Review changes").click()
+    expect(studio_page.ui.locator(".changed-turn h3")).to_contain_text("Implement the frozen design")
+    expect(studio_page.ui.locator(".changed-turn")).to_contain_text("built.txt")
+    studio_page.screenshot("project-changes")
+    studio_page.ui.locator(".changed-turn").get_by_role("button").first.click()
+    studio_page.eventually(lambda: not (ws.path / "built.txt").exists())
 
-    screen.button("Thaw").click()
+    studio_page.button("Thaw").click()
     assert design.frozen
-    screen.ui.get_by_role("dialog").get_by_role("button", name="Thaw").click()
-    expect(screen.button("Freeze")).to_be_visible()
+    studio_page.ui.get_by_role("dialog").get_by_role("button", name="Thaw").click()
+    expect(studio_page.button("Freeze")).to_be_visible()
     assert len(model.requests) == 3

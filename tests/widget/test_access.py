@@ -9,8 +9,8 @@ import threading
 import pytest
 
 from design_studio_nb import Studio
-from design_studio_nb.core.operations.table import table
 from design_studio_nb.core.preview import grants
+from design_studio_nb.operations import table
 from tests.support.scripted_model import call, calls, say
 from tests.support.waiting import eventually
 

@@ -6,16 +6,13 @@ import re
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from ... import settings
 from ...checks.capture import Capture
+from ...core.design import BaseDesign
 from ...disk import disk_errors, given_path
 from ...errors import InvalidInputError, NotFoundError
 from ..models.vision import NO_VISION, Picture, find_route
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 Image = str | os.PathLike[str] | bytes | Capture
 
@@ -24,7 +21,7 @@ MAX_IMAGES = 12
 MAX_IMAGE_BYTES = 50_000_000
 
 
-def pictures(design: "Design", request: str, images: Sequence[Image] | Image) -> list[Picture]:
+def pictures(design: BaseDesign, request: str, images: Sequence[Image] | Image) -> list[Picture]:
     """A name in the request reaches only the design's files. Only `images` may name others on this machine."""
     given = [images] if isinstance(images, str | os.PathLike | bytes | Capture) else list(images)
     if len(given) > MAX_IMAGES:
@@ -43,7 +40,7 @@ def warn_if_unseen(images: Sequence[Image] | Image) -> None:
         warnings.warn(f"The agent will not see the images. {NO_VISION}", stacklevel=3)
 
 
-def named_images(design: "Design", request: str) -> list[str]:
+def named_images(design: BaseDesign, request: str) -> list[str]:
     if not any(suffix in request.lower() for suffix in SUFFIXES):
         return []
     paths = [path for path in design.files() if path.lower().endswith(SUFFIXES)]
@@ -54,7 +51,7 @@ def named_images(design: "Design", request: str) -> list[str]:
     return [path for path in paths if mentions(path) or mentions(posixpath.basename(path))]
 
 
-def design_images(design: "Design", paths: Sequence[str]) -> list[str]:
+def design_images(design: BaseDesign, paths: Sequence[str]) -> list[str]:
     """For callers who may name nothing outside the design."""
     for path in paths:
         if design.site().read(path) is None:
@@ -62,7 +59,7 @@ def design_images(design: "Design", paths: Sequence[str]) -> list[str]:
     return list(paths)
 
 
-def _picture(design: "Design", image: Image, number: int) -> Picture:
+def _picture(design: BaseDesign, image: Image, number: int) -> Picture:
     from ...checks.browser.pictures import for_model
 
     if isinstance(image, Capture | bytes):

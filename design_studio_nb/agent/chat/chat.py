@@ -1,28 +1,22 @@
 """A design's conversation with its agent: stored turns, the one running, and those queued behind it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
-from filelock import FileLock, Timeout
 from pydantic import Field
 
-from ...core.operations.table import WIDGET, Operations, Scope, operation
-from ...disk import disk_errors
-from ...editing.element import Element
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
+from ...core.operations.operation import Scope
 from ...errors import ConflictError, NotFoundError
 from ...signals import Signal
 from ...store import rewind
 from ...store.folder import Folder
 from . import permissions
-from .attachments import Image
+from .queue import TurnQueue
 from .storage import ChatStorage
 from .turn import ChangedFile, Permission, Turn
-
-if TYPE_CHECKING:
-    from ...design import Design
-    from .run import Run
 
 
 @dataclass(frozen=True)
@@ -42,66 +36,27 @@ class Draft:
 def touched(folder: Folder, key: str, after_step: int) -> list[ChangedFile]:
     files: dict[str, ChangedFile] = {}
     for entry in reversed(rewind.steps_with_key(folder, key, after_step)):
-        before = folder.journal.before(entry)
-        for path, (old, new) in folder.repository.changes(before.tree if before else None, entry.tree).items():
+        before = folder.before(entry)
+        for path, (old, new) in folder.diff(before.tree if before else None, entry.tree).items():
             files[path] = ChangedFile(path, files[path].before if path in files else old, new)
     return [file for _, file in sorted(files.items()) if file.before != file.after]
 
 
-class Chat(Operations):
+class Chat:
     """
     >>> [item.turn.request for item in design.chat.turns()]
     ['Make it warmer']
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.design = design
-        self.stored = ChatStorage(design.workspace.shelf.private / "chats" / design.id)
-        self.runs: list[Run] = []
-        """Those of this process that are running or queued, oldest first."""
+        self.stored = ChatStorage(design.private_path("chats"))
+        self.queue = TurnQueue(design.private_path("turn_lock"))
+        self.runs = self.queue.runs
         self.updated: Signal[Turn] = Signal()
         self.drafted: Signal[Draft] = Signal()
-        self.moved: Signal[Design] = Signal()
+        self.moved: Signal[BaseDesign] = Signal()
         """The running turn started another design, and continues there."""
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Chat":
-        return scope.design.chat
-
-    def claim(self) -> FileLock | None:
-        """Take the lock that lets one turn at a time run on this design, in any process. None if it is held."""
-        lock = FileLock(
-            self.design.workspace.shelf.private / "locks" / f"turn-{self.design.id}.lock", thread_local=False
-        )
-        with disk_errors("start a turn"):
-            try:
-                lock.acquire(blocking=False)
-            except Timeout:
-                return None
-        return lock
-
-    def ask(
-        self,
-        request: str,
-        element: Element | None = None,
-        *,
-        queue: bool = False,
-        view: str | None = None,
-        images: Sequence[Image] = (),
-    ) -> "Run":
-        """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
-        from .run import Run
-
-        return Run(self.design, request, element, queue=queue, view=view, images=images)
-
-    @operation("apply_edit_request", "edit", writes=True, via=WIDGET)
-    def apply_edit_request(self) -> "Run":
-        """Have the agent apply the requests parked in EDIT_REQUEST.md. They are cleared once it has."""
-        from .run import Run
-
-        if (parked := self.design.edit_request.read()) is None:
-            raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
-        return Run(self.design, "Apply the saved edit requests.", None, queue=True, parked=parked)
 
     def turns(self, limit: int = 30, before: str | None = None, in_project: bool = True) -> list[TurnInfo]:
         """The latest turns, oldest first. `before` is a turn's id. `in_project` includes those in the target."""
@@ -113,7 +68,7 @@ class Chat(Operations):
 
     def describe(self, turn: Turn) -> TurnInfo:
         folder = self.design.folder
-        now = folder.listing(folder.journal.head())
+        now = folder.listing(folder.head())
         as_before = all(now.get(file.path) == file.before for file in turn.files)
         as_after = all(now.get(file.path) == file.after for file in turn.files)
         return TurnInfo(
@@ -168,23 +123,17 @@ class Chat(Operations):
         """A stored turn that says it is running, while nobody holds the lock, died with its kernel."""
         if turn.status != "running" or any(run.turn.id == turn.id for run in list(self.runs)):
             return turn
-        if next(self.stored.turns(), turn).id == turn.id:
-            if (lock := self.claim()) is None:
-                return turn
-            lock.release()
+        if next(self.stored.turns(), turn).id == turn.id and self.queue.is_busy():
+            return turn
         error = "The kernel stopped during this turn. The files that it finished are kept."
         return replace(turn, status="failed", error=error, files=self.touched(turn))
 
 
-class VisibleChat(Operations):
+class VisibleChat:
     """The chat as one caller may see it. A turn in the target holds its code and commands, which are for a host."""
 
-    def __init__(self, chat: Chat, host: bool) -> None:
-        self._chat, self._host = chat, host
-
-    @classmethod
-    def of(cls, scope: Scope) -> "VisibleChat":
-        return cls(scope.design.chat, scope.access == "host")
+    def __init__(self, scope: Scope) -> None:
+        self._chat, self._host = scope.design.part(Chat), scope.access == "host"
 
     @operation("turns", "edit")
     def turns(self, limit: Annotated[int, Field(ge=1, le=200)] = 30, before: str | None = None) -> list[TurnInfo]:

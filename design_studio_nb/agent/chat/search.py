@@ -5,16 +5,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
-from ...core.operations.table import Operations, Scope, operation
+from ...core.operations.declaration import operation
+from ...core.workspace import BaseWorkspace
 from ...errors import StudioError
+from .chat import Chat
 from .turn import TextItem, Turn
-
-if TYPE_CHECKING:
-    from ...workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -24,17 +23,13 @@ class PastTurn:
     turn: Turn
 
 
-class ChatSearch(Operations):
+class ChatSearch:
     """
     >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
     """
 
-    def __init__(self, workspace: "Workspace", host: bool = True) -> None:
+    def __init__(self, workspace: BaseWorkspace, host: bool = True) -> None:
         self._workspace, self._host = workspace, host
-
-    @classmethod
-    def of(cls, scope: Scope) -> "ChatSearch":
-        return cls(scope.workspace, scope.access == "host")
 
     @operation("conversations", "edit", slow=True)
     def search(
@@ -46,7 +41,7 @@ class ChatSearch(Operations):
     ) -> list[PastTurn]:
         """Find past turns by words of the request or the reply, newest first. `before` is a turn's id."""
         chats = [self._turns(self._workspace[slug].slug, before)] if slug else []
-        chats = chats or [self._turns(each, before) for each in self._workspace.shelf.slugs()]
+        chats = chats or [self._turns(each, before) for each in self._workspace.slugs()]
         merged, words = heapq.merge(*chats, key=lambda item: item.turn.id, reverse=True), query.casefold().split()
         return list(islice((item for item in merged if _mentions(item.turn, words)), limit))
 
@@ -54,7 +49,7 @@ class ChatSearch(Operations):
         with suppress(StudioError):  # One damaged design must not hide the others' chats.
             design = self._workspace[slug]
             title = design.title
-            for turn in design.chat.stored.turns(before):
+            for turn in design.part(Chat).stored.turns(before):
                 if self._host or not turn.in_project:
                     yield PastTurn(slug, title, turn)
 

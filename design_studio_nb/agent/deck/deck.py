@@ -6,20 +6,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...core import display
-from ...core.operations.table import WIDGET, Operations, Scope, operation, table
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
+from ...core.workspace import BaseWorkspace
 from ...disk import disk_errors, given_path, replace_file
 from ...editing.element import Element
+from ...editing.elements import Elements
 from ...errors import ConflictError, InvalidInputError, NotFoundError
-from ...store.documents import checked, read_document
-from ..designer.prompt import PromptPreview, preview
+from ...store.documents import read_document
+from ...validation import checked
 from .cards import Cards, KnowledgeEntry, PromptEntry, RegexScript, Sampling
 from .file import DeckFile, DeckState
 from .lorebook import read_lorebook
 from .patterns import Matcher
 
 if TYPE_CHECKING:
-    from ...design import Design
-    from ...workspace import Workspace
+    from .preview import PromptPreview
 
 _LISTS = ("entries", "scripts", "knowledge")
 
@@ -34,7 +36,7 @@ class DeckInfo:
     blank: Cards
 
 
-class Deck(Operations):
+class Deck:
     """It steers the design agent in every design of the workspace, from the next model request on.
 
     >>> ws.deck.add_knowledge("Prices are in euros.", keys=["checkout"])
@@ -42,14 +44,10 @@ class Deck(Operations):
     ['checkout']
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: BaseWorkspace) -> None:
         self._workspace = workspace
-        self._file = DeckFile(workspace.shelf.root, workspace.shelf.private, _tools)
+        self._file = DeckFile(workspace.root, workspace.private_path(), self._tools)
         self.path = self._file.path
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Deck":
-        return scope.workspace.deck
 
     def state(self) -> DeckState:
         return self._file.state()
@@ -68,7 +66,7 @@ class Deck(Operations):
     def describe(self) -> DeckInfo:
         """Show the prompt deck that is in force, and what is wrong with its file, if anything."""
         blank = Cards(entries=[PromptEntry()], scripts=[RegexScript()], knowledge=[KnowledgeEntry()])
-        return DeckInfo(self.state(), str(self.path), _tools(), blank)
+        return DeckInfo(self.state(), str(self.path), self._tools(), blank)
 
     def add_entry(self, text: str, **options: Any) -> PromptEntry:
         """Add a standing prompt. The options are name, order, position, interval and enabled."""
@@ -125,14 +123,14 @@ class Deck(Operations):
         def update(cards: Cards) -> None:
             cards.tools_off = sorted({*cards.tools_off} - {name} if enabled else {*cards.tools_off, name})
 
-        if name not in _tools():
-            raise NotFoundError(f"The agent has no tool {name!r}. Use one of {', '.join(_tools())}.")
+        if name not in self._tools():
+            raise NotFoundError(f"The agent has no tool {name!r}. Use one of {', '.join(self._tools())}.")
         self._change(update)
 
     @operation("save_deck", "host", via=WIDGET)
     def save(self, cards: dict[str, Any] | Cards, expect: str | None = None) -> str:
         """Replace the deck. With `expect`, only if its file still has that version. Return the new version."""
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             self._require(expect)
             if problem := self.problem:
                 raise ConflictError(f"Nothing was saved, because it would replace the file. {problem}")
@@ -142,7 +140,7 @@ class Deck(Operations):
     @operation("accept_deck", "host")
     def accept(self, expect: str | None = None) -> None:
         """Put in force a deck file that came with the workspace, and later edits of it. Read it first."""
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             self._require(expect)
             if offered := self.state().offered:
                 self._file.accept(offered.model_dump_json().encode())
@@ -152,7 +150,7 @@ class Deck(Operations):
     @operation("set_deck_aside", "host")
     def set_aside(self) -> str:
         """Rename a deck file that is broken or not accepted, and write the deck in force. Return the new name."""
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             if not (state := self.state()).problem:
                 raise ConflictError("The deck file is in force, so there is nothing to set aside.")
             aside = self.path.with_name(f"deck.{state.version[:8]}.json")
@@ -164,10 +162,12 @@ class Deck(Operations):
             self._file.write(state.cards)
             return aside.name
 
-    def preview(self, design: "Design | str", request: str, element: Element | str | None = None) -> PromptPreview:
+    def preview(self, design: BaseDesign | str, request: str, element: Element | str | None = None) -> "PromptPreview":
         """What `design.ask(request, element)` would send first. Nothing is sent or counted."""
+        from .preview import preview
+
         design = self._workspace[design] if isinstance(design, str) else design
-        return preview(design, request, design.element(element) if isinstance(element, str) else element, None)
+        return preview(design, request, design.part(Elements).resolve(element), None)
 
     def rewrite(self, request: str) -> str:
         """A request after the input scripts."""
@@ -175,19 +175,24 @@ class Deck(Operations):
             raise InvalidInputError("The prompt deck's scripts leave nothing of this request. Reword it, or fix them.")
         return rewritten
 
+    def _tools(self) -> dict[str, str]:
+        """The first line of each description of a tool that our own agents have."""
+        offered = (entry for entry in self._workspace.operations().values() if {"agent", "builder"} & set(entry.via))
+        return {entry.name: entry.description.partition("\n")[0] for entry in offered}
+
     def _require(self, version: str | None) -> None:
         if version not in (None, self.state().version):
             raise ConflictError("The deck file changed meanwhile. Look at it again, and repeat your change.")
 
     def _add_knowledge(self, entries: list[KnowledgeEntry]) -> int:
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             known = {entry.model_dump_json() for entry in self.state().cards.knowledge}
             new = [entry for entry in entries if entry.model_dump_json() not in known]
             self._change(lambda cards: cards.knowledge.extend(new))
         return len(new)
 
     def _change(self, change: Callable[[Cards], object]) -> None:
-        with self._workspace.shelf.locked():
+        with self._workspace.lock:
             version, cards = self.state().version, self.cards
             change(cards)
             self.save(cards, version)
@@ -204,11 +209,3 @@ class Deck(Operations):
                 text = f"{card.find} → {card.replace}" if isinstance(card, RegexScript) else card.text
                 rows.append((kind.capitalize(), card.name, text[:200], "" if card.enabled else "Off"))
         return display.table(["Kind", "Name", "Text", "State"], rows)
-
-
-def _tools() -> dict[str, str]:
-    from ...handoff.coder.builder import BuilderRun
-
-    tools = {name: entry.description for name, entry in table().items() if "agent" in entry.via}
-    tools |= {tool.__name__: tool.__doc__ or "" for tool in (BuilderRun.read_design, BuilderRun.run_command)}
-    return {name: about.partition("\n")[0] for name, about in tools.items()}

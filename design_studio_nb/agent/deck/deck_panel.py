@@ -1,10 +1,11 @@
 """What the prompt deck needs of an open Studio: its view and its uploads."""
 
-from ...core.operations.table import WIDGET, operation
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.part import SessionPart
 from ...core.session.uploads import Key, Uploads
 from ..chat.chat_panel import ChatPanel
-from ..designer.prompt import PromptPreview, preview
+from .deck import Deck
+from .preview import PromptPreview, preview
 
 
 class DeckPanel(SessionPart):
@@ -16,4 +17,4 @@ class DeckPanel(SessionPart):
     @operation("lorebook_from_upload", "host", via=WIDGET, slow=True)
     def lorebook(self, key: Key, name: str) -> int:
         """Add an uploaded lorebook's entries to the deck. Return how many were new."""
-        return self.session.workspace.deck.take_lorebook(self.session.part(Uploads).take(key), name)
+        return self.session.workspace.part(Deck).take_lorebook(self.session.part(Uploads).take(key), name)

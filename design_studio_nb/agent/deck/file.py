@@ -13,7 +13,8 @@ from pathlib import Path
 from ... import settings
 from ...disk import replace_file
 from ...errors import InvalidInputError
-from ...store.documents import checked, parse_json, read_document
+from ...store.documents import parse_json, read_document
+from ...validation import checked
 from .cards import Cards
 
 NAME = "deck.json"

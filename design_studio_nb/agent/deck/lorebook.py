@@ -5,7 +5,8 @@ from typing import Any
 from pydantic.alias_generators import to_snake
 
 from ...errors import InvalidInputError
-from ...store.documents import checked, parse_json
+from ...store.documents import parse_json
+from ...validation import checked
 from .cards import KnowledgeEntry
 
 _LOGIC = {"0": "andAny", "1": "notAll", "2": "notAny", "3": "andAll"}

@@ -3,13 +3,18 @@
 from collections.abc import Collection
 
 from ... import settings
-from ...core.designs.starter_files import BRIEF, TOKENS, starter_files
+from ...core.design import BaseDesign
+from ...core.designs.starter_files import starter_files
+from ...data.data import Data
+from ...editing.edit_request import EditRequest
 from ...editing.element import Element
-from ...editing.picker.quoting import fenced, quote_element
+from ...editing.picker.quoting import quote_element
 from ...errors import StudioError
 from ...source.html import parse_html
-from ...store.paths import EDIT_REQUEST
+from ...source.markdown import fenced
+from ...store.paths import BRIEF, EDIT_REQUEST, TOKENS
 from ...store.repository import content_hash
+from ...styles.styling import Styling
 from ..chat.storage import Memory
 from ..file_tools import FileTools
 
@@ -17,27 +22,28 @@ LISTED = 40
 TOKEN_CHARACTERS = 4000
 
 
-def briefing(file_tools: FileTools, memory: Memory | None, element: Element | None, view: str | None) -> str:
+def briefing(
+    design: BaseDesign, file_tools: FileTools, memory: Memory | None, element: Element | None, view: str | None
+) -> str:
     """Files that it quotes are marked as read."""
-    design = file_tools.design
     files = design.files()
     parts = [
         f"Open design: {design.title} ({design.slug}).",
         f"Pages: {_some([f'{page.id} ({page.path})' for page in design.pages])}.",
         f"Files: {_some(sorted(files, key=lambda path: path.count('/')))}.",
     ]
-    parts += filter(None, [view, design.styling.guidance(), design.data.briefing()])
+    parts += filter(None, [view, design.part(Styling).guidance(), design.part(Data).briefing()])
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
-    if is_blank(file_tools):
+    if is_blank(design):
         parts.append("It is still the blank starter: replace its files without reading them.")
         for path in starter_files("", None):
-            if path != BRIEF or _brief_is_blank(file_tools):
+            if path != BRIEF or _brief_is_blank(design):
                 file_tools.note_read(path)
     elif design.request:
         parts.append(f"It began with this request: {design.request[:600]}")
-    parts += [_news(file_tools, memory)] if memory else []
-    if design.edit_request.read():
+    parts += [_news(design, memory)] if memory else []
+    if design.part(EditRequest).read():
         parts.append(f"{EDIT_REQUEST} holds parked requests. If asked to apply them, do so, then clear them.")
     if TOKENS in files and len(tokens := design.read(TOKENS)) <= TOKEN_CHARACTERS:
         file_tools.note_read(TOKENS)
@@ -50,9 +56,9 @@ def briefing(file_tools: FileTools, memory: Memory | None, element: Element | No
     return "\n\n".join(parts)
 
 
-def is_blank(file_tools: FileTools) -> bool:
+def is_blank(design: BaseDesign) -> bool:
     """Whether the design's page, styles and script are those it was created with."""
-    folder = file_tools.design.folder
+    folder = design.folder
     listing = folder.scan()
     if len(listing) > 10 or (page := folder.read("html/index.html")) is None:
         return False
@@ -61,17 +67,17 @@ def is_blank(file_tools: FileTools) -> bool:
     return all(listing.get(path) == content_hash(data) for path, data in starter.items() if path not in (BRIEF, TOKENS))
 
 
-def _brief_is_blank(file_tools: FileTools) -> bool:
-    folder = file_tools.design.folder
-    return folder.hash(BRIEF) == folder.listing(folder.journal.find(1)).get(BRIEF)
+def _brief_is_blank(design: BaseDesign) -> bool:
+    folder = design.folder
+    return folder.hash(BRIEF) == folder.listing(folder.find(1)).get(BRIEF)
 
 
-def _news(file_tools: FileTools, memory: Memory) -> str:
-    folder = file_tools.design.folder
+def _news(design: BaseDesign, memory: Memory) -> str:
+    folder = design.folder
     if (tree := folder.sync().tree) == memory.tree:
         return "The design is unchanged since your last turn."
     try:
-        changed = _some(folder.repository.changes(memory.tree, tree))
+        changed = _some(folder.diff(memory.tree, tree))
     except (KeyError, StudioError):  # The history was started afresh since.
         changed = "any file"
     return (

@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import AsyncIterable, Callable, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from typing import Any
 
 from pydantic_ai import (
@@ -55,6 +54,7 @@ MAX_REQUESTS = 60
 class LoopInput:
     turn: Turn
     chat: ChatStorage
+    instructions: str
     prompt: str
     tools: Sequence[AgentTool]
     connection: Connection
@@ -64,8 +64,6 @@ class LoopInput:
     prompt_builder: PromptBuilder
     meter: Meter
     pictures: Sequence[Picture] = ()
-    role: str = "agent/designer/instructions.md"
-    """The file in the agent package that holds its instructions."""
 
 
 @dataclass
@@ -86,10 +84,6 @@ class _Guard(AbstractCapability[None]):
         if response.finish_reason == "length":
             raise AgentError("The model reached its output limit in mid-answer. Ask for a smaller part at a time.")
         return response
-
-
-def instructions(role: str = LoopInput.role) -> str:
-    return (files("design_studio_nb") / role).read_text(encoding="utf-8")
 
 
 def context_size(settings: Settings, model: Model | None) -> int:
@@ -123,7 +117,7 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
     agent = Agent(
         Metered(model, job.connection, job.meter),
         deps_type=type(None),
-        instructions=instructions(job.role),
+        instructions=job.instructions,
         model_settings=effort(job.connection, job.settings),
         tools=[_tool(tool, sight) for tool in job.tools],
         capabilities=[_Guard(context_tokens), DeckCapability(job.prompt_builder, job.prompt, job.turn)],

@@ -14,8 +14,6 @@ from ..models.vision import takes_tools
 from ..usage.meter import Meter
 from .metering import Metered
 
-pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
-
 PROBE_SECONDS = 60
 
 _ADVICE = {
@@ -28,6 +26,7 @@ _ADVICE = {
 
 
 def build(connection: Connection) -> Model:
+    pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
     name, key, address = connection.model, connection.key or "", connection.address
     match connection.provider.id:
         case "anthropic":

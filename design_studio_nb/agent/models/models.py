@@ -1,10 +1,10 @@
 """Connecting a model: what is configured, testing a connection, and saving one."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from ... import settings
-from ...core.operations.table import WIDGET, Operations, Scope, operation
+from ...core.operations.declaration import WIDGET, operation
+from ...core.workspace import BaseWorkspace
 from ...errors import StudioError
 from ..usage.meter import Meter
 from . import keys
@@ -35,17 +35,13 @@ class ModelChoices:
     address: str | None
 
 
-class Models(Operations):
+class Models:
     """
     >>> ws.models.connect("ollama", "qwen3")
     """
 
-    def __init__(self, workspace: Path) -> None:
-        self._workspace = workspace
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Models":
-        return scope.workspace.models
+    def __init__(self, workspace: BaseWorkspace) -> None:
+        self._workspace = workspace.path
 
     @operation("model", "edit")
     def status(self) -> ModelStatus:

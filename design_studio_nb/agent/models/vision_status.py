@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ... import settings
-from ...core.operations.table import Operations, Scope, operation
+from ...core.operations.declaration import operation
 from ...errors import StudioError
 from .vision import NO_VISION, RouteName, find_route
 
@@ -17,11 +17,7 @@ class VisionStatus:
     problem: str | None
 
 
-class Vision(Operations):
-    @classmethod
-    def of(cls, scope: Scope) -> "Vision":
-        return cls()
-
+class Vision:
     @operation("vision", "edit", slow=True)
     def status(self) -> VisionStatus:
         """Say which model, if any, would look at an image."""

@@ -5,29 +5,29 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
 from ... import settings
-from ...checks.capture import Capture, Version
+from ...checks.capture import Capture, scene_of, take_capture
+from ...core.design import BaseDesign
 from ...core.display import table
 from ...core.history import Snapshot
-from ...core.operations.table import Operations, Scope, operation
+from ...core.operations.declaration import NOT_THE_AGENT, operation
+from ...core.requests import check_request
+from ...core.version import Version
 from ...core.viewports import Viewport
 from ...disk import replace_file
-from ...editing.edit_request import check_request
 from ...errors import InvalidInputError, UnavailableError
 from ...signals import Signal
+from ..chat.chat import Chat
 from ..chat.storage import read_kept
 from ..chat.turn import Usage
 from ..models.providers import configured
 from ..models.vision import NO_VISION, Picture, RouteName, VisionRoute, find_route
 from ..usage.meter import Meter
 from .verdict import Verdict, instructions, read_verdict
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 RECENT_REQUESTS = 5
 REVIEW_SECONDS = 180
@@ -65,21 +65,17 @@ class Review:
 _REVIEW = TypeAdapter(Review)
 
 
-class Reviews(Operations):
+class Reviews:
     """Newest first.
 
     >>> [review.verdict for review in design.reviews]
     ['GOOD', 'POOR']
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
-        self._folder = design.chat.stored.folder
+        self._folder = design.part(Chat).stored.folder
         self.added: Signal[Review] = Signal()
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Reviews":
-        return scope.design.reviews
 
     def __iter__(self) -> Iterator[Review]:
         paths = sorted(self._folder.glob("*.review.json"), reverse=True)
@@ -90,11 +86,19 @@ class Reviews(Operations):
         """List the design's reviews, newest first."""
         return list(islice(self, limit))
 
-    def review(self, request: str | None, page: str | None, viewport: Viewport | None, revision: str | None) -> Review:
+    @operation("review", "edit", via=NOT_THE_AGENT, slow=True)
+    def review(
+        self,
+        request: str | None = None,
+        page: str | None = None,
+        viewport: Viewport | None = None,
+        revision: str | None = None,
+    ) -> Review:
+        """Have a vision model judge a page as GOOD or POOR, against `request` or else what the person asked for."""
         chosen = settings.load()
         if (route := find_route(chosen)) is None:
             raise UnavailableError(f"A review has to see the page. {NO_VISION}")
-        capture = Version.at(self._design, revision).capture(page, viewport or chosen.capture_viewport, True)
+        capture = take_capture(Version.at(self._design, revision), page, viewport or chosen.capture_viewport, True)
         return self._judge(check_request(request) if request else self._asked(), {"The design": capture}, route)
 
     def verify(
@@ -110,13 +114,15 @@ class Reviews(Operations):
         old, new = Version.at(self._design, before), Version.at(self._design, after)
         if old.tree == new.tree:
             raise InvalidInputError("No file differs between those revisions, so there is nothing to verify.")
-        path = new.scene(page, viewport).path if page else new.pages_touched_since(old)[0]
-        captures = {"Before the edit": old.capture(path, viewport, True)} if old.site.read(path) is not None else {}
-        captures["After the edit"] = new.capture(path, viewport, True)
+        path = scene_of(new, page, viewport).path if page else new.pages_touched_since(old)[0]
+        captures = (
+            {"Before the edit": take_capture(old, path, viewport, True)} if old.site.read(path) is not None else {}
+        )
+        captures["After the edit"] = take_capture(new, path, viewport, True)
         return self._judge(check_request(request), captures, route, verification=True)
 
     def _asked(self) -> str:
-        turns = [item.turn for item in self._design.chat.turns() if item.turn.files and not item.undone]
+        turns = [item.turn for item in self._design.part(Chat).turns() if item.turn.files and not item.undone]
         asked = dict.fromkeys([self._design.request, *(turn.request for turn in turns[-RECENT_REQUESTS:])])
         return "\nThen: ".join(filter(None, asked)) or f"A finished, usable design for “{self._design.title}”."
 

@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import astuple, dataclass, fields
 from datetime import date, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from ... import settings
 from ...core.display import table
-from ...core.operations.table import WIDGET, Operations, Scope, operation
+from ...core.operations.declaration import WIDGET, operation
+from ...core.workspace import BaseWorkspace
 from ...disk import given_path, replace_file
 from ...errors import InvalidInputError, UnavailableError
 from ...settings import Effort, Price
@@ -23,9 +24,6 @@ from . import ledger
 from .balances import WITH_BALANCE, Balance, balances
 from .ledger import LedgerEntry, UsageTotal
 from .prices import price_of
-
-if TYPE_CHECKING:
-    from ...workspace import Workspace
 
 Grouping = Literal["day", "model", "design", "purpose"]
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -52,19 +50,15 @@ class ModelTerms:
     effort: Effort | None
 
 
-class WorkspaceUsage(Operations):
+class WorkspaceUsage:
     """This workspace's model requests. With `everywhere`, those of all the user's workspaces.
 
     >>> ws.usage.total().input_tokens
     >>> ws.usage.by("model", since="2027-01-01")
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
+    def __init__(self, workspace: BaseWorkspace) -> None:
         self._workspace = workspace
-
-    @classmethod
-    def of(cls, scope: Scope) -> "WorkspaceUsage":
-        return scope.workspace.usage
 
     def entries(
         self, since: date | str | None = None, until: date | str | None = None, everywhere: bool = False

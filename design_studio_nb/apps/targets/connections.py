@@ -1,12 +1,10 @@
 """How to reach an app. These come from the user's settings, never from a workspace."""
 
 import re
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
-
-from ...errors import InvalidInputError
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 TargetKind = Literal["android", "compose", "qalens"]
 
@@ -38,15 +36,6 @@ class _Connection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True, str_max_length=2000)
 
     project: Location = ""
-
-    @classmethod
-    def checked(cls, values: object) -> Self:
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            first = error.errors()[0]
-            field, cause = ".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")
-            raise InvalidInputError(f"The connection's {field} is not valid: {cause}.") from None
 
 
 class AndroidConnection(_Connection):

@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 from playwright.async_api import Browser, CDPSession, Error, Page, Request, Route
 
 from ...core.preview.policy import CDNS, SANDBOX, content_policy
-from ...core.preview.serve import respond
+from ...data.stand_in_files import respond_with_stand_ins
 from ...errors import InvalidInputError, UnavailableError
 from ...resources import bundle
 from .scene import OWN, LiveScene, Scene, origin_of, own_path
@@ -128,7 +128,7 @@ class Tab:
 
     async def _serve(self, route: Route, scene: Scene, path: str) -> None:
         try:
-            response = respond(scene.site, path, route.request.is_navigation_request())
+            response = respond_with_stand_ins(scene.site, path, route.request.is_navigation_request())
         except InvalidInputError as error:  # Left unanswered, the request would hold the page until the timeout.
             self._unservable = f"{path} cannot be shown. {error}"
             await route.fulfill(content_type="text/html", body="")

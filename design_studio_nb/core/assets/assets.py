@@ -10,7 +10,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 from urllib.parse import unquote
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -21,13 +21,11 @@ from ...source.references import html_splices, relative_address, resolve, rewrit
 from ...source.text import Text
 from ...store.adopt import PAGE_SUFFIXES
 from ...store.paths import is_public
+from ..design import BaseDesign
 from ..display import table
-from ..operations.table import AGENT, EVERYWHERE, PEOPLE, WIDGET, Operations, Scope, operation
+from ..operations.declaration import AGENT, EVERYWHERE, PEOPLE, WIDGET, operation
 from . import images
 from .outside_files import free_path, read_outside
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 INDEX = "assets/assets.json"
 MAX_ALT_CHARACTERS = 1000
@@ -54,7 +52,7 @@ class _Index(BaseModel):
     assets: list[Asset] = []
 
 
-class Assets(Operations):
+class Assets:
     """Every image of the design, and whatever else lies under `assets/`.
 
     >>> logo = design.assets.add("logo.png", alt="Logo")
@@ -62,13 +60,9 @@ class Assets(Operations):
     ('assets/images/logo.png', 512, [])
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
         self._measured: dict[tuple[str, str], Asset] = {}
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Assets":
-        return scope.design.assets
 
     def __iter__(self) -> Iterator[Asset]:
         return iter(self.all())

@@ -1,4 +1,4 @@
-"""Reads images: what one is, a small copy of it, and a palette from its colours."""
+"""Reads images: what one is, and a small copy of it."""
 
 import io
 from collections.abc import Iterator
@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from xml.etree import ElementTree
 
 from ...errors import InvalidInputError
-from ...styles.colours import from_lch, lch, mix, standing_out
-from ...styles.palette import Mode, Seed, Tokens, palette
 
 if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
@@ -37,7 +35,7 @@ class ImageInfo:
 
 
 @contextmanager
-def _opened(data: bytes, name: str) -> Iterator["ImageFile"]:
+def open_image(data: bytes, name: str) -> Iterator["ImageFile"]:
     from PIL import Image, UnidentifiedImageError
 
     try:
@@ -55,7 +53,7 @@ def inspect(data: bytes, name: str, thorough: bool = True) -> ImageInfo:
     """`thorough` decodes all of it, which finds a file that was cut short."""
     if name.lower().endswith(".svg"):
         return _svg(data, name)
-    with _opened(data, name) as image:
+    with open_image(data, name) as image:
         if thorough:
             image.load()
         turned = image.format != "PNG" and image.getexif().get(0x0112, 1) in (5, 6, 7, 8)
@@ -83,31 +81,7 @@ def thumbnail(data: bytes, name: str, side: int) -> tuple[str, bytes]:
 
     if name.lower().endswith(".svg"):
         return SVG, data
-    with _opened(data, name) as image:
+    with open_image(data, name) as image:
         image.thumbnail((side, side))
         ImageOps.exif_transpose(image).convert("RGBA").save(small := io.BytesIO(), "WEBP", quality=85, method=1)
     return "image/webp", small.getvalue()
-
-
-def palette_from_image(data: bytes, name: str, mode: Mode) -> Tokens:
-    """Surfaces take the hue of its commonest colour. The accent and charts are its most vivid ones."""
-    from PIL import Image
-
-    with _opened(data, name) as image:
-        image.thumbnail((160, 160))
-        small = image.convert("RGBA").quantize(16, Image.Quantize.FASTOCTREE).convert("RGBA")
-    counted = [(count, bytes(pixel)) for count, pixel in small.getcolors() or [] if isinstance(pixel, tuple)]
-    found = [(count, f"#{pixel[:3].hex()}") for count, pixel in counted if pixel[3] > 127]
-    if not found:
-        raise InvalidInputError(f"{name} is fully transparent, so it has no colours to take. Choose another image.")
-    vivid: list[str] = []
-    for _, colour in sorted(found, key=lambda item: -lch(item[1])[1] * item[0] ** 0.25):
-        _, chroma, hue = lch(colour)
-        if not vivid or (chroma > 0.04 and all(abs((hue - lch(c)[2] + 180) % 360 - 180) > 25 for c in vivid)):
-            vivid.append(colour)
-    _, chroma, hue = lch(max(found)[1])
-    ground, ink, lift = (0.2, 0.95, 0.06) if mode == "dark" else (0.96, 0.24, 0.75)
-    bg, text = from_lch(ground, min(chroma, 0.025), hue), from_lch(ink, min(chroma, 0.03), hue)
-    panel = mix(bg, "#ffffff", lift)
-    accent, *series = (standing_out(colour, [panel], 2.5) for colour in vivid[:6])
-    return palette(Seed(bg, panel, text, accent, tuple(series)), mode)

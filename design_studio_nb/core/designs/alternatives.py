@@ -4,16 +4,13 @@ import time
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ...errors import ConflictError
 from ...store.record import Record
+from ..design import BaseDesign
 from ..display import table
 from ..naming import check_title, title_from_slug
-from ..operations.table import NOT_THE_AGENT, Operations, Scope, operation
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ..operations.declaration import EVERYWHERE, NOT_THE_AGENT, operation
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Alternative:
     forked_at: str | None
 
 
-class Alternatives(Operations):
+class Alternatives:
     """A design's family, itself included, oldest first.
 
     >>> dark = design.fork("Dark editorial", revision="r3")
@@ -36,14 +33,10 @@ class Alternatives(Operations):
     >>> dark.alternatives.pick_winner()
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
 
-    @classmethod
-    def of(cls, scope: Scope) -> "Alternatives":
-        return scope.design.alternatives
-
-    def __iter__(self) -> Iterator["Design"]:
+    def __iter__(self) -> Iterator[BaseDesign]:
         return (self._design.workspace[slug] for slug in self._family())
 
     def __len__(self) -> int:
@@ -61,12 +54,12 @@ class Alternatives(Operations):
         ]
 
     @operation("fork", "edit", via=NOT_THE_AGENT, slow=True)
-    def fork(self, title: str, revision: str | None = None) -> "Design":
+    def fork(self, title: str, revision: str | None = None) -> BaseDesign:
         """Copy the design, as it is now or at a revision such as r3, as an alternative. The original stays."""
         design, workspace = self._design, self._design.workspace
-        with workspace.shelf.locked():
+        with workspace.lock:
             title, head = self.check_free(title), design.folder.sync()
-            entry = design.folder.journal.find(revision) if revision else head
+            entry = design.folder.find(revision) if revision else head
             record = Record(
                 title=title,
                 parent=design.id,
@@ -75,24 +68,30 @@ class Alternatives(Operations):
                 request=design.request,
             )
             slug = workspace.free_slug(f"{design.slug[:20]} {title}")
-            with workspace.shelf.adding(slug, record) as folder:
+            with workspace.directory.adding(slug, record) as folder:
                 for path, blob in design.folder.listing(entry).items():
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / path).write_bytes(design.folder.repository.blob(blob))
+                    (folder / path).write_bytes(design.folder.blob(blob))
             workspace[slug].folder.sync(f"Forked from {design.title} at {record.forked_at}")
         return workspace[slug]
+
+    @operation("set_title", "edit", writes=True, via=EVERYWHERE)
+    def set_title(self, title: str) -> None:
+        """Give the design a short name that says what it is. Its slug and history stay."""
+        with self._design.folder.writing():
+            self._design.update_record(title=self.check_free(title, renaming=True))
 
     @operation("pick_winner", "edit")
     def pick_winner(self, revision: str | None = None) -> None:
         """Mark this design as the chosen one of its family, restoring `revision` if given. Nothing is deleted."""
-        with self._design.workspace.shelf.locked():
+        with self._design.workspace.lock:
             if revision and self._design.history[revision].stamp != self._design.stamp:
                 self._design.history.restore(revision)
             latest = max(record.won or 0 for record in self._family().values())
             self._design.update_record(won=max(time.time(), latest + 0.001))
 
     @property
-    def winner(self) -> "Design | None":
+    def winner(self) -> BaseDesign | None:
         return next((self._design.workspace[other.slug] for other in self.all() if other.winner), None)
 
     def check_free(self, title: str, renaming: bool = False) -> str:
@@ -104,8 +103,8 @@ class Alternatives(Operations):
         return title
 
     def _family(self) -> dict[str, Record]:
-        shelf, own = self._design.workspace.shelf, self._design.record
-        kin = {slug: r for slug, r in shelf.records().items() if (r.family or r.id) == (own.family or own.id)}
+        directory, own = self._design.workspace.directory, self._design.record
+        kin = {slug: r for slug, r in directory.records().items() if (r.family or r.id) == (own.family or own.id)}
         found = kin | {self._design.slug: own}
         return dict(sorted(found.items(), key=lambda item: item[1].created))
 

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -12,13 +12,11 @@ from ... import settings
 from ...disk import replace_file
 from ...errors import StudioError
 from ...store.adopt import PAGE_SUFFIXES
-from ...store.workspace_dir import FOLDER_NAME, listed_record
+from ...store.workspace_dir import FOLDER_NAME, KEPT_BY_ID, listed_record
 from ..assets.images import IMAGE_SUFFIXES
 from ..naming import title_from_slug
-from ..operations.table import Operations, Scope, operation
-
-if TYPE_CHECKING:
-    from ...workspace import Workspace
+from ..operations.declaration import operation
+from ..workspace import BaseWorkspace
 
 RECENT_WORKSPACES = 12
 Status = Literal["all", "draft", "frozen", "deleted"]
@@ -54,24 +52,20 @@ def recent_workspaces() -> list[str]:
         return []
 
 
-def note_use(workspace: "Workspace") -> None:
+def note_use(workspace: BaseWorkspace) -> None:
     if (recent := recent_workspaces())[:1] != [path := str(workspace.path)]:
         paths = [path, *(other for other in recent if other != path)][:RECENT_WORKSPACES]
         with suppress(StudioError):  # A read-only home must not keep a design from opening.
             replace_file(settings.home() / "workspaces.json", json.dumps(paths).encode())
 
 
-class Library(Operations):
+class Library:
     """
     >>> [item.title for item in ws.library.find("checkout", status="frozen").designs]
     """
 
-    def __init__(self, workspace: "Workspace") -> None:
-        self._workspace, self._shelf = workspace, workspace.shelf
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Library":
-        return scope.workspace.library
+    def __init__(self, workspace: BaseWorkspace) -> None:
+        self._directory = workspace.directory
 
     @operation("library", "edit", slow=True)
     def find(
@@ -84,7 +78,7 @@ class Library(Operations):
         """Search the workspace's designs by title, slug and first request. The latest changed come first."""
         words = query.casefold().split()
         if status == "deleted":
-            gone = [LibraryItem(slug, self._deleted_title(slug), status) for slug in self._shelf.trashed()]
+            gone = [LibraryItem(slug, self._deleted_title(slug), status) for slug in self._directory.trashed()]
             gone = [item for item in gone if all(word in f"{item.slug} {item.title}".casefold() for word in words)]
             return LibraryPage(len(gone), gone[offset : offset + limit])
         slugs = self._latest_first()
@@ -98,22 +92,22 @@ class Library(Operations):
             replace_file(self._export_mark(design_id), b"")
 
     def _export_mark(self, design_id: str) -> Path:
-        return self._shelf.private / "exported" / design_id
+        return self._directory.private / KEPT_BY_ID["exported"].format(design_id)
 
     def _latest_first(self) -> list[str]:
         # Every write is staged in the design's own folder, so its timestamp tells, and no design need be opened.
-        return [slug for _, slug in sorted((-e.stat().st_mtime_ns, e.name) for e in self._shelf.entries())]
+        return [slug for _, slug in sorted((-e.stat().st_mtime_ns, e.name) for e in self._directory.entries())]
 
     def _matches(self, slug: str, words: list[str], status: Status) -> bool:
-        record = listed_record(self._shelf.root / slug)
+        record = listed_record(self._directory.root / slug)
         text = f"{slug} {record.title} {record.request or ''}".casefold()
         return status in ("all", "frozen" if record.freeze else "draft") and all(word in text for word in words)
 
     def _describe(self, slug: str) -> LibraryItem:
-        record, head, files = listed_record(self._shelf.root / slug), None, []
+        record, head, files = listed_record(self._directory.root / slug), None, []
         with suppress(StudioError):  # A damaged design is still listed; opening it says why.
-            folder = self._shelf.track(slug, record.id)
-            head = folder.journal.head()
+            folder = self._directory.track(slug, record.id)
+            head = folder.head()
             files = [path.lower() for path in (folder.listing(head) if head else folder.scan())]
         return LibraryItem(
             slug,
@@ -128,4 +122,4 @@ class Library(Operations):
         )
 
     def _deleted_title(self, slug: str) -> str:
-        return listed_record(max(self._shelf.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)
+        return listed_record(max(self._directory.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)

@@ -4,25 +4,17 @@ import html
 from pathlib import Path
 from string import Template
 
-from ...store.paths import BRIEF as BRIEF
-from ...styles.palette import Mode
-from ...styles.sheets import TOKENS as TOKENS
-from ...styles.sheets import Sheets
-from ...styles.style import MARKER, Style
+from ...store.paths import BRIEF, TOKENS
 
 _DIRECTION = "Calm and editorial: warm paper, dark ink, one green accent."
 _STARTER = Path(__file__).parent / "starter"
 
 
-def starter_files(title: str, brief: str | None, style: Style | None = None, mode: Mode = "light") -> dict[str, bytes]:
+def starter_files(title: str, brief: str | None, direction: str = _DIRECTION) -> dict[str, bytes]:
     files = {path: (_STARTER / path).read_bytes() for path in (TOKENS, "css/style.css", "js/app.js")}
     files["html/index.html"] = _fill("html/index.html", title=html.escape(title))
-    direction = f"{style.name}. {style.guidance}" if style else _DIRECTION
     files[BRIEF] = _fill(BRIEF, title=title, purpose=brief or "Not described yet.", direction=direction)
-    sheets = Sheets(files.get)
-    if style:
-        sheets.set_everywhere({"html/index.html": None}, style.tokens(mode) | {MARKER: style.id})
-    return files | sheets.changed
+    return files
 
 
 def starter_page(name: str, stylesheets: list[str], script: str) -> bytes:

@@ -1,27 +1,21 @@
 """Panels, style packs and skins that other code adds, by a call or through an entry point."""
 
-import threading
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from slugify import slugify
 
 from ...errors import InvalidInputError, NotFoundError
-from ...signals import Signal
+from ...signals import Lock, Signal
 from ...source.text import Text
-from ...source.tokens import check_tokens
-from ...styles.atlas import atlas
-from ...styles.saved import SavedTokens, custom_style
-from ...styles.style import Style
+from ...source.tokens import Tokens, check_tokens
+from ..design import BaseDesign
 from ..display import table
-from ..operations.table import LEVELS, Access, Operations, Scope, operation
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ..operations.declaration import LEVELS, Access, operation
 
 GROUP = "design_studio_nb.extensions"
 MAX_NAME_CHARACTERS = 60
@@ -48,7 +42,15 @@ class AddedPanel:
     access: Access
 
 
-class Extensions(Operations):
+@dataclass(frozen=True)
+class AddedStyle:
+    id: str
+    name: str
+    pack: str
+    tokens: Tokens
+
+
+class Extensions:
     """What has been added in this process. Adding under a name that is taken replaces what had it.
 
     >>> from design_studio_nb import extensions
@@ -58,19 +60,15 @@ class Extensions(Operations):
     def __init__(self) -> None:
         self.changed: Signal[None] = Signal()
         self._items: dict[tuple[str, str], tuple[Installed, Any]] = {}
-        self._discovering = threading.RLock()
+        self._discovering = Lock()
         self._discovered = False
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Extensions":
-        return extensions
 
     @property
     def panels(self) -> dict[str, AddedPanel]:
         return self._all("panel")
 
     @property
-    def styles(self) -> list[Style]:
+    def styles(self) -> list[AddedStyle]:
         return [style for pack in self._all("styles").values() for style in pack]
 
     @property
@@ -98,15 +96,14 @@ class Extensions(Operations):
 
     def add_styles(self, pack: str, styles: Mapping[str, Mapping[str, str]]) -> None:
         """Add a group to the style gallery: each style's tokens by its name. Tokens left out are derived."""
-        made: dict[str, Style] = {}
+        made: dict[str, AddedStyle] = {}
         for name, tokens in styles.items():
             if not isinstance(tokens, Mapping) or not all(isinstance(value, str) for value in tokens.values()):
                 raise InvalidInputError(f"The style {name!r} must map tokens to text, as in {{'--bg': '#fff'}}.")
             key = f"{slugify(_name(pack))}--{slugify(_name(name))}"
             if key in made:
                 raise InvalidInputError(f"{name!r} and {made[key].name!r} would get the same id. Rename one.")
-            style = custom_style(key, SavedTokens(name=name, tokens=check_tokens(dict(tokens))), atlas()["analytics"])
-            made[key] = replace(style, group=pack, suits=f"From the {pack} pack")
+            made[key] = AddedStyle(key, name, pack, check_tokens(dict(tokens)))
         self._add("styles", pack, list(made.values()))
 
     def add_skin(self, name: str, css: str | Path) -> None:
@@ -127,7 +124,7 @@ class Extensions(Operations):
         self._discover()
         return [about for about, _ in list(self._items.values())]
 
-    def call(self, title: str, name: str, design: "Design", arguments: Mapping[str, Any]) -> Any:
+    def call(self, title: str, name: str, design: BaseDesign, arguments: Mapping[str, Any]) -> Any:
         """Run one of a panel's functions, as its module does."""
         panel = self.panels.get(title)
         if panel is None or name not in panel.calls:

@@ -3,19 +3,17 @@
 import hashlib
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from pydantic import JsonValue
 from pydantic_core import to_jsonable_python
 
 from ...errors import NotFoundError, StudioError
-from ..operations.table import LEVELS, WIDGET, operation
+from ..design import BaseDesign
+from ..operations.declaration import LEVELS, WIDGET, operation
 from ..session.events import Event
 from ..session.part import SessionPart
 from .extensions import AddedPanel, extensions
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 
 @dataclass(frozen=True)
@@ -27,9 +25,11 @@ class PanelsAdded(Event):
 
 
 class ExtensionsPanel(SessionPart):
+    events = (PanelsAdded,)
+
     _sent = False
 
-    def opened(self, design: "Design", until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.session.listen(extensions.changed, lambda _: self.send_state())
 
     def send_state(self) -> None:

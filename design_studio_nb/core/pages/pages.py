@@ -4,23 +4,20 @@ import json
 import posixpath
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from ...errors import ConflictError, InvalidInputError, NotFoundError, StorageError
 from ...source.html import parse_html
 from ...source.references import relative_address, resolve
 from ...store.adopt import PAGE_SUFFIXES
-from ...store.folder import ABSENT
-from ...store.paths import is_public
-from ..designs.starter_files import TOKENS, starter_page
+from ...store.folder import ABSENT, Folder
+from ...store.paths import TOKENS, is_public
+from ...validation import describe_faults
+from ..designs.starter_files import starter_page
 from ..display import table
 from ..naming import check_title, free_slug, title_from_slug
-from ..operations.table import EVERYWHERE, NOT_THE_AGENT, WIDGET, Operations, Scope, operation
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ..operations.declaration import EVERYWHERE, NOT_THE_AGENT, WIDGET, operation
 
 MANIFEST = "_studio/pages.json"
 _PAGE_ID = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
@@ -55,8 +52,9 @@ def read_manifest(data: bytes | None, files: Iterable[str]) -> Manifest:
     try:
         stored = Manifest.model_validate(json.loads(data)) if data else Manifest()
     except ValueError as error:
-        reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-        raise StorageError(f"{MANIFEST} is damaged ({reason}). Undo the last step, or fix or delete it.") from error
+        raise StorageError(
+            f"{MANIFEST} is damaged ({describe_faults(error)}). Undo the last step, or fix or delete it."
+        ) from error
     paths = {path for path in files if path.lower().endswith(PAGE_SUFFIXES) and is_public(path)}
     pages = {page.id: _named(page) for page in stored.pages if page.path in paths}
     for path in sorted(paths - {page.path for page in pages.values()}, key=_home_first):
@@ -76,19 +74,15 @@ def _home_first(path: str) -> tuple[bool, bool, int, str]:
     return path != "html/index.html", not posixpath.basename(path).lower().startswith("index."), path.count("/"), path
 
 
-class Pages(Operations):
+class Pages:
     """
     >>> design.pages.create("checkout", "Checkout")
     >>> [page.id for page in design.pages]
     ['index', 'checkout']
     """
 
-    def __init__(self, design: "Design") -> None:
-        self._folder = design.folder
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Pages":
-        return scope.design.pages
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
 
     def manifest(self) -> Manifest:
         return read_manifest(self._folder.read(MANIFEST), self._folder.scan())

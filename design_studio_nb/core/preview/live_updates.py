@@ -2,12 +2,12 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
-from ...design import Design
-from ...store.journal import Entry
 from ...store.paths import is_public
 from ...store.repository import Delta
+from ..design import BaseDesign
 from ..session.events import Event
 from ..session.part import SessionPart
 from .patch import Patch, patch
@@ -44,27 +44,31 @@ class HistoryChanged(Event):
 
 
 class LiveUpdates(SessionPart):
+    events = (FilesChanged, HistoryChanged)
+
     _page: tuple[str, bytes | None] = ("", None)
     """The shown page's file, and its content as the views last heard of it."""
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
-        self.session.listen(design.folder.files_changed, self._send_files)
-        self.session.listen(design.folder.history_changed, self._send_history)
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+        self.session.listen(design.folder.files_changed, partial(self._follow_files, design))
+        self.session.listen(design.folder.history_changed, lambda _: self.send_state())
 
     def shown(self) -> None:
         design, page = self.session.design, self.session.page
         self._page = (page.path, design.site().read(page.path)) if design and page else ("", None)
 
     def send_state(self) -> None:
-        if self.session.design and (head := self.session.design.folder.journal.head()):
-            self._send_history(head)
+        with self.session.lock:
+            if self.session.design and (head := self.session.design.folder.head()):
+                self.session.send(HistoryChanged(head.commit, head.number, bool(head.undo), bool(head.redo)))
 
-    def _send_history(self, head: Entry) -> None:
-        self.session.send(HistoryChanged(head.commit, head.number, bool(head.undo), bool(head.redo)))
+    def _follow_files(self, design: BaseDesign, delta: Delta) -> None:
+        # Writers on several threads can arrive in any order, so each patch starts from what was sent last.
+        with self.session.lock:
+            if self.session.design is design and not self.session.revision:
+                self._send_files(delta)
 
     def _send_files(self, delta: Delta) -> None:
-        if self.session.revision:
-            return
         if len(paths := [path for path in delta if is_public(path)]) > MAX_SENT_FILES:
             self.shown()
             self.session.send(FilesChanged(None))

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...data.stand_in_files import FOLDER, data_file
 from ...resources import bundle
 from ...source.html import Html, parse_html
 from ...source.references import html_splices, resolve, rewrite_css
@@ -49,8 +48,6 @@ def media_type(path: str) -> str:
 
 def respond(site: Site, path: str, navigation: bool) -> Response:
     """Only a page that a frame navigates to gets stamps and the runtime. Fetched HTML arrives byte for byte."""
-    if path.startswith(FOLDER) and (answer := data_file(site, path)):
-        return Response(200, "application/json", answer)
     path += "index.html" if not path or path.endswith("/") else ""
     data, kind = site.read(path), media_type(path)
     if data is None:

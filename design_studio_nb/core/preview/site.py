@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Literal
 
 from ...errors import StudioError
 from ...store.limits import MAX_FILE_BYTES
 from ...store.paths import contain, is_public, normalise
 from ...store.repository import Repository
 
-if TYPE_CHECKING:
-    from ...data.stand_ins import State
+State = Literal["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,7 @@ class Site:
     root: Path
     snapshot: tuple[Repository, str] | None = None
     """The history and a tree in it. Without one, files come from the folder."""
-    state: "State" = "real"
+    state: State = "real"
     """The stress state of the stand-ins that its pages get."""
 
     def read(self, path: str) -> bytes | None:

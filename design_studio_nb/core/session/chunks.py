@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...resources import bundle
-from ..operations.table import WIDGET, operation
+from ..operations.declaration import WIDGET, operation
 from .part import SessionPart
 
 

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 
 class Event:
-    """Subclass it as a dataclass with a literal `kind`. The TypeScript union is generated from the subclasses."""
+    """Subclass it as a dataclass with a literal `kind`. List it in the `events` of the part that sends it."""
 
     def dump(self) -> Any:
         return _adapter(cast(type, type(self))).dump_python(self, mode="json")

@@ -1,27 +1,25 @@
 """The base of everything that adds state, events or operations to an open Studio."""
 
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar
 
-from ..operations.table import Operations, Scope
+from ..design import BaseDesign
+from .events import Event
 
 if TYPE_CHECKING:
-    from ...design import Design
     from .session import Session
 
 
-class SessionPart(Operations):
-    """Each session makes one of every direct subclass in this package, so a new feature edits no shared list."""
+class SessionPart:
+    """A session makes one of each part that the top-level `session_parts.py` lists."""
+
+    events: ClassVar[tuple[type[Event], ...]] = ()
+    """What it sends. The TypeScript types are generated from these."""
 
     def __init__(self, session: "Session") -> None:
         self.session = session
 
-    @classmethod
-    def of(cls, scope: Scope) -> Self:
-        assert scope.session is not None
-        return scope.session.part(cls)
-
-    def opened(self, design: "Design", until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         """A design was opened. Follow it with `session.listen`. Put whatever else must end with it on the stack."""
 
     def shown(self) -> None:

@@ -1,21 +1,22 @@
 """The state of one Studio: which design, page, revision and viewport it shows."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast
 
-from ...design import Design, DesignInfo
 from ...errors import InvalidInputError, StudioError
-from ...signals import Signal
+from ...signals import Lock, Signal
 from ...store.record import Record
-from ...workspace import Workspace
-from ..operations.table import LEVELS, WIDGET, Access, Operations, Scope, find, operation, table
+from ..design import BaseDesign, DesignInfo
+from ..operations.declaration import LEVELS, WIDGET, Access, operation
+from ..operations.operation import Scope, require_operation
 from ..pages.pages import MANIFEST, Manifest, Page, find_page, read_manifest
 from ..preview import grants
 from ..preview.access import grant_for, set_allowed
 from ..viewports import Viewport, viewport_size
+from ..workspace import BaseWorkspace
 from .events import Event
 from .part import SessionPart
 from .view_access import check_arguments, without_requests
@@ -50,37 +51,46 @@ class ErrorEvent(Event):
     kind: Literal["trouble"] = "trouble"
 
 
-class Session(Operations):
+class Session:
     """`send` gets each event for the views. `changed` fires when something that Python can observe has changed."""
 
-    def __init__(self, workspace: Workspace, access: Access, send: Callable[[Event], None]) -> None:
+    events = (View, ErrorEvent)
+
+    def __init__(
+        self,
+        workspace: BaseWorkspace,
+        access: Access,
+        send: Callable[[Event], None],
+        parts: Iterable[type[SessionPart]],
+    ) -> None:
         if access not in LEVELS:
             raise InvalidInputError(f"access must be one of {', '.join(LEVELS)}, not {access!r}.")
         self.workspace = workspace
         self.send = send
         self.changed: Signal[None] = Signal()
-        self.design: Design | None = None
+        self.lock = Lock()
+        """Guards what is shown and what was sent. Take it before the workspace's lock, and never after."""
+        self.design: BaseDesign | None = None
         self.page: Page | None = None
         self.revision: str | None = None
         self.viewport: Viewport = "desktop"
-        self.greeted = threading.Event()
+        self.view_appeared = threading.Event()
         self._access = access
-        self._allowed = [name for name, entry in table().items() if entry.allows("widget", access)]
+        self._operations = workspace.operations()
+        self._allowed = [name for name, entry in self._operations.items() if entry.allows("widget", access)]
         self._manifest = Manifest()
         self._grant: tuple[grants.Grant, str | None] | None = None
         self._trouble: str | None = None
         self._sent: View | None = None
         self._open = ExitStack()
-        self._parts = {kind: kind(self) for kind in SessionPart.__subclasses__()}
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Session":
-        assert scope.session is not None
-        return scope.session
+        self._lifetime = ExitStack()
+        self._parts: dict[type, SessionPart] = {}
+        for kind in parts:
+            self._parts[kind] = kind(self)
 
     @property
     def scope(self) -> Scope:
-        return Scope("widget", self._access, self.workspace, self.design, self)
+        return Scope("widget", self._access, self.workspace, self.design, {Session: self, **self._parts})
 
     @property
     def secret(self) -> str | None:
@@ -97,6 +107,10 @@ class Session(Operations):
         """Hear a signal until the design is closed. If the listener fails, the person is told why."""
         self._open.callback(signal.connect(self.reporting()(listener)))
 
+    def listen_always(self, signal: Signal[T], listener: Callable[[T], object]) -> None:
+        """Like `listen`, but until the Studio is closed, whichever design it shows."""
+        self._lifetime.callback(signal.connect(self.reporting()(listener)))
+
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Send an error to the views, unless the canvas is showing a cause already."""
@@ -109,19 +123,22 @@ class Session(Operations):
     def call(self, name: object, arguments: object) -> Any:
         """Run an operation for a view, within this session's access."""
         if self._access != "view" or not self.may(str(name)):
-            return find(name).call(self.scope, arguments)
+            return require_operation(self._operations, name).call(self.scope, arguments)
         check_arguments(self.design, name, arguments)
-        return without_requests(name, find(name).call(self.scope, arguments))
+        return without_requests(name, require_operation(self._operations, name).call(self.scope, arguments))
 
     @operation("hello", "view", via=WIDGET)
     def hello(self) -> None:
         """A view appeared: send it everything."""
-        self.greeted.set()
+        self.view_appeared.set()
         self.send_state()
 
     def send_state(self) -> None:
         self._sent = None
         self.refresh()
+        self._send_parts()
+
+    def _send_parts(self) -> None:
         for part in self._parts.values():
             with self.reporting():
                 part.send_state()
@@ -132,7 +149,7 @@ class Session(Operations):
         design = self.workspace[slug] if slug is not None else None
         if design:
             design.folder.sync()
-        with self.workspace.shelf.repository.exclusive:
+        with self.lock:
             self._open.close()
             self.design, self.page, self.revision, self._trouble = design, None, None, None
             if design:
@@ -142,7 +159,9 @@ class Session(Operations):
                 self._open.enter_context(design.watcher.watching())
                 for part in self._parts.values():
                     part.opened(design, self._open)
-            self.send_state()
+            self._sent = None
+            self.refresh()
+        self._send_parts()
 
     @operation("skipped", "edit", via=WIDGET)
     def skipped(self) -> list[str]:
@@ -183,7 +202,7 @@ class Session(Operations):
 
     def refresh(self, page: Page | None = None) -> None:
         """Bring the view up to date with the design, and tell everyone if it changed."""
-        with self.workspace.shelf.repository.exclusive:
+        with self.lock:
             trouble, info = self._trouble, None
             try:
                 self._follow_design(page or self.page)
@@ -214,9 +233,11 @@ class Session(Operations):
         self.changed.emit(None)
 
     def close(self) -> None:
-        self._open.close()
-        self._revoke()
-        self.greeted.set()
+        with self.lock:
+            self._open.close()
+            self._lifetime.close()
+            self._revoke()
+        self.view_appeared.set()
 
     def _follow_design(self, wanted: Page | None) -> None:
         if (design := self.design) is None:
@@ -224,12 +245,12 @@ class Session(Operations):
             self._revoke()
             return
         folder = design.folder
-        entry = folder.journal.find(self.revision) if self.revision else folder.journal.head() or folder.sync()
-        self._manifest = read_manifest(folder.repository.read(entry.tree, MANIFEST), folder.listing(entry))
+        entry = folder.find(self.revision) if self.revision else folder.head() or folder.sync()
+        self._manifest = read_manifest(folder.read_at(entry.tree, MANIFEST), folder.listing(entry))
         same = (page for page in self._manifest.pages if wanted and page.path == wanted.path)
         self.page = next(same, None) or (find_page(self._manifest, None) if self._manifest.pages else None)
         tree = entry.tree if self.revision else None
-        held, sealed = self._grant and self._grant[0], bool(design.data.bound)
+        held, sealed = self._grant and self._grant[0], design.has_real_data
         if held is None or (held.root, held.tree, held.sealed) != (str(design.path), tree, sealed):
             self._revoke()
             grant = grant_for(design, self.revision, sealed=sealed)

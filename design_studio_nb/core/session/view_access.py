@@ -1,19 +1,17 @@
 """What `view` access keeps from a viewer besides operations: private files, and the requests that name steps."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ...errors import AccessError
 from ...store.paths import contain, is_public, normalise
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ..design import BaseDesign
 
 _PATH_ARGUMENTS = ("path", "file")
 _BY_GRANT = ("load_page", "load_file")
 _PLAIN_LABELS = {"edit": "Edited", "restore": "Went back"}
 
 
-def check_arguments(design: "Design | None", name: object, arguments: object) -> None:
+def check_arguments(design: BaseDesign | None, name: object, arguments: object) -> None:
     if design is None or name in _BY_GRANT or not isinstance(arguments, dict):  # A grant reads only public files.
         return
     for path in map(arguments.get, _PATH_ARGUMENTS):

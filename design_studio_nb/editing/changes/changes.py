@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...api.tracked import folder_of
 from ...core.display import table
-from ...core.operations.table import Operations, Scope, operation
+from ...core.operations.declaration import operation
 from ...errors import ConflictError
 from ...source.text import Text, is_binary
 from ...source.words import Piece, compare_words
@@ -90,7 +89,7 @@ class Hunk:
     @property
     def binary(self) -> bool:
         blobs = self._edit.version[1:] if self._edit.difference.whole else ()
-        return any(is_binary(self._changes.folder.repository.blob(blob)) for blob in blobs if blob)
+        return any(is_binary(self._changes.folder.blob(blob)) for blob in blobs if blob)
 
     def accept(self) -> None:
         """Take it off the list. No file changes."""
@@ -105,16 +104,16 @@ class Hunk:
         return HunkInfo(self.id, self.line, *compare_words(self.before, self.after), self.conflict, now)
 
     def _text(self, blob: str | None, lines: bytes) -> str:
-        data = self._changes.folder.repository.blob(blob) if blob and self._edit.difference.whole else lines
+        data = self._changes.folder.blob(blob) if blob and self._edit.difference.whole else lines
         if blob is None or is_binary(data):
             return ""
-        return Text.decode(data, None if data.isascii() else self._changes.folder.repository.blob(blob)).value
+        return Text.decode(data, None if data.isascii() else self._changes.folder.blob(blob)).value
 
     def __repr__(self) -> str:
         return f"<Hunk {self.file}:{self.line} {self.kind} by {self.author}>"
 
 
-class Changes(Operations):
+class Changes:
     """The hunks that await review, newest first. The person's own edits are not among them.
 
     >>> for hunk in design.changes:
@@ -130,10 +129,6 @@ class Changes(Operations):
         """The one instance for a folder, which lives as long as the folder does."""
         changes: Changes = vars(folder).setdefault("changes", cls(folder))
         return changes
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Changes":
-        return cls.on(folder_of(scope))
 
     def __iter__(self) -> Iterator[Hunk]:
         return iter([Hunk(self, item) for item in self.review.pending()])

@@ -1,4 +1,4 @@
-"""Keeps the views told about comments and changes, and ties them and the editor to the page."""
+"""Tells the views which changes and comments await the person."""
 
 import threading
 from collections.abc import Sequence
@@ -8,19 +8,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.preview import grants
 from ...core.preview.access import grant_for
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
-from ...design import Design
-from ...errors import ConflictError, NotFoundError, StudioError
-from ...handoff.project.project_panel import ProjectPanel
-from ...source.cursor import element_at
-from ...source.html import parse_html
-from ...store.repository import content_hash
-from ..comments.comments import CommentInfo
-from ..picker.picker_panel import PickerPanel
+from ...core.session.session import Session
+from ...errors import StudioError
+from ...signals import Lock
+from ..comments.comments import CommentInfo, Comments
+from ..comments.pins import Pins
+from ..files.files_panel import FilesPanel, shown_folder
 from .changes import Changes
 
 SETTLE_SECONDS = 0.1
@@ -36,27 +35,23 @@ class Pending(Event):
     kind: Literal["pending"] = "pending"
 
 
-@dataclass(frozen=True)
-class Found:
-    """An element, by its number in the version `hash` of a page."""
-
-    file: str
-    hash: str
-    source: int
-
-
 class ChangesPanel(SessionPart):
-    _timer: threading.Timer | None = None
-    _secrets: Sequence[str | None] = ()
+    events = (Pending,)
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._timer: threading.Timer | None = None
+        self._secrets: Sequence[str | None] = ()
+        self._sending = Lock()
+
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         until_closed.callback(self._revoke)
         if self.session.may("changes"):
             until_closed.callback(self._cancel)
             self.session.listen(design.folder.history_changed, self.refresh)
-            self.session.listen(design.changes.review.changed, self.refresh)
-            self.session.listen(self.session.part(ProjectPanel).changed, self.refresh)
-            self.session.listen(design.comments.changed, self.refresh)
+            self.session.listen(Changes.on(design.folder).review.changed, self.refresh)
+            self.session.listen(self.session.part(FilesPanel).changed, self.refresh)
+            self.session.listen(design.part(Pins).changed, self.refresh)
 
     def send_state(self) -> None:
         if self.session.may("changes"):
@@ -76,37 +71,14 @@ class ChangesPanel(SessionPart):
         self._secrets = [grants.mint(grant_for(self.session.scope.design, revision)) for revision in revisions]
         return list(self._secrets)
 
-    @operation("comment", "edit", via=WIDGET)
-    def comment(self, text: str) -> None:
-        """Pin a note to the selection."""
-        self.session.scope.design.comments.add(self.session.part(PickerPanel).current(), text)
-
-    @operation("element_at_cursor", "edit", via=WIDGET)
-    def element_at_cursor(
-        self, path: str, hash: str, line: Annotated[int, Field(ge=1)], column: Annotated[int, Field(ge=0)]
-    ) -> Found:
-        """Find the element that a place in a file is about.
-
-        In a page, that is the innermost element around the place. In a sheet, it is the first that its rule styles.
-        """
-        design, shown = self.session.scope.design, self.session.page
-        if content_hash(data := design.read_bytes(path)) != hash:
-            raise ConflictError(f"{path} has changed. Save it, then try again.")
-        file = parse_html(data)
-        offset = file.lines.offset(min(line, file.lines.line(len(file.text))), column)
-        for page in sorted(design.pages, key=lambda page: (page.path != path, page != shown)):
-            parsed = parse_html(source := design.read_bytes(page.path))
-            if (found := element_at(parsed, page.path, path, offset, design.site().read)) is not None:
-                self.session.show_revision(None)
-                return Found(page.path, content_hash(source), parsed.number(found))
-        raise NotFoundError("No element of a page belongs to that place. Put the cursor in a tag or in a CSS rule.")
-
     def _send(self) -> None:
-        with self.session.workspace.shelf.repository.exclusive:
+        with self._sending:
             scope = self.session.scope
             try:
                 if scope.opened:
-                    self.session.send(Pending(Changes.of(scope).review.counts(), scope.design.comments.recorded()))
+                    self.session.send(
+                        Pending(Changes.on(shown_folder(scope)).review.counts(), scope.design.part(Comments).recorded())
+                    )
             except StudioError as error:
                 self.session.send(Pending({}, [], str(error)))
 

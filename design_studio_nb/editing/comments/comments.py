@@ -1,49 +1,23 @@
 """Notes pinned to elements. They are kept beside the chats, outside the design's files and its history."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
-
-from ...agent.chat.run import Run
+from ...core.design import BaseDesign
 from ...core.display import table
-from ...core.operations.table import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
-from ...disk import disk_errors, replace_file
-from ...errors import InvalidInputError, NotFoundError, StorageError
-from ...signals import Signal
+from ...core.operations.declaration import NOT_THE_AGENT, operation
+from ...errors import InvalidInputError, NotFoundError
 from ...source.follow import follow
 from ...source.html import describe, parse_html
 from ...store.repository import content_hash
 from ..element import Element
-from ..picker.quoting import quote_element
+from ..elements import Elements
 from ..picker.selection import Selection
-
-if TYPE_CHECKING:
-    from ...design import Design
+from .pins import Pin, Pins
 
 MAX_NOTE_CHARACTERS = 5000
-
-
-class _Pin(BaseModel):
-    """It is on element `source` of the file's version `hash`, and has been followed up to step `step`."""
-
-    id: str
-    number: int
-    text: str
-    file: str
-    hash: str
-    source: int
-    step: int
-    name: str
-    below: list[int] = []
-    resolved: bool = False
-    sent: bool = False
-
-
-_PINS = TypeAdapter(list[_Pin])
 
 
 @dataclass(frozen=True)
@@ -64,7 +38,7 @@ class CommentInfo:
 class Comment:
     """One note. Its members say how things are now."""
 
-    def __init__(self, comments: "Comments", pin: _Pin) -> None:
+    def __init__(self, comments: "Comments", pin: Pin) -> None:
         self._comments = comments
         self.id, self.number, self.text, self.file = pin.id, pin.number, pin.text, pin.file
 
@@ -96,41 +70,35 @@ class Comment:
         return f"<Comment {self.number} in {self.file}: {self.text[:60]}>"
 
 
-class Comments(Operations):
+class Comments:
     """
     >>> design.comments.add("h1", "Shorter")
     >>> design.comments.add("#pay", "Make this the main action", page="checkout")
-    >>> design.comments.send().wait()
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self._design = design
-        self._file = design.workspace.shelf.private / "comments" / f"{design.id}.json"
-        self.changed: Signal[None] = Signal()
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Comments":
-        return scope.design.comments
+        self._pins = design.part(Pins)
 
     def __iter__(self) -> Iterator[Comment]:
-        return iter([Comment(self, pin) for pin in self._load()])
+        return iter([Comment(self, pin) for pin in self._pins.load()])
 
     def __len__(self) -> int:
-        return len(self._load())
+        return len(self._pins.load())
 
     def add(self, element: Element | str, text: str, page: str | None = None) -> Comment:
         """Pin a note to an element, given as itself or by a selector."""
         if not (isinstance(text, str) and 0 < len(text.strip()) <= MAX_NOTE_CHARACTERS):
             raise InvalidInputError(f"A comment needs text, of at most {MAX_NOTE_CHARACTERS:,} characters.")
         design = self._design
-        element = design.element(element, page) if isinstance(element, str) else element
+        element = design.part(Elements).one(element, page) if isinstance(element, str) else element
         if element.design is not design:
             raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
-        with design.folder.repository.locked():
-            head, pins = design.folder.sync(), self._load()
+        with design.lock:
+            head, pins = design.folder.sync(), self._pins.load()
             parsed, node = element.locate()
             scripted = element.pick if isinstance(element, Selection) and element.made_by_script else None
-            pin = _Pin(
+            pin = Pin(
                 id=secrets.token_hex(6),
                 number=max((other.number for other in pins), default=0) + 1,
                 text=text.strip(),
@@ -141,7 +109,7 @@ class Comments(Operations):
                 name=f"{scripted.tag} made by script in {describe(node)}" if scripted else describe(node),
                 below=scripted.below if scripted else [],
             )
-            self._save([*pins, pin])
+            self._pins.save([*pins, pin])
         return Comment(self, pin)
 
     @operation("comments", "edit", via=NOT_THE_AGENT)
@@ -153,67 +121,52 @@ class Comments(Operations):
     def recorded(self) -> list[CommentInfo]:
         """The comments, on the pages as history last saw them."""
         folder = self._design.folder
-        if not self._file.exists() or (head := folder.journal.head()) is None:
+        if not self._pins.file.exists() or (head := folder.head()) is None:
             return []
-        with folder.repository.locked():
-            stored = self._load()
+        with folder.lock:
+            stored = self._pins.load()
             pins = [self._followed(pin, head.number) for pin in stored]
             if [pin.hash for pin in pins] != [pin.hash for pin in stored]:
-                replace_file(self._file, _PINS.dump_json(pins))
+                self._pins.save(pins)
             now = folder.listing(head)
         return [CommentInfo(**pin.model_dump(exclude={"step"}), lost=now.get(pin.file) != pin.hash) for pin in pins]
 
     def element_of(self, comment: CommentInfo) -> Element | None:
         if comment.lost:
             return None
-        page = parse_html(self._design.folder.repository.blob(comment.hash))
+        page = parse_html(self._design.folder.blob(comment.hash))
         return Element(self._design, comment.file, page, page.elements[comment.source])
 
     @operation("resolve_comment", "edit", via=NOT_THE_AGENT)
     def resolve(self, id: str, resolved: bool = True) -> None:
         """Mark a comment as dealt with, or open it again."""
-        with self._design.folder.repository.locked():
-            pins = self._load()
+        with self._design.lock:
+            pins = self._pins.load()
             _find(pins, id).resolved = resolved
-            self._save(pins)
+            self._pins.save(pins)
 
     @operation("remove_comment", "edit")
     def remove(self, id: str) -> None:
         """Delete a comment."""
-        with self._design.folder.repository.locked():
-            pins = self._load()
+        with self._design.lock:
+            pins = self._pins.load()
             pins.remove(_find(pins, id))
-            self._save(pins)
+            self._pins.save(pins)
 
-    @operation("send_comments", "edit", writes=True, via=WIDGET)
-    def send(self, ids: list[str] | None = None) -> Run:
-        """Send the open comments, or these, to the design agent as one request."""
-        chosen = [item for item in self.all() if (not item.resolved if ids is None else item.id in ids)]
-        if not chosen:
-            raise NotFoundError("There is no open comment. Pick an element and add one.")
-        notes = [f"{item.number}. {item.text} ({item.name} in {item.file})" for item in chosen]
-        places = [
-            f"Comment {item.number}. "
-            + (quote_element(found)[0] if (found := self.element_of(item)) else "Its element is no longer in the page.")
-            for item in chosen
-        ]
-        request = "\n".join(["Address these comments:", *notes])
-        run = self._design.chat.ask(request, queue=True, view="\n\n".join(places))
-        with self._design.folder.repository.locked():
-            sent = {item.id for item in chosen}
-            self._save([pin.model_copy(update={"sent": pin.sent or pin.id in sent}) for pin in self._load()])
-        return run
+    def mark_sent(self, ids: Collection[str]) -> None:
+        with self._design.lock:
+            self._pins.save([pin.model_copy(update={"sent": pin.sent or pin.id in ids}) for pin in self._pins.load()])
 
-    def _followed(self, pin: _Pin, latest: int) -> _Pin:
+    def _followed(self, pin: Pin, latest: int) -> Pin:
         """The pin after each later version of its page. One that cannot be found keeps its last known place."""
         folder = self._design.folder
-        if folder.listing(folder.journal.head()).get(pin.file) == pin.hash or pin.hash not in folder.repository.git:
+        if folder.listing(folder.head()).get(pin.file) == pin.hash or not folder.has_blob(pin.hash):
             return pin
-        steps = list(takewhile(lambda step: step.number >= min(pin.step, latest), folder.journal.steps()))
-        page = parse_html(folder.repository.blob(pin.hash))
+        steps = list(takewhile(lambda step: step.number >= min(pin.step, latest), folder.steps()))
+        page = parse_html(folder.blob(pin.hash))
         node, tried = page.elements[pin.source], None
         for entry in reversed(steps):
-            data = folder.repository.read(entry.tree, pin.file)
+            data = folder.read_at(entry.tree, pin.file)
             if data is not None and data != tried:
                 after, tried = parse_html(data), data
                 found = after.elements[page.number(node)] if after.text == page.text else follow(node, page, after)
@@ -222,17 +175,6 @@ class Comments(Operations):
                     place = {"hash": content_hash(data), "source": page.number(node), "step": entry.number}
                     pin = pin.model_copy(update=place)
         return pin
-
-    def _load(self) -> list[_Pin]:
-        try:
-            with disk_errors("read the comments"):
-                return _PINS.validate_json(self._file.read_bytes()) if self._file.exists() else []
-        except ValidationError as error:
-            raise StorageError(f"{self._file} is damaged. Repair it, or delete it to start again.") from error
-
-    def _save(self, pins: list[_Pin]) -> None:
-        replace_file(self._file, _PINS.dump_json(pins))
-        self.changed.emit(None)
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self)) or "No comments."
@@ -245,7 +187,7 @@ class Comments(Operations):
         return table(["Pin", "Note", "Element", "File", "State"], rows)
 
 
-def _find(pins: list[_Pin], name: str) -> _Pin:
+def _find(pins: list[Pin], name: str) -> Pin:
     if found := next((pin for pin in pins if pin.id == name), None):
         return found
     raise NotFoundError(f"There is no comment {name!r}. It may have been deleted.")

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from ...core.assets.images import IMAGE_SUFFIXES
-from ...core.operations.table import WIDGET, operation
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.part import SessionPart
 from ...errors import ConflictError, StudioError
 from ...source.cascade import Rule, matches

@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from ...core.design import BaseDesign
 from ...core.display import table
-from ...core.operations.table import Operations, Scope, operation
+from ...core.operations.declaration import operation
 from ...core.viewports import Viewport
 from ...errors import InvalidInputError, NotFoundError
 from ...source.cascade import declared
 from ...source.values import is_colour, parts
 from ...store.steps import step
 from ..element import Element
+from ..elements import Elements
 
 if TYPE_CHECKING:
     import ipywidgets
 
-    from ...design import Design
 
 GESTURE_SECONDS = 1.0
 """Changes that a widget makes to one token this close together are one step."""
@@ -48,7 +49,7 @@ class Knob:
     choices: list[str] | None = None
 
 
-class Knobs(Operations):
+class Knobs:
     """
     >>> design.knobs["--radius"].slider
     Slider(value=10.0, unit='px', min=0, max=48, step=1)
@@ -56,13 +57,9 @@ class Knobs(Operations):
     >>> ipywidgets.link((slider, "value"), (design.knobs.widget("--radius"), "value"))
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.design = design
         self._gesture = ("", 0.0, "")
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Knobs":
-        return scope.design.knobs
 
     def __iter__(self) -> Iterator[Knob]:
         return iter(self.all())
@@ -121,7 +118,7 @@ class Knobs(Operations):
         return control(self, self.find(name, page), page)
 
     def _root(self, page: str | None) -> Element:
-        return self.design.element(":root", page)
+        return self.design.part(Elements).one(":root", page)
 
     def __repr__(self) -> str:
         return "\n".join(f"{knob.name}: {knob.value}" for knob in self)

@@ -8,8 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ...api.tracked import folder_of
-from ...core.operations.table import WIDGET, Operations, Scope, operation
+from ...core.operations.declaration import WIDGET, operation
 from ...core.preview.serve import media_type
 from ...errors import AccessError, InvalidInputError, NotFoundError
 from ...source.prose import render_markdown
@@ -52,7 +51,7 @@ class SaveResult:
     file: Opened | None
 
 
-class FileEditor(Operations):
+class FileEditor:
     """
     >>> opened = design.editor.open("css/style.css")
     >>> design.editor.save(opened.path, opened.text + "a { color: red }", opened.hash).outcome
@@ -61,10 +60,6 @@ class FileEditor(Operations):
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
-
-    @classmethod
-    def of(cls, scope: Scope) -> "FileEditor":
-        return cls(folder_of(scope))
 
     @operation("file_tree", "edit", via=WIDGET)
     def tree(self) -> Tree:
@@ -76,7 +71,7 @@ class FileEditor(Operations):
     @operation("open_file", "edit", via=WIDGET)
     def open(self, path: str) -> Opened:
         """Read a file for editing."""
-        with self._folder.repository.locked():
+        with self._folder.lock:
             self._folder.sync()  # So that history holds the version that a later save is merged from.
             return _opened(path, self._read(path))
 
@@ -86,16 +81,16 @@ class FileEditor(Operations):
 
         What changed on disk meanwhile is merged in. If that touches the same lines, nothing is written.
         """
-        folder, repository = self._folder, self._folder.repository
+        folder = self._folder
         if is_studio_file(path := contain(folder.root, path)):
             raise AccessError(f"{path} belongs to the Studio and cannot be edited here.")
         with folder.writing():
             present = folder.listing(folder.sync()).get(path, ABSENT)
-            if base and base not in repository.git:
+            if base and not folder.has_blob(base):
                 raise InvalidInputError(f"History does not hold that version of {path}. Open the file again.")
-            data = _as_before(Text.decode(repository.blob(base)), text) if base else encode_whole(text, None)
+            data = _as_before(Text.decode(folder.blob(base)), text) if base else encode_whole(text, None)
             if present != base and present != content_hash(data):
-                merged = self._merge(base, repository.store(data), present) if base and present else None
+                merged = folder.merge(base, data, present) if base and present else None
                 if merged is None:
                     return SaveResult("conflict", _opened(path, self._read(path)) if present else None)
                 data = merged
@@ -122,11 +117,6 @@ class FileEditor(Operations):
         if (data := self._folder.read(path)) is None:
             raise NotFoundError(f"There is no file {path}. It may have been deleted.")
         return data
-
-    def _merge(self, *blobs: str) -> bytes | None:
-        repository = self._folder.repository
-        merged = repository.merge(*(repository.build(None, {"file": blob}) for blob in blobs))
-        return repository.read(merged, "file") if isinstance(merged, str) else None
 
 
 def _opened(path: str, data: bytes) -> Opened:

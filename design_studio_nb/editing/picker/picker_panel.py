@@ -4,10 +4,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
-from ...design import Design
 from ...errors import ConflictError, NotFoundError
 from ...source.cascade import page_rules
 from ...source.html import parse_html
@@ -29,10 +29,12 @@ class RuleTest:
 
 
 class PickerPanel(SessionPart):
+    events = (Selected,)
+
     selection: Selection | None = None
     _previous: Selection | None = None
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.session.listen(design.folder.history_changed, lambda _: self._follow())
 
     def shown(self) -> None:

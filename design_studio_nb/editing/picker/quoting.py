@@ -1,8 +1,7 @@
 """Describes a picked element to an agent, in a size that does not grow with the page."""
 
-import re
-
 from ...source.html import describe
+from ...source.markdown import fenced
 from ..element import Element
 from .selection import Selection
 
@@ -11,12 +10,6 @@ RULE_CHARACTERS = 6000
 OTHER_CHARACTERS = 600
 CONTEXT_CHARACTERS = 1600
 _KEY_STYLES = ("display", "color", "background-color", "font-family", "font-size", "font-weight", "padding", "margin")
-
-
-def fenced(text: str, language: str = "") -> str:
-    """A Markdown code block that its content cannot close."""
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def quote_element(element: Element) -> tuple[str, set[str]]:

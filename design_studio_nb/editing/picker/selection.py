@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import turbohtml
 from pydantic import BaseModel, Field
 
+from ...core.design import BaseDesign
 from ...core.viewports import Viewport, viewport_size
+from ...data.data import Data
 from ...data.redaction import PLAIN_TAGS, known_origin
 from ...errors import ConflictError, InvalidInputError
 from ...source.cascade import Rule, page_rules
@@ -15,9 +17,6 @@ from ...source.html import Html, children, parse_html
 from ...source.styling import Cascade
 from ...store.repository import content_hash
 from ..element import Element, ElementInfo, element_info
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 Short = Annotated[str, Field(max_length=500)]
 Number = Annotated[int, Field(ge=0)]
@@ -82,7 +81,7 @@ class Selection(Element):
     >>> studio.selection.line, studio.selection.box, studio.selection.styles["color"]
     """
 
-    def __init__(self, design: "Design", pick: Pick, revision: str | None = None) -> None:
+    def __init__(self, design: BaseDesign, pick: Pick, revision: str | None = None) -> None:
         self._site = design.site(revision)
         data = self._site.read(pick.file)
         if data is None or content_hash(data) != pick.hash or pick.source >= len(parse_html(data).elements):
@@ -102,20 +101,20 @@ class Selection(Element):
 
     def measure(self, pick: Pick) -> None:
         """Take the box, styles and rules from a newer report on the same element."""
-        self._pick, self._was_private = pick, self.design.data.private
+        self._pick, self._was_private = pick, self.design.part(Data).private
         rules = page_rules(parse_html(self._site.read(self.file) or b""), self.file, self._site.read)
         self._applied = {rules[index].identity for index in pick.rules if index < len(rules)}
 
     @property
     def private(self) -> bool:
         """Whether the frame may have shown real rows, so that nothing it says may be passed on."""
-        return self._was_private or self.design.data.private
+        return self._was_private or self.design.part(Data).private
 
     @property
     def pick(self) -> Pick:
         """The frame's report. With real rows, its words are replaced by ones that come from source and schema."""
         pick = self._pick
-        origin = known_origin(pick.bound, self.design.data.schema) if pick.bound else None
+        origin = known_origin(pick.bound, self.design.part(Data).schema) if pick.bound else None
         changes = {"bound": origin.name if origin else None}
         if self.private:
             selector = self.as_picked[1].css_path() + "".join(f" > :nth-child({at + 1})" for at in pick.below)

@@ -7,18 +7,18 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from ...agent.chat.chat import Chat
 from ...agent.chat.turn import ToolUse, Turn
+from ...core.design import BaseDesign
 from ...core.display import table
 from ...signals import Signal
 from ...store.folder import Folder
 from ...store.repository import Delta
-from ..project.project import tracked_project
+from ..project.project import ProjectVisits, tracked_project
 from ..terminal.command import ShellCommand
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ..terminal.terminal import Terminal
 
 KEPT = 1000
 FILES_A_CHANGE = 50
@@ -49,16 +49,16 @@ class Activity:
     >>> [item.text for item in design.activity if item.source == "command"]
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.changed: Signal[None] = Signal()
         self._lock = threading.Lock()
         self._items: dict[str, tuple[int, ActivityEvent]] = {}
         self._versions, self._changes = count(1), count()
         self._projects: set[Path] = set()
-        design.chat.updated.connect(self._note_tools)
-        design.terminal.console.commanded.connect(self._note_command)
+        design.part(Chat).updated.connect(self._note_tools)
+        design.part(Terminal).console.commanded.connect(self._note_command)
         design.folder.files_changed.connect(partial(self._note_files, design.folder, False))
-        design.coder.entered.connect(self._follow_project)
+        design.part(ProjectVisits).entered.connect(self._follow_project)
 
     def since(self, version: int) -> tuple[list[ActivityEvent], int]:
         """What is new or has changed after a version of the log, and its version now."""
@@ -107,7 +107,7 @@ class Activity:
 
     def _note_files(self, folder: Folder, in_project: bool, delta: Delta) -> None:
         # An outside edit is announced before history records it.
-        head = folder.journal.head()
+        head = folder.head()
         listing = folder.listing(head)
         recorded = head is not None and all(listing.get(path) == blob for path, blob in delta.items())
         by = head.author if head and recorded else "outside"

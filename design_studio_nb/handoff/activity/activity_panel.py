@@ -2,17 +2,15 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
+from ...core.session.session import Session
 from ...core.session.throttle import Throttle
-from .activity import ActivityEvent
-
-if TYPE_CHECKING:
-    from ...core.session.session import Session
-    from ...design import Design
+from .activity import Activity, ActivityEvent
 
 
 @dataclass(frozen=True)
@@ -25,15 +23,17 @@ class ActivityChanged(Event):
 
 
 class ActivityPanel(SessionPart):
-    def __init__(self, session: "Session") -> None:
+    events = (ActivityChanged,)
+
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._throttle = Throttle(self._send)
         self._wanted, self._afresh, self._version = False, True, 0
 
-    def opened(self, design: "Design", until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self._wanted = False
         if self.session.may("follow_activity"):
-            self.session.listen(design.activity.changed, self._poke)
+            self.session.listen(design.part(Activity).changed, self._poke)
 
     def send_state(self) -> None:
         self._afresh = True
@@ -54,7 +54,7 @@ class ActivityPanel(SessionPart):
             return
         if self._afresh:
             self._afresh, self._version = False, 0
-        items, self._version = design.activity.since(self._version)
+        items, self._version = design.part(Activity).since(self._version)
         if not self.session.may("terminal_open"):
             items = [item for item in items if item.source != "command" and not item.in_project]
         self.session.send(ActivityChanged(design.id, items))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ... import settings
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
-from ...design import Design
 from ...editing.picker.picker_panel import PickerPanel
 from ...editing.picker.selection import Selection
 from ..freeze.freeze_panel import FreezePanel
@@ -32,10 +32,12 @@ class Delivered(Event):
 
 
 class CoderPanel(SessionPart):
+    events = (CoderChanged, Delivered)
+
     _shared: Selection | None = None
     _superseded = threading.Event()
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.session.listen(settings.updated, lambda names: self.send_state() if "coding_agent" in names else None)
         if self.session.may("write"):
             until_closed.callback(self._share, design, None)
@@ -58,12 +60,12 @@ class CoderPanel(SessionPart):
         if not about_selection and self.session.part(FreezePanel).take_approval(request):
             return
         element = self.session.part(PickerPanel).current() if about_selection else None
-        self.session.scope.design.coder.ask(request, element)
+        self.session.scope.design.part(Coder).ask(request, element)
         if element:
             self._superseded.set()
             self.session.send(Delivered("delivered"))
 
-    def _share(self, design: Design, selection: Selection | None) -> None:
+    def _share(self, design: BaseDesign, selection: Selection | None) -> None:
         if selection is self._shared:
             return
         self._superseded.set()
@@ -76,7 +78,7 @@ class CoderPanel(SessionPart):
                 target=self._await_delivery, args=arguments, name="design-studio-pick", daemon=True
             ).start()
 
-    def _await_delivery(self, design: Design, superseded: threading.Event) -> None:
+    def _await_delivery(self, design: BaseDesign, superseded: threading.Event) -> None:
         while not superseded.wait(_CHECK_SECONDS):
             if (state := delivery(design)) != "waiting":
                 self.session.send(Delivered(state))

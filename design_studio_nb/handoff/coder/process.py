@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
@@ -165,8 +166,14 @@ class _Process:
 
 
 _processes: dict[Launch, _Process] = {}
-_loop = asyncio.new_event_loop()
-threading.Thread(target=_loop.run_forever, name="design-studio-coders", daemon=True).start()
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """The loop that all coding agents are driven on. Its thread starts with the first of them."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="design-studio-coders", daemon=True).start()
+    return loop
 
 
 def converse(launch: Launch, prompt: Prompt) -> bool:
@@ -177,7 +184,7 @@ def converse(launch: Launch, prompt: Prompt) -> bool:
         async with process.lock:
             return await process.prompt(prompt)
 
-    return asyncio.run_coroutine_threadsafe(take_turn(), _loop).result()
+    return asyncio.run_coroutine_threadsafe(take_turn(), _loop()).result()
 
 
 @atexit.register

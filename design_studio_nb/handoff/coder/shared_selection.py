@@ -2,21 +2,19 @@
 
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from ...agent.file_tools import FileTools
-from ...core.operations.table import Operations, Scope, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import operation
 from ...disk import replace_file
 from ...editing.element import Element
 from ...editing.picker.quoting import quote_element
 from ...editing.picker.selection import Selection
 from ...errors import NotFoundError
 from ...source.html import parse_html
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 EXPIRES_SECONDS = 15 * 60
 
@@ -34,7 +32,7 @@ class _Shared(BaseModel):
     delivered: bool = False
 
 
-def share(design: "Design", selection: Selection | None) -> None:
+def share(design: BaseDesign, selection: Selection | None) -> None:
     if selection is None:
         _path(design).unlink(missing_ok=True)
         return
@@ -49,29 +47,26 @@ def share(design: "Design", selection: Selection | None) -> None:
     replace_file(_path(design), shared.model_dump_json().encode())
 
 
-def delivery(design: "Design") -> Delivery | None:
+def delivery(design: BaseDesign) -> Delivery | None:
     if (shared := _read(design)) is None:
         return None
     return "delivered" if shared.delivered else "expired" if _expired(shared) else "waiting"
 
 
-class SharedSelection(Operations):
-    def __init__(self, file_tools: FileTools) -> None:
+class SharedSelection:
+    def __init__(self, design: BaseDesign, file_tools: FileTools) -> None:
+        self._design = design
         self._file_tools = file_tools
-
-    @classmethod
-    def of(cls, scope: Scope) -> "SharedSelection":
-        return cls(FileTools.of(scope))
 
     @operation("selection", "view", via=frozenset(["mcp"]))
     def read(self) -> str:
         """The element that the person has picked in the Studio, with its source and CSS rules."""
-        design = self._file_tools.design
-        with design.folder.repository.locked():
+        design = self._design
+        with design.lock:
             design.folder.sync()
             if (shared := _read(design)) is None or _expired(shared):
                 raise NotFoundError("Nothing was picked in the last 15 minutes. Ask the person to pick an element.")
-            page = parse_html(design.folder.repository.blob(shared.hash))
+            page = parse_html(design.folder.blob(shared.hash))
             quoted, files = quote_element(Element(design, shared.file, page, page.elements[shared.source]))
             for path in files:
                 self._file_tools.note_read(path)
@@ -83,11 +78,11 @@ def _expired(shared: _Shared) -> bool:
     return time.time() - shared.time > EXPIRES_SECONDS
 
 
-def _path(design: "Design") -> Path:
-    return design.workspace.shelf.private / "selection" / f"{design.id}.json"
+def _path(design: BaseDesign) -> Path:
+    return design.private_path("selection")
 
 
-def _read(design: "Design") -> _Shared | None:
+def _read(design: BaseDesign) -> _Shared | None:
     try:
         return _Shared.model_validate_json(_path(design).read_bytes())
     except (FileNotFoundError, ValidationError):

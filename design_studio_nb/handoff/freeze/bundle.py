@@ -4,32 +4,30 @@ import json
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ...checks.capture import Version
+from ...checks.capture import take_capture
 from ...checks.check import VIEWPORTS, check
-from ...core.designs.starter_files import BRIEF
+from ...core.design import BaseDesign
 from ...core.naming import free_slug
+from ...core.version import Version
 from ...data.briefing import page_api, schema_text
 from ...data.stored import contract
 from ...disk import disk_errors
 from ...errors import StudioError
 from ...export.export import snapshot_files, zipped
-from ...styles.styling import token_file
-
-if TYPE_CHECKING:
-    from ...design import Design
+from ...store.paths import BRIEF
+from ...styles.styling import Styling, token_file
 
 INDEX = "bundle.json"
 
-Files = Iterator[tuple[str, bytes]]
+BundleFiles = Iterator[tuple[str, bytes]]
 
 
-def bundle_folder(design: "Design") -> Path:
-    return design.workspace.shelf.private / "handoff" / design.slug
+def bundle_folder(design: BaseDesign) -> Path:
+    return design.workspace.private_path("handoff", design.slug)
 
 
-def lacking(design: "Design", stamp: str) -> list[str] | None:
+def lacking(design: BaseDesign, stamp: str) -> list[str] | None:
     """What the bundle of this stamp lacks, or None if there is no such bundle."""
     try:
         index = json.loads((bundle_folder(design) / INDEX).read_bytes())
@@ -38,11 +36,11 @@ def lacking(design: "Design", stamp: str) -> list[str] | None:
         return None
 
 
-def write_bundle(design: "Design", revision: str) -> None:
+def write_bundle(design: BaseDesign, revision: str) -> None:
     """A part that cannot be made, such as screenshots without a browser, is named in the index and stops nothing."""
     folder = bundle_folder(design)
     lacks, written = [], []
-    with disk_errors("write the handoff bundle"), design.workspace.shelf.scratch() as staging:
+    with disk_errors("write the handoff bundle"), design.workspace.scratch() as staging:
         for name, make in _PARTS.items():
             try:
                 for path, data in make(design, revision):
@@ -56,40 +54,40 @@ def write_bundle(design: "Design", revision: str) -> None:
         index |= {"stamp": design.history[revision].stamp, "revision": revision}
         text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
         (staging / INDEX).write_text(text, encoding="utf-8")
-        with design.folder.repository.locked():
+        with design.lock:
             shutil.rmtree(folder, ignore_errors=True)
             folder.parent.mkdir(exist_ok=True)
             staging.rename(folder)
 
 
-def _zip(design: "Design", revision: str) -> Files:
+def _zip(design: BaseDesign, revision: str) -> BundleFiles:
     yield "design.zip", zipped(snapshot_files(design, revision))
 
 
-def _tokens(design: "Design", revision: str) -> Files:
-    tokens = design.styling.tokens(revision=revision)
+def _tokens(design: BaseDesign, revision: str) -> BundleFiles:
+    tokens = design.part(Styling).tokens(revision=revision)
     yield "DESIGN.md", token_file("design.md", design.title, tokens, design.request or "").encode()
     yield "tokens.json", token_file("dtcg", design.title, tokens).encode()
 
 
-def _brief(design: "Design", revision: str) -> Files:
+def _brief(design: BaseDesign, revision: str) -> BundleFiles:
     yield BRIEF, design.read_bytes(BRIEF, revision)
 
 
-def _screenshots(design: "Design", revision: str) -> Files:
+def _screenshots(design: BaseDesign, revision: str) -> BundleFiles:
     version = Version.at(design, revision)
     names: set[str] = set()
     for page in version.manifest.pages:
         names.add(name := free_slug(page.id, names.__contains__, "page"))
         for viewport in VIEWPORTS:
-            yield f"screenshots/{name}-{viewport}.png", version.capture(page.path, viewport, full_page=True).png
+            yield f"screenshots/{name}-{viewport}.png", take_capture(version, page.path, viewport, full_page=True).png
 
 
-def _findings(design: "Design", revision: str) -> Files:
+def _findings(design: BaseDesign, revision: str) -> BundleFiles:
     yield "findings.txt", f"{check(Version.at(design, revision))}\n".encode()
 
 
-def _data(design: "Design", _revision: str) -> Files:
+def _data(design: BaseDesign, _revision: str) -> BundleFiles:
     if schema := contract(design.path):
         intro = (
             "# Data\n\nThe design was frozen with this schema. Its `data-nb-*` attributes say what each element shows."
@@ -97,7 +95,7 @@ def _data(design: "Design", _revision: str) -> Files:
         yield "DATA.md", f"{intro}\n\n{schema_text(schema)}\n\n{page_api()}".encode()
 
 
-_PARTS: dict[str, Callable[["Design", str], Files]] = {
+_PARTS: dict[str, Callable[[BaseDesign, str], BundleFiles]] = {
     "the zip": _zip,
     "the brief": _brief,
     "tokens": _tokens,

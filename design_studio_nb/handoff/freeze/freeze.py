@@ -5,10 +5,12 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from ...agent.chat.chat import Chat
+from ...core.design import BaseDesign
 from ...core.history import MAX_NOTE_CHARACTERS
-from ...core.operations.table import NOT_THE_AGENT, WIDGET, Operations, Scope, operation
+from ...core.operations.declaration import NOT_THE_AGENT, WIDGET, operation
+from ...data.data import Data
 from ...data.stored import as_json
 from ...disk import given_path
 from ...errors import AccessError, ConflictError, InvalidInputError, NotFoundError, StudioError
@@ -17,9 +19,6 @@ from ...store.journal import SELF
 from ...store.record import Freeze
 from ..project.targets import confirm_target, resolve_target
 from .bundle import bundle_folder, lacking, write_bundle
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 _CANCEL_SECONDS = 30
 
@@ -37,20 +36,16 @@ class Frozen:
     lacks: list[str]
 
 
-class Handoff(Operations):
+class Handoff:
     """
     >>> design.freeze(target="../app", note="Approved").bundle
     >>> design.handoff.state.drift
     """
 
-    def __init__(self, design: "Design", trusted: bool = True) -> None:
+    def __init__(self, design: BaseDesign, trusted: bool = True) -> None:
         self._design = design
         self._trusted = trusted
         self.changed: Signal[None] = Signal()
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Handoff":
-        return scope.design.handoff if scope.access == "host" else cls(scope.design, trusted=False)
 
     @property
     def state(self) -> Frozen | None:
@@ -77,17 +72,17 @@ class Handoff(Operations):
         place = resolve_target(design, target)
         if not design.frozen:
             self._stop_turns()
-        with design.folder.repository.locked():
+        with design.lock:
             if not design.frozen:
                 stamp = design.history.save(f"Frozen: {note}"[:MAX_NOTE_CHARACTERS] if note else "Frozen").stamp
                 named = os.path.relpath(place, project) if place.is_relative_to(project) else place.name
-                contract = as_json(design.data.schema)
+                contract = as_json(design.part(Data).schema)
                 design.update_record(
                     freeze=Freeze(stamp=stamp, time=time.time(), note=note, target=named, data=contract)
                 )
             if self._trusted:
                 confirm_target(design, place)
-        design.handoff.changed.emit(None)
+        design.part(Handoff).changed.emit(None)
         return self.bundled()
 
     @operation("handoff_bundle", "edit", slow=True)
@@ -95,22 +90,22 @@ class Handoff(Operations):
         """Describe the freeze, and write its bundle if this machine has none yet."""
         if (state := self._required()).bundle is None:
             write_bundle(self._design, self.frozen_revision(state.stamp))
-            self._design.handoff.changed.emit(None)
+            self._design.part(Handoff).changed.emit(None)
         return self._required()
 
     @operation("thaw", "edit", via=WIDGET)
     def thaw(self) -> None:
         """Allow changes again."""
-        with self._design.folder.repository.locked():
+        with self._design.lock:
             if self._design.frozen:
                 self._design.update_record(freeze=None)
                 self._design.history.save("Thawed")
-        self._design.handoff.changed.emit(None)
+        self._design.part(Handoff).changed.emit(None)
 
     @operation("restore_frozen", "edit", slow=True)
     def restore(self) -> None:
         """Put a frozen design that was edited outside back as it was frozen. History keeps those edits."""
-        with self._design.folder.repository.locked():
+        with self._design.lock:
             if (state := self._required()).drift:
                 self.frozen_revision(state.stamp)
                 self._design.folder.force_check_out(state.stamp, "Restored the frozen design", "restore", (SELF, None))
@@ -131,7 +126,7 @@ class Handoff(Operations):
 
     def _stop_turns(self) -> None:
         """A turn in another process ends at its next write, which is refused."""
-        runs = list(self._design.chat.runs)
+        runs = list(self._design.part(Chat).runs)
         for run in runs:
             run.cancel()
         for run in runs:

@@ -5,13 +5,15 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from ...core.operations.table import WIDGET, find, operation
+from ...agent.chat.chat_panel import ChatPanel
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
-from ...design import Design
+from ...core.session.session import Session
 from ..project.targets import confirmed_target, recent_targets
 from .approval import approval_in
-from .freeze import Frozen
+from .freeze import Frozen, Handoff
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,22 @@ class TargetChoices:
 
 
 class FreezePanel(SessionPart):
-    _sent: Frozen | None = None
+    events = (FreezeChanged,)
 
-    def opened(self, design: Design, until_closed: ExitStack) -> None:
-        self.session.listen(design.handoff.changed, lambda _: self._follow())
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sent: Frozen | None = None
+        session.part(ChatPanel).takes_approval = self.take_approval
+
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+        self.session.listen(design.part(Handoff).changed, lambda _: self._follow())
         self.session.listen(design.folder.history_changed, lambda _: self._follow())
         self.session.listen(design.watcher.side_file_changed, lambda _: self._follow())
 
     def send_state(self) -> None:
-        self._sent = self._state()
-        self.session.send(FreezeChanged(self._sent))
+        with self.session.lock:
+            self._sent = self._state()
+            self.session.send(FreezeChanged(self._sent))
 
     @operation("target_choices", "host", via=WIDGET)
     def target_choices(self) -> TargetChoices:
@@ -49,20 +57,20 @@ class FreezePanel(SessionPart):
         """If a message only approves the design, freeze it on a worker, within this session's access."""
         if (approval := approval_in(message)) is None:
             return False
-        scope = self.session.scope
+        scope, operations = self.session.scope, self.session.workspace.operations()
 
         def carry_out() -> None:
             with self.session.reporting():
-                find("freeze").call(scope, {})
+                operations["freeze"].call(scope, {})
                 if approval == "implement":
-                    find("implement").call(scope, {})
+                    operations["implement"].call(scope, {})
 
         threading.Thread(target=carry_out, name="design-studio-freeze", daemon=True).start()
         return True
 
     def _state(self) -> Frozen | None:
         design = self.session.design
-        return design.handoff.state if design and self.session.may("freeze") else None
+        return design.part(Handoff).state if design and self.session.may("freeze") else None
 
     def _follow(self) -> None:
         if self._state() != self._sent:

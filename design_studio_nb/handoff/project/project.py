@@ -7,6 +7,8 @@ from pathlib import Path
 import pygit2
 
 from ... import settings
+from ...core.design import BaseDesign
+from ...signals import Signal
 from ...store.folder import Folder
 from ...store.paths import included
 from ...store.repository import Repository
@@ -32,3 +34,10 @@ def tracked_project(root: Path) -> Folder:
         return not git.path_is_ignored(file.relative_to(top).as_posix())
 
     return Folder(root, repository, "refs/projects/main", tracks, lambda: None)
+
+
+class ProjectVisits:
+    """Tells the parts that follow a project when one of a design's agents starts work in it."""
+
+    def __init__(self, _design: BaseDesign) -> None:
+        self.entered: Signal[Path] = Signal()

@@ -3,21 +3,20 @@
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
+from ...core.session.session import Session
+from ...editing.changes.changes import Changes
+from ...editing.files.files_panel import FilesPanel
 from ...errors import NotFoundError
-from ...signals import Signal
-from ...store.folder import Folder
 from ...store.watcher import Watcher
-from .project import tracked_project
+from ..freeze.freeze import Handoff
+from .project import ProjectVisits, tracked_project
 from .targets import confirmed_target
-
-if TYPE_CHECKING:
-    from ...core.session.session import Session
-    from ...design import Design
 
 
 @dataclass(frozen=True)
@@ -30,25 +29,25 @@ class ProjectChanged(Event):
 
 
 class ProjectPanel(SessionPart):
-    def __init__(self, session: "Session") -> None:
+    events = (ProjectChanged,)
+
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.folder: Folder | None = None
-        self.changed: Signal[object] = Signal()
-        """The shown folder is another one, or the project's files changed."""
+        self._files = session.part(FilesPanel)
         self._watching = ExitStack()
 
-    def opened(self, design: "Design", until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         if self.session.may("show_project"):
             until_closed.callback(self._watch, None)
-            self.session.listen(design.coder.entered, self._show)
+            self.session.listen(design.part(ProjectVisits).entered, self._show)
             self.session.listen(
-                design.handoff.changed, lambda _: self.send_state() if design.frozen else self._show(None)
+                design.part(Handoff).changed, lambda _: self.send_state() if design.frozen else self._show(None)
             )
 
     def send_state(self) -> None:
         if self.session.may("show_project"):
             target = confirmed_target(design) if (design := self.session.design) else None
-            self.session.send(ProjectChanged(str(target) if target else None, self.folder is not None))
+            self.session.send(ProjectChanged(str(target) if target else None, self._files.project is not None))
 
     @operation("show_project", "host", via=WIDGET, slow=True)
     def show_project(self, shown: bool) -> None:
@@ -62,17 +61,16 @@ class ProjectPanel(SessionPart):
         self.send_state()
 
     def _watch(self, project: Path | None) -> None:
-        from ...editing.changes.changes import Changes
 
         folder = tracked_project(project) if project else None
-        if folder is not self.folder:
+        if folder is not self._files.project:
             if folder:
                 folder.sync()
             self._watching.close()
-            self.folder = folder
+            self._files.project = folder
             if folder:
-                self._watching.callback(folder.history_changed.connect(self.changed.emit))
-                self._watching.callback(Changes.on(folder).review.changed.connect(self.changed.emit))
+                self._watching.callback(folder.history_changed.connect(self._files.changed.emit))
+                self._watching.callback(Changes.on(folder).review.changed.connect(self._files.changed.emit))
                 # System events would cover ignored folders too, which in a project hold most of its files.
                 self._watching.enter_context(Watcher(folder, system_events=False).watching())
-            self.changed.emit(None)
+            self._files.changed.emit(None)

@@ -2,35 +2,32 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ... import settings
+from ...core.design import BaseDesign
 from ...disk import given_path
 from ...errors import InvalidInputError, NotFoundError
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 RECENT = 6
 
 
-def resolve_target(design: "Design", target: str | Path | None) -> Path:
+def resolve_target(design: BaseDesign, target: str | Path | None) -> Path:
     """Without one: the target confirmed before, else the project that holds the workspace."""
     project = design.workspace.path
     path = given_path(target or confirmed_target(design) or project, project)
     if not path.is_dir():
         raise NotFoundError(f"The target {path} is not a folder. Create it, or choose another.")
-    if path.is_relative_to(design.workspace.shelf.root):
+    if path.is_relative_to(design.workspace.root):
         raise InvalidInputError("The target lies inside design-studio/. Choose the project that the design is for.")
     return path
 
 
-def confirmed_target(design: "Design") -> Path | None:
+def confirmed_target(design: BaseDesign) -> Path | None:
     target = settings.load().targets.get(design.settings_key)
     return Path(target) if target else None
 
 
-def confirm_target(design: "Design", target: Path) -> None:
+def confirm_target(design: BaseDesign, target: Path) -> None:
     settings.update_entry("targets", design.settings_key, str(target))
 
 

@@ -1,7 +1,6 @@
 """The shared terminal's state: its shell, what it has printed, and who is driving."""
 
 import re
-import threading
 import time
 from collections import deque
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ...agent.chat.turn import Permission
-from ...signals import Signal
+from ...signals import Condition, Signal
 from .command import ShellCommand
 from .shell import Shell
 
@@ -29,7 +28,7 @@ class Console:
 
     def __init__(self, folder: Callable[[], Path]) -> None:
         self.folder = folder
-        self.condition = threading.Condition()
+        self.condition = Condition()
         self.changed: Signal[None] = Signal()
         self.commanded: Signal[ShellCommand] = Signal()
         """A command has started or is over."""

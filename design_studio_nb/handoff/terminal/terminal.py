@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from pydantic import Field
 
 from ...agent.chat import permissions
 from ...agent.chat.turn import Permission
-from ...core.operations.table import WIDGET, Operations, Scope, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...errors import ConflictError, InvalidInputError
 from ..project.targets import confirmed_target
 from .command_run import CommandRun, Tell
 from .console import Console, Driver
-
-if TYPE_CHECKING:
-    from ...design import Design
 
 Cells = Annotated[int, Field(ge=2, le=1000)]
 
@@ -32,7 +30,7 @@ class TerminalState:
     question: Permission | None
 
 
-class Terminal(Operations):
+class Terminal:
     """One bash per design and process. It starts when first used, in the confirmed target or else the workspace.
 
     >>> command_run = design.terminal.run("npm test")  # as an agent: guarded, in turn, and once approved
@@ -41,12 +39,8 @@ class Terminal(Operations):
     >>> design.terminal.type("git status\\n")  # as the person
     """
 
-    def __init__(self, design: "Design") -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.console = Console(lambda: confirmed_target(design) or design.workspace.path)
-
-    @classmethod
-    def of(cls, scope: Scope) -> "Terminal":
-        return scope.design.terminal
 
     @property
     def state(self) -> TerminalState:

@@ -2,17 +2,15 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from ...core.operations.table import WIDGET, operation
+from ...core.design import BaseDesign
+from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
+from ...core.session.session import Session
 from ...core.session.throttle import Throttle
 from .terminal import Cells, Terminal, TerminalState
-
-if TYPE_CHECKING:
-    from ...core.session.session import Session
-    from ...design import Design
 
 MESSAGE_CHARACTERS = 48_000
 
@@ -29,7 +27,9 @@ class TerminalChanged(Event):
 
 
 class TerminalPanel(SessionPart):
-    def __init__(self, session: "Session") -> None:
+    events = (TerminalChanged,)
+
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._throttle = Throttle(self._send)
         self._terminal: Terminal | None = None
@@ -37,7 +37,7 @@ class TerminalPanel(SessionPart):
         self._afresh = True
         self._number = self._position = 0
 
-    def opened(self, design: "Design", until_closed: ExitStack) -> None:
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         until_closed.callback(self._stop)
 
     def send_state(self) -> None:
@@ -48,7 +48,7 @@ class TerminalPanel(SessionPart):
     @operation("terminal_open", "host", via=WIDGET)
     def open(self, rows: Cells, columns: Cells) -> None:
         """Start the shell if need be, and send its output from the start."""
-        terminal = self.session.scope.design.terminal
+        terminal = self.session.scope.design.part(Terminal)
         terminal.resize(rows, columns)
         terminal.console.start()
         if self._terminal is None:

@@ -13,8 +13,9 @@ from typing import Any
 
 from slugify import slugify
 
+from ...source.tokens import Tokens
 from ..colours import mix
-from ..palette import Mode, Seed, Tokens, palette
+from ..palette import Mode, Seed, palette
 from ..style import Style
 
 _HERE = Path(__file__).parent

@@ -12,9 +12,9 @@ from ...source.css import Css, Token
 from ...source.declarations import Declaration, declarations
 from ...source.html import parse_html
 from ...source.text import Splice, Text, splice
-from ...source.tokens import resolved
+from ...source.tokens import Tokens, resolved
 from ..colours import contrast, lch, parse, to_hex
-from ..palette import FONTS, Tokens
+from ..palette import FONTS
 from ..sheets import Sheets, is_root
 from .followers import GREY, VIVID, shares_hue
 from .inverse import Paint, staying

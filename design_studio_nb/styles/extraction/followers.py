@@ -7,8 +7,8 @@ of an inverse surface keep their own lightness, and take only a tint.
 import math
 import re
 
+from ...source.tokens import Tokens
 from ..colours import lch, parse, to_hex
-from ..palette import Tokens
 
 NUMBERED = re.compile(r"--(on-|inverse-)?color-\d+")
 """`--on-color-N` is text on a vivid fill. `--inverse-color-N` belongs to a surface such as a dark sidebar."""

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from ...errors import InvalidInputError
+from ...source.tokens import Tokens
 from ..colours import parse, to_hex
-from ..palette import Tokens
 from .shared import (
     Imported,
     colour,

@@ -8,8 +8,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from ...errors import InvalidInputError
+from ...source.tokens import Tokens
 from ..colours import parse, to_hex
-from ..palette import Tokens
 from .shared import (
     Imported,
     colour,

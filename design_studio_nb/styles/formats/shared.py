@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import InvalidInputError
+from ...source.tokens import Tokens
 from ..colours import parse
-from ..palette import Tokens
 
 _USUAL_NAMES = {
     "--accent": ("primary", "brand", "brand-primary", "primary-500"),

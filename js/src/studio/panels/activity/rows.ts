@@ -1,12 +1,12 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
-import type { Happening } from "../../../protocol/generated";
+import type { ActivityEvent } from "../../../protocol/generated";
 import { useStudio } from "../../kit";
 
-export type Row = Omit<Happening, "source" | "by" | "status"> & {
-  source: Happening["source"] | "console";
-  by: Happening["by"] | "page";
-  status: Happening["status"] | "warning";
+export type Row = Omit<ActivityEvent, "source" | "by" | "status"> & {
+  source: ActivityEvent["source"] | "console";
+  by: ActivityEvent["by"] | "page";
+  status: ActivityEvent["status"] | "warning";
   line?: number;
 };
 

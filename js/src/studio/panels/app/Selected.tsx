@@ -1,5 +1,5 @@
 import { Pin, X } from "lucide";
-import type { AppState, Place, Pointed, SourceClaim } from "../../../protocol/generated";
+import type { AppSelection, AppState, SourceClaim, SourcePlace } from "../../../protocol/generated";
 import { Button, Composer, fill, IconButton, useStudio } from "../../kit";
 import { text } from "../../text/app";
 import { Review } from "./Dialogs";
@@ -7,9 +7,9 @@ import { app, select, shortName } from "./state";
 
 const LISTED = 4;
 
-const nameOf = ({ node }: Pointed) => node.label || node.id.split(":id/").at(-1) || shortName(node.class_name);
+const nameOf = ({ node }: AppSelection) => node.label || node.id.split(":id/").at(-1) || shortName(node.class_name);
 
-function Line({ lead, place }: { lead?: string; place: Place }) {
+function Line({ lead, place }: { lead?: string; place: SourcePlace }) {
   return (
     <p title={`${place.file}:${place.line}\n${place.code}`}>
       {lead && <span class="muted">{lead} </span>}
@@ -44,7 +44,7 @@ function Claim({ claim }: { claim: SourceClaim }) {
   );
 }
 
-export function Selected({ selection }: { selection: Pointed }) {
+export function Selected({ selection }: { selection: AppSelection }) {
   const studio = useStudio();
   const { node, stale, claim } = selection;
   const facts = {

@@ -1,7 +1,7 @@
 import "./library.css";
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, FolderSearch, Trash2 } from "lucide";
-import type { Shelved } from "../../../protocol/generated";
+import type { LibraryItem } from "../../../protocol/generated";
 import { Button, Failure, fill, Menu, MenuItem, Search, Segmented, useLoaded, useStudio } from "../../kit";
 import { text as designs } from "../../text/designs";
 import { text as names } from "../../text/explore";
@@ -16,7 +16,7 @@ const SHOWN = 24;
 const MOST = 1000;
 const STATUSES = ["all", "draft", "frozen", "deleted"] as const;
 
-function Row({ design, place, changed }: { design: Shelved; place: Place; changed(): void }) {
+function Row({ design, place, changed }: { design: LibraryItem; place: Place; changed(): void }) {
   const studio = useStudio();
   const { slug, title, status, edited, exported, pages = 0, images = 0, revisions = 0 } = design;
 
@@ -95,7 +95,7 @@ function Row({ design, place, changed }: { design: Shelved; place: Place; change
   );
 }
 
-function Shelf({ place, query, status }: { place: Place; query: string; status: Shelved["status"] }) {
+function Shelf({ place, query, status }: { place: Place; query: string; status: LibraryItem["status"] }) {
   const { kernel } = useStudio();
   const [limit, changes] = [useSignal(place.here ? SHOWN : SHOWN / 4), useSignal(0)];
   const search = { query, status, limit: limit.value };

@@ -1,7 +1,7 @@
 import "./form.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
-import type { Preference } from "../../../protocol/generated";
+import type { SettingField } from "../../../protocol/generated";
 import { Button, Failure, fill, IconButton, translations, useLoaded, useStudio } from "../../kit";
 import { text as names } from "../../text/explore";
 import { text as languages } from "../../text/language";
@@ -11,15 +11,15 @@ import { Installed } from "../extensions/Installed";
 type Drafts = Signal<Record<string, string>>;
 
 /** The kernel supplies these in English. */
-const titleOf = ({ name, title }: Preference) => translations.value[`setting.${name}`] ?? title;
-const aboutOf = ({ name, description }: Preference) => translations.value[`settingAbout.${name}`] ?? description;
+const titleOf = ({ name, title }: SettingField) => translations.value[`setting.${name}`] ?? title;
+const aboutOf = ({ name, description }: SettingField) => translations.value[`settingAbout.${name}`] ?? description;
 
-const isText = ({ control }: Preference) => ["text", "lines", "number"].includes(control);
-const written = (setting: Preference, value: unknown) =>
+const isText = ({ control }: SettingField) => ["text", "lines", "number"].includes(control);
+const written = (setting: SettingField, value: unknown) =>
   isText(setting) ? String(value ?? "") : JSON.stringify(value, null, 2);
 
 /** An emptied field means the default. The kernel checks everything else. */
-function parsed(setting: Preference, draft: string): unknown {
+function parsed(setting: SettingField, draft: string): unknown {
   if (!draft.trim()) return setting.default;
   try {
     return isText(setting) ? draft.trim() : JSON.parse(draft);
@@ -35,7 +35,7 @@ function choiceLabel(name: string, choice: unknown): string {
   return translations.value[`settingChoice.${choice}`] ?? String(choice).replace(/^./, (first) => first.toUpperCase());
 }
 
-function Field({ setting, drafts }: { setting: Preference; drafts: Drafts }) {
+function Field({ setting, drafts }: { setting: SettingField; drafts: Drafts }) {
   const { name, control, choices, variable } = setting;
   const [title, description] = [titleOf(setting), aboutOf(setting)];
   const [saved, standard] = [written(setting, setting.value), written(setting, setting.default)];

@@ -1,0 +1,74 @@
+"""Takes a turn from the queue to its stored end, on a thread of its own."""
+
+import threading
+from typing import Protocol
+
+from ...errors import AgentError, ConflictError, StudioError
+from ..usage.meter import Meter
+from .chat import Chat
+from .run import Run
+from .storage import Memory
+from .turn import ToolUse
+
+
+class TurnTaker(Protocol):
+    """An agent that takes one turn. Its constructor has already refused a turn that cannot run."""
+
+    run: Run
+
+    def take_turn(self) -> bool:
+        """Do the work. Return False if it was cancelled."""
+
+    def finish(self) -> Memory | None:
+        """Clean up once the turn's status and files are known. Return what the next turn should remember."""
+
+
+def start_turn(agent: TurnTaker, queue: bool) -> Run:
+    """While another turn runs on the design, wait for it if `queue`, else raise."""
+    run = agent.run
+    starts = run.design.part(Chat).queue.join(run, may_wait=queue)
+    if not (starts or queue):
+        raise ConflictError(f"The agent is already working on {run.design.slug}. Wait for that turn or cancel it.")
+    run.turn.status = "running" if starts else "queued"
+    run.announce()
+    threading.Thread(target=_work, args=(agent,), name="design-studio-turn", daemon=True).start()
+    return run
+
+
+def turn_meter(run: Run) -> Meter:
+    """Books a turn's model requests to the design that it is working on at that moment."""
+    return Meter("turn", lambda: (str(run.design.workspace.path), run.design.slug), run.turn.id)
+
+
+def _work(agent: TurnTaker) -> None:
+    run, done, failure = agent.run, False, None
+    try:
+        done = run.design.part(Chat).queue.wait_for_turn(run) and agent.take_turn()
+    except StudioError as error:
+        failure = error
+    except Exception as error:  # Whatever went wrong, the turn must end and its waiters must hear of it.
+        failure = AgentError(f"The turn failed unexpectedly: {error!r}")
+        failure.__cause__ = error
+    try:
+        _store_end(agent, done, failure)
+    except StudioError as error:
+        failure = failure or error
+        run.turn.status, run.turn.error = "failed", str(failure)
+    finally:
+        run.design.part(Chat).queue.leave(run)
+        run.announce()
+        if failure:
+            run.outcome.set_exception(failure)
+        else:
+            run.outcome.set_result(run)
+
+
+def _store_end(agent: TurnTaker, done: bool, failure: StudioError | None) -> None:
+    turn, chat = agent.run.turn, agent.run.design.part(Chat)
+    for item in turn.items:
+        if isinstance(item, ToolUse) and item.status == "running":
+            item.status = "failed"
+    turn.thinking, turn.error = False, str(failure) if failure else None
+    turn.files = chat.touched(turn) if turn.after_step else []
+    turn.status = "failed" if failure else "done" if done else "cancelled"
+    chat.stored.save(turn, agent.finish())

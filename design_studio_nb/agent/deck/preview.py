@@ -1,0 +1,65 @@
+"""What the design agent would send first for a request, without sending it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ... import settings
+from ...core.design import BaseDesign
+from ...editing.element import Element
+from ..chat.chat import Chat
+from ..designer.briefing import briefing
+from ..designer.prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
+from ..file_tools import FileTools
+from ..models.providers import configured
+from .deck import Deck
+
+
+@dataclass(frozen=True)
+class PromptMessage:
+    role: str
+    text: str
+
+
+@dataclass(frozen=True)
+class PromptPreview:
+    """`knowledge` names the entries that came in, and `options` are the sampling and effort settings."""
+
+    messages: list[PromptMessage]
+    tools: list[str]
+    options: dict[str, Any]
+    knowledge: list[str]
+    warnings: list[str]
+
+    @property
+    def system(self) -> str:
+        return self.messages[0].text
+
+    @property
+    def user(self) -> str:
+        return self.messages[-1].text
+
+    def __repr__(self) -> str:
+        return "\n\n".join([*self.warnings, *(f"[{item.role}]\n{item.text}" for item in self.messages)])
+
+
+def preview(design: BaseDesign, request: str, element: Element | None, view: str | None) -> PromptPreview:
+    from ..llm.deck import effort, transcript
+    from ..llm.history import earlier_messages
+    from ..llm.loop import context_size
+    from ..llm.models import build
+
+    chosen, chat, memory = settings.load(), design.part(Chat).stored, last_memory(design, None)
+    connection = configured(chosen) if chosen.model else None
+    request = design.workspace.part(Deck).rewrite(request.strip())
+    prompt_builder = prompt_builder_for(design, request, None, memory)
+    hand, off = prompt_builder.deal(), prompt_builder.tools_off()
+    earlier = earlier_messages(chat, chat.turns(), context_size(chosen, build(connection) if connection else None))
+    prompt = user_prompt(briefing(design, FileTools(design), memory, element, view), request)
+    messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
+    return PromptPreview(
+        [PromptMessage(*message) for message in messages],
+        [entry.name for entry in agent_operations(design.workspace) if entry.name not in off],
+        {**(effort(connection, chosen) if connection else {}), **hand.sampling},
+        hand.knowledge,
+        hand.warnings,
+    )

@@ -1,0 +1,138 @@
+"""One turn of the design agent."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from ... import settings
+from ...core.design import BaseDesign
+from ...core.operations.operation import Operation, Scope
+from ...editing.edit_request import EditRequest
+from ...editing.element import Element
+from ...errors import NotFoundError, StudioError
+from ...store.adopt import PAGE_SUFFIXES
+from ...store.steps import step
+from ..chat.attachments import Image
+from ..chat.chat import Chat, Draft
+from ..chat.request import Request
+from ..chat.run import Run
+from ..chat.storage import Clock, Memory
+from ..chat.worker import start_turn, turn_meter
+from ..deck.deck import Deck
+from ..file_tools import FileTools
+from ..models.providers import configured
+from ..tools import AgentTool
+from .briefing import briefing, is_blank
+from .prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
+from .repairs import new_findings
+from .turn_tools import TurnTools
+
+
+def ask(
+    design: BaseDesign,
+    request: str,
+    element: Element | None = None,
+    *,
+    queue: bool = False,
+    view: str | None = None,
+    images: Sequence[Image] = (),
+) -> Run:
+    """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
+    return start_turn(DesignAgent(Request.of(design, request, element, images), view), queue)
+
+
+def apply_edit_request(design: BaseDesign) -> Run:
+    """Start a turn that applies the requests parked in EDIT_REQUEST.md, and clears them once it has."""
+    if (parked := design.part(EditRequest).read()) is None:
+        raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
+    request = Request.of(design, "Apply the saved edit requests.", None)
+    return start_turn(DesignAgent(request, parked=parked), queue=True)
+
+
+class DesignAgent:
+    def __init__(self, request: Request, view: str | None = None, parked: str | None = None) -> None:
+        request.design.folder.require_writable()
+        self._settings = settings.load()
+        self._connection = configured(self._settings)
+        self.run = request.new_run()
+        self.run.turn.model = self._connection.label
+        self._request, self._view, self._parked = request, view, parked
+        self._tools = TurnTools(self.run)
+        self._clock = Clock()
+        self._messages: str | None = None
+        self._draft: str | None = None
+
+    def take_turn(self) -> bool:
+        run, design, turn = self.run, self.run.design, self.run.turn
+        memory = last_memory(design, turn.id)
+        self._clock = memory.clock if memory else Clock()
+        context = self._begin(memory)
+        run.announce()
+
+        from ..llm.loop import LoopInput, converse
+        from ..llm.progress import Progress
+
+        parked = self._parked and design.workspace.part(Deck).rewrite(self._parked)
+        builder = prompt_builder_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
+        job = LoopInput(
+            turn=turn,
+            chat=design.part(Chat).stored,
+            instructions=design_instructions(),
+            prompt=user_prompt(context, turn.request, parked),
+            tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace)],
+            connection=self._connection,
+            settings=self._settings,
+            progress=Progress(turn, run.announce, self._show_draft),
+            cancelled=run.cancelled,
+            prompt_builder=builder,
+            meter=turn_meter(run),
+            pictures=self._request.pictures,
+        )
+        try:
+            self._messages = converse(job, lambda: new_findings(run.design, turn))
+        finally:
+            self._clock = builder.clock
+            self._end_draft()
+        return self._messages is not None
+
+    def finish(self) -> Memory | None:
+        design, turn = self.run.design, self.run.turn
+        if self._parked and turn.status == "done" and turn.files:
+            design.part(EditRequest).settle(self._parked)
+        with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
+            if turn.after_step:
+                return Memory(design.stamp, self._tools.file_tools.seen, self._messages, self._clock)
+        return None
+
+    def _begin(self, memory: Memory | None) -> str:
+        """Store the turn as running, and return what the agent is told of the design."""
+        design, turn, file_tools = self.run.design, self.run.turn, self._tools.file_tools
+        with design.folder.writing():
+            turn.status, turn.after_step = "running", len(design.history)
+            file_tools.seen = memory.seen if memory else {}
+            if design.request is None and is_blank(design):
+                design.update_record(request=turn.request)
+            context = briefing(design, file_tools, memory, self._request.element, self._view)
+            design.part(Chat).stored.save(turn)
+        return context
+
+    def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
+        design, turn, file_tools = self.run.design, self.run.turn, self._tools.file_tools
+        scope = Scope("agent", "edit", design.workspace, design, {FileTools: file_tools, TurnTools: self._tools})
+        try:
+            with step(turn.request[:200], author="agent", key=turn.id), file_tools.knowing_what_it_creates():
+                result = entry.call(scope, arguments)
+        finally:
+            if entry.name == "write_file" and arguments.get("path") == self._draft:
+                self._end_draft()
+        return "Done." if result is None else result
+
+    def _show_draft(self, path: str, text: str) -> None:
+        if path.lower().endswith(PAGE_SUFFIXES):
+            self._draft = path
+            self.run.design.part(Chat).drafted.emit(Draft(path, text))
+
+    def _end_draft(self) -> None:
+        if self._draft:
+            self.run.design.part(Chat).drafted.emit(Draft(self._draft, None))
+            self._draft = None

@@ -1,0 +1,79 @@
+"""The design agent's tools that act on its turn: moving to another design, and starting from a revision."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from ...core.design import BaseDesign
+from ...core.designs.alternatives import Alternatives
+from ...core.operations.declaration import AGENT, operation
+from ...errors import ConflictError
+from ..chat.chat import Chat
+from ..chat.run import Run
+from ..file_tools import FileTools
+from .briefing import briefing, is_blank
+
+
+class TurnTools:
+    def __init__(self, run: Run) -> None:
+        self.file_tools = FileTools(run.design)
+        """Those of the design that the turn is working on now."""
+        self._run = run
+        self._origin: tuple[BaseDesign, str] | None = None
+
+    @operation("new_design", "edit", via=AGENT)
+    def new_design(self, title: str) -> str:
+        """Start a separate design for an unrelated screen. All your later calls act on it. Call this before writing."""
+        old = self._run.design
+        if old.part(Chat).touched(self._run.turn):
+            raise ConflictError("You have already changed this design in this turn. Finish here, and ask the person.")
+        if is_blank(old):
+            old.part(Alternatives).set_title(title)
+            return "The open design is still blank, so it now has that title. Build in it."
+        return self._move(lambda: old.workspace.create_titled(title, self._run.turn.request))
+
+    @operation("new_alternative", "edit", via=AGENT)
+    def new_alternative(self, title: str, revision: str | None = None) -> str:
+        """Fork the design as it was when this turn began, or at a revision, to try another direction in the fork.
+
+        Your later calls act on the fork. For several directions, finish one and then call this again.
+        """
+        origin, start = self._origin = self._origin or (self._run.design, f"r{self._run.turn.after_step}")
+        return self._move(lambda: origin.part(Alternatives).fork(title, revision or start))
+
+    @operation("start_from", "edit", writes=True, via=AGENT)
+    def start_from(self, revision: str) -> str:
+        """Make the files those of an old revision, such as r3, to build on it. The later revisions stay in history."""
+        folder = self._run.design.folder
+        with folder.writing():
+            changes = folder.diff(folder.sync().tree, folder.find(revision).tree)
+            files = {path: folder.blob(blob) if blob else None for path, (_, blob) in changes.items()}
+            folder.write(files, f"Started from {revision}")
+        return f"The files are now those of {revision}. Read them again before editing."
+
+    @operation("offer_freeze", "edit", via=AGENT)
+    def offer_freeze(self) -> None:
+        """Offer the person buttons to go on refining, freeze, or freeze and implement.
+
+        Call it when a round of work is complete, such as a whole screen. Do not call it after a small edit.
+        """
+        self._run.turn.offers_freeze = True
+
+    def _move(self, make: Callable[[], BaseDesign]) -> str:
+        """Continue in a new design. Where the turn has changed something, a finished copy of it stays to be undone."""
+        run, turn, old_chat = self._run, self._run.turn, self._run.design.part(Chat)
+        left = old_chat.touched(turn)
+        with run.design.lock:
+            new = make()
+            new.part(Chat).queue.join(run, may_wait=True)
+        run.design, self.file_tools = new, FileTools(new)
+        try:
+            if left:
+                old_chat.stored.save(replace(turn, status="done", files=left, items=turn.items[:-1]))
+            else:
+                old_chat.stored.forget(turn)
+            turn.after_step = len(new.history)
+            new.part(Chat).stored.save(turn)
+        finally:
+            old_chat.queue.leave(run)
+        old_chat.moved.emit(new)
+        return briefing(new, self.file_tools, None, None, None)

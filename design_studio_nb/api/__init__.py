@@ -1,1 +1,0 @@
-"""`Workspace`, `Design` and their parts, and the operation table that every front door derives from."""

@@ -1,0 +1,43 @@
+"""The operations that look at a design's rendered pages."""
+
+from ..core.design import BaseDesign
+from ..core.operations.declaration import EVERYWHERE, operation
+from ..core.version import Version
+from ..core.viewports import Viewport
+from .capture import Capture, take_capture
+from .check import check
+from .conformance import Conformance, conformance
+from .findings import Finding
+
+
+class Checks:
+    def __init__(self, design: BaseDesign) -> None:
+        self._design = design
+
+    @operation("capture", "view", via=EVERYWHERE, slow=True)
+    def capture(
+        self,
+        page: str | None = None,
+        viewport: Viewport = "desktop",
+        full_page: bool = False,
+        selector: str | None = None,
+        revision: str | None = None,
+    ) -> Capture:
+        """Take a screenshot of a page once it has settled: the viewport, the full page, or one element by selector."""
+        return take_capture(Version.at(self._design, revision), page, viewport, full_page, selector)
+
+    @operation("check", "view", via=EVERYWHERE, slow=True)
+    def check(
+        self, page: str | None = None, viewport: Viewport | None = None, revision: str | None = None
+    ) -> list[Finding]:
+        """Find measurable faults, each with its line: accessibility, contrast, overflow, clipped text, small tap
+        targets, broken assets and links, script errors, and colours that bypass the tokens. By default it covers
+        every page at three viewports."""
+        return check(Version.at(self._design, revision), [page] if page else None, viewport)
+
+    @operation("conformance", "host", slow=True)
+    def conformance(self, urls: str | dict[str, str], viewport: Viewport | None = None) -> Conformance:
+        """Compare a running implementation with the frozen design, or with the current one if it is not frozen.
+
+        Give the default page's address, or an address for each page id. By default it covers three viewports."""
+        return conformance(self._design, urls, viewport)

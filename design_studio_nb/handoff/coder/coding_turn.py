@@ -1,0 +1,119 @@
+"""A turn that changes a design through MCP, or builds it in a project."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Protocol
+
+from ... import settings
+from ...agent.chat.chat import Chat, touched
+from ...agent.chat.request import Request
+from ...agent.chat.turn import NoteItem, Permission
+from ...agent.reviews.reviews import Reviews
+from ...disk import disk_errors
+from ...editing.changes.changes import Changes
+from ...editing.picker.quoting import quote_element
+from ...errors import StudioError
+from ...store.steps import Step
+from ..project.project import ProjectVisits, tracked_project
+from ..terminal.command_run import CommandRun
+from ..terminal.terminal import Terminal
+from .mcp_command import SERVER_NAME
+
+
+class CodingAgent(Protocol):
+    """Who takes a coding turn. Its constructor raises if it cannot."""
+
+    name: str
+
+    def where_to_start(self) -> str:
+        """How it should read a frozen design."""
+
+    def work(self, prompt: str) -> bool:
+        """Return False if the turn was cancelled."""
+
+
+class CodingTurn:
+    """With a `project`, the agent works there and the design is only read. `about` follows the request unseen."""
+
+    def __init__(
+        self, request: Request, project: Path | None, about: str, agent: Callable[["CodingTurn"], CodingAgent]
+    ) -> None:
+        self.request, self.settings, self.run = request, settings.load(), request.new_run()
+        # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
+        self.folder = project or settings.home() / "coder" / request.design.id
+        self._project, self._about = project, about
+        self._agent = agent(self)
+        turn = self.run.turn
+        turn.model, turn.by_coder, turn.in_project = self._agent.name, True, project is not None
+        if project is None:
+            request.design.folder.require_writable()
+
+    def take_turn(self) -> bool:
+        design, turn = self.run.design, self.run.turn
+        turn.status, turn.after_step = "running", len(design.history)
+        design.part(Chat).stored.save(turn)
+        self.run.announce()
+        if self._project:
+            return self._build(self._project)
+        with disk_errors("start the coding agent"):
+            self.folder.mkdir(parents=True, exist_ok=True)
+        done = self._agent.work(self._prompt())
+        if done and self.settings.auto_verify and self.settings.model:
+            self._verify()
+        return done
+
+    def finish(self) -> None:
+        if project := self._project:
+            self.run.take_back = lambda: Changes.on(tracked_project(project)).revert_turn(self.run.turn.id)
+
+    def run_command(self, command: str, folder: Path | None, timeout: float | None = None) -> CommandRun:
+        return self.run.design.part(Terminal).run(command, self.folder / (folder or ""), timeout, self.tell)
+
+    def tell(self, item: NoteItem | Permission | None) -> None:
+        """Add an item to the turn, if there is one, and show the turn as it is now."""
+        if item:
+            self.run.turn.items.append(item)
+        self.run.announce()
+
+    def _build(self, project: Path) -> bool:
+        """Have the agent work in a project, and record what changes there as this turn."""
+        turn, folder = self.run.turn, tracked_project(project)
+        start = folder.sync().number
+        self.run.design.part(ProjectVisits).entered.emit(project)
+        folder.working = Step("agent", turn.id, turn.request[:200])
+        try:
+            return self._agent.work(self._prompt())
+        finally:
+            try:
+                folder.sync()
+            finally:
+                folder.working = None
+            turn.files = touched(folder, turn.id, start)
+
+    def _verify(self) -> None:
+        """Have the design agent compare the page before and after. A check that could not run is never a pass."""
+        design, turn, element = self.run.design, self.run.turn, self.request.element
+        if not design.part(Chat).touched(turn):
+            return
+        self.tell(note := NoteItem("The design agent is verifying the change…"))
+        try:
+            page = element.file if element else None
+            review = design.part(Reviews).verify(turn.request, f"r{turn.after_step}", None, page, None)
+            note.text, note.warning = f"The design agent's verdict: {review}", review.verdict != "GOOD"
+        except StudioError as error:
+            note.text, note.warning = f"The change could not be verified. {error}", True
+
+    def _prompt(self) -> str:
+        design, element = self.run.design, self.request.element
+        if self._project is None:
+            context = (
+                f'The person is looking at the design "{design.slug}" in Design Studio. Read and change it only with '
+                f"the {SERVER_NAME} MCP tools. End with a sentence or two on what you changed."
+            )
+        else:
+            context = f'You are working in the project {self._project}. Leave the design "{design.slug}" unchanged.'
+            if design.frozen:
+                context += f" {self._agent.where_to_start()}"
+        shared = design.part(Terminal).take_shared()
+        quoted = [quote_element(element)[0]] if element else []
+        return "\n\n".join(filter(None, [context, shared, *quoted, self.request.text, self._about]))

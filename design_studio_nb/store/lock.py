@@ -1,0 +1,51 @@
+"""The one lock of a workspace."""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from types import TracebackType
+
+from filelock import FileLock, Timeout
+
+from ..disk import disk_errors, replace_file
+from ..errors import ConflictError
+from ..signals import Lock
+
+LOCK_SECONDS = 120
+
+
+class WorkspaceLock:
+    """Excludes every other thread and process. It can be nested, and signals wait until it is released."""
+
+    def __init__(self, history: Path) -> None:
+        self.threads = Lock()
+        """Excludes other threads alone and creates no file. It guards the store's own caches."""
+        self._processes = FileLock(history.parent / "locks" / "history.lock", thread_local=False)
+        self._objects = str(history / "objects")
+        self._ignore = history.parent / ".gitignore"
+        self._held: list[ExitStack] = []
+
+    def __enter__(self) -> None:
+        with ExitStack() as stack:
+            stack.enter_context(self.threads)
+            stack.enter_context(disk_errors("save to the workspace"))
+            # While `threads` is held, only this thread can be the holder of the file lock.
+            if not (self._processes.is_locked or self._read_only()):
+                try:
+                    stack.enter_context(self._processes.acquire(LOCK_SECONDS, poll_interval=0.002))
+                except Timeout:
+                    raise ConflictError(
+                        "Another process has held the workspace's lock for two minutes. Stop it."
+                    ) from None
+                if not os.path.exists(self._ignore):  # `git clean` can remove it under a running Studio.
+                    replace_file(self._ignore, b"*\n")
+            self._held.append(stack.pop_all())
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._held.pop().__exit__(kind, error, trace)
+
+    def _read_only(self) -> bool:
+        """Then no snapshot can be written, nor the lock's own file. Reading needs neither."""
+        return not os.access(self._objects, os.W_OK) and os.path.exists(self._objects)

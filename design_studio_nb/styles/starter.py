@@ -1,0 +1,13 @@
+"""The files of a new design that starts in a style."""
+
+from ..core.designs.starter_files import starter_files
+from .palette import Mode
+from .sheets import Sheets
+from .style import MARKER, Style
+
+
+def styled_starter(title: str, brief: str | None, style: Style, mode: Mode) -> dict[str, bytes]:
+    files = starter_files(title, brief, f"{style.name}. {style.guidance}")
+    sheets = Sheets(files.get)
+    sheets.set_everywhere({"html/index.html": None}, style.tokens(mode) | {MARKER: style.id})
+    return files | sheets.changed

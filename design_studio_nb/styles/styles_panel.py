@@ -1,0 +1,14 @@
+"""Presets from files that were uploaded from the browser."""
+
+from ..core.operations.declaration import WIDGET, operation
+from ..core.session.part import SessionPart
+from ..core.session.uploads import Key, Uploads
+from .palette import Mode
+from .presets import Preset, Presets
+
+
+class StylesPanel(SessionPart):
+    @operation("preset_from_upload", "edit", via=WIDGET, slow=True)
+    def preset(self, key: Key, name: str, mode: Mode = "light") -> Preset:
+        """Make a preset from an uploaded token file or image."""
+        return Presets().import_bytes(self.session.part(Uploads).take(key), name, mode=mode)
