@@ -135,7 +135,7 @@ def test_each_fault_names_its_cause(design, device, app_project):
     with pytest.raises(UnavailableError, match=r"no device.*adb devices"):
         design.connect_android(device.url, device="absent")
     for bad in ({"task": "--init-script=x"}, {"package": "a b"}, {"server": device.url.replace("//", "//me:pw@")}):
-        with pytest.raises(InvalidInputError, match=f"{next(iter(bad))} is not valid"):
+        with pytest.raises(InvalidInputError, match=f"{next(iter(bad))}: "):
             design.connect_android(**bad)
     assert design.app.saved.active is None
     phone = design.connect_android(device="", project=app_project)

@@ -160,7 +160,7 @@ def test_a_broken_saved_connection_is_named_once_and_leaves_the_app_panel_its_fo
         page.ask("app_poll", {})
         eventually(lambda: "design-studio-mirror" not in (thread.name for thread in threading.enumerate()))
     [told] = troubles(page)
-    assert "settings.json is not valid at android server: write it like" in told
+    assert "settings.json is not valid (android server: write it like" in told
     assert [event["saved"]["active"] for event in page.events if event["kind"] == "app"] == [None]
 
 

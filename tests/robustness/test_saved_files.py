@@ -118,7 +118,7 @@ def test_a_value_that_cannot_be_used_names_its_place(ws, monkeypatch):
     make_site(settings.home(), {"settings.json": '{"turn_timeout": Infinity}', "styles/my-own.json": "{"})
     with pytest.raises(StorageError, match=r"my-own\.json is damaged"):
         ws.styles["my-own"]
-    with pytest.raises(InvalidInputError, match=r"turn_timeout .* in .*settings\.json"):
+    with pytest.raises(InvalidInputError, match=r"turn_timeout: .* in .*settings\.json"):
         settings.load()
     monkeypatch.setenv("DESIGN_STUDIO_TARGETS", "{")
     with pytest.raises(InvalidInputError, match="variable is not valid JSON"):
@@ -138,7 +138,7 @@ def test_a_lorebook_may_quote_its_numbers_and_an_unknown_logic_is_refused(ws):
     book = '{"entries": [{"content": "Euros", "key": ["price"], "selectiveLogic": "2", "position": "4"}]}'
     ws.deck.take_lorebook(book.encode(), "book.json")
     assert [(entry.logic, entry.position) for entry in ws.deck.cards.knowledge] == [("notAny", "user")]
-    with pytest.raises(InvalidInputError, match="at logic"):
+    with pytest.raises(InvalidInputError, match=r"\(logic: "):
         ws.deck.take_lorebook(book.replace('"2"', "9").encode(), "book.json")
 
 

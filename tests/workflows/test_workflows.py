@@ -66,7 +66,7 @@ def test_cancelling_stops_the_agents_turn(design, flow, model):
     ("steps", "fault"),
     [
         ([{"id": "a", "operation": "purge"}], "no operation on a design"),
-        ([{"id": "a", "operation": "fork"}], "step a is not valid at title"),
+        ([{"id": "a", "operation": "fork"}], "step a is not valid .title: "),
         ([{"id": "a", "operation": "files", "after": ["b"]}], "'b', which is no step"),
         ([{"id": "a", "operation": "files"}] * 2, "two steps are named a"),
     ],

@@ -52,7 +52,7 @@ class Shell:
         key = f"7770;{secrets.token_hex(8)}"
         self._opening = f"\x1b]{key};"
         self._mark = re.compile(rf"\x1b\]{key};(\w+);(\d*);([^\x07]*)\x07")
-        script = (files("design_studio_nb.agent.terminal") / "startup.bash").read_text(encoding="utf-8")
+        script = (files("design_studio_nb.handoff.terminal") / "startup.bash").read_text(encoding="utf-8")
         names = f"__studio_folder={shlex.quote(str(self._private))}\n__studio_key='{key}'\n"
         (self._private / "startup").write_text(names + script, encoding="utf-8")
         self._process = PtyProcess.spawn(
