@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from design_studio_nb import Workspace
@@ -6,6 +8,17 @@ from tests.support.environment import foreign_variables, own_variables
 from tests.support.scripted_model import ScriptedModel
 from tests.support.sites import make_site
 from tests.support.terminals import own_terminal
+
+BROWSER_TESTS = Path(__file__).parent / "ui"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that use Appium, and put the slow browser tests first, so that the workers finish together."""
+    for item in items:
+        if "appium" in item.fixturenames:
+            item.add_marker(pytest.mark.integration)
+    items.sort(key=lambda item: not item.path.is_relative_to(BROWSER_TESTS))
 
 
 @pytest.fixture(autouse=True)

@@ -29,7 +29,7 @@ def on_disk(design):
     return {path: path.read_bytes() for path in design.path.rglob("*") if path.is_file()}
 
 
-def writes(design, session, tmp_path):
+def writes(design, session, tmp_path, frame):
     """Valid arguments for every operation that writes, on a design prepared so that each has work to do."""
     Image.new("RGB", (8, 8), "teal").save(picture := tmp_path / "a.png")
     Image.new("RGB", (8, 8), "red").save(other := tmp_path / "b.png")
@@ -60,7 +60,7 @@ def writes(design, session, tmp_path):
         **dict.fromkeys(("edit", "edit_file"), change),
         "add_asset": {"source": str(other)},
         "add_page": {"name": "More"},
-        "app_capture": {"frame": design.app.screen().id},
+        "app_capture": {"frame": frame},
         "apply_image_palette": {"image": asset},
         "apply_preset": {"preset": preset},
         "apply_style": {"style": next(iter(design.workspace.styles)).id},
@@ -85,15 +85,19 @@ def writes(design, session, tmp_path):
     }
 
 
-def test_every_operation_that_writes_is_refused_while_frozen(ws, design, model, device, tmp_path):
-    design.connect_android(device.url, PACKAGE)
+@pytest.mark.parametrize("with_app", [False, pytest.param(True, marks=pytest.mark.integration)])
+def test_every_operation_that_writes_is_refused_while_frozen(ws, design, model, tmp_path, with_app, request):
+    if with_app:
+        design.connect_android(request.getfixturevalue("device").url, PACKAGE)
     model.play(
         calls(call("write_file", path="agent.txt", content="a")), say("Done."), held := say("Still going", hold=0)
     )
     session = Session(ws, "host", lambda _: None, SESSION_PARTS)
     session.open("shop")
-    arguments = writes(design, session, tmp_path)
+    arguments = writes(design, session, tmp_path, design.app.screen().id if with_app else "none")
     assert arguments.keys() == {name for name, entry in table().items() if entry.writes}
+    if not with_app:
+        del arguments["app_capture"], arguments["capture_app"]
     run = design.ask("Go on")
     assert held.holding.wait(30)
     design.freeze()

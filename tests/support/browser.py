@@ -15,8 +15,23 @@ from tests.support.waiting import eventually
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
+SAVES_SCREENSHOTS = bool(os.environ.get("SCREENSHOTS"))
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
 RELOADING = ("Frame was detached", "Execution context was destroyed")
+# Chromium would build its address bar's pop-ups for every context, which costs more than loading a Studio. This switch
+# replaces Playwright's own, so it also repeats the features whose absence Playwright relies on.
+WITHOUT_UNUSED_FEATURES = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning,"
+    "AvoidCorsURLLoaderRestartOnRedirect,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,AimEnabled,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch"
+)
+_AUDIT = """async (ui, runOnly) => {
+    for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    const fades = ui.getAnimations({subtree: true}).filter(it => it.effect.getComputedTiming().endTime < Infinity);
+    fades.forEach(it => it.finish());
+    return (await axe.run(ui, {iframes: false, resultTypes: ["violations"], ...runOnly && {runOnly}})).violations;
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -27,11 +42,18 @@ def chromium_path():
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path(), args=OFFLINE)
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*OFFLINE, *arguments])
         yield browser
         browser.close()
+
+
+def save_screenshot(name, take):
+    """Save the PNG that `take` returns for a person to look at, if SCREENSHOTS is set."""
+    if SAVES_SCREENSHOTS:
+        SCREENSHOTS.mkdir(exist_ok=True)
+        (SCREENSHOTS / f"{name}.png").write_bytes(take())
 
 
 class StudioPage:
@@ -85,13 +107,14 @@ class StudioPage:
         self.page.keyboard.press("Enter")
 
     def screenshot(self, name):
-        SCREENSHOTS.mkdir(exist_ok=True)
-        self.ui.screenshot(path=SCREENSHOTS / f"{name}.png")
+        save_screenshot(name, self.ui.screenshot)
 
-    def accessibility_faults(self):
-        self.page.evaluate(AXE.read_text())
-        run = "ui => axe.run(ui, {iframes: false}).then(found => found.violations)"
-        return [(fault["id"], [node["html"][:150] for node in fault["nodes"]]) for fault in self.ui.evaluate(run)]
+    def accessibility_faults(self, rules=None):
+        """What axe-core finds once the Studio has been painted, by these rules or else by all."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text())
+        faults = self.ui.evaluate(_AUDIT, rules)
+        return [(fault["id"], [node["html"][:150] for node in fault["nodes"]]) for fault in faults]
 
 
 class Notebook(StudioPage):

@@ -4,14 +4,14 @@ import json
 import shlex
 import sys
 
-from tests.support.sites import MODULES
+from tests.support.programs import from_npm
 
 UNRULY = shlex.join([sys.executable, "-m", "tests.support.unruly_coder"])
 
 
 def opencode_environment(home, model):
     """Variables that make opencode run offline, with an empty home and only the scripted model."""
-    binary = min(MODULES.glob("opencode-*/bin/opencode"))
+    binary = from_npm("opencode-*/bin/opencode")
     provider = {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": model.url}, "models": {"scripted": {}}}
     config = {
         "model": "local/scripted",

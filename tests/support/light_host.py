@@ -16,7 +16,7 @@ from tornado import httpserver, netutil, web, websocket
 from design_studio_nb import Studio
 from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.server import add_routes
-from tests.support.browser import StudioPage
+from tests.support.browser import SAVES_SCREENSHOTS, StudioPage
 
 _PAGE = """<!doctype html><html lang="en"><title>Host</title>
 <script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>
@@ -127,13 +127,14 @@ class LightPage(StudioPage):
         self.page.evaluate("light => document.body.dataset.jpThemeLight = light", not dark)
 
     def looks(self, name):
-        """Screenshots in light and dark, narrow and wide, for a person to look at. Returns axe-core's faults."""
+        """Returns axe-core's faults in dark and light. With SCREENSHOTS set, it saves both, narrow and wide."""
         faults = []
-        for dark, width in ((True, 760), (False, 760), (True, 1400), (False, 1400)):
-            self.set_theme(dark)
-            self.page.set_viewport_size({"width": width, "height": 920})
-            self.screenshot(f"{name}-{'dark' if dark else 'light'}-{width}")
-            faults += self.accessibility_faults() if width == 1400 else []
+        for theme, rules in (("dark", ["color-contrast", "link-in-text-block"]), ("light", None)):
+            self.set_theme(theme == "dark")
+            for width in (760, 1400) if SAVES_SCREENSHOTS else (1400,):
+                self.page.set_viewport_size({"width": width, "height": 920})
+                self.screenshot(f"{name}-{theme}-{width}")
+            faults += self.accessibility_faults(rules)  # A theme changes only colours, so other rules run once.
         return faults
 
     def close(self):

@@ -12,8 +12,9 @@ import httpx
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.support.environment import child_environment
+from tests.support.programs import from_npm
 from tests.support.servers import free_port, running
-from tests.support.sites import MODULES, make_site
+from tests.support.sites import make_site
 
 PACKAGE = "com.example.tea"
 SECRET = "hunter2-secret"
@@ -99,7 +100,7 @@ class Phone:
         # Appium finds the drivers that its home's package.json depends on.
         home = folder / "appium"
         shutil.copytree(Path(__file__).with_name("replay_driver"), home / "node_modules/appium-replay-driver")
-        (home / "node_modules/appium").symlink_to(MODULES / "appium")
+        (home / "node_modules/appium").symlink_to(from_npm("appium"))
         (home / "package.json").write_text(json.dumps({"dependencies": {"appium-replay-driver": "1.0.0"}}))
         self.reset()
 
@@ -109,7 +110,7 @@ class Phone:
         picture.save(self.folder / f"{name}.png")
 
     def start(self):
-        command = ["node", str(MODULES / "appium/index.js"), "--address=127.0.0.1", f"--port={self.port}"]
+        command = ["node", str(from_npm("appium/index.js")), "--address=127.0.0.1", f"--port={self.port}"]
         variables = {"APPIUM_HOME": str(self.folder / "appium"), "REPLAY_DEVICE": str(self.folder)}
         environment = child_environment(self.folder, **variables)
         self._server.enter_context(running(command, f"{self.url}/status", self.folder / "log", env=environment))

@@ -40,12 +40,13 @@ def running(command, url, log, **options):
     def answers():
         assert process.poll() is None, log.read_text()
         try:
-            return httpx.get(url, trust_env=False)
+            return client.get(url)
         except httpx.TransportError:
             return None
 
     try:
-        eventually(answers, 90)
+        with httpx.Client(trust_env=False) as client:  # Making one for each attempt would keep a core busy.
+            eventually(answers, 90)
         yield process
     finally:
         family = psutil.Process(process.pid).children(recursive=True) if process.poll() is None else []

@@ -1,14 +1,14 @@
 import pytest
 
 from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
-from tests.support.browser import Notebook, chromium
+from tests.support.browser import WITHOUT_UNUSED_FEATURES, Notebook, chromium
 from tests.support.light_host import LightHost, LightPage
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
-    """Per module, because Playwright keeps an event loop running on the main thread while it is open."""
-    with chromium() as launched:
+    """One per worker. It closes after tests/ui, because Playwright occupies the main thread's event loop."""
+    with chromium(WITHOUT_UNUSED_FEATURES, "--disable-gpu") as launched:
         yield launched
 
 

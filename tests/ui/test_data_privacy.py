@@ -22,7 +22,7 @@ from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
 from design_studio_nb.handoff.coder.mcp_command import mcp_command
-from tests.support.browser import SCREENSHOTS
+from tests.support.browser import save_screenshot
 from tests.support.environment import child_environment
 from tests.support.folder_server import serving
 from tests.support.sales import AMOUNT, CANARY, PAGE, sales
@@ -190,6 +190,6 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
         second.locator("select").select_option("s")
         expect(second.locator(".units")).to_have_text(["20"])
         expect(first.locator(".units")).to_have_text(["50", "5"])
-        tabs[0].screenshot(path=SCREENSHOTS / "data-shipped.png")
+        save_screenshot("data-shipped", tabs[0].screenshot)
         for tab in tabs:
             tab.context.close()

@@ -1,6 +1,4 @@
-"""The main job in Firefox. It runs where Firefox and geckodriver are on PATH; Playwright cannot drive a stock build."""
-
-import shutil
+"""The main job in Firefox. Selenium drives it, because Playwright cannot drive a stock build."""
 
 import nbformat
 import pytest
@@ -10,13 +8,13 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from design_studio_nb import Workspace
-from tests.support.browser import SCREENSHOTS
+from tests.support.browser import save_screenshot
+from tests.support.programs import program
 from tests.support.scripted_model import call, calls, say
 from tests.support.servers import jupyter_lab
 from tests.ui.test_main_job import PAGE
 
-FIREFOX, DRIVER = shutil.which("firefox-esr") or shutil.which("firefox"), shutil.which("geckodriver")
-pytestmark = pytest.mark.skipif(not (FIREFOX and DRIVER), reason="It needs Firefox and geckodriver.")
+pytestmark = pytest.mark.integration
 
 IN_STUDIO = """return [...document.querySelectorAll(".jp-OutputArea-output *")]
   .flatMap((host) => host.shadowRoot?.querySelector(arguments[0]) ?? [])[0]"""
@@ -65,15 +63,14 @@ class Firefox:
 @pytest.fixture
 def firefox():
     options = webdriver.FirefoxOptions()
-    options.binary_location = FIREFOX
+    options.binary_location = program("firefox-esr", "firefox")
     options.page_load_strategy = "none"  # A page that is being written does not finish loading.
     options.add_argument("-headless")
     options.set_preference("network.dns.disabled", True)
-    with webdriver.Firefox(options, webdriver.FirefoxService(DRIVER)) as driver:
+    with webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))) as driver:
         driver.set_window_size(1500, 1100)
         yield Firefox(driver)
-        SCREENSHOTS.mkdir(exist_ok=True)
-        driver.save_screenshot(SCREENSHOTS / "firefox.png")
+        save_screenshot("firefox", driver.get_screenshot_as_png)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
-from tests.support.browser import SCREENSHOTS, Notebook, StudioPage
+from tests.support.browser import Notebook, StudioPage, save_screenshot
 from tests.support.comm_site import DOT, FILES, RESULTS
 from tests.support.hosts import jupyter_hub, plain_voila, studio_app, write_notebook
 from tests.support.sites import make_site
@@ -83,8 +83,7 @@ def test_jupyterlab_from_the_launcher_card_until_the_kernel_restarts(notebook, t
     tab = StudioPage(page.locator(".jp-LinkedOutputView"))
     tab.page = page
     scenario(tab, design, "http:")
-    SCREENSHOTS.mkdir(exist_ok=True)
-    page.screenshot(path=SCREENSHOTS / "host-launcher.png")
+    save_screenshot("host-launcher", page.screenshot)
     assert tab.ui.bounding_box()["height"] > 850
     assert_no_design_file_is_served(server, f"{name}/")
 
@@ -97,7 +96,7 @@ def test_jupyterlab_from_the_launcher_card_until_the_kernel_restarts(notebook, t
     expect(tab.ui.get_by_text("Reconnecting")).to_have_count(0)
     page.evaluate(f"{kernel}.restart()")
     expect(tab.ui.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_be_visible()
-    page.screenshot(path=SCREENSHOTS / "host-restarted.png")
+    save_screenshot("host-restarted", page.screenshot)
 
 
 def test_notebook_7(notebook, tmp_path):
@@ -128,7 +127,7 @@ def test_plain_voila(page, tmp_path):
         expect(host.preview.locator("h1")).to_be_visible()
         expect(host.button("Undo")).to_have_count(0)
         expect(host.ui.get_by_role("textbox")).to_have_count(0)
-        page.screenshot(path=SCREENSHOTS / "host-voila.png")
+        save_screenshot("host-voila", page.screenshot)
 
 
 def test_the_app(page, tmp_path):
@@ -137,7 +136,7 @@ def test_the_app(page, tmp_path):
         assert "/login" in httpx.get(server.url, trust_env=False).headers["location"]
         page.goto(f"{server.url}?token={server.token}", timeout=90_000)
         scenario(host, design, "http:")
-        page.screenshot(path=SCREENSHOTS / "host-app.png")
+        save_screenshot("host-app", page.screenshot)
         assert host.ui.bounding_box() == {"x": -1, "y": -1, "width": 1402, "height": 1002}
         assert_token_is_hidden(host, server)
 

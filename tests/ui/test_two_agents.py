@@ -23,6 +23,7 @@ def type_in_chat(studio_page, message):
     field.press("Enter")
 
 
+@pytest.mark.integration
 def test_real_opencode_applies_a_picked_request_through_our_mcp_server(
     studio_page, design, model, coders_model, monkeypatch
 ):

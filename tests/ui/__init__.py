@@ -1,0 +1,1 @@
+"""A package, so that the `browser` fixture lasts exactly as long as these tests."""
