@@ -129,7 +129,7 @@ def test_the_pages_canvas_library_and_settings(studio_page, ws):
     studio_page.ui.get_by_label("Style scope", exact=True).select_option(label="Page")
     studio_page.ui.get_by_label("Turn timeout", exact=True).fill("-1")
     studio_page.button("Save").click()
-    expect(studio_page.ui.get_by_role("alert")).to_contain_text("“Turn timeout” is not valid")
+    expect(studio_page.ui.get_by_role("alert")).to_contain_text("is not valid (“Turn timeout”: Input should be greater")
     expect(studio_page.ui.get_by_label("Turn timeout", exact=True)).to_be_focused()
     assert studio_page.looks("settings") == []
     assert settings.load().style_scope == "all"
