@@ -12,7 +12,7 @@ from design_studio_nb.apps.targets import link
 from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox, input_schema
 from design_studio_nb.operations import table
-from tests.support.coders import UNRULY
+from tests.support.coders import FAULTY_CODER
 from tests.support.phone import NAV_CART, PACKAGE, PASSWORD, PAY, SECRET
 from tests.support.servers import free_port
 from tests.support.waiting import eventually
@@ -80,7 +80,7 @@ def test_passwords_are_in_no_tree_picture_capture_request_or_error(phone, device
 
 
 def test_pins_go_to_the_coding_agent_in_the_project(phone, design, app_project):
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     nodes = [phone.element("PAY"), *(node for node in phone.elements() if node.id != "PAY")]
     for node in [*nodes[:8], nodes[0]]:
         phone.pin(node)

@@ -12,7 +12,7 @@ from PIL import Image
 from design_studio_nb import InvalidInputError, NotFoundError, UnavailableError
 from design_studio_nb.checks.browser.process import headless
 from tests.support.environment import child_environment
-from tests.support.outside import outside_host
+from tests.support.outside_host import outside_host
 from tests.support.waiting import eventually
 
 RED, GREEN = (255, 0, 0), (0, 128, 0)

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.planted import PLANTED, TEN_DEFECTS
+from tests.support.defective_site import PLANTED, TEN_DEFECTS
 
 
 def places(findings):

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from design_studio_nb import AccessError, InvalidInputError, NotFoundError, Studio, StudioError
-from tests.support.extending import documented
+from tests.support.extension_examples import documented
 from tests.support.sites import make_site
 
 

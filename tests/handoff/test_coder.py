@@ -6,14 +6,14 @@ import pytest
 from design_studio_nb import AgentError, NotFoundError, UnavailableError
 from design_studio_nb.handoff.coder import process
 from design_studio_nb.handoff.project.project import tracked_project
-from tests.support.coders import UNRULY
+from tests.support.coders import FAULTY_CODER
 from tests.support.sites import make_site
 from tests.support.waiting import eventually
 
 
 @pytest.fixture
 def coder(design):
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     yield design.coder
     process.stop_all()
 

@@ -10,7 +10,7 @@ from design_studio_nb.handoff.coder import process
 from design_studio_nb.handoff.project.project import tracked_project
 from design_studio_nb.operations import table
 from design_studio_nb.session_parts import SESSION_PARTS
-from tests.support.coders import UNRULY
+from tests.support.coders import FAULTY_CODER
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
 from tests.support.terminals import at_prompt
@@ -108,7 +108,7 @@ def test_a_program_gets_a_key_from_the_environment_and_an_agent_is_not_told_it(t
 
 
 def test_an_acp_agent_gets_it_as_its_terminal(design, terminal, target):
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     try:
         run = design.coder.ask("shell")
         eventually(lambda: run.permission)

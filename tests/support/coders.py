@@ -6,7 +6,7 @@ import sys
 
 from tests.support.programs import from_npm
 
-UNRULY = shlex.join([sys.executable, "-m", "tests.support.unruly_coder"])
+FAULTY_CODER = shlex.join([sys.executable, "-m", "tests.support.faulty_coder"])
 
 
 def opencode_environment(home, model):

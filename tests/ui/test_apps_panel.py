@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from design_studio_nb.handoff.coder import process
-from tests.support.coders import UNRULY
+from tests.support.coders import FAULTY_CODER
 from tests.support.phone import PACKAGE, PAY, WIDE_PAY
 
 
@@ -78,7 +78,7 @@ def test_connect_hover_select_tap_rotate_recover_and_capture(studio_page, design
 
 
 def test_pin_review_compare_build_and_pause(studio_page, design, device, app_project):
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     design.connect_android(device.url, PACKAGE, project=app_project, task="hang")
     studio_page.page.clock.install()
     ui = studio_page.show(design).ui

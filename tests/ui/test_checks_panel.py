@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from design_studio_nb import settings
 from design_studio_nb.handoff.coder import process
-from tests.support.coders import UNRULY
+from tests.support.coders import FAULTY_CODER
+from tests.support.defective_site import TEN_DEFECTS
 from tests.support.folder_server import serving
-from tests.support.planted import TEN_DEFECTS
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
 
@@ -68,7 +68,7 @@ def test_conformance_shows_what_is_missing(studio_page, adopt, tmp_path):
         expect(studio_page.ui.get_by_text("3 of 3 views differ.")).to_be_visible()
     expect(studio_page.ui.get_by_role("region", name="Missing text")).to_contain_text("Free delivery")
     assert studio_page.looks("conformance") == []
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     studio_page.ui.get_by_role("button", name="Send to").click()
     expect(studio_page.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
     process.stop_all()

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from design_studio_nb.core.preview import grants
 from tests.support.comm_site import FILES, RESULTS
-from tests.support.outside import outside_host
+from tests.support.outside_host import outside_host
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import CREATIVE, REVEAL, SB_ADMIN
 

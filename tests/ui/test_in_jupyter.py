@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
-from tests.support.outside import outside_host
+from tests.support.outside_host import outside_host
 
 PRYING = """<!doctype html><title>Prying</title><h1>Prying</h1><iframe src="OUTSIDE/frame"></iframe>
 <img src="OUTSIDE/img"><link rel="stylesheet" href="OUTSIDE/css"><script src="OUTSIDE/js"></script>

@@ -3,7 +3,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.outside import outside_host
+from tests.support.outside_host import outside_host
 from tests.support.sites import CREATIVE, REVEAL
 
 TALL = "<!doctype html><link rel=stylesheet href=css/a.css><h1>One</h1><ul><li>a</ul><p style='height:4000px'>x</p>"

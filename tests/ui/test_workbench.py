@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from design_studio_nb import settings
-from tests.support.extending import documented
+from tests.support.extension_examples import documented
 from tests.support.scripted_model import call, calls, say
 
 

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox
-from tests.support.coders import UNRULY, opencode_environment
+from tests.support.coders import FAULTY_CODER, opencode_environment
 from tests.support.scripted_model import ScriptedModel, call, calls, say
 
 
@@ -60,7 +60,7 @@ def test_a_selection_that_an_outside_agent_read_shows_as_delivered(studio_page, 
 
 
 def test_offer_approve_drift_restore_implement_and_thaw(studio_page, ws, design, model):
-    design.coder.connect(UNRULY)
+    design.coder.connect(FAULTY_CODER)
     model.play(calls(call("offer_freeze")), say("The page is **complete**, `<i>`."), say("Will do."))
     studio_page.show(design)
     type_in_chat(studio_page, "Finish it")
