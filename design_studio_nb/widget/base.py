@@ -6,13 +6,11 @@ import threading
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, Literal
 
-import anywidget
-
 from ..errors import InvalidInputError, StudioError
+from .view_traits import ViewTraits
 
 if TYPE_CHECKING:
     from ..core.session.events import Event
-    from ..core.session.session import Session
 
 _RESEND_PAUSES = (0.3, 0.7, 2.0, 5.0)
 
@@ -26,27 +24,26 @@ def sized(height: int | Literal["window"] | None) -> dict[str, Any]:
     return {"layout": {"height": f"{height}px"}} if height else {}
 
 
-class SessionWidget(anywidget.AnyWidget):
+class SessionWidget(ViewTraits):
     """A subclass sets `_session` before it calls this constructor."""
 
-    _session: "Session"
     _displayed = False
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
         self._slow: dict[str, Future[None]] = {}
+        self._showing: set[str] = set()
         self.on_msg(self._receive)
-
-    def set_state(self, sync_data: Any) -> None:
-        """A page may set no trait, not even the code that the widget's other views run."""
 
     def _send_event(self, event: "Event") -> None:
         if self._displayed or self._session.view_appeared.is_set():
             self.send({"event": event.dump()})
 
     def _receive(self, _: object, message: Any, _buffers: object) -> None:
-
-        if isinstance(message, dict) and isinstance(message.get("id"), str):
+        if isinstance(message, dict) and isinstance(message.get("view"), str):
+            (self._showing.add if message.get("showing") else self._showing.discard)(message["view"])
+            self._session.set_viewed(bool(self._showing))
+        elif isinstance(message, dict) and isinstance(message.get("id"), str):
             entry = self._session.workspace.operations().get(str(message.get("op")))
             if message.get("cancel"):
                 if stop := self._slow.pop(message["id"], None):

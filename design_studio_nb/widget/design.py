@@ -25,6 +25,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 class DesignWidget(SessionWidget):
     """What `design.widget()` returns. Its viewer can load that design, query its data and use its controls.
 
+    `page` is a synced trait: the id of the page that is shown.
     `inputs` has a trait for each of the page's inputs. `error` is the last exception of a callback or an observer.
 
     >>> app = design.widget(page="checkout")
@@ -58,15 +59,6 @@ class DesignWidget(SessionWidget):
         self._declare(page.path for page in Version.at(design, revision).manifest.pages)
         self._stop_following = design.folder.files_changed.connect(self._declare)
         self.inputs.observe(lambda _: self._session.send(Rebound()))
-
-    @property
-    def page(self) -> str | None:
-        """The id of the page that views start on. Setting it takes them there."""
-        return self._session.page.id if self._session.page else None
-
-    @page.setter
-    def page(self, page: str) -> None:
-        self._session.show_page(page)
 
     @overload
     def on(self, action: str) -> Callable[[F], F]: ...
@@ -123,6 +115,9 @@ class DesignWidget(SessionWidget):
                 self._controls.declare(controls(parse_html(source)))
         if len(self.inputs.traits()) > known:
             self._session.send(Rebound())
+
+    def _observer_failed(self, name: str, error: Exception) -> None:
+        self._report(error)
 
     def _report(self, error: Exception | None) -> None:
         """It goes to the widget as a message, and not to the cell's output, since a traceback can quote rows."""

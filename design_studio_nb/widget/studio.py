@@ -1,8 +1,7 @@
 """The Studio widget."""
 
 import os
-import threading
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
 
 import traitlets
 
@@ -18,7 +17,9 @@ FIRST_EXAMPLE = "dashboard"
 
 
 class Studio(SessionWidget):
-    """The whole studio in a cell. `design`, `page`, `viewport` and `selection` can be observed; set the first three.
+    """The whole studio in a cell. Its traits can be observed and linked.
+
+    Set `design`, `page`, `viewport` and `revision`. `selection`, `slug`, `style`, `frozen` and `stamp` are read-only.
 
     `access` is what its viewer may do: "view", "edit" or "host". It is "host" in a notebook and "view" under Voilà.
     `height` is in pixels, or "window" to fill the browser's window.
@@ -28,11 +29,18 @@ class Studio(SessionWidget):
     >>> studio.observe(lambda change: print(change.new), "selection")
     """
 
-    # None of these is synced: a saved notebook must hold nothing of a design, and a page may set no trait.
     design = traitlets.Any(None)
-    page = traitlets.Unicode(None, allow_none=True)
-    viewport = traitlets.Any("desktop")
     selection = traitlets.Any(None, read_only=True)
+    viewport = traitlets.Any("desktop").tag(sync=True)
+    revision = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    slug = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
+    style = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
+    frozen = traitlets.Bool(False, read_only=True).tag(sync=True)
+    stamp = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
+
+    _operations: ClassVar = {"page": "show_page", "viewport": "set_viewport", "revision": "show_revision"}
+    _style: tuple[object, str | None] = (None, None)
+    """What the style was last looked up for, and the answer."""
 
     def __init__(
         self,
@@ -54,11 +62,9 @@ class Studio(SessionWidget):
         self._session = Session(
             self.workspace, _default_access() if access is None else access, self._send_event, SESSION_PARTS
         )
-        self._mirroring = threading.local()
         slug = self.workspace.create(design, exist_ok=True).slug if design is not None else self._first_design()
         self._esm = bundle("studio.js")
         super().__init__(**size)
-        self._session.changed.connect(self._mirror)
         self._session.open(slug)
 
     def _first_design(self) -> str | None:
@@ -67,34 +73,43 @@ class Studio(SessionWidget):
             return max(slugs, key=lambda slug: (self.workspace.root / slug).stat().st_mtime_ns)
         return None if self.workspace.models.status().connected else self.workspace.add_example(FIRST_EXAMPLE).slug
 
-    def _mirror(self, _: None) -> None:
+    def _state(self) -> dict[str, Any]:
         from ..editing.picker.picker_panel import PickerPanel
+        from ..styles.applied import applied_style
 
         session = self._session
+        design, page, entry = session.design, session.page, session.entry
         self.workspace = cast("Workspace", session.workspace)
-        state = {
-            "design": session.design,
-            "page": session.page.id if session.page else None,
+        stamp = entry.tree if entry else None
+        if self._style[0] != (stamp, page):
+            style = applied_style(design.folder, entry, page.path) if design and page and entry else None
+            self._style = ((stamp, page), style)
+        return {
+            "design": design,
+            "slug": design.slug if design else None,
+            **super()._state(),
             "viewport": session.viewport,
+            "revision": session.revision,
+            "style": self._style[1],
+            "frozen": session.frozen,
+            "stamp": stamp,
             "selection": session.part(PickerPanel).selection,
         }
-        for name, value in state.items():
-            self._mirroring.name = name
-            self.set_trait(name, value)
 
-    @traitlets.validate("design", "page", "viewport")
-    def _apply(self, proposal: Any) -> Any:
-        """Setting a trait asks the session, which raises on a bad value and then mirrors the result back."""
-        name, value = proposal["trait"].name, proposal["value"]
-        if vars(self._mirroring).pop("name", None) == name:
-            return value
-        if name == "design":
-            self._session.open(getattr(value, "slug", value))
-        elif name == "page":
-            self._session.show_page(value)
+    def _apply(self, name: str, value: Any) -> None:
+        from ..design import Design
+
+        if name != "design":
+            super()._apply(name, value)
+        elif isinstance(value, Design):
+            self._session.open_in(value.workspace, value.slug)
         else:
-            self._session.set_viewport(value)
-        return getattr(self, name)
+            self._session.open(getattr(value, "slug", value))
+
+    def _observer_failed(self, name: str, error: Exception) -> None:
+        super()._observer_failed(name, error)
+        cause = "The server's log has the error." if served_by_voila() else f"{type(error).__name__}: {error}"[:300]
+        self._tell(f"An observer of {name} failed. {cause}")
 
     def __repr__(self) -> str:
         return "Studio()"

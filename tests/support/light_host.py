@@ -29,14 +29,32 @@ body[data-jp-theme-light=false] { --jp-layout-color1: #212121; --jp-ui-font-colo
 import make from "/widget.js";
 const socket = new WebSocket(`ws://${location.host}/comm`);
 window.sent = [];
+const [state, changed, listeners] = [{}, {}, new EventTarget()];
+function update(values) {
+  const names = Object.keys(values).filter((name) => JSON.stringify(state[name]) != JSON.stringify(values[name]));
+  Object.assign(state, values);
+  for (const name of names) listeners.dispatchEvent(new CustomEvent(`change:${name}`));
+}
+let unechoed = 0;
+socket.onmessage = ({data}) => {
+  const {method, state, content} = JSON.parse(data);
+  if (method == "custom") listeners.dispatchEvent(new CustomEvent("msg:custom", {detail: content}));
+  else if (method == "update" || !(unechoed = Math.max(0, unechoed - 1))) update(state);
+};
 window.model = {
-  send(message) { sent.push(message); socket.send(JSON.stringify(message)) },
-  on(name, listener) {
-    if (name == "msg:custom") socket.addEventListener("message", ({data}) => listener(JSON.parse(data), []));
+  send(content) { if (content.id) sent.push(content); socket.send(JSON.stringify({method: "custom", content})) },
+  get: (name) => state[name],
+  set(name, value) { changed[name] = value; update({[name]: value}) },
+  save_changes() {
+    unechoed++;
+    socket.send(JSON.stringify({method: "update", state: changed}));
+    for (const name in changed) delete changed[name];
   },
+  on(name, listener) { listeners.addEventListener(name, ({detail}) => listener(detail, [])) },
   off() {},
 };
 socket.onopen = async () => {
+  await new Promise((synced) => socket.addEventListener("message", synced, {once: true}));
   const widget = await make();
   await widget.initialize({model});
   widget.render({model, el: view});
@@ -56,7 +74,7 @@ class LightHost:
 
     def attach(self, widget):
         self.widget = widget
-        widget.send = lambda content, buffers=None: self._loop.call_soon_threadsafe(self._send, json.dumps(content))
+        widget._send = lambda message, buffers=None: self._loop.call_soon_threadsafe(self._send, json.dumps(message))
 
     def close(self):
         self._loop.call_soon_threadsafe(self._server.stop)
@@ -79,9 +97,11 @@ class LightHost:
             def open(self):
                 self.set_nodelay(True)
                 host._sockets.add(self)
+                names = [name for name in host.widget.keys if not name.startswith("_")]
+                self.write_message({"method": "update", "state": host.widget.get_state(names)})
 
             def on_message(self, text):
-                host.kernel.submit(host.widget._handle_custom_msg, json.loads(text), [])
+                host.kernel.submit(host.widget._handle_msg, {"content": {"data": json.loads(text)}, "buffers": []})
 
             def on_close(self):
                 host._sockets.discard(self)

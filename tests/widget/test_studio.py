@@ -1,9 +1,10 @@
-import json
-
 import pytest
 
-from design_studio_nb import InvalidInputError, NotFoundError, Studio
+from design_studio_nb import InvalidInputError, NotFoundError, Studio, Workspace, signals
+from design_studio_nb.agent.models import keys
 from design_studio_nb.resources import bundle
+from design_studio_nb.styles.style import MARKER
+from tests.support.scripted_model import say
 
 
 @pytest.fixture
@@ -42,10 +43,64 @@ def test_traits_can_be_set_and_observed_and_bad_values_change_nothing(open_studi
     assert (studio.page, studio.viewport) == ("index", (500, 600))
 
 
-def test_no_synced_trait_holds_design_data_or_access(open_studio):
-    state = open_studio().get_state()
-    assert "shop" not in json.dumps({name: value for name, value in state.items() if name != "_esm"})
-    assert not {"access", "design", "selection"} & state.keys()
+def test_synced_traits_hold_only_view_state(open_studio):
+    studio = open_studio()
+    state = {name: value for name, value in studio.get_state().items() if not name.startswith("_")}
+    assert state.keys() - {"layout", "tabbable", "tooltip"} == {
+        *("slug", "page", "viewport", "revision", "style", "frozen", "stamp")
+    }
+    assert (state["slug"], state["style"], state["stamp"]) == ("shop", None, studio.design.stamp)
+    studio.design.write("css/token.css", f":root {{ {MARKER}: private }}")
+    assert studio.style is None
+    studio.design.apply_style("swiss")
+    studio.design.freeze()
+    assert (studio.style, studio.frozen, studio.stamp) == ("swiss", True, studio.design.stamp)
+    studio.revision = "r1"
+    assert (studio.style, studio.stamp) == (None, state["stamp"])
+
+
+def test_a_page_sets_view_traits_and_anything_else_is_put_back(open_studio):
+    studio, sent = open_studio(access="view"), []
+    studio._send = lambda message, buffers=None: sent.append((message["method"], message["state"]))
+    studio.set_state({"viewport": [500, 600], "page": "nope", "frozen": True, "design": None, "slug": "other"})
+    kept = {"page": "index", "frozen": False, "slug": "shop"}
+    assert sent == [("echo_update", {"viewport": (500, 600), **kept}), ("update", kept)]
+    assert studio.design.slug == "shop"
+
+
+def test_a_design_of_another_workspace_moves_the_studio_there(open_studio, tmp_path_factory):
+    studio, other = open_studio(), Workspace(tmp_path_factory.mktemp("other")).create("shop")
+    studio.design = other
+    assert (studio.design.path, studio.workspace.path) == (other.path, other.workspace.path)
+
+
+def test_an_observer_that_raises_is_heard_and_leaves_no_trait_stale(open_studio, ws):
+    studio, slugs = open_studio(), []
+    studio._displayed = True
+    studio.observe(lambda _: 1 / 0, ["design", "viewport"])
+    studio.observe(lambda change: slugs.append(change.new), "slug")
+    with pytest.raises(ZeroDivisionError):
+        studio.design = ws.create("other")
+    assert (slugs, studio.stamp) == (["other"], ws["other"].stamp)
+    studio.set_state({"viewport": "phone"})
+    assert studio.viewport == "phone"
+    assert "viewport failed. ZeroDivisionError" in studio.sent[-1]["event"]["message"]
+
+
+def test_an_observer_may_wait_for_a_turn_and_nothing_that_blocks_runs_under_a_lock(open_studio, ws, model, monkeypatch):
+    held, summaries = {"listener": set(), "keyring": set()}, []
+
+    def noting(kind, function):
+        return lambda *arguments: held[kind].add(signals._thread.locks_held) or function(*arguments)
+
+    monkeypatch.setattr(signals.Signal, "_deliver", noting("listener", signals.Signal._deliver))
+    monkeypatch.setattr(keys, "find", noting("keyring", keys.find))
+    model.play(say("Done."))
+    studio = open_studio()
+    studio.observe(lambda change: summaries.append(change.new.ask("Look").wait(20).summary), "design")
+    studio.design = ws.create("other")
+    request(studio, "hello")
+    assert (summaries, held) == (["Done."], {"listener": {0}, "keyring": {0}})
 
 
 def test_a_failure_is_a_reply_and_access_is_enforced(open_studio):

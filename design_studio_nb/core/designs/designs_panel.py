@@ -44,9 +44,7 @@ class DesignsPanel(SessionPart):
         """Act on a design of a recent workspace. Opening it moves this Studio to that workspace."""
         there = self._recent(workspace)
         if action == "open":
-            there[slug].folder.sync()
-            self.session.workspace = there
-            self.session.open(slug)
+            self.session.open_in(there, slug)
         elif action == "delete":
             there.delete(slug)
         else:

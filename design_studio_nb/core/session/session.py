@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, cast
 
 from ...errors import InvalidInputError, StudioError
 from ...signals import Lock, Signal
+from ...store.journal import Entry
 from ...store.record import Record
 from ..design import BaseDesign, DesignInfo
 from ..operations.declaration import LEVELS, WIDGET, Access, operation
@@ -15,7 +16,7 @@ from ..operations.operation import Scope, require_operation
 from ..pages.pages import MANIFEST, Manifest, Page, find_page, read_manifest
 from ..preview import grants
 from ..preview.access import grant_for, set_allowed
-from ..viewports import Viewport, viewport_size
+from ..viewports import SIZES, Viewport, viewport_size
 from ..workspace import BaseWorkspace
 from .events import Event
 from .part import SessionPart
@@ -37,6 +38,7 @@ class View(Event):
     revision: str | None
     viewport: str
     size: tuple[int, int]
+    sizes: dict[str, tuple[int, int]]
     grant: str | None
     origins: list[str]
     trouble: str | None
@@ -74,7 +76,11 @@ class Session:
         self.page: Page | None = None
         self.revision: str | None = None
         self.viewport: Viewport = "desktop"
+        self.entry: Entry | None = None
+        """The snapshot that is shown."""
+        self.frozen = False
         self.view_appeared = threading.Event()
+        self._viewed = False
         self._access = access
         self._operations = workspace.operations()
         self._allowed = [name for name, entry in self._operations.items() if entry.allows("widget", access)]
@@ -152,16 +158,32 @@ class Session:
         with self.lock:
             self._open.close()
             self.design, self.page, self.revision, self._trouble = design, None, None, None
+            self.entry = None
             if design:
                 self.listen(design.folder.history_changed, lambda _: self.refresh())
                 self.listen(design.watcher.side_file_changed, lambda _: self.refresh())
                 self.listen(design.watcher.trouble, self._report)
                 self._open.enter_context(design.watcher.watching())
+                design.watcher.set_viewed(self, self._viewed)
+                self._open.callback(design.watcher.set_viewed, self, False)
                 for part in self._parts.values():
                     part.opened(design, self._open)
             self._sent = None
             self.refresh()
         self._send_parts()
+
+    def open_in(self, workspace: BaseWorkspace, slug: str) -> None:
+        """Move to a workspace and show a design of it. If that cannot be read, nothing changes."""
+        workspace[slug].folder.sync()
+        self.workspace = workspace
+        self.open(slug)
+
+    def set_viewed(self, viewed: bool) -> None:
+        """Say whether any view is on a screen, which is when outside edits must show at once."""
+        with self.lock:
+            self._viewed = viewed
+            if self.design:
+                self.design.watcher.set_viewed(self, viewed)
 
     @operation("skipped", "edit", via=WIDGET)
     def skipped(self) -> list[str]:
@@ -203,7 +225,7 @@ class Session:
     def refresh(self, page: Page | None = None) -> None:
         """Bring the view up to date with the design, and tell everyone if it changed."""
         with self.lock:
-            trouble, info = self._trouble, None
+            trouble, info, entry = self._trouble, None, self.entry
             try:
                 self._follow_design(page or self.page)
                 info = self.design.info() if self.design else None
@@ -219,14 +241,17 @@ class Session:
                 revision=self.revision,
                 viewport=self.viewport if isinstance(self.viewport, str) else "custom",
                 size=viewport_size(self.viewport),
+                sizes=SIZES,
                 grant=secret,
                 origins=grant.allowed if grant else [],
                 trouble=trouble,
             )
             previous, self._sent = self._sent, view
-            if view == previous:
+            self.frozen = bool(info and info.frozen)
+            if view != previous:
+                self.send(view)
+            elif entry == self.entry:
                 return
-            self.send(view)
             if previous is None or (previous.page, previous.revision) != (view.page, view.revision):
                 for part in self._parts.values():
                     part.shown()
@@ -246,6 +271,7 @@ class Session:
             return
         folder = design.folder
         entry = folder.find(self.revision) if self.revision else folder.head() or folder.sync()
+        self.entry = entry
         self._manifest = read_manifest(folder.read_at(entry.tree, MANIFEST), folder.listing(entry))
         same = (page for page in self._manifest.pages if wanted and page.path == wanted.path)
         self.page = next(same, None) or (find_page(self._manifest, None) if self._manifest.pages else None)

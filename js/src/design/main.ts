@@ -62,7 +62,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
     () => undefined,
     (error) => notice((error as Error).message),
   );
-  const view = kernel.latest("view");
+  const { view } = kernel;
   let shown = { grant: "", path: "" };
 
   const stops = [
@@ -71,6 +71,12 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
     kernel.on("failed", ({ summary, trace }) => {
       root.querySelector("details")?.remove();
       if (summary) status.after(failure(summary, trace));
+    }),
+    link.on("hello", ({ file }) => {
+      const reached = view.value?.pages.find(({ path }) => path === file);
+      if (!reached || file === shown.path || kernel.connection.value !== "live") return;
+      shown.path = reached.path; // A link in the page has loaded it already.
+      kernel.set("page", reached.id);
     }),
     link.on("ready", () => void link.call("reportHeight", null)),
     link.on("height", (height) => setHeight(Number(height) || FIRST_HEIGHT)),

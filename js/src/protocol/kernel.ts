@@ -1,4 +1,4 @@
-import { type Signal, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import type { Protocol } from "./generated";
 import { Listeners } from "./listeners";
 
@@ -10,9 +10,20 @@ export type Events = { [E in Protocol["event"] as E["kind"]]: E };
 export interface Model {
   send(message: unknown): void;
   on(name: string, listener: (message: never) => void): void;
-  get?(name: string): unknown;
+  get(name: string): unknown;
+  set(name: string, value: unknown): void;
+  save_changes(): void;
   widget_manager?: { kernel?: Connection | null };
 }
+
+/** The synced traits that a page may set. The kernel puts back a value that it refuses. */
+export interface ViewTraits {
+  page: string | null;
+  viewport: string | [number, number];
+  revision: string | null;
+}
+
+const TRAITS = ["slug", "page", "viewport", "revision"];
 
 interface Emitter {
   connect(listener: () => void): void;
@@ -52,6 +63,21 @@ export class Kernel {
   readonly queued = signal(false);
   /** "gone" is final: a new kernel knows nothing of this widget. */
   readonly connection = signal<"live" | "reconnecting" | "gone">("live");
+  private readonly traits = signal<Partial<ViewTraits & { slug: string | null }>>({});
+  /**
+   * What is shown. The traits choose the page and the viewport at once, even while a cell runs. Another design or
+   * revision needs a grant, so until the kernel's event brings that, the event's page stays.
+   */
+  readonly view = computed(() => {
+    const [sent, traits] = [this.latest("view").value, this.traits.value];
+    if (!sent) return undefined;
+    const { slug = sent.design?.slug, revision = sent.revision, viewport } = traits;
+    const current = slug === sent.design?.slug && revision === sent.revision;
+    const page = (current && sent.pages.find(({ id }) => id === traits.page)) || sent.page;
+    const named = Object.entries(sent.sizes).find(([name]) => name === viewport);
+    if (page?.id === sent.page?.id && (!named || viewport === sent.viewport)) return sent;
+    return { ...sent, page, ...(named && { viewport: named[0], size: named[1] }) };
+  });
   private readonly host?: Connection | null;
   private readonly events = new Listeners<Events>();
   private readonly last = new Map<string, Signal<unknown>>();
@@ -66,6 +92,11 @@ export class Kernel {
 
   constructor(private readonly model: Model) {
     model.on("msg:custom", (message: Incoming) => this.receive(message));
+    const readTraits = () => {
+      this.traits.value = Object.fromEntries(TRAITS.map((name) => [name, model.get(name)]));
+    };
+    for (const name of TRAITS) model.on(`change:${name}`, readTraits);
+    readTraits();
     this.host = model.widget_manager?.kernel;
     this.host?.statusChanged.connect(this.follow);
     this.host?.connectionStatusChanged.connect(this.follow);
@@ -113,6 +144,40 @@ export class Kernel {
         reject(signal.reason);
       });
     });
+  }
+
+  /** Set a trait, for the kernel and for the widgets that are linked to it. */
+  set<K extends keyof ViewTraits>(name: K, value: ViewTraits[K]): void {
+    const state = this.connection.value;
+    if (state !== "live") throw new KernelError("UnavailableError", UNREACHED[state]);
+    this.model.set(name, value);
+    this.model.save_changes();
+  }
+
+  /** Tell the kernel whether a view is on the screen, until the returned function is called. */
+  reportShowing(host: HTMLElement): () => void {
+    const view = `${this.tab}-${this.count++}`;
+    let [inSight, told] = [false, false];
+    const tell = () => {
+      const showing = inSight && !document.hidden;
+      if (showing === told || this.connection.value !== "live") return;
+      told = showing;
+      this.model.send({ view, showing });
+    };
+    const observer = new IntersectionObserver((entries) => {
+      inSight = Boolean(entries.at(-1)?.isIntersecting);
+      tell();
+    });
+    observer.observe(host);
+    document.addEventListener("visibilitychange", tell);
+    const unsubscribe = this.connection.subscribe(tell);
+    return () => {
+      observer.disconnect();
+      document.removeEventListener("visibilitychange", tell);
+      unsubscribe();
+      inSight = false;
+      tell();
+    };
   }
 
   on<K extends keyof Events>(kind: K, listener: (event: Events[K]) => void): () => void {

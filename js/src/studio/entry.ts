@@ -8,6 +8,11 @@ export const entry = (mount: (kernel: Kernel, host: HTMLElement) => () => void) 
       kernel = new Kernel(model);
       return () => kernel.close();
     },
-    render: ({ el }: { el: HTMLElement }) => mount(kernel, el),
+    render({ el }: { el: HTMLElement }) {
+      const stops = [mount(kernel, el), kernel.reportShowing(el)];
+      return () => {
+        for (const stop of stops) stop();
+      };
+    },
   };
 };

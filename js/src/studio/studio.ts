@@ -2,7 +2,7 @@ import { computed, type ReadonlySignal, signal } from "@preact/signals";
 import { type ComponentChildren, type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { View } from "../protocol/generated";
-import type { Kernel, OperationName, Operations } from "../protocol/kernel";
+import type { Kernel, OperationName, Operations, ViewTraits } from "../protocol/kernel";
 import { loadChunk } from "./chunks";
 import { FrameLink } from "./preview/link";
 import { byOrder, type Command, features, type Panel } from "./registry";
@@ -65,7 +65,7 @@ export class Studio {
     readonly kernel: Kernel,
     readonly root: ShadowRoot,
   ) {
-    this.view = kernel.latest("view");
+    this.view = kernel.view;
   }
 
   may(operation: OperationName | undefined): boolean {
@@ -79,6 +79,15 @@ export class Studio {
     } catch (error) {
       this.fail(error);
       return undefined;
+    }
+  }
+
+  /** Set a view trait. To wait for the kernel's answer, call its operation instead. */
+  set<K extends keyof ViewTraits>(name: K, value: ViewTraits[K]): void {
+    try {
+      this.kernel.set(name, value);
+    } catch (error) {
+      this.fail(error);
     }
   }
 

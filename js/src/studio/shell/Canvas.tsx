@@ -17,7 +17,7 @@ const SILENT_AFTER_MS = 6000;
 
 function RevisionBanner({ revision }: { revision: string }) {
   const studio = useStudio();
-  const back = () => studio.act("show_revision", { revision: null });
+  const back = () => studio.set("revision", null);
   const restore = async () => (await studio.act("restore", { revision })) && back();
   return (
     <div class="banner" role="status">

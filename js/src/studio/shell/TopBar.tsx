@@ -34,7 +34,7 @@ function Sizes({ view }: { view: View }) {
             icon={icon}
             label={text[name]}
             aria-pressed={view.viewport === name}
-            onClick={() => studio.act("set_viewport", { viewport: name })}
+            onClick={() => studio.set("viewport", name)}
           />
         ))}
         <input
@@ -85,7 +85,7 @@ export function TopBar({ view }: { view: View }) {
         {view.page && (
           <Menu label={text.page} current={view.page.name || view.page.id}>
             {view.pages.map(({ id, name }) => (
-              <MenuItem key={id} checked={id === view.page?.id} onClick={() => studio.act("show_page", { page: id })}>
+              <MenuItem key={id} checked={id === view.page?.id} onClick={() => studio.set("page", id)}>
                 {name || id}
               </MenuItem>
             ))}

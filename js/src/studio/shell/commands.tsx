@@ -86,7 +86,7 @@ function commands(studio: Studio): Command[] {
     ...VIEWPORTS.map(({ name, icon }) => ({
       title: fill(text.viewportNamed, { name: text[name] }),
       icon,
-      run: () => studio.act("set_viewport", { viewport: name }),
+      run: () => studio.set("viewport", name),
     })),
     ...ZOOMS.map((zoom) => ({
       title: fill(text.zoomNamed, { name: text[zoom] }),
@@ -96,7 +96,7 @@ function commands(studio: Studio): Command[] {
     ...pages.map(({ id, name }) => ({
       title: fill(text.goToPage, { name: name || id }),
       icon: File,
-      run: () => studio.act("show_page", { page: id }),
+      run: () => studio.set("page", id),
     })),
     {
       title: text.newTab,

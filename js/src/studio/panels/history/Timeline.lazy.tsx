@@ -26,7 +26,7 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
   const more = step.file_count - LISTED_FILES;
   function show() {
     studio.stage.value = null;
-    void studio.act("show_revision", { revision: current ? null : step.id });
+    studio.set("revision", current ? null : step.id);
   }
   return (
     <li>
