@@ -88,7 +88,9 @@ class Watcher:
             self._users += 1
             if self._events is None:
                 self._events = _Events(str(self._folder.root), self._system_events)
-                threading.Thread(target=self._run, args=[self._events], name="design-studio-watcher", daemon=True).start()
+                threading.Thread(
+                    target=self._run, args=[self._events], name="design-studio-watcher", daemon=True
+                ).start()
         try:
             yield
         finally:
