@@ -65,7 +65,7 @@ def test_a_save_with_a_pause_is_neither_shown_nor_recorded_as_half(design, monke
         eventually(lambda: following._doubted)
         assert (heard, design.folder.head().tree) == ([], before)
         file.write(b" red }")
-        eventually(lambda: design.folder.head().tree != before)
+        eventually(lambda: heard and design.folder.head().tree != before)
     assert [design.folder.blob(delta["css/style.css"]) for delta in heard] == [b"h1 { color: red }"]
 
 

@@ -30,10 +30,12 @@ def test_the_design_widgets_page_follows_links_and_python(studio_page, design):
     design.pages.create("cart")
     design.write("html/index.html", '<a href="../pages/cart.html">Cart</a>')
     app = studio_page.display(design.widget()).studio
-    studio_page.preview.get_by_role("link").click()
+    link = studio_page.page.frame_locator("iframe").frame_locator("iframe").get_by_role("link", name="Cart")
+    link.click()
     studio_page.eventually(lambda: app.page == "cart")
+    expect(link).to_have_count(0)
     app.page = "index"
-    expect(studio_page.preview.get_by_role("link", name="Cart")).to_be_visible()
+    expect(link).to_be_visible()
 
 
 def test_link_and_jslink_in_jupyterlab(notebook):
