@@ -16,7 +16,7 @@ def test_saves_by_rename_and_new_folders_become_one_outside_step(design):
         os.replace(design.path / "js/.app.js.swp", design.path / "js/app.js")
         (design.path / "new").mkdir()
         (design.path / "new/a.txt").write_text("a")
-        eventually(lambda: "new/a.txt" in design.folder.listing(design.folder.journal.head()))
+        eventually(lambda: "new/a.txt" in heard)
     assert set(heard) == {"js/app.js", "new/a.txt"}
     assert [(step.author, step.files) for step in design.history][:-1] == [("outside", ["js/app.js", "new/a.txt"])]
 

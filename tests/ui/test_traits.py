@@ -30,7 +30,8 @@ def test_the_design_widgets_page_follows_links_and_python(studio_page, design):
     design.pages.create("cart")
     design.write("html/index.html", '<a href="../pages/cart.html">Cart</a>')
     app = studio_page.display(design.widget()).studio
-    link = studio_page.page.frame_locator("iframe").frame_locator("iframe").get_by_role("link", name="Cart")
+    frame = 'iframe[title="Design preview"]'
+    link = studio_page.page.frame_locator(frame).first.frame_locator(frame).get_by_role("link", name="Cart")
     link.click()
     studio_page.eventually(lambda: app.page == "cart")
     expect(link).to_have_count(0)
