@@ -1,11 +1,13 @@
 // Builds studio.js, frame.js, probe.js, axe.js and one chunk per *.lazy.ts(x) file into the folder given or the package.
 //
-// `import "each:./panels/*/index.tsx"` imports every match, so features register without a shared list.
+// `import "each:./panels/*/index.tsx"` imports every match, so features register without a shared list. With a
+// pattern for JSON files, its default export is the list of their contents.
 // `import("./x.lazy")` yields only the chunk's name; `studio.load` fetches the chunk over the comm. A chunk is loaded
-// from a blob, where imports cannot resolve, so it gets Preact and the kit through a `require` that the Studio passes.
+// from a blob, where imports cannot resolve, so it gets Preact and shared.ts through a `require` from the Studio.
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
+import { copiedState, crossPanelImports } from "./boundaries.mjs";
 
 const here = import.meta.dirname;
 const out = path.resolve(process.argv[2] ?? path.join(here, "../design_studio_nb/static"));
@@ -30,7 +32,14 @@ const conventions = {
     }));
     builder.onLoad({ filter: /./, namespace: "each" }, (args) => {
       const found = sources.filter((file) => matches(file, args.path)).sort();
-      return { contents: found.map((file) => `import ${JSON.stringify(file)};`).join("\n"), resolveDir: here };
+      const quoted = found.map((file) => JSON.stringify(file));
+      const lines = args.path.endsWith(".json")
+        ? [
+            ...quoted.map((file, n) => `import file${n} from ${file};`),
+            `export default [${quoted.map((_, n) => `file${n}`)}];`,
+          ]
+        : quoted.map((file) => `import ${file};`);
+      return { contents: lines.join("\n"), resolveDir: here };
     });
     builder.onResolve({ filter: /\.lazy$/ }, (args) => ({
       path: chunkName(path.resolve(args.resolveDir, args.path)),
@@ -47,7 +56,7 @@ const sharedWithStudio = {
       path: args.path,
       external: true,
     }));
-    builder.onResolve({ filter: /\/kit$/ }, () => ({ path: "kit", external: true }));
+    builder.onResolve({ filter: /^\..*\/shared$/ }, () => ({ path: "shared", external: true }));
   },
 };
 
@@ -71,7 +80,8 @@ async function bundle(entry, format, plugins = [], supported = {}) {
     if (folder) packages.add(path.resolve(here, folder[0]));
   }
   const text = (suffix) => result.outputFiles.find((file) => file.path.endsWith(suffix))?.text ?? "";
-  return { js: text(".js"), css: JSON.stringify(text(".css")) };
+  const modules = Object.keys(result.metafile.inputs).filter((input) => /^src\/.*\.tsx?$/.test(input));
+  return { js: text(".js"), css: JSON.stringify(text(".css")), modules };
 }
 
 async function notice(folder) {
@@ -93,9 +103,16 @@ files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");
 files["axe.js"] = await readFile(path.join(axe, "axe.min.js"), "utf8");
 packages.add(axe);
+const modulesByBundle = { "studio.js": studio.modules };
 for (const file of sources.filter((source) => /\.lazy\.tsx?$/.test(source))) {
-  const { js, css } = await bundle(file, "cjs", [sharedWithStudio]);
+  const { js, css, modules } = await bundle(file, "cjs", [sharedWithStudio]);
+  modulesByBundle[chunkName(file)] = modules;
   files[`chunks/${chunkName(file)}.js`] = `export const css=${css};export default (require,module)=>{${js}}`;
+}
+const violations = [...copiedState(modulesByBundle), ...crossPanelImports(sources)];
+if (violations.length) {
+  console.error(violations.join("\n"));
+  process.exit(1);
 }
 files["THIRD-PARTY-NOTICES.txt"] = (await Promise.all([...packages].sort().map(notice))).join("\n\n");
 

@@ -1,4 +1,4 @@
-"""Every text has its Chinese, with the same placeholders, and none is left over."""
+"""Every text has its Chinese in the same folder, with the same placeholders, and none is left over."""
 
 import json
 import re
@@ -8,33 +8,39 @@ from pathlib import Path
 from design_studio_nb.agent.settings_form import SettingsForm
 
 JS = Path(__file__).parents[2] / "js"
+STUDIO = JS / "src/studio"
 # Runs the real text files, with a `catalogue` that only takes notes.
 COLLECT = """
-import { readdirSync } from "node:fs";
 import { build } from "esbuild";
-const resolveDir = "src/studio/text";
-const files = readdirSync(resolveDir).filter((name) => name.endsWith(".ts") && name !== "catalogue.ts");
-const noting = (builder) => builder.onResolve({ filter: /\\/(kit|catalogue)$/ }, () => ({ path: "x", external: true }));
+const noting = (builder) =>
+  builder.onResolve({ filter: /\\/(shared|catalogue)$/ }, () => ({ path: "x", external: true }));
 const { outputFiles } = await build({
-  stdin: { contents: files.map((name) => `import "./${name}";`).join(""), resolveDir },
+  stdin: { contents: process.argv.slice(1).map((file) => `import "./${file}";`).join(""), resolveDir: "." },
   bundle: true, write: false, format: "cjs", plugins: [{ name: "noting", setup: noting }],
 });
 const found = [];
-const catalogue = (area, texts) => found.push(...Object.entries(texts).map(([key, text]) => [`${area}.${key}`, text]));
+const catalogue = (area, texts) => found.push([area, texts]);
 new Function("require", outputFiles[0].text)(() => ({ catalogue }));
 console.log(JSON.stringify(found));
 """
 
 
+def flatten(areas):
+    assert len(dict(areas)) == len(areas), "Two catalogues have the same name."
+    return {f"{area}.{key}": text for area, texts in areas for key, text in texts.items()}
+
+
 def english():
-    command = ["node", "--input-type=module", "-e", COLLECT]
-    pairs = json.loads(subprocess.run(command, cwd=JS, stdout=subprocess.PIPE, check=True).stdout)
-    texts = dict(pairs)
-    assert [key for key, text in pairs if texts[key] != text] == [], "Two files give one key different texts."
+    files = [file.relative_to(JS).as_posix() for name in ("text.ts", "*.text.ts") for file in STUDIO.rglob(name)]
+    command = ["node", "--input-type=module", "-e", COLLECT, *files]
+    texts = flatten(json.loads(subprocess.run(command, cwd=JS, stdout=subprocess.PIPE, check=True).stdout))
     for setting in SettingsForm().form():
-        texts |= {f"setting.{setting.name}": setting.title, f"settingAbout.{setting.name}": setting.description}
+        texts |= {
+            f"settings.field.{setting.name}": setting.title,
+            f"settings.about.{setting.name}": setting.description,
+        }
         if setting.name != "language":
-            texts |= {f"settingChoice.{choice}": choice for choice in setting.choices if isinstance(choice, str)}
+            texts |= {f"settings.choice.{choice}": choice for choice in setting.choices if isinstance(choice, str)}
     return texts
 
 
@@ -43,8 +49,12 @@ def shape(text):
 
 
 def test_the_chinese_matches_the_english_key_for_key():
-    areas = json.loads((JS / "src/studio/text/zh-CN.json").read_bytes())
-    chinese, texts = {f"{area}.{key}": text for area in areas for key, text in areas[area].items()}, english()
+    areas = []
+    for file in [*STUDIO.glob("*/zh-CN.json"), *STUDIO.glob("panels/*/zh-CN.json")]:
+        found = json.loads(file.read_bytes())
+        assert {area.split(".")[0] for area in found} == {file.parent.name}, "A catalogue is named after its folder."
+        areas += found.items()
+    chinese, texts = flatten(areas), english()
     assert {
         "untranslated": {key: texts[key] for key in texts.keys() - chinese.keys()},
         "stale": chinese.keys() - texts.keys(),

@@ -2,7 +2,7 @@
 import { put, type Slot, slotsOf } from "./cells";
 import { clear, drawChart, drawFigure } from "./charts";
 import { CALL, type Query } from "./engine";
-import { Rehearsed, type Result, type Store } from "./store";
+import { type Result, SimulatedError, type Store } from "./store";
 import { isMissing, MISSING } from "./values";
 
 type State = "loading" | "error" | "empty" | "ready";
@@ -187,7 +187,7 @@ export function bindElements(store: Store, settled: () => void): void {
         if (current()) enter(any ? "ready" : "empty");
       } catch (error) {
         if (current()) enter("error");
-        if (current() && !(error instanceof Rehearsed)) reportError(error);
+        if (current() && !(error instanceof SimulatedError)) reportError(error);
       } finally {
         clearTimeout(slow);
       }

@@ -2,7 +2,7 @@
 import type { Catalogue, Host } from "../protocol/data";
 import { bindControls, call, showControls } from "./controls";
 import { bindElements } from "./elements";
-import { Rehearsed, type Result, Store } from "./store";
+import { type Result, SimulatedError, Store } from "./store";
 import { format } from "./values";
 
 export function start(host: Host, catalogue: Catalogue) {
@@ -13,7 +13,7 @@ export function start(host: Host, catalogue: Catalogue) {
   void store.during(Promise.resolve());
 
   function subscribe(name: string, query: object, next: (result: Result) => void, fail?: (error: unknown) => void) {
-    const unheard = (error: unknown) => store.unbound || error instanceof Rehearsed || reportError(error);
+    const unheard = (error: unknown) => store.unbound || error instanceof SimulatedError || reportError(error);
     const stop = store.follow(name, query ?? {}, (current) => {
       store.query(name, query).then(
         (result) => current() && next(result),

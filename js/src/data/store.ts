@@ -13,7 +13,7 @@ const NEVER = new Promise<never>(() => {});
 const NOTHING = Symbol();
 
 /** The error of the stress state, which is no fault of the page's. */
-export class Rehearsed extends Error {}
+export class SimulatedError extends Error {}
 
 function decoded(table: Table): Table {
   const types = table.names.map((name) => table.columns[name]);
@@ -92,7 +92,7 @@ export class Store {
   async offer(name: string): Promise<Offer> {
     const { bindings, state } = this.catalogue;
     if (state === "loading") return NEVER;
-    if (state === "error") throw new Rehearsed("The data could not be loaded.");
+    if (state === "error") throw new SimulatedError("The data could not be loaded.");
     if (Object.hasOwn(bindings, name)) return bindings[name] as Offer;
     throw new Error(`Nothing is bound as "${name}". Bind it in Python with design.bind(${name}=…).`);
   }

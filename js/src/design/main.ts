@@ -3,12 +3,12 @@ import "./design.css";
 import { effect, signal } from "@preact/signals";
 import { sealed } from "../protocol/data";
 import type { Kernel } from "../protocol/kernel";
+import { fill } from "../studio/catalogue";
 import { entry } from "../studio/entry";
+import { text } from "../studio/panels/connection/text";
+import { offerable, subscribeToEdits } from "../studio/preview/edits";
 import { FrameLink } from "../studio/preview/link";
 import { Preview } from "../studio/preview/preview";
-import { applyingEdits, offerable } from "../studio/preview/updating";
-import { fill } from "../studio/text/catalogue";
-import { text } from "../studio/text/hosts";
 
 const FIRST_HEIGHT = 480;
 const MAX_HEIGHT = 20_000;
@@ -66,7 +66,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   let shown = { grant: "", path: "" };
 
   const stops = [
-    ...applyingEdits(kernel, link),
+    ...subscribeToEdits(kernel, link),
     ...explain(link, notice),
     kernel.on("failed", ({ summary, trace }) => {
       root.querySelector("details")?.remove();

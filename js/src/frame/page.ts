@@ -1,5 +1,5 @@
 import { pathUnder } from "../protocol/addresses";
-import { CARRIED_PREFIX, type Carried, type PageSettings } from "../protocol/frame";
+import { CARRIED_PREFIX, type CarriedState, type PageSettings } from "../protocol/frame";
 import { HOOK, type Loader } from "../protocol/pack";
 
 const script = document.currentScript as HTMLScriptElement;
@@ -15,10 +15,10 @@ export const root = new URL(page.root, document.baseURI).href;
 /** False in a tab of its own, and in a frame that the mockup nests. */
 export const inStudio = window.name.startsWith(CARRIED_PREFIX);
 
-export const carried: Carried = inStudio ? JSON.parse(window.name.slice(CARRIED_PREFIX.length)) : {};
+export const carried: CarriedState = inStudio ? JSON.parse(window.name.slice(CARRIED_PREFIX.length)) : {};
 
 /** Keep state for the next page that this frame navigates to. */
-export function carry(state: Carried): void {
+export function carry(state: CarriedState): void {
   if (inStudio) window.name = CARRIED_PREFIX + JSON.stringify(state);
 }
 

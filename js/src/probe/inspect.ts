@@ -1,8 +1,8 @@
 // Everything that a check observes in one page at one size. design_studio_nb/browser/checks.py ties it to lines.
 import type Axe from "axe-core";
+import { wellFormed } from "./content";
 import { clippedText, type Fault, overflow, smallTargets } from "./layout";
 import { placeOf } from "./places";
-import { wellFormed } from "./reading";
 
 declare const axe: typeof Axe;
 

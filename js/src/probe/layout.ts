@@ -1,5 +1,5 @@
 // Faults of layout that axe-core does not look for.
-import { runs, shown } from "./reading";
+import { runs, shown } from "./content";
 
 export type Fault = [element: Element, rule: string, message: string];
 

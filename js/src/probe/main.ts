@@ -1,6 +1,7 @@
 // What the headless browser runs in a page before anything else. design_studio_nb/browser calls these by name.
+
+import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
-import { boxes, pageBox, passages } from "./reading";
 import { settle } from "./settle";
 
 // The frame's runtime keeps stand-in storage here, which must not pass from one capture to the next.

@@ -36,7 +36,7 @@ export type Stores = Record<"local" | "session" | "cookie", Record<string, strin
 export type Scrolls = Record<string, [number, number]>;
 
 /** State that a page needs before its first script runs. It travels in `window.name`, after this prefix. */
-export interface Carried {
+export interface CarriedState {
   stores?: Stores;
   scrolls?: Scrolls;
 }

@@ -3,13 +3,13 @@ import * as signals from "@preact/signals";
 import * as preact from "preact";
 import * as hooks from "preact/hooks";
 import * as jsx from "preact/jsx-runtime";
-import * as kit from "./kit";
+import * as shared from "./shared";
 import type { Studio } from "./studio";
 
 const loaded = new Map<string, Promise<{ exports: unknown; sheet: CSSStyleSheet }>>();
 
-function shared(name: string): unknown {
-  return { "@preact/signals": signals, preact, "preact/hooks": hooks, "preact/jsx-runtime": jsx, kit }[name];
+function requireShared(name: string): unknown {
+  return { "@preact/signals": signals, preact, "preact/hooks": hooks, "preact/jsx-runtime": jsx, shared }[name];
 }
 
 export function importCode(code: string) {
@@ -20,7 +20,7 @@ export function importCode(code: string) {
 async function fetchChunk(studio: Studio, name: string) {
   const chunk = await importCode(await studio.kernel.call("chunk", { name }));
   const module = { exports: {} };
-  chunk.default(shared, module);
+  chunk.default(requireShared, module);
   return { exports: module.exports, sheet: await new CSSStyleSheet().replace(chunk.css) };
 }
 

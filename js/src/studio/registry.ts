@@ -46,16 +46,22 @@ export type SlotName =
   | "over-frame"
   | "over-canvas"
   | "no-design"
-  | "trouble"
+  | "design-error"
   | "inspector"
   | "left-heading"
   | "work"
   | "chat-end"
   | "connect"
+  | "settings-end"
   | "pick-status"
   | "pick-actions";
 
+/** What features offer each other, by feature name. Each declares its own entry in its index.tsx. */
+// biome-ignore lint/suspicious/noEmptyInterface: features add to it, which only an interface allows.
+export interface Services {}
+
 interface Feature {
+  services?: Partial<Services>;
   /** A function must give the same objects for as long as they stand for the same panels. */
   panels?: Panel[] | ((studio: Studio) => Panel[]);
   slots?: { slot: SlotName; order: number; view: ComponentType }[];
@@ -66,7 +72,11 @@ interface Feature {
 
 export const features: Feature[] = [];
 
+/** It is complete once every feature has registered, so read it inside functions, never at import. */
+export const services = {} as Services;
+
 export function register(feature: Feature): void {
+  Object.assign(services, feature.services);
   features.push(feature);
 }
 

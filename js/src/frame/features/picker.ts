@@ -94,12 +94,12 @@ addEventListener(
   "keydown",
   (event) => {
     const palette = event.key === "k" && (event.ctrlKey || event.metaKey);
-    const steering = selecting && (event.key === "Escape" || (selected() && event.key.startsWith("Arrow")));
-    if (palette || steering) {
+    const isSelectionKey = selecting && (event.key === "Escape" || (selected() && event.key.startsWith("Arrow")));
+    if (palette || isSelectionKey) {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
-    if (palette || steering || event.key === "Escape") note("key", event.key);
+    if (palette || isSelectionKey || event.key === "Escape") note("key", event.key);
   },
   true,
 );

@@ -15,7 +15,7 @@ declare module "../../protocol/frame" {
 }
 
 /** A blank frame that was started before its grant was known, and what the kernel has for it. */
-interface Ahead {
+interface Prefetch {
   port: Promise<MessagePort>;
   opening: Promise<Opening | null>;
 }
@@ -32,7 +32,7 @@ export class Preview {
   /** Whether data has changed since the page was packed. */
   private rebound = false;
   private grant = "";
-  private ahead?: Ahead;
+  private prefetched?: Prefetch;
   /** The page that the Studio last asked for. */
   private asked: string;
   private readonly stops: (() => void)[];
@@ -82,21 +82,21 @@ export class Preview {
     const opening = this.kernel.call("load_ahead", {}).catch(() => null); // It is asked for again, which reports why.
     const wrapper = new Wrapper(this.holder, SEALED_POLICY, this.link);
     this.wrapper = wrapper;
-    this.ahead = {
+    this.prefetched = {
       port: new Promise((resolve) => (wrapper.onBlank = resolve)),
       opening,
     };
-    this.link.reload = () => (this.ahead = undefined);
+    this.link.reload = () => (this.prefetched = undefined);
     // A new process takes 13 ms over its first formatted number.
     void wrapper.load(blankAddress("", "setTimeout(()=>new Intl.NumberFormat)"), {});
   }
 
   async open(grant: string): Promise<void> {
     const turn = ++this.opened;
-    const ahead = sealed(grant) ? this.ahead : undefined;
-    this.ahead = undefined;
+    const prefetched = sealed(grant) ? this.prefetched : undefined;
+    this.prefetched = undefined;
     this.link.reload = () => {};
-    if (!ahead) this.wrapper?.remove();
+    if (!prefetched) this.wrapper?.remove();
     // Nothing that a page with real rows has said may reach one that can use the network.
     if (sealed(this.grant) && !sealed(grant)) {
       [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
@@ -105,19 +105,19 @@ export class Preview {
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
-    const wrapper = (ahead && this.wrapper) ?? new Wrapper(this.holder, policy, this.link);
+    const wrapper = (prefetched && this.wrapper) ?? new Wrapper(this.holder, policy, this.link);
     const load = (address: string) => void wrapper.load(address, { stores: this.stores, scrolls: this.scrolls });
     this.wrapper = wrapper;
     if (http) wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
     this.link.reload = http
       ? () => load(fileAddress(grant, this.path) + this.suffix)
-      : this.throughComm(grant, wrapper, load, ahead);
+      : this.throughComm(grant, wrapper, load, prefetched);
     this.link.reload();
   }
 
   show(path: string): void {
     this.asked = path;
-    if (this.moveTo(path) && !this.ahead) this.link.reload();
+    if (this.moveTo(path) && !this.prefetched) this.link.reload();
   }
 
   remove(): void {
@@ -132,7 +132,12 @@ export class Preview {
     return true;
   }
 
-  private throughComm(grant: string, wrapper: Wrapper, load: (address: string) => void, ahead?: Ahead): () => void {
+  private throughComm(
+    grant: string,
+    wrapper: Wrapper,
+    load: (address: string) => void,
+    prefetched?: Prefetch,
+  ): () => void {
     const source: Source = {
       page: (path) => this.kernel.call("load_page", { grant, path }),
       file: (path) => this.kernel.call("load_file", { grant, path }),
@@ -144,12 +149,12 @@ export class Preview {
     let early: ReturnType<typeof ask> | undefined;
     const reload = () => {
       // The kernel packs the page while the browser starts its frame.
-      early = Promise.resolve(ahead?.opening).then((opening) =>
+      early = Promise.resolve(prefetched?.opening).then((opening) =>
         opening?.grant === grant && opening.start.path === this.path ? opening.start : ask(),
       );
-      if (ahead) void ahead.port.then((port) => wrapper.onBlank?.(port));
+      if (prefetched) void prefetched.port.then((port) => wrapper.onBlank?.(port));
       else load(blankAddress(this.suffix));
-      ahead = undefined;
+      prefetched = undefined;
     };
     wrapper.onBlank = async (port) => {
       const asked = early ?? ask();

@@ -1,6 +1,6 @@
-import { CARRIED_PREFIX, type Carried, type Hello } from "../../protocol/frame";
+import { CARRIED_PREFIX, type CarriedState, type Hello } from "../../protocol/frame";
 import { HOOK } from "../../protocol/pack";
-import { text } from "../text/shell";
+import { text } from "../shell/text";
 import type { FrameLink } from "./link";
 
 const SANDBOX = "allow-scripts allow-forms allow-modals";
@@ -50,7 +50,7 @@ export class Wrapper {
   }
 
   /** Load a page behind the one that is showing, and swap them once it is parsed, so that a reload does not flash. */
-  async load(address: string, carried: Carried): Promise<void> {
+  async load(address: string, carried: CarriedState): Promise<void> {
     await this.loaded;
     const wrapper = this.inside as Document;
     for (const other of wrapper.querySelectorAll("iframe[aria-hidden]")) other.remove();

@@ -2,15 +2,15 @@ import { useSignal } from "@preact/signals";
 import { FileQuestion, History, TriangleAlert } from "lucide";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { View } from "../../protocol/generated";
+import { fill } from "../catalogue";
 import { Frame } from "../preview/Frame";
-import { drafting } from "../preview/following";
+import { currentDraft } from "../preview/sync";
 import { useStudio } from "../studio";
-import { fill } from "../text/catalogue";
-import { text } from "../text/shell";
 import { Button, Icon } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Guarded, Slot } from "../ui/Slot";
 import { useRoom } from "../ui/useRoom";
+import { text } from "./text";
 
 const MARGIN = 16;
 const SILENT_AFTER_MS = 6000;
@@ -34,7 +34,7 @@ function RevisionBanner({ revision }: { revision: string }) {
 }
 
 /** Explains a frame whose page never finished starting. */
-function Silence() {
+function NoResponseNotice() {
   const studio = useStudio();
   const silent = useSignal(false);
   const ready = studio.frame.ready.value;
@@ -73,7 +73,7 @@ function Device({ view, grant, path }: { view: View; grant: string; path: string
   return (
     <div ref={element} class="area" style={{ padding: `0 ${MARGIN}px` }}>
       <div
-        class={`device ${view.viewport} ${drafting(studio).value ? "drafting" : ""}`}
+        class={`device ${view.viewport} ${currentDraft(studio).value ? "drafting" : ""}`}
         style={{ width: `${width * scale}px`, height: `${height * scale}px` }}
       >
         <div class="glass">
@@ -98,7 +98,7 @@ function Content({ view }: { view: View }) {
   if (view.trouble)
     return (
       <Empty icon={TriangleAlert} title={text.troubleTitle} hint={view.trouble}>
-        <Slot name="trouble" />
+        <Slot name="design-error" />
       </Empty>
     );
   if (!view.page || !view.grant) return <Empty icon={FileQuestion} title={text.noPage} hint={text.noPageHint} />;
@@ -106,7 +106,7 @@ function Content({ view }: { view: View }) {
     <>
       <Device view={view} grant={view.grant} path={view.page.path} />
       <div class="over-canvas">
-        <Silence />
+        <NoResponseNotice />
         <Slot name="over-canvas" />
       </div>
     </>

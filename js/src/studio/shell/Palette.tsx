@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Command } from "../registry";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { Icon } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { matches } from "../ui/Search";
 import { keysLabel } from "./keys";
+import { text } from "./text";
 
 const SHOWN = 60;
 

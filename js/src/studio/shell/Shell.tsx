@@ -3,7 +3,6 @@ import { useSignal } from "@preact/signals";
 import { Hourglass, X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { Button, IconButton, Spinner } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Slot } from "../ui/Slot";
@@ -11,6 +10,7 @@ import { Canvas } from "./Canvas";
 import { runShortcut, stepBack } from "./keys";
 import { Rail, Side } from "./Sides";
 import { TopBar } from "./TopBar";
+import { text } from "./text";
 
 function Toasts() {
   const studio = useStudio();

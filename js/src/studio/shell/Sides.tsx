@@ -1,10 +1,10 @@
 import { Ellipsis, X } from "lucide";
 import type { Panel } from "../registry";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { Button, IconButton } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Guarded, Slot } from "../ui/Slot";
+import { text } from "./text";
 
 function Count({ panel }: { panel: Panel }) {
   const count = panel.badge?.(useStudio());

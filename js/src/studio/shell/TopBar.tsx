@@ -2,13 +2,13 @@ import { Ellipsis, type IconNode, PanelRight } from "lucide";
 import type { View } from "../../protocol/generated";
 import type { Command } from "../registry";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { Button, IconButton } from "../ui/Button";
 import { Menu, MenuItem } from "../ui/Menu";
 import { Segmented } from "../ui/Segmented";
 import { Slot } from "../ui/Slot";
 import { barCommands, VIEWPORTS, ZOOMS } from "./commands";
 import { keysLabel } from "./keys";
+import { text } from "./text";
 
 function CommandButton({ command }: { command: Command & { icon: IconNode } }) {
   const { title, icon, keys, needs, disabled, run } = command;

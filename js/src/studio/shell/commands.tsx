@@ -14,12 +14,12 @@ import {
   Tablet,
   Undo2,
 } from "lucide";
+import { fill } from "../catalogue";
 import { served, tabAddress } from "../preview/addresses";
 import { type Command, register } from "../registry";
 import type { Studio } from "../studio";
-import { fill } from "../text/catalogue";
-import { text } from "../text/shell";
 import { Palette } from "./Palette";
+import { text } from "./text";
 
 export const VIEWPORTS = [
   { name: "desktop", icon: Monitor },

@@ -1,6 +1,6 @@
 import "./artboard.css";
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
-import { Frame, FrameLink, useStudio } from "../kit";
+import { Frame, FrameLink, useStudio } from "../shared";
 
 interface Props {
   grant: string;

@@ -1,8 +1,8 @@
 import { X } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { text } from "../shell/text";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { IconButton } from "./Button";
 
 interface Props {

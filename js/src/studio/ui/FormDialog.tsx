@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { Button, Dialog, Failure, useStudio } from "../kit";
-import { text } from "../text/dialog";
+import { Button, Dialog, Failure, useStudio } from "../shared";
+import { text } from "./text";
 
 interface Props {
   title: string;

@@ -1,10 +1,7 @@
 // For lazy chunks, each of which bundles its own copy.
 import "./page-thumbnail.css";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { useStudio } from "../kit";
-
-/** One is rendered at a time, so that a long list never holds up a capture that somebody is waiting for. */
-let queue: Promise<unknown> = Promise.resolve();
+import { queueThumbnail, useStudio } from "../shared";
 
 interface Props {
   slug: string;
@@ -31,7 +28,7 @@ export function PageThumbnail({ slug, revision, version }: Props) {
     }
     const observer = new IntersectionObserver((entries) => {
       inView = Boolean(entries.at(-1)?.isIntersecting);
-      queue = queue.then(load);
+      queueThumbnail(load);
     });
     if (box.current && studio.may("page_thumbnail")) observer.observe(box.current);
     return () => {

@@ -3,7 +3,7 @@ import type { ComponentType } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { KernelError } from "../../protocol/kernel";
 import { byOrder, features, type SlotName } from "../registry";
-import { text } from "../text/shell";
+import { text } from "../shell/text";
 import { Button } from "./Button";
 import { Empty } from "./Empty";
 

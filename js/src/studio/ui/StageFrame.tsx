@@ -1,8 +1,8 @@
 import "./stage.css";
 import { X } from "lucide";
 import type { ComponentChildren } from "preact";
-import { IconButton, useStudio } from "../kit";
-import { text } from "../text/dialog";
+import { IconButton, useStudio } from "../shared";
+import { text } from "./text";
 
 interface Props {
   title: string;

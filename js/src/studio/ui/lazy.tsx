@@ -1,6 +1,6 @@
 import type { ComponentType } from "preact";
+import { text } from "../shell/text";
 import { useStudio } from "../studio";
-import { text } from "../text/shell";
 import { Spinner } from "./Button";
 import { useLoaded } from "./useLoaded";
 

@@ -2,9 +2,20 @@ import "./activity.css";
 import { useSignal } from "@preact/signals";
 import { AppWindow, ArrowDownToLine, ChartNoAxesGantt, File, Terminal, Wrench } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Empty, fill, Icon, IconButton, matches, Search, Segmented, Spinner, type Studio, useStudio } from "../../kit";
-import { text } from "../../text/activity";
-import { type Row, useConsole, useHappenings } from "./rows";
+import {
+  Empty,
+  fill,
+  Icon,
+  IconButton,
+  matches,
+  Search,
+  Segmented,
+  Spinner,
+  type Studio,
+  useStudio,
+} from "../../shared";
+import { type Row, useActivityEvents, useConsole } from "./rows";
+import { text } from "./text";
 
 type Open = (studio: Studio, path: string, line?: number) => void;
 
@@ -45,7 +56,7 @@ function Line({ row, open }: { row: Row; open: Open }) {
 }
 
 export default function Activity({ open }: { open: Open }) {
-  const all = [...useHappenings().value, ...useConsole().value].sort((a, b) => a.time - b.time);
+  const all = [...useActivityEvents().value, ...useConsole().value].sort((a, b) => a.time - b.time);
   const [query, source, following] = [useSignal(""), useSignal<(typeof SOURCES)[number]>("all"), useSignal(true)];
   const [list, top] = [useRef<HTMLDivElement>(null), useRef(0)];
   const rows = all.filter(

@@ -1,7 +1,6 @@
 import { ChartNoAxesGantt } from "lucide";
-import { lazy, register } from "../../kit";
-import { text } from "../../text/workbench";
-import { openFile } from "../files/state";
+import { lazy, register, services } from "../../shared";
+import { text } from "./entry.text";
 
 const Log = lazy(() => import("./Activity.lazy"));
 
@@ -13,7 +12,7 @@ register({
       order: 61,
       icon: ChartNoAxesGantt,
       title: () => text.activity,
-      view: () => <Log open={openFile} />,
+      view: () => <Log open={services.files.openFile} />,
       needs: "follow_activity",
       wide: true,
       more: true,

@@ -1,7 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { ActivityEvent } from "../../../protocol/generated";
-import { useStudio } from "../../kit";
+import { useStudio } from "../../shared";
 
 export type Row = Omit<ActivityEvent, "source" | "by" | "status"> & {
   source: ActivityEvent["source"] | "console";
@@ -15,7 +15,7 @@ const KEPT_LINES = 200;
 const PAUSE_MS = 150;
 
 /** What the kernel has recorded of the open design. */
-export function useHappenings(): Signal<Row[]> {
+export function useActivityEvents(): Signal<Row[]> {
   const studio = useStudio();
   const rows = useSignal<Row[]>([]);
   const id = studio.view.value?.design?.id;

@@ -1,10 +1,10 @@
 import "./assets.css";
 import { useSignal } from "@preact/signals";
 import { ImagePlus, Upload } from "lucide";
-import { Button, Empty, Failure, matches, Search, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/assets";
-import { ask } from "../../ui/asking";
+import { Button, Empty, Failure, matches, Search, useLoaded, useStudio } from "../../shared";
+import { ask } from "../../ui/ask";
 import { facts, fileName, Lightbox, Picture } from "./Lightbox";
+import { text } from "./text";
 
 const SHOWN = 24;
 

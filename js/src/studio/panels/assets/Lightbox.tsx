@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { Check, Code, Copy, File, Palette, Paperclip, Trash2 } from "lucide";
 import type { Asset } from "../../../protocol/generated";
-import { Button, Dialog, Failure, fill, Icon, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/assets";
-import { undoable } from "../../ui/asking";
+import { Button, Dialog, Failure, fill, Icon, useLoaded, useStudio } from "../../shared";
+import { undoable } from "../../ui/ask";
+import { text } from "./text";
 
 export const fileName = ({ path }: Asset) => path.slice(path.lastIndexOf("/") + 1);
 

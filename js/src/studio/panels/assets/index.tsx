@@ -1,24 +1,34 @@
-import "./dropping.css";
+import "./drop-cover.css";
 import { computed, effect, signal } from "@preact/signals";
 import { Image, ImagePlus, Paperclip, X } from "lucide";
-import { Button, fill, Icon, IconButton, lazy, perStudio, register, type Studio, useStudio } from "../../kit";
-import { text } from "../../text/explore";
+import {
+  Button,
+  fill,
+  Icon,
+  IconButton,
+  lazy,
+  perStudio,
+  register,
+  type Studio,
+  services,
+  useStudio,
+} from "../../shared";
 import { chooseFiles } from "../../ui/files";
-import { chat } from "../chat/state";
-import type { Progress } from "./adding.lazy";
+import type { Progress } from "./addFiles.lazy";
+import { text } from "./entry.text";
 
 const DRAG_ENDS_MS = 400;
 const Assets = lazy(() => import("./Assets.lazy"));
 const state = perStudio(() => ({ dragging: signal(false), progress: signal<Progress | null>(null) }));
 
 function attach(studio: Studio, path: string): void {
-  const { attached } = chat(studio);
+  const { attached } = services.chat.state(studio);
   // Models take raster images only.
   if (/\.(png|jpe?g|webp|gif)$/i.test(path)) attached.value = [...new Set([...attached.value, path])];
 }
 
 async function add(studio: Studio, files: File[], toChat = true): Promise<void> {
-  const { addFiles } = await studio.load(import("./adding.lazy"));
+  const { addFiles } = await studio.load(import("./addFiles.lazy"));
   await addFiles(studio, files, state(studio).progress, (path) => toChat && attach(studio, path));
 }
 
@@ -29,7 +39,7 @@ function Panel() {
   return <Assets choose={() => choose(studio)} attach={(path) => attach(studio, path)} />;
 }
 
-function Uploading() {
+function UploadProgress() {
   const progress = state(useStudio()).progress.value;
   if (!progress) return null;
   const label = fill(text.uploading, { name: progress.name });
@@ -46,7 +56,7 @@ function Uploading() {
 const DropCover = () => (state(useStudio()).dragging.value ? <div class="drop-cover">{text.drop}</div> : null);
 
 function Attached() {
-  const { attached } = chat(useStudio());
+  const { attached } = services.chat.state(useStudio());
   return attached.value.map((path) => (
     <div key={path} class="notice row" title={text.attached}>
       <Icon icon={Paperclip} />
@@ -93,7 +103,7 @@ register({
     { id: "assets", side: "left", order: 25, icon: Image, title: () => text.assets, view: Panel, needs: "upload" },
   ],
   slots: [
-    { slot: "above-canvas", order: 42, view: Uploading },
+    { slot: "above-canvas", order: 42, view: UploadProgress },
     { slot: "over-canvas", order: 42, view: DropCover },
     { slot: "chat-end", order: 42, view: Attached },
   ],
@@ -109,7 +119,7 @@ register({
   start(studio) {
     const design = computed(() => studio.view.value?.design?.id);
     const forget = effect(() => {
-      if (design.value) chat(studio).attached.value = [];
+      if (design.value) services.chat.state(studio).attached.value = [];
     });
     return [listen(studio), forget];
   },

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { TurnChanges } from "../../../protocol/generated";
-import { Failure, useLoaded, useRoom, useStudio } from "../../kit";
-import { text } from "../../text/changes";
+import { Failure, useLoaded, useRoom, useStudio } from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
+import { text } from "./text";
 
 /** Pages wider than this go one above the other where there is little room. */
 const STACKED_FROM_PX = 900;

@@ -2,10 +2,10 @@ import "./changes.css";
 import { useSignal } from "@preact/signals";
 import { Check, Columns2, GitCompareArrows, Undo2 } from "lucide";
 import type { FileChanges, HunkInfo, Piece, TurnChanges } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, IconButton, type Studio, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/changes";
+import { Button, Empty, Failure, fill, IconButton, type Studio, useLoaded, useStudio } from "../../shared";
 import { dateAndTime } from "../../ui/formats";
 import { BeforeAfter } from "./BeforeAfter";
+import { text } from "./text";
 
 const PAGE_OF_HUNKS = 60;
 type Open = (studio: Studio, path: string, line?: number) => void;

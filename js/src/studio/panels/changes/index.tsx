@@ -1,7 +1,6 @@
 import { GitCompareArrows, ListX } from "lucide";
-import { lazy, register, type Studio } from "../../kit";
-import { text } from "../../text/byHand";
-import { openFile } from "../files/state";
+import { lazy, register, type Studio, services } from "../../shared";
+import { text } from "./entry.text";
 
 const Review = lazy(() => import("./Review.lazy"));
 
@@ -19,7 +18,7 @@ register({
       wide: true,
       title: () => text.changes,
       badge: count,
-      view: () => <Review openFile={openFile} />,
+      view: () => <Review openFile={services.files.openFile} />,
     },
   ],
   commands: (studio) => [

@@ -1,15 +1,15 @@
 import { ArrowUp, CircleStop, Inbox } from "lucide";
-import { Button, Composer, Icon, IconButton, lazy, Spinner, useStudio } from "../../kit";
-import { text } from "../../text/chat";
+import { Button, Composer, Icon, IconButton, lazy, Spinner, useStudio } from "../../shared";
 import { Log } from "./Log";
-import { chat, implementing, runningTurn, submit } from "./state";
+import { chat, isImplementing, runningTurn, submit } from "./state";
+import { text } from "./text";
 
 const NAMES_IMAGE = /\.(png|jpe?g|webp|gif|avif)\b/i;
 
-const Unseen = lazy(() => import("../checks/Unseen.lazy"));
+const VisionNotice = lazy(() => import("./VisionNotice.lazy"));
 
 /** Shows that the agent is at work while the chat is closed. */
-export function Working() {
+export function WorkingIndicator() {
   const studio = useStudio();
   const running = runningTurn(studio);
   if (!running || running.by_coder || studio.openPanel("right")?.id === "chat") return null;
@@ -21,7 +21,7 @@ export function Working() {
   );
 }
 
-function Parked() {
+function ParkedRequests() {
   const studio = useStudio();
   const parked = studio.kernel.latest("parked").value?.text;
   const running = runningTurn(studio);
@@ -59,13 +59,13 @@ export function Chat() {
     <>
       <Log />
       <div class="stack padded chat-foot">
-        <Parked />
-        {(attached || NAMES_IMAGE.test(typed.value)) && <Unseen request={typed.value} attached={attached} />}
+        <ParkedRequests />
+        {(attached || NAMES_IMAGE.test(typed.value)) && <VisionNotice request={typed.value} attached={attached} />}
         <Composer
           label={text.message}
-          placeholder={!frozen ? text.placeholder : implementing(studio) ? text.aboutBuild : text.thawFirst}
+          placeholder={!frozen ? text.placeholder : isImplementing(studio) ? text.aboutBuild : text.thawFirst}
           value={typed}
-          disabled={frozen && !implementing(studio)}
+          disabled={frozen && !isImplementing(studio)}
           onSubmit={(request) => submit(studio, { text: request, about: "design" })}
         >
           <button

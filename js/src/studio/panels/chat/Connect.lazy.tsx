@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import type { ModelChoices } from "../../../protocol/generated";
-import { Button, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/connect";
-import { Terms } from "../usage/Terms";
+import { Button, Failure, fill, useLoaded, useStudio } from "../../shared";
+import { text } from "./connect.text";
+import { ModelOptions } from "./ModelOptions";
 import type { chat } from "./state";
 
 interface Props {
@@ -81,7 +81,7 @@ function Form({ state: { model, choosingModel }, choices }: Props & { choices: M
         <p class="muted">{fill(text.keyFound, { variable: chosen.key_variable })}</p>
       )}
       {field("model", "")}
-      <Terms provider={form.value.provider} model={form.value.model} />
+      <ModelOptions provider={form.value.provider} model={form.value.model} />
       {result.value && (
         <p class={`notice ${result.value.ok ? "success" : "error"}`} role="status">
           {result.value.message}

@@ -1,11 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { Plug, Snowflake, Sparkles } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Empty, lazy, Slot, useStudio } from "../../kit";
-import { text } from "../../text/chat";
-
+import { Button, Empty, lazy, Slot, useStudio } from "../../shared";
 import { chat, compose, merge, runningTurn } from "./state";
 import { TurnView } from "./Turn";
+import { text } from "./text";
 
 const PAGE_OF_TURNS = 30;
 const NEAR_END_PX = 60;

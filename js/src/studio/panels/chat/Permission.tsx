@@ -1,8 +1,8 @@
 import "./permission.css";
 import { ShieldQuestion } from "lucide";
 import type { Permission } from "../../../protocol/generated";
-import { Button, Icon, useStudio } from "../../kit";
-import { text } from "../../text/coder";
+import { Button, Icon, useStudio } from "../../shared";
+import { text } from "./text";
 
 /** An agent's request to do something, which waits for the person. */
 export function PermissionCard({ turn, permission }: { turn: string; permission: Permission }) {

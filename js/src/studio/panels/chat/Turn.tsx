@@ -1,10 +1,10 @@
 import { Check, CircleAlert, Image, MousePointerClick, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
-import { Button, fill, Icon, Spinner, useStudio } from "../../kit";
-import { text } from "../../text/chat";
-import { tools } from "../../text/tools";
+import { Button, fill, Icon, Spinner, useStudio } from "../../shared";
 import { PermissionCard } from "./Permission";
 import { chat, compose } from "./state";
+import { text } from "./text";
+import { tools } from "./tools.text";
 
 const LISTED_FILES = 8;
 
@@ -84,7 +84,7 @@ function Outcome({ turn, undone }: TurnInfo) {
   );
 }
 
-function Waiting({ turn }: { turn: Turn }) {
+function TurnProgress({ turn }: { turn: Turn }) {
   const studio = useStudio();
   if (turn.items.some((item) => item.kind === "tool" && item.status === "running")) return null;
   return (
@@ -148,7 +148,7 @@ export function TurnView({ item }: { item: TurnInfo }) {
           </div>
         </div>
       )}
-      {turn.status === "running" || turn.status === "queued" ? <Waiting turn={turn} /> : <Outcome {...item} />}
+      {turn.status === "running" || turn.status === "queued" ? <TurnProgress turn={turn} /> : <Outcome {...item} />}
     </article>
   );
 }

@@ -1,10 +1,10 @@
 import "./chat.css";
 import { effect } from "@preact/signals";
 import { MessageSquare, Plug } from "lucide";
-import { register, type Studio } from "../../kit";
-import { text } from "../../text/chat";
-import { Chat, Working } from "./Chat";
-import { chat, merge, submit } from "./state";
+import { register, type Studio } from "../../shared";
+import { Chat, WorkingIndicator } from "./Chat";
+import { chat, compose, merge, submit } from "./state";
+import { text } from "./text";
 
 async function sendHeld(studio: Studio): Promise<void> {
   const { held, typed } = chat(studio);
@@ -15,7 +15,16 @@ async function sendHeld(studio: Studio): Promise<void> {
   }
 }
 
+const service = { compose, state: chat, submit };
+
+declare module "../../registry" {
+  interface Services {
+    chat: typeof service;
+  }
+}
+
 register({
+  services: { chat: service },
   panels: [
     {
       id: "chat",
@@ -28,7 +37,7 @@ register({
       standalone: true,
     },
   ],
-  slots: [{ slot: "over-canvas", order: 30, view: Working }],
+  slots: [{ slot: "over-canvas", order: 30, view: WorkingIndicator }],
   commands: (studio) => [
     {
       title: text.changeModel,

@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { TurnInfo } from "../../../protocol/generated";
-import { perStudio, type Studio } from "../../kit";
+import { perStudio, type Studio } from "../../shared";
 
 /** A request: for a new design, about the selection, or about the open design. */
 export interface Request {
@@ -41,7 +41,7 @@ export const runningTurn = (studio: Studio) =>
   chat(studio).turns.value.find(({ turn }) => turn.status === "running")?.turn;
 
 /** Whether requests about a frozen design go to an implementing agent: a connected one, or ours once it has begun. */
-export function implementing(studio: Studio): boolean {
+export function isImplementing(studio: Studio): boolean {
   const { coder, turns } = chat(studio);
   const begun = studio.may("implement") && turns.value.some(({ turn }) => turn.by_coder);
   return Boolean(studio.view.value?.design?.frozen && (coder.value || begun));
@@ -52,7 +52,7 @@ export async function submit(studio: Studio, request: Request): Promise<boolean>
   const { model, coder, held, attached } = chat(studio);
   const designerCan = model.value?.connected && !studio.view.value?.design?.frozen;
   const toCoder =
-    Boolean(coder.value || (request.about !== "new" && implementing(studio))) &&
+    Boolean(coder.value || (request.about !== "new" && isImplementing(studio))) &&
     (request.to ? request.to === "coder" : !designerCan);
   const connected = toCoder || model.value?.connected;
   // In a narrow cell the chat would cover the very change that the person is waiting to see.
@@ -62,13 +62,13 @@ export async function submit(studio: Studio, request: Request): Promise<boolean>
     return true;
   }
   const isNew = request.about === "new" || !studio.view.value?.design;
-  const sending = { request: request.text, about_selection: request.about === "selection" };
+  const message = { request: request.text, about_selection: request.about === "selection" };
   const images = attached.value;
   const started = isNew
     ? studio.act("describe", { request: request.text, by_coder: toCoder })
     : toCoder
-      ? studio.act("send_to_coder", sending)
-      : studio.act("send", { ...sending, images });
+      ? studio.act("send_to_coder", message)
+      : studio.act("send", { ...message, images });
   const sent = (await started) !== undefined;
   if (sent && !toCoder) attached.value = attached.value.filter((path) => !images.includes(path));
   return sent;

@@ -2,11 +2,11 @@ import "./checks.css";
 import type { Signal } from "@preact/signals";
 import { ScanSearch } from "lucide";
 import type { Finding } from "../../../protocol/generated";
-import { IconButton, Segmented, useStudio } from "../../kit";
-import { text as commands } from "../../text/checks";
-import { text } from "../../text/findings";
+import { IconButton, Segmented, useStudio } from "../../shared";
 import { Findings } from "./Findings";
+import { text } from "./findings.text";
 import { Reviews } from "./Reviews";
+import { text as commands } from "./text";
 
 export type Tab = "findings" | "review";
 

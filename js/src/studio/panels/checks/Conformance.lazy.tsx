@@ -2,10 +2,10 @@ import "./conformance.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { Copy, ScanSearch, SquareTerminal } from "lucide";
 import type { Comparison, ConformanceInfo } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, useStudio } from "../../kit";
-import { text } from "../../text/conformance";
+import { Button, Empty, Failure, fill, useStudio } from "../../shared";
 import { percent } from "../../ui/formats";
 import { StageFrame } from "../../ui/StageFrame";
+import { text } from "./conformance.text";
 
 const LISTED = 30;
 

@@ -2,8 +2,8 @@ import { useSignal } from "@preact/signals";
 import { CircleCheck, CircleStop, RefreshCw, Sparkles } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { Checked, Finding } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, IconButton, Spinner, useStudio } from "../../kit";
-import { rules, text } from "../../text/findings";
+import { Button, Empty, Failure, fill, IconButton, Spinner, useStudio } from "../../shared";
+import { rules, text } from "./findings.text";
 
 const QUIET_MS = 500;
 const PAGE_OF_FINDINGS = 50;

@@ -1,9 +1,9 @@
 import { useSignal } from "@preact/signals";
 import { Eye, Sparkles } from "lucide";
 import type { Review } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/findings";
+import { Button, Empty, Failure, fill, useLoaded, useStudio } from "../../shared";
 import { dateAndTime } from "../../ui/formats";
+import { text } from "./findings.text";
 
 interface Props {
   ask(request: string): unknown;

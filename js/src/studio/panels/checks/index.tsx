@@ -1,12 +1,9 @@
 import { signal } from "@preact/signals";
 import { Eye, ListChecks, ScanSearch } from "lucide";
 import type { Finding } from "../../../protocol/generated";
-import { lazy, perStudio, register, type Studio, useStudio } from "../../kit";
-import { text } from "../../text/checks";
-import { submit } from "../chat/state";
-import { openFile } from "../files/state";
-import { picker, steer } from "../picker/state";
+import { lazy, perStudio, register, type Studio, services, useStudio } from "../../shared";
 import type { Tab } from "./Checks.lazy";
+import { text } from "./text";
 
 const Checks = lazy(() => import("./Checks.lazy"));
 const Conformance = lazy(() => import("./Conformance.lazy"));
@@ -26,10 +23,12 @@ function open(studio: Studio, wanted: Tab) {
 
 /** Highlight a finding's element. One that has none, such as a script error, opens at its line. */
 async function reveal(studio: Studio, { path, rule, element, file, line }: Finding) {
-  if (path) return steer(studio, path);
+  if (path) return services.picker.moveSelection(studio, path);
   const found =
-    rule === "token-bypass" && element && (await picker(studio).expecting(studio.frame.call("pick-matching", element)));
-  if (!found) openFile(studio, file, line);
+    rule === "token-bypass" &&
+    element &&
+    (await services.picker.state(studio).expectPick(studio.frame.call("pick-matching", element)));
+  if (!found) services.files.openFile(studio, file, line);
 }
 
 function Panel() {
@@ -37,7 +36,7 @@ function Panel() {
   return (
     <Checks
       tab={tab(studio)}
-      ask={(request) => submit(studio, { text: request, about: "design" })}
+      ask={(request) => services.chat.submit(studio, { text: request, about: "design" })}
       reveal={(finding) => reveal(studio, finding)}
       conform={() => conform(studio)}
     />

@@ -1,13 +1,12 @@
 import { useSignal } from "@preact/signals";
 import { Bot, Check, Unplug, X } from "lucide";
-import { Button, fill, Icon, IconButton, register, Spinner, useStudio } from "../../kit";
-import { text } from "../../text/coder";
-import { chat } from "../chat/state";
+import { Button, fill, Icon, IconButton, register, Spinner, services, useStudio } from "../../shared";
+import { text } from "./text";
 
 /** Follows the coding agent's latest turn from queued to finished. */
 function Banner() {
   const studio = useStudio();
-  const turns = chat(studio).turns.value.flatMap(({ turn }) => (turn.by_coder ? [turn] : []));
+  const turns = services.chat.state(studio).turns.value.flatMap(({ turn }) => (turn.by_coder ? [turn] : []));
   const active = turns.find(({ status }) => status === "running" || status === "queued");
   const followed = useSignal<string | undefined>();
   if (active && followed.peek() !== active.id) followed.value = active.id;
@@ -35,7 +34,8 @@ function Installed() {
   const status = studio.kernel.latest("coder").value?.status;
   if (!status?.installed.length) return null;
   async function use(agent: string) {
-    if ((await studio.act("connect_coder", { agent })) !== undefined) chat(studio).choosingModel.value = false;
+    if ((await studio.act("connect_coder", { agent })) !== undefined)
+      services.chat.state(studio).choosingModel.value = false;
   }
   return (
     <div class="stack connect">

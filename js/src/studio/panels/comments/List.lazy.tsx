@@ -2,8 +2,8 @@ import "./comments.css";
 import { useSignal } from "@preact/signals";
 import { Check, MessageSquareText, RotateCcw, Send, Trash2 } from "lucide";
 import type { CommentInfo } from "../../../protocol/generated";
-import { Button, Composer, Empty, Failure, fill, IconButton, useStudio } from "../../kit";
-import { text } from "../../text/comments";
+import { Button, Composer, Empty, Failure, fill, IconButton, useStudio } from "../../shared";
+import { text } from "./text";
 
 interface Props {
   send(): unknown;

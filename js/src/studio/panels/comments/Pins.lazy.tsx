@@ -2,8 +2,8 @@ import "./comments.css";
 import { useEffect } from "preact/hooks";
 import type { Rect } from "../../../protocol/frame";
 import type { CommentInfo } from "../../../protocol/generated";
-import { fill, useStudio } from "../../kit";
-import { text } from "../../text/comments";
+import { fill, useStudio } from "../../shared";
+import { text } from "./text";
 
 const SIZE_PX = 24;
 

@@ -1,8 +1,6 @@
 import { MessageSquarePlus, MessageSquareText, Send } from "lucide";
-import { IconButton, lazy, register, type Studio, useStudio } from "../../kit";
-import { text } from "../../text/byHand";
-import { chat } from "../chat/state";
-import { picker, reveal } from "../picker/state";
+import { IconButton, lazy, register, type Studio, services, useStudio } from "../../shared";
+import { text } from "./entry.text";
 
 const List = lazy(() => import("./List.lazy"));
 const Pins = lazy(() => import("./Pins.lazy"));
@@ -12,12 +10,13 @@ const unresolved = (studio: Studio) =>
 
 async function send(studio: Studio) {
   // Without a model, the chat is where one gets connected.
-  if (!chat(studio).model.value?.connected || (await studio.act("send_comments", {}))) studio.show("chat");
+  if (!services.chat.state(studio).model.value?.connected || (await studio.act("send_comments", {})))
+    studio.show("chat");
 }
 
 function Pin() {
   const studio = useStudio();
-  const state = picker(studio);
+  const state = services.picker.state(studio);
   async function pin() {
     if (!(await state.delivered) || (await studio.act("comment", { text: state.typed.value })) === undefined) return;
     state.typed.value = "";
@@ -28,14 +27,16 @@ function Pin() {
 
 function Panel() {
   const studio = useStudio();
-  return <List send={() => send(studio)} reveal={(place) => reveal(studio, place)} />;
+  return <List send={() => send(studio)} reveal={(place) => services.picker.reveal(studio, place)} />;
 }
 
 function Overlay() {
   const studio = useStudio();
   const { page, revision } = studio.view.value ?? {};
   const here = unresolved(studio).filter(({ file, lost }) => file === page?.path && !lost);
-  return here.length && !revision ? <Pins comments={here} boxes={picker(studio).marks.value.pins ?? []} /> : null;
+  return here.length && !revision ? (
+    <Pins comments={here} boxes={services.picker.state(studio).marks.value.pins ?? []} />
+  ) : null;
 }
 
 register({

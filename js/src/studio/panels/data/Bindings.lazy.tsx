@@ -1,8 +1,8 @@
 import "./bindings.css";
 import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
-import { Empty, fill, Icon, IconButton, useStudio } from "../../kit";
-import { text } from "../../text/bindings";
+import { Empty, fill, Icon, IconButton, useStudio } from "../../shared";
+import { text } from "./bindings.text";
 
 function size({ shape, rows }: BindingInfo): string {
   if (shape.kind !== "table") return text[shape.kind];

@@ -1,6 +1,6 @@
 import { Database } from "lucide";
-import { lazy, Menu, MenuItem, register, useStudio } from "../../kit";
-import { text } from "../../text/data";
+import { lazy, Menu, MenuItem, register, useStudio } from "../../shared";
+import { text } from "./text";
 
 const STATES = ["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"] as const;
 const Bindings = lazy(() => import("./Bindings.lazy"));

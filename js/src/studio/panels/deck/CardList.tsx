@@ -2,9 +2,9 @@ import { useSignal } from "@preact/signals";
 import { ArrowUp, BookOpen, ChevronDown, ChevronRight, MessageSquareText, Plus, Regex, Trash2 } from "lucide";
 import type { ComponentChildren } from "preact";
 import type { KnowledgeEntry, PromptEntry, RegexScript } from "../../../protocol/generated";
-import { Button, Empty, fill, Icon, matches, Search, useStudio } from "../../kit";
-import { text } from "../../text/deck";
+import { Button, Empty, fill, Icon, matches, Search, useStudio } from "../../shared";
 import { Fields, LAYOUTS } from "./Fields";
+import { text } from "./text";
 
 export type Card = PromptEntry | RegexScript | KnowledgeEntry;
 

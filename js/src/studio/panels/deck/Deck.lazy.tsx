@@ -3,14 +3,14 @@ import { useSignal } from "@preact/signals";
 import { Upload } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Cards, DeckInfo } from "../../../protocol/generated";
-import { Button, fill, Segmented, useStudio } from "../../kit";
-import { text } from "../../text/deck";
+import { Button, fill, Segmented, useStudio } from "../../shared";
 import { chooseFiles } from "../../ui/files";
+import { sendFile } from "../../ui/upload";
 import { useSaving } from "../../ui/useSaving";
-import { sendFile } from "../assets/sending";
 import { type Card, CardList } from "./CardList";
 import { Fields } from "./Fields";
 import { Preview } from "./Preview";
+import { text } from "./text";
 
 const TABS = ["entries", "knowledge", "scripts", "options", "preview"] as const;
 

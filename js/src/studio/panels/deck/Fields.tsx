@@ -1,5 +1,5 @@
-import { text } from "../../text/deck";
 import { type Kind, Setting } from "../../ui/Setting";
+import { text } from "./text";
 
 type Name = keyof typeof text;
 

@@ -1,9 +1,9 @@
 import type { Signal } from "@preact/signals";
 import { Eye } from "lucide";
 import type { PromptMessage } from "../../../protocol/generated";
-import { Empty, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/deck";
+import { Empty, Failure, fill, useLoaded, useStudio } from "../../shared";
 import { useSettled } from "../../ui/useSettled";
+import { text } from "./text";
 
 function Message({ message, open }: { message: PromptMessage; open?: boolean }) {
   return (

@@ -2,15 +2,14 @@ import "./library.css";
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, FolderSearch, Trash2 } from "lucide";
 import type { LibraryItem } from "../../../protocol/generated";
-import { Button, Failure, fill, Menu, MenuItem, Search, Segmented, useLoaded, useStudio } from "../../kit";
-import { text as designs } from "../../text/designs";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/library";
+import { Button, Failure, fill, Menu, MenuItem, Search, Segmented, services, useLoaded, useStudio } from "../../shared";
 import { dateAndTime } from "../../ui/formats";
 import { PageThumbnail } from "../../ui/PageThumbnail";
 import { StageFrame } from "../../ui/StageFrame";
-import { download } from "../hosts/download";
+import { text as names } from "./entry.text";
+import { text } from "./library.text";
 import { type Place, reveal } from "./place";
+import { text as designs } from "./text";
 
 const SHOWN = 24;
 const MOST = 1000;
@@ -41,7 +40,7 @@ function Row({ design, place, changed }: { design: LibraryItem; place: Place; ch
 
   async function exportZip() {
     if (!(place.here || (await manage("open")))) return;
-    await download(studio, ".zip", slug);
+    await services.export.download(studio, ".zip", slug);
     changed();
   }
 
@@ -95,7 +94,7 @@ function Row({ design, place, changed }: { design: LibraryItem; place: Place; ch
   );
 }
 
-function Shelf({ place, query, status }: { place: Place; query: string; status: LibraryItem["status"] }) {
+function LibraryList({ place, query, status }: { place: Place; query: string; status: LibraryItem["status"] }) {
   const { kernel } = useStudio();
   const [limit, changes] = [useSignal(place.here ? SHOWN : SHOWN / 4), useSignal(0)];
   const search = { query, status, limit: limit.value };
@@ -144,7 +143,7 @@ export default function Library() {
     <StageFrame title={names.library} tools={tools}>
       <div class="scroll stack library">
         {places.map((place) => (
-          <Shelf
+          <LibraryList
             key={place.here || place.path}
             place={{ ...place, home: value?.home }}
             query={query.value}

@@ -1,9 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { Sparkles } from "lucide";
 import type { DesignInfo } from "../../../protocol/generated";
-import { Button, Composer, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/designs";
-import { submit } from "../chat/state";
+import { Button, Composer, Failure, fill, services, useLoaded, useStudio } from "../../shared";
+import { text } from "./text";
 
 const LISTED_SKIPPED = 8;
 
@@ -53,7 +52,7 @@ export function Start() {
   }
 
   async function describe(request: string) {
-    const sent = await submit(studio, { text: request, about: "new" });
+    const sent = await services.chat.submit(studio, { text: request, about: "new" });
     if (sent) studio.dialog.value = null;
     return sent;
   }

@@ -1,7 +1,7 @@
-// Actions that both commands and panels offer. They hold no state, so a chunk may have its own copy.
-import { fill, type Studio } from "../../kit";
-import { text } from "../../text/explore";
-import { ask, undoable } from "../../ui/asking";
+// Actions that both commands and panels offer.
+import { fill, type Studio } from "../../shared";
+import { ask, undoable } from "../../ui/ask";
+import { text } from "./entry.text";
 
 export const newPage = (studio: Studio) =>
   ask(studio, {

@@ -13,10 +13,11 @@ import {
   type Studio,
   useLoaded,
   useStudio,
-} from "../../kit";
-import { text } from "../../text/designs";
-import { text as names } from "../../text/explore";
+} from "../../shared";
+import { extractTokens, fork, newPage, rename } from "./actions";
+import { text as names } from "./entry.text";
 import { Start } from "./Start";
+import { text } from "./text";
 
 const LISTED = 12;
 const Library = lazy(() => import("./Library.lazy"));
@@ -116,9 +117,18 @@ function OpenAnother() {
   );
 }
 
+const service = { extractTokens, fork, newPage, rename };
+
+declare module "../../registry" {
+  interface Services {
+    designs: typeof service;
+  }
+}
+
 register({
+  services: { designs: service },
   slots: [
-    { slot: "trouble", order: 0, view: OpenAnother },
+    { slot: "design-error", order: 0, view: OpenAnother },
     { slot: "bar-start", order: 0, view: Switcher },
     { slot: "no-design", order: 0, view: StartScreen },
   ],

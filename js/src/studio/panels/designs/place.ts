@@ -1,5 +1,5 @@
-import { fill, type Studio } from "../../kit";
-import { text } from "../../text/library";
+import { fill, type Studio } from "../../shared";
+import { text } from "./library.text";
 
 /** `path` is unknown to a viewer without host access, who sees only the open workspace. */
 export interface Place {

@@ -5,10 +5,10 @@ import type { DockviewGroupPanel } from "dockview";
 import { Ellipsis, LayoutTemplate, PanelBottom, PanelLeft, PanelRight, PictureInPicture2, Rows2, X } from "lucide";
 import { createPortal } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { type Command, fill, Guarded, IconButton, Menu, MenuItem, register, Slot, useStudio } from "../../kit";
 import type { Panel } from "../../registry";
-import { text } from "../../text/dock";
+import { type Command, fill, Guarded, IconButton, Menu, MenuItem, register, Slot, useStudio } from "../../shared";
 import { Layout, MOVES } from "./layout";
+import { text } from "./text";
 
 const ICONS = { float: PictureInPicture2, left: PanelLeft, right: PanelRight, below: PanelBottom, split: Rows2 };
 const EDGES = ["left", "top", "width", "height"] as const;

@@ -1,4 +1,4 @@
-import { lazy, register, useStudio } from "../../kit";
+import { lazy, register, useStudio } from "../../shared";
 
 const Dock = lazy(() => import("./Dock.lazy"));
 

@@ -1,9 +1,9 @@
 import { signal } from "@preact/signals";
 import { createDockview, type DockviewApi, type DockviewGroupPanel, type IDockviewPanel } from "dockview";
-import type { Studio } from "../../kit";
 import type { Panel } from "../../registry";
+import type { Studio } from "../../shared";
 import type { Dock } from "../../studio";
-import { text } from "../../text/dock";
+import { text } from "./text";
 
 export const MOVES = ["float", "left", "right", "below", "split"] as const;
 export type Move = (typeof MOVES)[number];

@@ -3,8 +3,8 @@ import "./edit.css";
 import { useSignal } from "@preact/signals";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Slider } from "../../../protocol/generated";
-import { fill } from "../../kit";
-import { text } from "../../text/edit";
+import { fill } from "../../shared";
+import { text } from "./text";
 
 export interface ControlProps {
   label: string;
@@ -29,13 +29,11 @@ export interface ControlProps {
 }
 
 const NUMBER = /^(-?\d*\.?\d+)([a-z%]*)$/i;
-let paint: CanvasRenderingContext2D | null;
 
 /** Any CSS colour as the six digits that a colour input takes. */
 function hex(colour: string): string {
-  paint ??= document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  const paint = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   if (!paint) return "#000000";
-  paint.clearRect(0, 0, 1, 1);
   paint.fillStyle = colour;
   paint.fillRect(0, 0, 1, 1);
   const channels = [...paint.getImageData(0, 0, 1, 1).data].slice(0, 3);

@@ -2,11 +2,11 @@
 import "./inplace.css";
 import { useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import type { TextRun } from "../../../frame/features/trying";
+import type { TextRun } from "../../../frame/features/unsavedEdits";
 import { sealed } from "../../../protocol/data";
-import { fill, useStudio } from "../../kit";
-import { text } from "../../text/edit";
-import type { Hand } from "./state";
+import { fill, useStudio } from "../../shared";
+import type { EditState } from "./state";
+import { text } from "./text";
 
 /** `was` is the text in the file, and `first` is how the field first showed it. */
 type Run = TextRun & { of: number; was: string; first: string };
@@ -16,7 +16,7 @@ const COPIED = /^(color|font-\w+|letter-spacing|line-height|text-align|text-tran
 const MAX_COVERED_LINES = 200;
 const collapsed = (value: string) => value.replace(/[ \t\r\n\f]+/g, " ").replace(/^ | $/g, "");
 
-function Field({ hand, run }: { hand: Hand; run: Run }) {
+function Field({ editState, run }: { editState: EditState; run: Run }) {
   const studio = useStudio();
   const field = useRef<HTMLTextAreaElement>(null);
   const box = useSignal(run.box);
@@ -40,11 +40,14 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
     // The page must be as the file has it before the edit arrives. Until then this field covers the old text.
     void studio.frame.call("try-text", null);
     const changed = keep && typed.value !== run.first;
-    if (changed && !(await hand.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))) {
-      hand.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
-    } else if (hand.typingAt.value?.point && !studio.selecting.value) void studio.act("select", { pick: null });
+    if (
+      changed &&
+      !(await editState.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))
+    ) {
+      editState.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
+    } else if (editState.typingAt.value?.point && !studio.selecting.value) void studio.act("select", { pick: null });
     if (studio.root.activeElement === field.current) studio.focus();
-    hand.typingAt.value = null;
+    editState.typingAt.value = null;
   }
 
   function keyDown(event: KeyboardEvent) {
@@ -90,15 +93,15 @@ function Field({ hand, run }: { hand: Hand; run: Run }) {
   );
 }
 
-export default function InPlace({ hand }: { hand: Hand }) {
+export default function InPlace({ editState }: { editState: EditState }) {
   const studio = useStudio();
   const run = useSignal<Run | null>(null);
-  const request = hand.typingAt.value;
+  const request = editState.typingAt.value;
 
   async function start(point: { x: number; y: number } | null): Promise<Run | null> {
-    hand.picker.editing.value = 0;
-    if (point && !studio.selecting.value) await hand.picker.expecting(studio.frame.call("pick-at", point));
-    if (!(await hand.picker.delivered)) return null;
+    editState.picker.editing.value = 0;
+    if (point && !studio.selecting.value) await editState.picker.expectPick(studio.frame.call("pick-at", point));
+    if (!(await editState.picker.delivered)) return null;
     const of = studio.kernel.latest("selection").value?.selection?.serial ?? 0;
     const [shown, written] = await Promise.all([
       studio.frame.call("text-run", point),
@@ -118,8 +121,8 @@ export default function InPlace({ hand }: { hand: Hand }) {
       studio.selecting.value = true;
       // What a page with real rows shows must not reach a model.
       const quoted = sealed(studio.view.value?.grant) ? "…" : collapsed(String(shown?.text)).slice(0, 200);
-      hand.picker.typed.value = fill(text.request, { text: quoted });
-      hand.picker.editing.value++;
+      editState.picker.typed.value = fill(text.request, { text: quoted });
+      editState.picker.editing.value++;
     };
     studio.toast(shown ? { text: text.byScript, action: { label: text.askAgent, run: ask } } : { text: text.noText });
     return null;
@@ -130,9 +133,9 @@ export default function InPlace({ hand }: { hand: Hand }) {
     if (!request) return;
     void start(request.point).then((started) => {
       run.value = started;
-      if (!started) hand.typingAt.value = null;
+      if (!started) editState.typingAt.value = null;
     });
   }, [request]);
 
-  return request && run.value ? <Field hand={hand} run={run.value} /> : null;
+  return request && run.value ? <Field editState={editState} run={run.value} /> : null;
 }

@@ -1,15 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { SlidersHorizontal } from "lucide";
 import type { Knob } from "../../../protocol/generated";
-import { Empty, Failure, matches, Search, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/edit";
+import { Empty, Failure, matches, Search, useLoaded, useStudio } from "../../shared";
 import { Section } from "../../ui/Section";
 import { Control } from "./Control";
-import type { Hand } from "./state";
+import type { EditState } from "./state";
+import { text } from "./text";
 
 const TITLES = { color: "colours", number: "numbers", font: "fonts", choice: "other", text: "other" } as const;
 
-export default function Knobs({ hand }: { hand: Hand }) {
+export default function Knobs({ editState }: { editState: EditState }) {
   const studio = useStudio();
   const filter = useSignal("");
   const { design, page, size } = studio.view.value ?? {};
@@ -29,7 +29,7 @@ export default function Knobs({ hand }: { hand: Hand }) {
     async function commit(typed: string) {
       if ((await studio.act("set_knob", { name, value: withUnit(typed), ...where })) === undefined) return false;
       const [token, next, id] = [name, withUnit(typed), page?.id].map((item) => JSON.stringify(item));
-      hand.code.value = `design.knobs.set(${token}, ${next}, page=${id}, viewport=(${size?.join(", ")}))`;
+      editState.code.value = `design.knobs.set(${token}, ${next}, page=${id}, viewport=(${size?.join(", ")}))`;
       return true;
     }
     return (

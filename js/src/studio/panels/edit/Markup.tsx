@@ -1,20 +1,20 @@
 // The inspector's sections for what is written in the HTML.
 import { Plus, X } from "lucide";
 import type { EditTargets } from "../../../protocol/generated";
-import { fill, IconButton } from "../../kit";
-import { text } from "../../text/edit";
+import { fill, IconButton } from "../../shared";
 import { Section } from "../../ui/Section";
 import { Control } from "./Control";
-import type { Hand } from "./state";
+import type { EditState } from "./state";
+import { text } from "./text";
 
 interface Props {
-  hand: Hand;
+  editState: EditState;
   targets: EditTargets;
 }
 
 const PROMINENT: Record<string, ("href" | "src" | "alt")[] | undefined> = { a: ["href"], img: ["src", "alt"] };
 
-export function Content({ hand, targets, tag }: Props & { tag: string }) {
+export function Content({ editState, targets, tag }: Props & { tag: string }) {
   const names = PROMINENT[tag] ?? [];
   if (!targets.texts.length && !names.length) return null;
   return (
@@ -24,7 +24,7 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
           key={part}
           label={targets.texts.length > 1 ? `${text.text} ${part + 1}` : text.text}
           value={was.replace(/[ \t\r\n\f]+/g, " ")}
-          onCommit={(value) => hand.edit("set_text", { of: targets.of, text: value, part, was })}
+          onCommit={(value) => editState.edit("set_text", { of: targets.of, text: value, part, was })}
         />
       ))}
       {names.map((name) => (
@@ -33,19 +33,19 @@ export function Content({ hand, targets, tag }: Props & { tag: string }) {
           label={text[name]}
           value={targets.attributes[name] ?? ""}
           suggestions={name === "src" ? targets.images : undefined}
-          onCommit={(value) => hand.edit("set_attribute", { of: targets.of, name, value })}
+          onCommit={(value) => editState.edit("set_attribute", { of: targets.of, name, value })}
         />
       ))}
     </Section>
   );
 }
 
-export function Attributes({ hand, targets }: Props) {
+export function Attributes({ editState, targets }: Props) {
   async function add(event: Event) {
     event.preventDefault();
     const form = event.currentTarget as HTMLFormElement;
     const [name = "", value = ""] = [...form.querySelectorAll("input")].map((input) => input.value);
-    if (await hand.edit("set_attribute", { of: targets.of, name: name.trim(), value })) form.reset();
+    if (await editState.edit("set_attribute", { of: targets.of, name: name.trim(), value })) form.reset();
   }
   return (
     <Section title={text.attributes}>
@@ -54,12 +54,12 @@ export function Attributes({ hand, targets }: Props) {
           <Control
             label={name}
             value={value}
-            onCommit={(next) => hand.edit("set_attribute", { of: targets.of, name, value: next })}
+            onCommit={(next) => editState.edit("set_attribute", { of: targets.of, name, value: next })}
           />
           <IconButton
             icon={X}
             label={fill(text.removeAttribute, { name })}
-            onClick={() => hand.edit("set_attribute", { of: targets.of, name, value: null })}
+            onClick={() => editState.edit("set_attribute", { of: targets.of, name, value: null })}
           />
         </div>
       ))}

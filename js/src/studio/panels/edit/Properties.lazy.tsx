@@ -1,16 +1,16 @@
 import { useSignal } from "@preact/signals";
 import type { EditTargets, RuleTarget, SelectionInfo } from "../../../protocol/generated";
-import { Failure, fill, IconButton, Segmented, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/edit";
+import { Failure, fill, IconButton, Segmented, useLoaded, useStudio } from "../../shared";
 import { Section } from "../../ui/Section";
 import { Control, readable } from "./Control";
 import { GROUPS, type Kind, PROPERTIES } from "./groups";
 import { Attributes, Content } from "./Markup";
-import type { Hand } from "./state";
+import type { EditState } from "./state";
+import { text } from "./text";
 
-type Scope = Hand["scope"]["value"];
+type Scope = EditState["scope"]["value"];
 interface Context {
-  hand: Hand;
+  editState: EditState;
   selection: SelectionInfo;
   targets: EditTargets;
   scope: Scope;
@@ -20,7 +20,7 @@ interface Context {
 const SCOPES = ["element", "rule", "token"] as const;
 const nameOf = ({ rule }: RuleTarget) => [rule.selector, ...rule.conditions, `${rule.file}:${rule.line}`].join(" · ");
 
-function Property({ name, kind, hand, selection, targets, scope, rule }: Context & { name: string; kind: Kind }) {
+function Property({ name, kind, editState, selection, targets, scope, rule }: Context & { name: string; kind: Kind }) {
   const studio = useStudio();
   const token = scope === "token" ? targets.tokens[name] : undefined;
   const written = targets.written[name];
@@ -30,7 +30,7 @@ function Property({ name, kind, hand, selection, targets, scope, rule }: Context
 
   function attempt(typed: string | null) {
     const value = typed && withUnit(typed.trim());
-    hand.picker.editing.value = 0; // It would cover the neighbours.
+    editState.picker.editing.value = 0; // It would cover the neighbours.
     const valid = value && CSS.supports(name, value);
     void studio.frame.call("try-style", valid ? { selector, name: token?.name ?? name, value } : null);
   }
@@ -42,11 +42,11 @@ function Property({ name, kind, hand, selection, targets, scope, rule }: Context
       return false;
     }
     // The frame can answer only for the element that it has selected now.
-    const [picked, { source, below = [] }] = [hand.picker.picked.value, selection.pick];
+    const [picked, { source, below = [] }] = [editState.picker.picked.value, selection.pick];
     const current = picked?.source === source && picked.below.join() === below.join();
     const important = current && !token && value && (await studio.frame.call("outranked", { selector, name, value }));
     const target = scope === "rule" ? rule?.rule : null;
-    return hand.edit("set_style", {
+    return editState.edit("set_style", {
       of: targets.of,
       name,
       value: value || null,
@@ -79,7 +79,7 @@ function reach({ scope, rule, selection }: Context): string {
   return selection.others.length ? fill(text.someElements, { count: selection.others.length + 1 }) : text.oneElement;
 }
 
-export default function Properties({ hand }: { hand: Hand }) {
+export default function Properties({ editState }: { editState: EditState }) {
   const { kernel } = useStudio();
   const selection = kernel.latest("selection").value?.selection;
   const chosenRule = useSignal("");
@@ -92,19 +92,19 @@ export default function Properties({ hand }: { hand: Hand }) {
 
   const { targets } = loaded;
   const scripted = loaded.selection.origin !== "source";
-  const scope = scripted && hand.scope.value === "element" ? "rule" : hand.scope.value;
+  const scope = scripted && editState.scope.value === "element" ? "rule" : editState.scope.value;
   const rule = targets.rules.find((item) => nameOf(item) === chosenRule.value) ?? targets.rules[0];
-  const context = { hand, selection: loaded.selection, targets, scope, rule };
+  const context = { editState, selection: loaded.selection, targets, scope, rule };
   // What was typed for one element or scope must not carry over to the next.
   const key = [targets.of, scope].join();
   return (
     <>
       <div class="row edit-actions">
-        {hand.commands().map(({ title, icon = [], disabled, run }) => (
+        {editState.commands().map(({ title, icon = [], disabled, run }) => (
           <IconButton key={title} icon={icon} label={title} disabled={disabled} onClick={run} />
         ))}
       </div>
-      <Content key={key} hand={hand} targets={targets} tag={loaded.selection.pick.tag} />
+      <Content key={key} editState={editState} targets={targets} tag={loaded.selection.pick.tag} />
       <div class="edit-scope">
         <Segmented
           class="even"
@@ -112,7 +112,7 @@ export default function Properties({ hand }: { hand: Hand }) {
           of={SCOPES}
           names={text}
           chosen={{ value: scope }}
-          onChoose={(item) => (hand.scope.value = item)}
+          onChoose={(item) => (editState.scope.value = item)}
           disabled={scripted && "element"}
         />
         {scope === "rule" && rule && (
@@ -135,7 +135,7 @@ export default function Properties({ hand }: { hand: Hand }) {
           ))}
         </Section>
       ))}
-      {!scripted && <Attributes key={targets.of} hand={hand} targets={targets} />}
+      {!scripted && <Attributes key={targets.of} editState={editState} targets={targets} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 // The properties that the inspector offers, in groups.
-import type { text } from "../../text/edit";
+
 import type { ControlProps } from "./Control";
+import type { text } from "./text";
 
 type Name = keyof typeof text;
 export type Kind = Pick<ControlProps, "colour" | "step" | "signed" | "choices">;

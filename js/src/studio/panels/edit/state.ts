@@ -1,21 +1,20 @@
 import { signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, Code, CopyPlus, TextCursorInput, Trash2 } from "lucide";
 import type { Operations } from "../../../protocol/kernel";
-import { type Command, fill, perStudio } from "../../kit";
-import { text } from "../../text/byHand";
-import { picker } from "../picker/state";
+import { type Command, fill, perStudio, services } from "../../shared";
+import { text } from "./entry.text";
 
 type Edit = "set_text" | "set_attribute" | "set_style" | `${"remove" | "duplicate" | "move"}_selection`;
 
 /** What the lazy parts share with the first bundle. */
-export const hand = perStudio((studio) => {
+export const editState = perStudio((studio) => {
   /** The Python that makes the last edit. */
   const code = signal("");
   /** Where editing in place was asked for: a point, or with null the selection's first text. */
   const typingAt = signal<{ point: { x: number; y: number } | null } | null>(null);
 
   async function edit<K extends Edit>(op: K, args: Operations[K]["args"]): Promise<boolean> {
-    const made = (await picker(studio).delivered) ? await studio.act(op, args) : undefined;
+    const made = (await services.picker.state(studio).delivered) ? await studio.act(op, args) : undefined;
     if (made) code.value = made;
     return Boolean(made);
   }
@@ -48,9 +47,9 @@ export const hand = perStudio((studio) => {
     typingAt,
     edit,
     commands,
-    picker: picker(studio),
+    picker: services.picker.state(studio),
     scope: signal<"element" | "rule" | "token">("element"),
   };
 });
 
-export type Hand = ReturnType<typeof hand>;
+export type EditState = ReturnType<typeof editState>;

@@ -3,19 +3,19 @@ import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { Circle, Eye, MousePointerClick, X } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Dialog, fill, IconButton, KernelError, useStudio } from "../../kit";
-import { text as dialogText } from "../../text/dialog";
-import { text } from "../../text/files";
+import { Button, Dialog, fill, IconButton, KernelError, useStudio } from "../../shared";
+import { text as dialogText } from "../../ui/text";
 import { Preview } from "./Previews";
-import type { Desk } from "./state";
-import { locking, Tab } from "./tab";
+import type { OpenTabs } from "./state";
+import { readOnlyCompartment, Tab } from "./tab";
+import { text } from "./text";
 
 interface Props {
-  desk: Desk;
+  openTabs: OpenTabs;
   reveal(place: { file: string; hash: string; source: number; below: number[] }): Promise<boolean>;
 }
 
-function Code({ tab, wanted }: { tab: Tab; wanted: Desk["wanted"]["value"] }) {
+function Code({ tab, wanted }: { tab: Tab; wanted: OpenTabs["wanted"]["value"] }) {
   const studio = useStudio();
   const holder = useRef<HTMLDivElement>(null);
   const editable = studio.filesEditable.value;
@@ -27,7 +27,10 @@ function Code({ tab, wanted }: { tab: Tab; wanted: Desk["wanted"]["value"] }) {
       view.destroy();
     };
   }, []);
-  useLayoutEffect(() => tab.dispatch({ effects: locking.reconfigure(EditorState.readOnly.of(!editable)) }), [editable]);
+  useLayoutEffect(
+    () => tab.dispatch({ effects: readOnlyCompartment.reconfigure(EditorState.readOnly.of(!editable)) }),
+    [editable],
+  );
   useLayoutEffect(() => {
     const line = wanted?.line && tab.state.doc.line(Math.min(wanted.line, tab.state.doc.lines));
     const anchor = line ? line.to - line.text.trimStart().length : tab.state.selection.main.head;
@@ -59,16 +62,16 @@ function Conflict({ tab, close }: { tab: Tab; close(): void }) {
   );
 }
 
-export default function Editor({ desk, reveal }: Props) {
+export default function Editor({ openTabs, reveal }: Props) {
   const studio = useStudio();
-  const [tabs, wanted] = [desk.tabs.value, desk.wanted.value];
+  const [tabs, wanted] = [openTabs.tabs.value, openTabs.wanted.value];
   const tab = tabs.find(({ path }) => path === wanted?.path);
   if (tab && wanted?.line) tab.previewing.value = false;
 
   function drop(path: string) {
-    desk.tabs.value = desk.tabs.value.filter((other) => other.path !== path);
-    const last = desk.tabs.value.at(-1);
-    if (desk.wanted.value?.path === path) desk.wanted.value = last ? { path: last.path } : null;
+    openTabs.tabs.value = openTabs.tabs.value.filter((other) => other.path !== path);
+    const last = openTabs.tabs.value.at(-1);
+    if (openTabs.wanted.value?.path === path) openTabs.wanted.value = last ? { path: last.path } : null;
   }
 
   useEffect(() => {
@@ -77,8 +80,8 @@ export default function Editor({ desk, reveal }: Props) {
     } else if (!tab) {
       void studio.act("open_file", { path: wanted.path }).then((file) => {
         if (!file) drop(wanted.path);
-        else if (!desk.tabs.value.some(({ path }) => path === file.path)) {
-          desk.tabs.value = [...desk.tabs.value, new Tab(studio, file)];
+        else if (!openTabs.tabs.value.some(({ path }) => path === file.path)) {
+          openTabs.tabs.value = [...openTabs.tabs.value, new Tab(studio, file)];
         }
       });
     }
@@ -96,7 +99,7 @@ export default function Editor({ desk, reveal }: Props) {
     const finish = async (save: boolean) => {
       studio.dialog.value = null;
       if (!save || (await closing.save())) drop(closing.path);
-      else desk.wanted.value = { path: closing.path };
+      else openTabs.wanted.value = { path: closing.path };
     };
     studio.dialog.value = (
       <Dialog title={text.discardTitle}>
@@ -149,7 +152,7 @@ export default function Editor({ desk, reveal }: Props) {
                 type="button"
                 title={item.path}
                 aria-current={item === tab}
-                onClick={() => (desk.wanted.value = { path: item.path })}
+                onClick={() => (openTabs.wanted.value = { path: item.path })}
               >
                 {item.path.split("/").at(-1)}
               </button>

@@ -1,9 +1,9 @@
 import { FileQuestion } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Opened } from "../../../protocol/generated";
-import { Empty, Failure, fill, Spinner, type Studio, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/files";
+import { Empty, Failure, fill, Spinner, type Studio, useLoaded, useStudio } from "../../shared";
 import type { Tab } from "./tab";
+import { text } from "./text";
 
 async function addressOf(studio: Studio, { path, size, media_type: type }: Opened): Promise<string> {
   const pieces: string[] = [];

@@ -1,9 +1,9 @@
 import "./tree.css";
 import { useSignal } from "@preact/signals";
 import { ChevronRight, File, FileCode, FileText, Film, Image } from "lucide";
-import { Button, Failure, fill, Icon, matches, Search, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/files";
-import type { Desk } from "./state";
+import { Button, Failure, fill, Icon, matches, Search, useLoaded, useStudio } from "../../shared";
+import type { OpenTabs } from "./state";
+import { text } from "./text";
 
 const SMALL_TREE_FILES = 40;
 const ICONS = [
@@ -37,7 +37,7 @@ function rowsOf(paths: string[], isOpen: (folder: string) => boolean, prefix = "
   return [...nested, ...files];
 }
 
-export default function Tree({ desk, open }: { desk: Desk; open(path: string): void }) {
+export default function Tree({ openTabs, open }: { openTabs: OpenTabs; open(path: string): void }) {
   const studio = useStudio();
   const toggled = useSignal<Record<string, boolean>>({});
   const noisy = useSignal(false);
@@ -56,7 +56,7 @@ export default function Tree({ desk, open }: { desk: Desk; open(path: string): v
   const paths = [...tree.files, ...tree.noise.filter((path) => noisy.value || counts.has(path))]
     .filter((path) => matches(filter.value, path))
     .sort();
-  const current = studio.stage.value ? desk.wanted.value?.path : undefined;
+  const current = studio.stage.value ? openTabs.wanted.value?.path : undefined;
   const rows = rowsOf(
     paths,
     (folder) =>
@@ -97,7 +97,7 @@ export default function Tree({ desk, open }: { desk: Desk; open(path: string): v
               icon={row.open === undefined ? (ICONS.find(([kind]) => kind.test(row.name))?.[1] ?? File) : ChevronRight}
             />
             <span class="clip grow">{row.name}</span>
-            {desk.tabs.value.some((tab) => tab.path === row.path && tab.unsaved.value) && (
+            {openTabs.tabs.value.some((tab) => tab.path === row.path && tab.unsaved.value) && (
               <span class="muted">{text.unsaved}</span>
             )}
             {counts.has(row.path) && (

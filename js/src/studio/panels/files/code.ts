@@ -10,8 +10,8 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { basicSetup } from "codemirror";
-import { fill } from "../../kit";
-import { text } from "../../text/files";
+import { fill } from "../../shared";
+import { text } from "./text";
 
 const LANGUAGES: [RegExp, () => Extension][] = [
   [/\.(html?|svg|xml|vue|svelte)$/i, html],

@@ -1,16 +1,25 @@
 import { FileCode, Folder } from "lucide";
-import { lazy, register, useStudio } from "../../kit";
-import { text } from "../../text/byHand";
-import { desk, hasUnsaved, openFile } from "./state";
+import { lazy, register, useStudio } from "../../shared";
+import { text } from "./entry.text";
+import { hasUnsaved, openFile, openTabs } from "./state";
 
 const Tree = lazy(() => import("./Tree.lazy"));
 
 function Panel() {
   const studio = useStudio();
-  return <Tree desk={desk(studio)} open={(path) => openFile(studio, path)} />;
+  return <Tree openTabs={openTabs(studio)} open={(path) => openFile(studio, path)} />;
+}
+
+const service = { openFile };
+
+declare module "../../registry" {
+  interface Services {
+    files: typeof service;
+  }
 }
 
 register({
+  services: { files: service },
   panels: [
     { id: "files", side: "left", order: 40, icon: Folder, needs: "file_tree", title: () => text.files, view: Panel },
   ],

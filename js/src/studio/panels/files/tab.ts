@@ -2,11 +2,11 @@ import { Compartment, type EditorState, type TransactionSpec } from "@codemirror
 import { EditorView } from "@codemirror/view";
 import { type Signal, signal } from "@preact/signals";
 import type { Opened } from "../../../protocol/generated";
-import { fill, type Studio } from "../../kit";
-import { text } from "../../text/files";
+import { fill, type Studio } from "../../shared";
 import { codeState } from "./code";
+import { text } from "./text";
 
-export const locking = new Compartment();
+export const readOnlyCompartment = new Compartment();
 
 /** An open file. It keeps its text, cursor and undo history while it is out of sight. */
 export class Tab {
@@ -32,7 +32,7 @@ export class Tab {
       this.state = state;
       if (docChanged) this.compare();
     });
-    this.state = codeState(file.path, file.text ?? "", [follow, locking.of([])]);
+    this.state = codeState(file.path, file.text ?? "", [follow, readOnlyCompartment.of([])]);
   }
 
   get text(): string {

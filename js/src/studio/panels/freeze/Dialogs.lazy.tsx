@@ -1,8 +1,8 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Check, Copy } from "lucide";
-import { Button, Dialog, Failure, fill, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/freeze-dialogs";
+import { Button, Dialog, Failure, fill, useLoaded, useStudio } from "../../shared";
 import { FormDialog } from "../../ui/FormDialog";
+import { text } from "./dialogs.text";
 
 export type Step = "freeze" | "implement" | "thaw" | "bundle";
 

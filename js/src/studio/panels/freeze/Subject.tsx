@@ -1,5 +1,5 @@
-import { Segmented, useStudio } from "../../kit";
-import { text } from "../../text/freeze";
+import { Segmented, useStudio } from "../../shared";
+import { text } from "./text";
 
 /** Chooses whether Files and Changes are about the design or the project that it is built in. */
 export function Subject() {

@@ -1,10 +1,9 @@
 import "./freeze.css";
 import { Hammer, LockOpen, Snowflake } from "lucide";
-import { Button, Icon, lazy, register, type Studio, useStudio } from "../../kit";
-import { text } from "../../text/freeze";
-import { chat, compose } from "../chat/state";
+import { Button, Icon, lazy, register, type Studio, services, useStudio } from "../../shared";
 import type { Step } from "./Dialogs.lazy";
 import { Subject } from "./Subject";
+import { text } from "./text";
 
 const Dialogs = lazy(() => import("./Dialogs.lazy"));
 
@@ -61,13 +60,13 @@ function Banner() {
 /** The three ways on, under the turn that completed a round. */
 function Offer() {
   const studio = useStudio();
-  const { turns, declined } = chat(studio);
+  const { turns, declined } = services.chat.state(studio);
   const last = turns.value.at(-1);
   const offered = last?.turn.offers_freeze && last.turn.status === "done" && !last.undone;
   if (!offered || declined.value === last.turn.id || !studio.editable.value) return null;
   function refine() {
     declined.value = last?.turn.id;
-    compose(studio);
+    services.chat.compose(studio);
   }
   return (
     <div class="stack freeze-offer">

@@ -2,9 +2,9 @@ import "./timeline.css";
 import { useSignal } from "@preact/signals";
 import { FilePen, Flag, type IconNode, Pencil, Plus, Redo2, RotateCcw, Sparkles, Undo2 } from "lucide";
 import type { SnapshotInfo } from "../../../protocol/generated";
-import { Button, fill, Icon, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/history";
+import { Button, fill, Icon, useLoaded, useStudio } from "../../shared";
 import { PageThumbnail } from "../../ui/PageThumbnail";
+import { text } from "./text";
 
 const PAGE_OF_STEPS = 40;
 const LISTED_FILES = 3;

@@ -1,6 +1,6 @@
 import { Flag, History } from "lucide";
-import { fill, lazy, register } from "../../kit";
-import { text } from "../../text/history";
+import { fill, lazy, register } from "../../shared";
+import { text } from "./text";
 
 const Timeline = lazy(() => import("./Timeline.lazy"));
 

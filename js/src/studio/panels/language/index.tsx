@@ -1,8 +1,8 @@
-import { register, type Studio } from "../../kit";
-import { text } from "../../text/shell";
+import { register, type Studio } from "../../shared";
+import { text } from "./text";
 
-const language = (studio: Studio, asking?: boolean) =>
-  studio.load(import("./pack.lazy")).then((chunk) => chunk.default(studio, asking));
+const language = (studio: Studio, showChooser?: boolean) =>
+  studio.load(import("./pack.lazy")).then((chunk) => chunk.default(studio, showChooser));
 
 register({
   commands: (studio) => [{ title: text.language, needs: "settings", run: () => language(studio, true) }],

@@ -1,12 +1,13 @@
+import shellFiles from "each:../../*/zh-CN.json";
+import panelFiles from "each:../*/zh-CN.json";
 import { Check } from "lucide";
-import { Palette, type Studio, translations } from "../../kit";
-import { text } from "../../text/language";
-import areas from "../../text/zh-CN.json";
+import { Palette, type Studio, translations } from "../../shared";
+import { text } from "../../ui/languages.text";
 
 const CHINESE = Object.fromEntries(
-  Object.entries(areas).flatMap(([area, texts]) =>
-    Object.entries(texts).map(([key, said]) => [`${area}.${key}`, said]),
-  ),
+  [...shellFiles, ...panelFiles]
+    .flatMap(Object.entries<Record<string, string>>)
+    .flatMap(([area, texts]) => Object.entries(texts).map(([key, translation]) => [`${area}.${key}`, translation])),
 );
 const SIMPLIFIED = /^zh(?![-_](Hant|TW|HK|MO))([-_]|$)/i;
 
@@ -30,4 +31,4 @@ function choose(studio: Studio): void {
   studio.dialog.value = <Palette title={text.choose} hint={text.choose} commands={commands} />;
 }
 
-export default (studio: Studio, asking?: boolean) => (asking ? choose(studio) : follow(studio));
+export default (studio: Studio, showChooser?: boolean) => (showChooser ? choose(studio) : follow(studio));

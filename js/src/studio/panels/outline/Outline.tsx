@@ -2,15 +2,14 @@ import { useSignal } from "@preact/signals";
 import { ChevronRight } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { OutlineNode } from "../../../frame/features/outline";
-import { fill, Icon, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/picker";
-import { askAbout, picker, steer } from "../picker/state";
+import { fill, Icon, services, useLoaded, useStudio } from "../../shared";
+import { text } from "./text";
 
 const PAGE_OF_NODES = 200;
 const OPEN_DEPTH = 2;
 
 function useSelectedPath(): number[] {
-  return picker(useStudio()).picked.value?.trail.at(-1)?.path ?? [];
+  return services.picker.state(useStudio()).picked.value?.trail.at(-1)?.path ?? [];
 }
 
 const leadsTo = (path: number[], target: number[]) => path.every((position, depth) => target[depth] === position);
@@ -39,8 +38,8 @@ function Branch({ node, path }: { node: OutlineNode; path: number[] }) {
       ArrowUp: () => step(-1),
       ArrowRight: () => (open.value = true),
       ArrowLeft: () => (open.value = false),
-      Enter: () => steer(studio, path).then(() => askAbout(studio)),
-      " ": () => steer(studio, path),
+      Enter: () => services.picker.moveSelection(studio, path).then(() => services.picker.askAbout(studio)),
+      " ": () => services.picker.moveSelection(studio, path),
     };
     if (actions[event.key]) event.preventDefault();
     actions[event.key]?.();
@@ -59,7 +58,7 @@ function Branch({ node, path }: { node: OutlineNode; path: number[] }) {
         style={{ paddingLeft: `${Math.min(path.length - 1, 14) * 10}px` }}
         onClick={(event) => {
           if (node.branches && (event.target as Element).closest(".icon")) open.value = !open.value;
-          else void steer(studio, path);
+          else void services.picker.moveSelection(studio, path);
         }}
         onKeyDown={keyDown}
         onPointerEnter={() => studio.frame.call("hover", path)}

@@ -1,8 +1,8 @@
 import "./outline.css";
 import { ListTree } from "lucide";
-import { register } from "../../kit";
-import { text } from "../../text/picker";
+import { register } from "../../shared";
 import { Outline } from "./Outline";
+import { text } from "./text";
 
 register({
   panels: [{ id: "outline", side: "left", order: 10, icon: ListTree, title: () => text.outline, view: Outline }],

@@ -1,8 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Ellipsis, Pencil, Trophy } from "lucide";
-import { fill, Icon, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/pages";
-import { rename } from "../designs/actions";
+import { fill, Icon, Menu, MenuItem, services, useLoaded, useStudio } from "../../shared";
+import { text } from "./text";
 
 export function Alternatives() {
   const studio = useStudio();
@@ -38,7 +37,7 @@ export function Alternatives() {
           )}
           {slug === design?.slug && (
             <Menu label={fill(text.actions, { name: title })} icon={Ellipsis}>
-              <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => rename(studio)}>
+              <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => services.designs.rename(studio)}>
                 {text.rename}
               </MenuItem>
               <MenuItem icon={Trophy} onClick={pick}>

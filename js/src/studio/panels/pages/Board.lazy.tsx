@@ -2,10 +2,10 @@ import "./stages.css";
 import { useSignal } from "@preact/signals";
 import { Minus, Plus } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, fill, IconButton, useRoom, useStudio } from "../../kit";
-import { text } from "../../text/pages";
+import { Button, fill, IconButton, useRoom, useStudio } from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
+import { text } from "./text";
 import { SIZES } from "./viewports";
 
 const MARGIN = 36;
@@ -22,7 +22,7 @@ export default function Board() {
   const [pageWidth, pageHeight] = size as [number, number];
   const { element, width, height } = useRoom();
   const camera = useSignal({ x: MARGIN, y: MARGIN, zoom: 0 });
-  const steered = useRef(false);
+  const movedByUser = useRef(false);
   const settled = useSignal(new Set<string>());
   const { x, y, zoom } = camera.value;
   const [cellWidth, cellHeight] = [pageWidth + GAP, pageHeight + GAP * 1.5];
@@ -35,26 +35,26 @@ export default function Board() {
   }
 
   function fitAll() {
-    steered.current = true;
+    movedByUser.current = true;
     fit(columns, Math.ceil(pages.length / columns));
   }
 
   function zoomBy(factor: number, atX = width / 2, atY = height / 2) {
-    steered.current = true;
+    movedByUser.current = true;
     const now = camera.value;
     const by = Math.min(LARGEST, Math.max(SMALLEST, now.zoom * factor)) / now.zoom;
     camera.value = { x: atX - (atX - now.x) * by, y: atY - (atY - now.y) * by, zoom: now.zoom * by };
   }
 
   function pan(right: number, down: number) {
-    steered.current = true;
+    movedByUser.current = true;
     camera.value = { ...camera.value, x: camera.value.x + right, y: camera.value.y + down };
   }
 
-  useLayoutEffect(() => void (steered.current = false), [pageWidth]);
+  useLayoutEffect(() => void (movedByUser.current = false), [pageWidth]);
   useLayoutEffect(() => {
     // It opens on the first few pages at a size that can be read, however many there are.
-    if (width && !steered.current)
+    if (width && !movedByUser.current)
       fit(Math.min(columns, Math.ceil(2880 / pageWidth)), Math.min(2, Math.ceil(pages.length / columns)));
   }, [width, height, pageWidth]);
 

@@ -3,13 +3,13 @@ import { type Signal, useSignal } from "@preact/signals";
 import { FileQuestion, Link2, TriangleAlert, Trophy } from "lucide";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Alternative } from "../../../protocol/generated";
-import { Empty, FrameLink, fill, IconButton, Segmented, Spinner, useLoaded, useRoom, useStudio } from "../../kit";
-import { text as difference } from "../../text/difference";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/pages";
+import { Empty, FrameLink, fill, IconButton, Segmented, Spinner, useLoaded, useRoom, useStudio } from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
-import { PixelDiff } from "../checks/PixelDiff";
+import { text as difference } from "./difference.text";
+import { text as names } from "./entry.text";
+import { PixelDiff } from "./PixelDiff";
+import { text } from "./text";
 import { SIZES } from "./viewports";
 
 const GAP = 12;

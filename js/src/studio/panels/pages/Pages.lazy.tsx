@@ -13,13 +13,12 @@ import {
   Trash2,
 } from "lucide";
 import type { Page } from "../../../protocol/generated";
-import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../kit";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/pages";
-import { ask, undoable } from "../../ui/asking";
-import { fork, newPage } from "../designs/actions";
+import { Button, fill, IconButton, Menu, MenuItem, services, useStudio } from "../../shared";
+import { ask, undoable } from "../../ui/ask";
 import type { Stage } from ".";
 import { Alternatives } from "./Alternatives";
+import { text as names } from "./entry.text";
+import { text } from "./text";
 
 const PAGE_DRAG = "application/x-design-studio-page";
 
@@ -90,7 +89,7 @@ export default function Pages({ stage, suggest }: { stage(name: Stage): void; su
           icon={Plus}
           label={names.newPage}
           disabled={!studio.editable.value}
-          onClick={() => newPage(studio)}
+          onClick={() => services.designs.newPage(studio)}
         />
       </div>
       <ul>
@@ -101,7 +100,11 @@ export default function Pages({ stage, suggest }: { stage(name: Stage): void; su
       <div class="row pages-heading">
         <h3 class="grow">{text.alternatives}</h3>
         <IconButton icon={Columns2} label={names.compare} onClick={() => stage("compare")} />
-        <IconButton icon={Plus} label={revision ? names.forkRevision : names.fork} onClick={() => fork(studio)} />
+        <IconButton
+          icon={Plus}
+          label={revision ? names.forkRevision : names.fork}
+          onClick={() => services.designs.fork(studio)}
+        />
       </div>
       <Alternatives />
       <Button look="plain" icon={Sparkles} onClick={() => suggest(text.askPrompt)}>

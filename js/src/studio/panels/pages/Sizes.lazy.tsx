@@ -1,8 +1,8 @@
 import "./stages.css";
-import { useRoom, useStudio } from "../../kit";
-import { text } from "../../text/pages";
+import { useRoom, useStudio } from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
+import { text } from "./text";
 import { SIZES } from "./viewports";
 
 const GAP = 20;

@@ -1,8 +1,6 @@
 import { Columns2, FilePlus, Files, GitFork, LayoutGrid, MonitorSmartphone, Pencil } from "lucide";
-import { lazy, register, useStudio } from "../../kit";
-import { text } from "../../text/explore";
-import { compose } from "../chat/state";
-import { fork, newPage, rename } from "../designs/actions";
+import { lazy, register, services, useStudio } from "../../shared";
+import { text } from "./entry.text";
 
 const Pages = lazy(() => import("./Pages.lazy"));
 const STAGES = {
@@ -16,7 +14,12 @@ export type Stage = keyof typeof STAGES;
 function Panel() {
   const studio = useStudio();
 
-  return <Pages stage={(name) => studio.present(STAGES[name])} suggest={(request) => compose(studio, request)} />;
+  return (
+    <Pages
+      stage={(name) => studio.present(STAGES[name])}
+      suggest={(request) => services.chat.compose(studio, request)}
+    />
+  );
 }
 
 register({
@@ -25,7 +28,13 @@ register({
     const { design, page, revision } = studio.view.value ?? {};
     const locked = !studio.editable.value;
     return [
-      { title: text.newPage, icon: FilePlus, needs: "add_page", disabled: locked, run: () => newPage(studio) },
+      {
+        title: text.newPage,
+        icon: FilePlus,
+        needs: "add_page",
+        disabled: locked,
+        run: () => services.designs.newPage(studio),
+      },
       { title: text.allPages, icon: LayoutGrid, disabled: !page, run: () => studio.present(STAGES.board) },
       { title: text.allSizes, icon: MonitorSmartphone, disabled: !page, run: () => studio.present(STAGES.sizes) },
       {
@@ -34,7 +43,7 @@ register({
         needs: "fork",
         menu: 3,
         disabled: !design,
-        run: () => fork(studio),
+        run: () => services.designs.fork(studio),
       },
       {
         title: text.compare,
@@ -44,7 +53,14 @@ register({
         disabled: !page,
         run: () => studio.present(STAGES.compare),
       },
-      { title: text.rename, icon: Pencil, needs: "set_title", menu: 2, disabled: locked, run: () => rename(studio) },
+      {
+        title: text.rename,
+        icon: Pencil,
+        needs: "set_title",
+        menu: 2,
+        disabled: locked,
+        run: () => services.designs.rename(studio),
+      },
     ];
   },
 });

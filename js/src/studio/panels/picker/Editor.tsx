@@ -1,11 +1,9 @@
 import { X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Composer, IconButton, Slot, useStudio } from "../../kit";
-import { text as coderText } from "../../text/coder";
-import { text } from "../../text/picker";
-import { chat, submit } from "../chat/state";
-import { ARROWS, mayAsk, picker, steer } from "./state";
+import { Button, Composer, IconButton, Slot, services, useStudio } from "../../shared";
+import { ARROWS, mayAsk, moveSelection, picker } from "./state";
 import { Provenance, Trail } from "./Trail";
+import { text } from "./text";
 
 const GAP = 10;
 
@@ -27,7 +25,7 @@ export function Editor() {
   const state = picker(studio);
   const element = useRef<HTMLElement>(null);
   const selection = studio.kernel.latest("selection").value?.selection;
-  const coder = chat(studio).coder.value;
+  const coder = services.chat.state(studio).coder.value;
   const moves = [
     state.box.value,
     studio.scale.value,
@@ -52,7 +50,8 @@ export function Editor() {
   }
 
   async function ask(request: string, to: "designer" | "coder" = coder ? "coder" : "designer") {
-    const sent = (await state.delivered) && (await submit(studio, { text: request, about: "selection", to }));
+    const sent =
+      (await state.delivered) && (await services.chat.submit(studio, { text: request, about: "selection", to }));
     if (sent) close();
     return sent;
   }
@@ -71,7 +70,7 @@ export function Editor() {
   function keyDown(event: KeyboardEvent) {
     const direction = state.typed.value ? undefined : ARROWS[event.key];
     if (direction || event.key === "Escape") event.preventDefault();
-    if (direction) void steer(studio, direction);
+    if (direction) void moveSelection(studio, direction);
     else if (event.key === "Escape") close();
   }
 
@@ -99,11 +98,11 @@ export function Editor() {
         <div class="row">
           {coder && (
             <Button disabled={!state.typed.value.trim()} onClick={askDesigner}>
-              {coderText.askDesigner}
+              {text.askDesigner}
             </Button>
           )}
           <Button type="submit" look="primary" disabled={!state.typed.value.trim()}>
-            {coder ? coderText.askCoder : text.ask}
+            {coder ? text.askCoder : text.ask}
           </Button>
         </div>
       </Composer>

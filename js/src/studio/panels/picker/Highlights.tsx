@@ -1,5 +1,5 @@
 import type { Rect } from "../../../protocol/frame";
-import { useStudio } from "../../kit";
+import { useStudio } from "../../shared";
 import { picker } from "./state";
 
 const LABEL_ROOM_PX = 22;

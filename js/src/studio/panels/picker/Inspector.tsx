@@ -1,15 +1,14 @@
 import { MessageSquare, MousePointerClick, X } from "lucide";
-import { Button, Empty, IconButton, Slot, useStudio } from "../../kit";
-import { text } from "../../text/picker";
+import { Button, Empty, IconButton, Slot, services, useStudio } from "../../shared";
 import { Section } from "../../ui/Section";
-import { openFile } from "../files/state";
 import { clearSelection, picker } from "./state";
 import { Provenance, Trail } from "./Trail";
+import { text } from "./text";
 
 function Code({ at, notes, children }: { at: { file: string; line: number }; notes: string[]; children: string }) {
   const studio = useStudio();
   const place = [`${at.file}:${at.line}`, ...notes].join(" · ");
-  const open = () => openFile(studio, at.file, at.line);
+  const open = () => services.files.openFile(studio, at.file, at.line);
   return (
     <div class="code">
       <button type="button" class="muted clip" title={place} disabled={!studio.may("open_file")} onClick={open}>

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { fill, useStudio } from "../../kit";
-import { text } from "../../text/picker";
-import { picker, steer } from "./state";
+import { fill, useStudio } from "../../shared";
+import { moveSelection, picker } from "./state";
+import { text } from "./text";
 
 /** The selection's ancestors, each of which can be selected. */
 export function Trail() {
@@ -15,7 +15,7 @@ export function Trail() {
         <button
           key={path.length}
           type="button"
-          onClick={() => steer(studio, path)}
+          onClick={() => moveSelection(studio, path)}
           onPointerEnter={() => studio.frame.call("hover", path)}
           onPointerLeave={() => studio.frame.call("hover", null)}
         >

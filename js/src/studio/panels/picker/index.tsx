@@ -1,13 +1,22 @@
 import "./picker.css";
 import { MessageSquare, ScanSearch, X } from "lucide";
-import { register } from "../../kit";
-import { text } from "../../text/picker";
+import { register } from "../../shared";
 import { Editor } from "./Editor";
 import { Highlights } from "./Highlights";
 import { Inspector } from "./Inspector";
-import { clearSelection, mayAsk, picker, startPicking } from "./state";
+import { askAbout, clearSelection, mayAsk, moveSelection, picker, reveal, startPicking } from "./state";
+import { text } from "./text";
+
+const service = { askAbout, moveSelection, reveal, state: picker };
+
+declare module "../../registry" {
+  interface Services {
+    picker: typeof service;
+  }
+}
 
 register({
+  services: { picker: service },
   panels: [{ id: "inspect", side: "right", order: 10, icon: ScanSearch, title: () => text.inspect, view: Inspector }],
   slots: [
     { slot: "over-frame", order: 10, view: Highlights },

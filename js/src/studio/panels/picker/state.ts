@@ -3,7 +3,7 @@ import type { Described } from "../../../frame/describe";
 import type { Direction } from "../../../frame/features/picker";
 import type { FrameNotes, Rect } from "../../../protocol/frame";
 import type { RuleTest } from "../../../protocol/generated";
-import { perStudio, type Studio } from "../../kit";
+import { perStudio, type Studio } from "../../shared";
 
 export const ARROWS: Record<string, Direction | undefined> = {
   ArrowUp: "parent",
@@ -28,7 +28,7 @@ export const picker = perStudio(() => ({
   inFlight: 0,
   /** The pick was asked for from the Studio, so it counts although Select is off. */
   expected: false,
-  async expecting<Result>(picking: Promise<Result>): Promise<Result> {
+  async expectPick<Result>(picking: Promise<Result>): Promise<Result> {
     this.expected = true;
     return picking.finally(() => (this.expected = false));
   },
@@ -61,8 +61,8 @@ async function deliver(studio: Studio, described: Described, add: boolean): Prom
 }
 
 /** Select an element from the Studio's side: by its path, or by a step from the selection. */
-export async function steer(studio: Studio, to: number[] | Direction): Promise<void> {
-  await picker(studio).expecting<unknown>(
+export async function moveSelection(studio: Studio, to: number[] | Direction): Promise<void> {
+  await picker(studio).expectPick<unknown>(
     Array.isArray(to) ? studio.frame.call("pick", to) : studio.frame.call("move", to),
   );
 }
@@ -77,7 +77,7 @@ export async function reveal(studio: Studio, place: { file: string; hash: string
       const stop = frame.on("ready", () => resolve(stop()));
     });
   }
-  return Boolean(await picker(studio).expecting(frame.call("pick-source", place)));
+  return Boolean(await picker(studio).expectPick(frame.call("pick-source", place)));
 }
 
 export const mayAsk = (studio: Studio) => studio.may("send") && !studio.view.value?.design?.frozen;
@@ -136,7 +136,7 @@ export function startPicking(studio: Studio): (() => void)[] {
     frame.on("resized", () => state.resizes.value++),
     frame.on("hovered", (hovered) => (state.hovered.value = hovered)),
     frame.on("selected-box", (box) => (state.box.value = box)),
-    frame.on("key", (key) => ARROWS[key] && selecting.value && steer(studio, ARROWS[key])),
+    frame.on("key", (key) => ARROWS[key] && selecting.value && moveSelection(studio, ARROWS[key])),
     frame.on("picked", ({ add, ...described }) => {
       if (!selecting.value && !state.expected) return;
       state.picked.value = described;

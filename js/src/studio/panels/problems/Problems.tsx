@@ -3,9 +3,9 @@ import { EyeOff, TriangleAlert } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Problem } from "../../../frame/features/problems";
 import { sealed } from "../../../protocol/data";
-import { Button, Empty, fill, perStudio, useStudio } from "../../kit";
-import { drafting } from "../../preview/following";
-import { text } from "../../text/problems";
+import { currentDraft } from "../../preview/sync";
+import { Button, Empty, fill, perStudio, useStudio } from "../../shared";
+import { text } from "./text";
 
 export const problems = perStudio(() => signal<Problem[]>([]));
 
@@ -23,7 +23,7 @@ function useBlank(): boolean {
     }, BLANK_CHECK_MS);
     return () => clearInterval(timer);
   }, [studio.frame.version.value]);
-  return blank.value && studio.frame.ready.value && !drafting(studio).value;
+  return blank.value && studio.frame.ready.value && !currentDraft(studio).value;
 }
 
 function Row({ problem: { kind, subject, place } }: { problem: Problem }) {

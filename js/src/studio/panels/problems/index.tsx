@@ -1,8 +1,8 @@
 import "./problems.css";
 import { ShieldOff } from "lucide";
-import { fill, register } from "../../kit";
-import { text } from "../../text/problems";
+import { fill, register } from "../../shared";
 import { Problems, problems } from "./Problems";
+import { text } from "./text";
 
 const MAX_PROBLEMS = 100;
 

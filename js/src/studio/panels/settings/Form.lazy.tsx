@@ -2,17 +2,16 @@ import "./form.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
 import type { SettingField } from "../../../protocol/generated";
-import { Button, Failure, fill, IconButton, translations, useLoaded, useStudio } from "../../kit";
-import { text as names } from "../../text/explore";
-import { text as languages } from "../../text/language";
-import { text } from "../../text/settings";
-import { Installed } from "../extensions/Installed";
+import { Button, Failure, fill, IconButton, Slot, translations, useLoaded, useStudio } from "../../shared";
+import { text as languages } from "../../ui/languages.text";
+import { text as names } from "./entry.text";
+import { text } from "./text";
 
 type Drafts = Signal<Record<string, string>>;
 
 /** The kernel supplies these in English. */
-const titleOf = ({ name, title }: SettingField) => translations.value[`setting.${name}`] ?? title;
-const aboutOf = ({ name, description }: SettingField) => translations.value[`settingAbout.${name}`] ?? description;
+const titleOf = ({ name, title }: SettingField) => translations.value[`settings.field.${name}`] ?? title;
+const aboutOf = ({ name, description }: SettingField) => translations.value[`settings.about.${name}`] ?? description;
 
 const isText = ({ control }: SettingField) => ["text", "lines", "number"].includes(control);
 const written = (setting: SettingField, value: unknown) =>
@@ -32,7 +31,9 @@ function choiceLabel(name: string, choice: unknown): string {
   if (name === "language") return languages[choice as keyof typeof languages];
   if (typeof choice === "boolean") return choice ? text.yes : text.no;
   if (choice === null) return text.unset;
-  return translations.value[`settingChoice.${choice}`] ?? String(choice).replace(/^./, (first) => first.toUpperCase());
+  return (
+    translations.value[`settings.choice.${choice}`] ?? String(choice).replace(/^./, (first) => first.toUpperCase())
+  );
 }
 
 function Field({ setting, drafts }: { setting: SettingField; drafts: Drafts }) {
@@ -122,7 +123,7 @@ export default function Form({ drafts }: { drafts: Drafts }) {
         {settings.map((setting) => (
           <Field key={setting.name} setting={setting} drafts={drafts} />
         ))}
-        <Installed />
+        <Slot name="settings-end" />
       </div>
       <div class="stack padded settings-end">
         <Failure of={failure.value || error} />

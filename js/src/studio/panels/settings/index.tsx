@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { Settings } from "lucide";
-import { lazy, perStudio, register, useStudio } from "../../kit";
-import { text } from "../../text/explore";
+import { lazy, perStudio, register, useStudio } from "../../shared";
+import { text } from "./entry.text";
 
 const Form = lazy(() => import("./Form.lazy"));
 /** What was typed and not saved, by setting. It outlasts the panel, whose badge counts it. */

@@ -2,11 +2,11 @@ import "./skins.css";
 import { useSignal } from "@preact/signals";
 import { Check, Sparkles, SwatchBook, Trash2, Upload } from "lucide";
 import type { Skin } from "../../../protocol/generated";
-import { Button, fill, Icon, IconButton, Palette, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/skins";
-import { ask } from "../../ui/asking";
+import { Button, fill, Icon, IconButton, Palette, useLoaded, useStudio } from "../../shared";
+import { ask } from "../../ui/ask";
 import { chooseFiles } from "../../ui/files";
-import { sendFile } from "../assets/sending";
+import { sendFile } from "../../ui/upload";
+import { text } from "./text";
 
 const BUILT_IN = ["jupyter", "light", "dark", "monochrome"] as const;
 

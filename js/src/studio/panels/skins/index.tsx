@@ -1,6 +1,6 @@
 import { Contrast } from "lucide";
-import { lazy, register } from "../../kit";
-import { text } from "../../text/steering";
+import { lazy, register } from "../../shared";
+import { text } from "./entry.text";
 
 register({
   panels: [

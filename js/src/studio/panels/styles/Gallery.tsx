@@ -2,12 +2,11 @@ import { useSignal } from "@preact/signals";
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, Search, Segmented, useLoaded, useStudio } from "../../kit";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/styles";
-import { extractTokens } from "../designs/actions";
-import { another, matching, startFrom } from "./choosing";
+import { Button, Empty, fill, IconButton, Search, Segmented, services, useLoaded, useStudio } from "../../shared";
+import { another, matching, startFrom } from "./actions";
+import { text as names } from "./entry.text";
 import { type Mode, type State, saveStyle } from "./state";
+import { text } from "./text";
 
 /** A small page, painted with the style's tokens as the examples paint theirs. */
 function Sample({ style, mode }: { style: StyleCard; mode: Mode }) {
@@ -61,7 +60,7 @@ function LiteralColours() {
   if (follows || !studio.editable.value) return null;
   async function extract() {
     busy.value = true;
-    await extractTokens(studio);
+    await services.designs.extractTokens(studio);
     busy.value = false;
   }
   return (

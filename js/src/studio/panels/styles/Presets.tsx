@@ -1,14 +1,14 @@
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, Plus, Stamp, Trash2, Upload } from "lucide";
 import type { Preset } from "../../../protocol/generated";
-import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStudio } from "../../kit";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/styles";
-import { ask, undoable } from "../../ui/asking";
+import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStudio } from "../../shared";
+import { ask, undoable } from "../../ui/ask";
 import { chooseFiles, saveAs } from "../../ui/files";
-import { sendFile } from "../assets/sending";
-import { ScopeChoice } from "./choosing";
+import { sendFile } from "../../ui/upload";
+import { ScopeChoice } from "./actions";
+import { text as names } from "./entry.text";
 import { type State, scopedPage } from "./state";
+import { text } from "./text";
 
 const FORMATS = [
   { format: "design.md", file: "DESIGN.md", label: "designMd" },

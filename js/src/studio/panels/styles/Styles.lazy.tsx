@@ -1,11 +1,11 @@
 // The gallery and the tour are one chunk, so that once either is open neither needs the kernel.
 import "./styles.css";
-import { Segmented, Spinner, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/styles";
+import { Segmented, Spinner, useLoaded, useStudio } from "../../shared";
 import { Gallery } from "./Gallery";
 import { Presets } from "./Presets";
 import type { State } from "./state";
 import { Tour } from "./Tour";
+import { text } from "./text";
 
 export default function Styles({ part, state }: { part: "panel" | "tour"; state: State }) {
   const { kernel, view } = useStudio();

@@ -1,12 +1,12 @@
 import { effect } from "@preact/signals";
 import { ChevronLeft, ChevronRight, Ellipsis, FilePlus, Moon, Paintbrush, Trash2, Type, X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../kit";
-import { text as names } from "../../text/explore";
-import { text } from "../../text/styles";
-import { ask, undoable } from "../../ui/asking";
-import { another, matching, ScopeChoice, startFrom } from "./choosing";
+import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../shared";
+import { ask, undoable } from "../../ui/ask";
+import { another, matching, ScopeChoice, startFrom } from "./actions";
+import { text as names } from "./entry.text";
 import { type State, scopedPage } from "./state";
+import { text } from "./text";
 
 function tried({ gallery, trial, followers, mode: chosen }: State) {
   const { styles = [], colours = [], fonts: fontNames = [] } = gallery.value ?? {};

@@ -1,8 +1,7 @@
 import { effect } from "@preact/signals";
 import { Braces, Palette, Save, Shuffle, Stamp, SwatchBook } from "lucide";
-import { lazy, perStudio, register, useStudio } from "../../kit";
-import { text } from "../../text/explore";
-import { extractTokens } from "../designs/actions";
+import { lazy, perStudio, register, services, useStudio } from "../../shared";
+import { text } from "./entry.text";
 import { makeState, saveStyle, scopedPage } from "./state";
 
 const styles = perStudio(makeState);
@@ -33,14 +32,14 @@ register({
   // Fetched ahead, because by the time that they are wanted a cell may be keeping the kernel busy.
   start(studio) {
     let fetched = false;
-    async function fetchAhead() {
+    async function prefetch() {
       fetched = true;
       const [gallery] = await Promise.all([studio.kernel.call("gallery", {}), studio.load(import("./Styles.lazy"))]);
       styles(studio).gallery.value ??= gallery;
     }
     const ready = () => studio.frame.ready.value && studio.may("gallery");
     // After a failure, the panel asks again and shows the reason.
-    return [effect(() => void (!fetched && ready() && fetchAhead().catch(console.warn)))];
+    return [effect(() => void (!fetched && ready() && prefetch().catch(console.warn)))];
   },
   commands(studio) {
     const state = styles(studio);
@@ -69,7 +68,7 @@ register({
         icon: Braces,
         needs: "extract_tokens",
         disabled: locked,
-        run: () => extractTokens(studio),
+        run: () => services.designs.extractTokens(studio),
       },
       { title: text.saveStyle, icon: Save, needs: "save_style", disabled: noPage, run: () => saveStyle(studio, state) },
       { title: text.presets, icon: Stamp, needs: "presets", run: showPresets },

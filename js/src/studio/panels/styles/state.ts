@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import type { Gallery } from "../../../protocol/generated";
-import { fill, type Studio } from "../../kit";
-import { text } from "../../text/explore";
-import { ask } from "../../ui/asking";
+import { fill, type Studio } from "../../shared";
+import { ask } from "../../ui/ask";
+import { text } from "./entry.text";
 
 export type Mode = "light" | "dark";
 

@@ -3,9 +3,9 @@ import { useComputed, useSignal } from "@preact/signals";
 import { Bot, CircleDashed, CircleStop, Hourglass, OctagonX, TriangleAlert, User } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { TerminalState } from "../../../protocol/generated";
-import { Button, Empty, Icon, IconButton, useStudio } from "../../kit";
-import { text } from "../../text/terminal";
+import { Button, Empty, Icon, IconButton, useStudio } from "../../shared";
 import { attach } from "./screen";
+import { text } from "./text";
 
 const DRIVERS = { person: User, agent: Bot, nobody: CircleDashed };
 

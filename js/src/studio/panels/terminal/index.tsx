@@ -1,6 +1,6 @@
 import { Terminal } from "lucide";
-import { lazy, register } from "../../kit";
-import { text } from "../../text/workbench";
+import { lazy, register } from "../../shared";
+import { text } from "./entry.text";
 
 register({
   panels: [

@@ -1,8 +1,8 @@
 import "@xterm/xterm/css/xterm.css";
 import { FitAddon } from "@xterm/addon-fit";
 import { Terminal } from "@xterm/xterm";
-import type { Studio } from "../../kit";
-import { text } from "../../text/terminal";
+import type { Studio } from "../../shared";
+import { text } from "./text";
 
 /** A slow or hidden tab must not pile up output without end, so it keeps only the newest. */
 const MAX_UNDRAWN = 300_000;

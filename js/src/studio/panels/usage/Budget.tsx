@@ -1,21 +1,21 @@
 import { useSignal } from "@preact/signals";
 import { Wallet } from "lucide";
 import type { Balance, UsageReport } from "../../../protocol/generated";
-import { Button, Failure, fill, useStudio } from "../../kit";
-import { text } from "../../text/usage";
+import { Button, Failure, fill, useStudio } from "../../shared";
 import { Setting } from "../../ui/Setting";
 import { useSaving } from "../../ui/useSaving";
+import { text } from "./text";
 
 const LIMITS = ["budget_per_run", "budget_per_day", "token_budget_per_run"] as const;
 
 export function Budget({ budget, changed }: { budget: UsageReport["budget"]; changed(): void }) {
   const { kernel } = useStudio();
-  const [saving, asking] = [useSaving(), useSaving()];
+  const [saving, balanceRequest] = [useSaving(), useSaving()];
   const [balances, busy] = [useSignal<Balance[]>([]), useSignal(false)];
 
   async function ask() {
     [busy.value, balances.value] = [true, []];
-    await asking.inTurn(async () => (balances.value = await kernel.call("balances", {})));
+    await balanceRequest.inTurn(async () => (balances.value = await kernel.call("balances", {})));
     busy.value = false;
   }
 
@@ -45,7 +45,7 @@ export function Budget({ budget, changed }: { budget: UsageReport["budget"]; cha
           <strong>{`${amount.toFixed(2)} ${currency}`}</strong>
         </p>
       ))}
-      <Failure of={asking.failure.value} />
+      <Failure of={balanceRequest.failure.value} />
       <div>
         <Button icon={Wallet} busy={busy.value} onClick={ask}>
           {text.checkBalance}

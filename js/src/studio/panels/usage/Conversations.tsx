@@ -1,15 +1,15 @@
 import { useSignal } from "@preact/signals";
 import { MessagesSquare } from "lucide";
 import type { PastTurn } from "../../../protocol/generated";
-import { Button, Empty, Failure, Search, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/usage";
-import { dateAndTime } from "../../ui/formats";
+import { Button, Empty, Failure, Search, useLoaded, useStudio } from "../../shared";
+import { dateAndTime, dollars } from "../../ui/formats";
 import { useSettled } from "../../ui/useSettled";
-import { compact, dollars, tokensOf } from "./figures";
+import { compact, tokensOf } from "./figures";
+import { text } from "./text";
 
 const PAGE = 30;
 
-function Past({ past: { design, title, turn } }: { past: PastTurn }) {
+function PastTurnRow({ past: { design, title, turn } }: { past: PastTurn }) {
   const studio = useStudio();
 
   const { usage } = turn;
@@ -50,7 +50,7 @@ function Page({ query, slug, before }: { query: string; slug: string | null; bef
   return (
     <>
       {value.map((past) => (
-        <Past key={`${past.design} ${past.turn.id}`} past={past} />
+        <PastTurnRow key={`${past.design} ${past.turn.id}`} past={past} />
       ))}
       {more.value ? (
         <Page query={query} slug={slug} before={value.at(-1)?.turn.id} />

@@ -1,6 +1,6 @@
 import type { UsageReport } from "../../../protocol/generated";
-import { fill } from "../../kit";
-import { text } from "../../text/usage";
+import { fill } from "../../shared";
+import { text } from "./text";
 
 const WEEKS = 26;
 const LEVELS = 4;

@@ -2,13 +2,14 @@ import "./usage.css";
 import { useSignal } from "@preact/signals";
 import { ChartColumn, Download } from "lucide";
 import type { UsageReport } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, Segmented, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/usage";
+import { Button, Empty, Failure, fill, Segmented, useLoaded, useStudio } from "../../shared";
 import { saveAs } from "../../ui/files";
+import { dollars } from "../../ui/formats";
 import { Budget } from "./Budget";
 import { Conversations } from "./Conversations";
-import { compact, costOf, dollars, tokensOf } from "./figures";
+import { compact, costOf, tokensOf } from "./figures";
 import { Heatmap } from "./Heatmap";
+import { text } from "./text";
 
 const TABS = ["totals", "conversations", "limits"] as const;
 const GROUPINGS = ["day", "model", "design", "purpose"] as const;

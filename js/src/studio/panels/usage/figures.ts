@@ -1,11 +1,9 @@
 import type { UsageTotal } from "../../../protocol/generated";
-import { fill } from "../../kit";
-import { text } from "../../text/usage";
+import { fill } from "../../shared";
+import { dollars } from "../../ui/formats";
+import { text } from "./text";
 
 export const compact = (count: number) => new Intl.NumberFormat("en", { notation: "compact" }).format(count);
-
-export const dollars = (amount: number) =>
-  `$${amount.toLocaleString("en", { minimumFractionDigits: 2, maximumFractionDigits: amount < 1 ? 4 : 2 })}`;
 
 export const tokensOf = (used: { input_tokens: number; output_tokens: number }) =>
   used.input_tokens + used.output_tokens;

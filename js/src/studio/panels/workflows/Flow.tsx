@@ -2,11 +2,11 @@ import { useSignal } from "@preact/signals";
 import { CircleStop, ListOrdered, Play, Plus, Workflow } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { WorkflowFile, WorkflowStep } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, Palette, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/workflows";
+import { Button, Empty, Failure, fill, Palette, useLoaded, useStudio } from "../../shared";
 import { useSaving } from "../../ui/useSaving";
 import { Graph, titled } from "./Graph";
 import { StepEditor } from "./StepEditor";
+import { text } from "./text";
 
 const COMMON = ["fork", "apply_style", "ask", "check", "export_design"];
 

@@ -2,8 +2,8 @@ import { type Signal, useSignal } from "@preact/signals";
 import { Ban, Check, CircleAlert, Clock, X } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import type { StepProgress, WorkflowStep } from "../../../protocol/generated";
-import { fill, Icon, Spinner } from "../../kit";
-import { text } from "../../text/workflows";
+import { fill, Icon, Spinner } from "../../shared";
+import { text } from "./text";
 
 const [WIDTH, HEIGHT, ACROSS, DOWN, EDGE] = [160, 46, 24, 38, 18];
 const MARKS = { waiting: Clock, done: Check, failed: CircleAlert, skipped: Ban, cancelled: Ban };

@@ -1,9 +1,9 @@
 import { Trash2 } from "lucide";
 import type { StepKind, StepProgress, WorkflowStep } from "../../../protocol/generated";
-import { Button, Failure, fill, IconButton, useStudio } from "../../kit";
-import { text } from "../../text/workflows";
+import { Button, Failure, fill, IconButton, useStudio } from "../../shared";
 import { type Kind, Setting } from "../../ui/Setting";
 import { titled } from "./Graph";
+import { text } from "./text";
 
 interface Schema {
   type?: string;

@@ -1,10 +1,10 @@
 import "./workflows.css";
 import { useSignal } from "@preact/signals";
 import { Plus, Trash2, Workflow } from "lucide";
-import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../kit";
-import { text } from "../../text/workflows";
-import { ask } from "../../ui/asking";
+import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../shared";
+import { ask } from "../../ui/ask";
 import { Flow } from "./Flow";
+import { text } from "./text";
 
 const EXAMPLE = [
   { id: "fork", operation: "fork", arguments: { title: "Light {run}" } },

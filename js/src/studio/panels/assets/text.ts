@@ -1,0 +1,26 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("assets", {
+  none: "No assets yet",
+  noneHint: "Drop or paste images anywhere in the Studio. Dropped HTML, CSS and JS files join the design.",
+  choose: "Choose files",
+  byPath: "By path…",
+  path: "Path of a file",
+  add: "Add",
+  search: "Search assets",
+  more: "Show more",
+  added: "Added {path}.",
+  duplicate: "That file is already here, as {path}.",
+  alt: "Alt text",
+  copyPath: "Copy path",
+  copyTag: "Copy tag",
+  copied: "Copied",
+  attach: "Attach to chat",
+  palette: "Use its palette",
+  remove: "Delete",
+  removeAnyway: "Delete anyway",
+  removed: "Deleted {name}.",
+  usedIn: "Used in {files}",
+  unused: "No page, stylesheet or script refers to it.",
+  breaks: "Deleting it breaks {files}.",
+});

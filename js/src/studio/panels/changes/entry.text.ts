@@ -1,0 +1,7 @@
+import { catalogue } from "../../shared";
+
+/** The text that is needed before this feature's chunks load. */
+export const text = catalogue("changes.entry", {
+  changes: "Changes",
+  clear: "Clear the list of changes",
+});

@@ -1,0 +1,27 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("checks.conformance", {
+  title: "Conformance",
+  cancel: "Cancel",
+  compare: "Compare",
+  comparing: "Capturing both at three viewports…",
+  addresses: "Addresses of the running implementation",
+  empty: "Is it built as designed?",
+  emptyHint: "Start the implementation, then give the address of each page to compare. Leave the others empty.",
+  notFrozen: "The design is not frozen, so it is compared as it is now.",
+  matches: "The implementation matches the design.",
+  differs: "{count} of {total} views differ.",
+  same: "matches",
+  share: "{share}% differs",
+  views: "Page and viewport",
+  design: "Design",
+  built: "Implementation",
+  difference: "Difference",
+  missing: "Missing text",
+  regions: "Differing regions",
+  region: "{width} × {height} at {x}, {y}",
+  line: "line {line}",
+  send: "Send to my coding agent",
+  copy: "Copy as text",
+  copied: "Copied.",
+});

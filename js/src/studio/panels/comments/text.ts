@@ -1,0 +1,19 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("comments", {
+  emptyTitle: "No comments",
+  emptyHint: "Pick an element on any page and pin a note to it. Then send all the notes to the agent at once.",
+  pick: "Pick an element",
+  note: "Comment",
+  about: "Comment on {name}",
+  add: "Pin",
+  pinNamed: "Comment {number}: {text}",
+  lost: "Its element is gone",
+  sent: "Sent",
+  resolve: "Resolve",
+  reopen: "Reopen",
+  remove: "Delete comment",
+  resolved: "Resolved ({count})",
+  send: "Send {count} to the agent",
+  hidden: "That element is not in the page at the moment.",
+});

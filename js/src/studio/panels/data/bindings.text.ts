@@ -1,0 +1,14 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("data.bindings", {
+  emptyTitle: "No data is bound",
+  emptyHint: "Run this in a cell, then ask for a screen that shows it. Models see its columns, never its rows.",
+  rows: "{count} rows",
+  oneRow: "1 row",
+  value: "Value",
+  figure: "Figure",
+  standIns: "Not bound in this kernel, so the page shows stand-ins.",
+  share: "Share its first rows with the agent",
+  unbind: "Unbind {name}",
+  sealed: "Rows stay in the kernel and this browser. While they are bound, the page cannot reach any other host.",
+});

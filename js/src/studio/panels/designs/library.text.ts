@@ -1,0 +1,25 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("designs.library", {
+  search: "Search designs",
+  status: "Status",
+  all: "All",
+  draft: "Drafts",
+  frozen: "Frozen",
+  deleted: "Deleted",
+  here: "This workspace",
+  count: "{count} in all",
+  none: "No design matches.",
+  more: "Show more",
+  alternative: "Alternative",
+  counts: "Pages {pages} · Images {images} · Revisions {revisions}",
+  edited: "Edited {time}",
+  exported: "Exported {time}",
+  neverExported: "Not exported",
+  actions: "Actions for {name}",
+  export: "Export as zip",
+  reveal: "Reveal in the file browser",
+  outside: "The file browser cannot reach it. It is at {path}",
+  remove: "Delete",
+  restore: "Restore",
+});

@@ -1,0 +1,5 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("language", {
+  language: "Language",
+});

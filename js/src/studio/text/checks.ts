@@ -1,8 +1,0 @@
-import { catalogue } from "../kit";
-
-export const text = catalogue("checks", {
-  title: "Checks",
-  check: "Check this page for faults",
-  review: "Review this page with a model",
-  conform: "Conformance of the implementation",
-});

@@ -1,6 +1,0 @@
-import { catalogue } from "../kit";
-
-export const text = catalogue("dialog", {
-  close: "Close",
-  cancel: "Cancel",
-});

@@ -1,6 +1,0 @@
-import { catalogue } from "../kit";
-
-export const text = catalogue("workbench", {
-  terminal: "Terminal",
-  activity: "Activity",
-});

@@ -1,0 +1,8 @@
+import { catalogue } from "../shared";
+
+export const text = catalogue("ui", {
+  close: "Close",
+  cancel: "Cancel",
+  tooLarge: "{name} is over 200 MiB, the limit for a file. Shrink it first.",
+  undo: "Undo",
+});
