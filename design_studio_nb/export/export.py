@@ -45,9 +45,11 @@ class Export:
     def __fspath__(self) -> str:
         return str(self.path)
 
+    def with_caveats(self, heading: str) -> str:
+        return "\n".join([heading, *(f"It still needs {address}" for address in self.outside), *self.notes])
+
     def __repr__(self) -> str:
-        needs = [f"It still needs {address}" for address in self.outside]
-        return "\n".join([f"<Export {self.path}: {self.size:,} bytes>", *needs, *self.notes])
+        return self.with_caveats(f"<Export {self.path}: {self.size:,} bytes>")
 
 
 def snapshot_files(design: BaseDesign, revision: str | None = None) -> dict[str, bytes]:
@@ -122,9 +124,13 @@ FORMATS: dict[str, Callable[[BaseDesign, str | None], Rendered]] = {
 """Each takes the design and the page that was asked for, if any."""
 
 
-def render(design: BaseDesign, suffix: str, page: str | None = None, data: bool = False) -> Rendered:
+def check_format(suffix: str) -> None:
     if suffix.lower() not in FORMATS:
         raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
+
+
+def render(design: BaseDesign, suffix: str, page: str | None = None, data: bool = False) -> Rendered:
+    check_format(suffix)
     made = as_html(design, page, data) if data else FORMATS[suffix.lower()](design, page)
     design.workspace.part(Library).note_export(design.id)
     return made
@@ -158,4 +164,5 @@ class Exports:
         project = self._design.workspace.path
         if (target := project / contain(project, path)).exists():
             raise ConflictError(f"{path} exists already. Choose another name.")
-        return repr(self.export(target, page))
+        written = self.export(target, page)
+        return written.with_caveats(f"Wrote {path} ({written.size:,} bytes).")

@@ -1,10 +1,12 @@
 """One run of a workflow, on a thread of its own."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import JsonValue
@@ -12,10 +14,13 @@ from pydantic import JsonValue
 from ..agent.designer.design_agent import ask
 from ..core import display
 from ..core.design import BaseDesign
+from ..core.designs.alternatives import Alternatives
+from ..core.naming import numbered
 from ..core.operations.declaration import Access, Interface
 from ..core.operations.operation import Scope
 from ..editing.elements import Elements
-from ..errors import InvalidInputError, StudioError
+from ..errors import ConflictError, InvalidInputError, StudioError
+from ..store.paths import contain
 from .graph import WorkflowStep, operation_of
 
 if TYPE_CHECKING:
@@ -117,6 +122,11 @@ class WorkflowRun:
             return turn.wait().summary, turn.design.slug
         entry = operation_of(design.workspace, step)
         interface: Interface = "cli" if "cli" in entry.via else "mcp"
+        if step.operation == "fork":
+            titles = numbered(arguments["title"], " ")
+            arguments["title"] = next(title for title in titles if _is_free(design, title))
+        elif step.operation == "export_design":
+            arguments["path"] = _free_path(design.workspace.path, arguments["path"])
         result = entry.call(Scope(interface, access, design.workspace, design), arguments)
         return result, result["slug"] if step.operation == "fork" else design.slug
 
@@ -142,9 +152,25 @@ class WorkflowRun:
         return display.table(["Step", "Status", "Result"], rows)
 
 
+def _is_free(design: BaseDesign, title: str) -> bool:
+    try:
+        design.part(Alternatives).check_free(title)
+    except ConflictError:
+        return False
+    return True
+
+
+def _free_path(project: Path, path: str) -> str:
+    """The path, or else the first numbered one that no earlier run or other design has taken."""
+    wanted = PurePosixPath(contain(project, path))
+    candidates = (wanted.with_stem(stem) for stem in numbered(wanted.stem))
+    return str(next(candidate for candidate in candidates if not os.path.lexists(project / candidate)))
+
+
 def _gist(result: Any) -> str:
     if isinstance(result, list):
-        return f"{len(result)} found" + (f": {'; '.join(map(_gist, result[:3]))}"[:300] if result else "")
+        first = "; ".join(filter(None, map(_gist, result[:3])))
+        return f"{len(result)} found" + (f": {first}"[:300] if first else "")
     if isinstance(result, dict):
         telling = ("verdict", "reason", "message", "slug", "label", "path")
         return " ".join(str(result[name]) for name in telling if result.get(name))[:300]

@@ -19,6 +19,7 @@ from ..disk import disk_errors, replace_file
 from ..errors import AccessError, ConflictError, InvalidInputError, NotFoundError
 from ..store.documents import parse_json, read_document
 from ..validation import checked
+from .choices import argument_schema, check_choices
 from .graph import WorkflowGraph, WorkflowStep, operation_of, step_operations
 from .run import WorkflowRun
 
@@ -28,8 +29,11 @@ _NAME = re.compile(r"\w[\w -]{0,59}")
 
 @dataclass(frozen=True)
 class WorkflowFile:
+    """`saved` is when it was written, which tells it from a deleted workflow with the same name and steps."""
+
     graph: WorkflowGraph
     version: str
+    saved: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ class Workflow:
         if (data := read_document(self.path)) is None:
             raise NotFoundError(f"There is no workflow {self.name!r}. Create it first.")
         graph = checked(WorkflowGraph, parse_json(data, self.path.name), self.path.name)
-        return WorkflowFile(graph, hashlib.sha256(data).hexdigest())
+        with disk_errors("read the workflow"):
+            return WorkflowFile(graph, hashlib.sha256(data).hexdigest(), str(self.path.stat().st_mtime_ns))
 
     @property
     def steps(self) -> list[WorkflowStep]:
@@ -125,8 +130,9 @@ class Workflow:
     def _plan(self) -> list[tuple[WorkflowStep, Access]]:
         if not (steps := self.read().graph.order()):
             raise InvalidInputError(f"The workflow {self.name} has no steps. Add one.")
-        for step in steps:
+        for index, step in enumerate(steps):
             _check_arguments(self._workspace, step)
+            check_choices(step, steps[:index])
             if _needs_host(self._workspace, step) and not (self._access == "host" and self._approval(step).exists()):
                 raise AccessError(
                     f"The step {step.id} uses {step.operation}, which needs host access. A workflow file cannot grant "
@@ -167,7 +173,7 @@ class Workflow:
         return f"<Workflow {self.path}>"
 
     def _repr_html_(self) -> str:
-        rows = ((step.id, step.operation, step.arguments, ", ".join(step.after)) for step in self.steps)
+        rows = ((step.id, step.operation, _listed(step.arguments), ", ".join(step.after)) for step in self.steps)
         return table(["Step", "Operation", "Arguments", "After"], rows)
 
 
@@ -229,13 +235,17 @@ class Workflows:
     def kinds(self) -> list[StepKind]:
         """The operations that a workflow's step can be."""
         return [
-            StepKind(name, entry.description, entry.arguments.model_json_schema(), entry.access == "host")
+            StepKind(name, entry.description, argument_schema(name, entry), entry.access == "host")
             for name, entry in step_operations(self._workspace).items()
             if self._access == "host" or entry.access != "host"
         ]
 
     def __repr__(self) -> str:
         return f"<Workflows: {', '.join(self.names()) or 'none'}>"
+
+
+def _listed(arguments: dict[str, Any]) -> str:
+    return ", ".join(f"{name}: {json.dumps(value, ensure_ascii=False)}" for name, value in arguments.items())
 
 
 def _needs_host(workspace: BaseWorkspace, step: WorkflowStep) -> bool:

@@ -13,7 +13,10 @@ from .workflows import Workflows
 
 @dataclass(frozen=True)
 class WorkflowProgress(Event):
+    """`name` and `saved` say which file was run."""
+
     name: str
+    saved: str
     steps: list[StepProgress]
     finished: bool
     kind: Literal["workflow"] = "workflow"
@@ -23,7 +26,7 @@ class WorkflowsPanel(SessionPart):
     events = (WorkflowProgress,)
 
     _run: WorkflowRun | None = None
-    _name = ""
+    _name = _saved = ""
 
     def send_state(self) -> None:
         if self._run:
@@ -34,9 +37,9 @@ class WorkflowsPanel(SessionPart):
         """Start a workflow on the open design. Its progress comes as events."""
         if self._run and not self._run.finished:
             raise ConflictError(f"The workflow {self._name} is still running. Wait for it or cancel it.")
-        flow, self._name = Workflows(self.session.workspace, self.session.scope.access)[name], name
-        self._run = None
-        self._run = flow.run(self.session.scope.design, self._send)
+        flow, design = Workflows(self.session.workspace, self.session.scope.access)[name], self.session.scope.design
+        self._run, self._name, self._saved = None, name, flow.read().saved
+        self._run = flow.run(design, self._send)
 
     @operation("cancel_workflow", "edit", via=WIDGET)
     def cancel(self) -> None:
@@ -45,4 +48,4 @@ class WorkflowsPanel(SessionPart):
             self._run.cancel()
 
     def _send(self, run: WorkflowRun) -> None:
-        self.session.send(WorkflowProgress(self._name, run.brief(), run.finished))
+        self.session.send(WorkflowProgress(self._name, self._saved, run.brief(), run.finished))

@@ -132,6 +132,17 @@ def test_a_workflow_is_wired_and_run(studio_page, ws, design, model):
     held.release.set()
     expect(studio_page.ui.get_by_text("6 of 6 steps done")).to_be_visible()
     assert len(list((ws.path / "exports").iterdir())) == 2
+    step("Export design").click()
+    expect(studio_page.ui.get_by_text("Wrote exports/shop-light")).to_be_visible()
+    step("Apply style").click()
+    studio_page.ui.get_by_role("combobox", name="Style", exact=True).select_option(label="Glass")
+    studio_page.eventually(lambda: "glass" in ws.workflows["Light and dark"].path.read_text())
+    studio_page.screenshot("workflow-style")
+    studio_page.button("Delete the workflow").click()
+    studio_page.button("Delete").click()
+    studio_page.button("Start from an example").click()
+    expect(step("Check")).to_be_visible()
+    expect(studio_page.ui.get_by_text("steps done")).to_have_count(0)
 
 
 def test_skins_colour_the_studio_and_are_remembered(studio_page, ws, design, model):

@@ -45,12 +45,43 @@ def test_a_cycle_is_named_and_rewiring_or_deleting_mends_it(design, flow):
 
 
 def test_a_failure_stops_its_branch_alone(design, flow):
-    flow.add("files", after=flow.add("apply_style", style="no-such-style"))
+    flow.add("files", after=flow.add("apply_style", style="swiss", page="no-such-page"))
     flow.add("pages")
     run = flow.run(design)
     with pytest.raises(NotFoundError, match="step apply_style failed"):
         run.wait()
     assert statuses(run) == {"apply_style": "failed", "pages": "done", "files": "skipped"}
+
+
+@pytest.mark.parametrize(
+    ("operation", "arguments", "error", "fault"),
+    [
+        ("apply_style", {"style": "swis"}, NotFoundError, "no style 'swis'. Did you mean swiss"),
+        ("apply_preset", {"preset": "brand"}, NotFoundError, "no preset 'brand'"),
+        ("export_design", {"path": "out.docx"}, InvalidInputError, "cannot be exported as '.docx'"),
+    ],
+)
+def test_a_wrong_choice_is_refused_before_any_fork_is_made(ws, flow, operation, arguments, error, fault):
+    flow.add(operation, after=flow.add("fork", title="Dark"), **arguments)
+    with pytest.raises(error, match=f"step {operation} cannot run.*{fault}"):
+        flow.run("shop")
+    assert len(ws) == 1
+
+
+def test_a_style_that_an_earlier_step_saves_can_be_applied(design, flow):
+    saved = flow.add("save_style", after=flow.add("apply_style", style="swiss"), name="House")
+    flow.add("apply_style", after=saved, style="house")
+    assert flow.dry_run() == ["apply_style", "save_style", "apply_style-2"]
+
+
+def test_fixed_names_are_numbered_on_the_second_run(ws, design, flow):
+    flow.add("export_design", after=flow.add("fork", title="Dark"), path="out/dark.zip")
+    flow.run(design).wait()
+    run = flow.run(design).wait()
+    size = (ws.path / "out/dark-2.zip").stat().st_size
+    assert run.brief()[-1].results == {"shop-dark-2": f"Wrote out/dark-2.zip ({size:,} bytes)."}
+    assert (ws.path / "out/dark.zip").exists()
+    assert ws["shop-dark-2"].title == "Dark 2"
 
 
 def test_cancelling_stops_the_agents_turn(design, flow, model):

@@ -14,14 +14,18 @@ const COMMON = ["fork", "apply_style", "ask", "check", "export_design"];
 export function Flow({ name }: { name: string }) {
   const studio = useStudio();
   const { kernel } = studio;
-  const [steps, version] = [useSignal<WorkflowStep[]>(), useSignal("")];
+  const [steps, version, saved] = [useSignal<WorkflowStep[]>(), useSignal(""), useSignal("")];
   const [selected, order] = [useSignal(""), useSignal<string[]>([])];
   const { failure, inTurn } = useSaving();
   const { value: kinds = [] } = useLoaded(() => kernel.call("step_kinds", {}), []);
   const latest = kernel.latest("workflow").value;
-  const run = latest?.name === name ? latest : undefined;
+  const run = latest?.name === name && latest.saved === saved.value ? latest : undefined;
 
-  const take = (file: WorkflowFile) => ([steps.value, version.value] = [file.graph.steps, file.version]);
+  const stamp = (file: WorkflowFile) => ([version.value, saved.value] = [file.version, file.saved]);
+  function take(file: WorkflowFile) {
+    steps.value = file.graph.steps;
+    stamp(file);
+  }
   const load = () => kernel.call("open_workflow", { name }).then(take);
   useEffect(() => void inTurn(load), []);
 
@@ -29,9 +33,7 @@ export function Flow({ name }: { name: string }) {
     [steps.value, order.value] = [next, []];
     void inTurn(async () => {
       try {
-        version.value = (
-          await kernel.call("save_workflow", { name, graph: { steps: next }, expect: version.value })
-        ).version;
+        stamp(await kernel.call("save_workflow", { name, graph: { steps: next }, expect: version.value }));
       } catch (error) {
         await load();
         throw error;
@@ -84,7 +86,7 @@ export function Flow({ name }: { name: string }) {
         >
           {text.dryRun}
         </Button>
-        {run && !run.finished ? (
+        {latest?.name === name && !latest.finished ? (
           <Button icon={CircleStop} onClick={() => studio.act("cancel_workflow", {})}>
             {text.cancel}
           </Button>
@@ -93,7 +95,7 @@ export function Flow({ name }: { name: string }) {
             icon={Play}
             look="primary"
             disabled={!all?.length}
-            onClick={() => attempt(() => kernel.call("run_workflow", { name }))}
+            onClick={() => attempt(() => kernel.call("run_workflow", { name }).then(load))}
           >
             {text.run}
           </Button>

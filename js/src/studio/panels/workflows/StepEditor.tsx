@@ -16,9 +16,16 @@ interface Schema {
 
 const PROSE = ["request", "content", "note", "old", "new"];
 
-function kindOf(name: string, schema: Schema): Kind {
+function kindOf(name: string, schema: Schema, given: unknown, required: boolean): Kind {
   const main = schema.anyOf?.[0] ?? schema;
-  if (main.enum) return [[null, text.unset], ...main.enum.map((choice): [string, string] => [choice, titled(choice)])];
+  if (main.enum) {
+    // A file may hold a value that is not on offer, such as a style that was deleted.
+    const choices = new Set([...main.enum, ...(typeof given === "string" ? [given] : [])]);
+    return [
+      [null, required ? text.choose : text.unset],
+      ...[...choices].map((choice): [string, string] => [choice, titled(choice)]),
+    ];
+  }
   const kinds: Record<string, Kind> = { boolean: "switch", integer: "number", number: "number", array: "list" };
   return kinds[main.type ?? ""] ?? (PROSE.includes(name) ? "prose" : "text");
 }
@@ -60,7 +67,7 @@ export function StepEditor({ step, steps, kind, progress, link, change, remove }
       })}
       <div class="settings-grid">
         {Object.entries(properties).map(([name, schema]) => {
-          const control = kindOf(name, schema);
+          const control = kindOf(name, schema, step.arguments[name], required.includes(name));
           const given = step.arguments[name] ?? (control === "switch" ? schema.default : null);
           return (
             <Setting

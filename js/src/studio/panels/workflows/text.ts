@@ -29,6 +29,7 @@ export const text = catalogue("workflows", {
   removeStep: "Delete the step",
   placeholders: "In text, {design} stands for the design's slug and {run} for the time of the run.",
   required: "Required",
+  choose: "Choose…",
   unset: "Default",
   host: "This step can reach outside the workspace.",
   open: "Open {slug}",
