@@ -1,5 +1,6 @@
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -21,6 +22,15 @@ def test_a_notebook_runs_twice_without_a_key_and_saves_no_secret(name, tmp_path)
     saved = json.dumps([model["state"] | {"_esm": ""} for model in state.values()])
     assert "AnyModel" in saved
     assert not any(word in saved for word in ("comm-", "index.html", str(tmp_path)))
+
+
+@pytest.mark.parametrize(("body", "found"), [("<p>Plain</p>", []), ("<h2>Menu</h2>", ["h2 at html/index.html:1"])])
+def test_the_tour_runs_on_a_design_without_a_main_heading(design, body, found):
+    design.write("html/index.html", body)
+    names = {"studio": SimpleNamespace(design=design)}
+    [cell] = [cell for cell in nbformat.read(NOTEBOOKS / "tour.ipynb", as_version=4).cells if cell.id == "element"]
+    exec(cell.source.rpartition("\n")[0], names)
+    assert eval(cell.source.rpartition("\n")[2], names) == found
 
 
 def test_the_cell_magic_applies_a_text_once(ws, model, capsys):
