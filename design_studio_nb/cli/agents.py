@@ -14,7 +14,7 @@ def _mcp_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--write", action="store_true", help="add it to the project, with the agent skill")
 
 
-@command("mcp", _mcp_arguments)
+@command("mcp", _mcp_arguments, long_running=True)
 def mcp(options: Namespace) -> None:
     """Serve the workspace to a coding agent, over MCP on standard input and output."""
     if not (find_spec("mcp") and find_spec("tomlkit")):

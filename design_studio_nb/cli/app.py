@@ -1,7 +1,6 @@
 """Serves the Studio alone, or a notebook as a dashboard, on Voilà with the preview route."""
 
 import os
-import secrets
 import tempfile
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -25,7 +24,7 @@ def serve(notebook: Path | None, workspace: Path | None, port: int, browser: boo
             notebook = _studio_notebook(Path(scratch), Workspace(workspace).path)
         elif workspace is not None:
             raise InvalidInputError("A notebook chooses its own workspace. Leave --workspace out, or the notebook.")
-        token = os.environ.pop("JUPYTER_TOKEN", None) or secrets.token_hex(24)
+        token = os.environ.pop("JUPYTER_TOKEN", "")
         arguments = [str(notebook.resolve()), f"--port={port}", *([] if browser else ["--no-browser"]), *passed_on]
         StudioVoila.launch_instance(arguments, secret=token)
 
@@ -41,10 +40,7 @@ def _check(notebook: Path) -> None:
 
 def _studio_notebook(folder: Path, workspace: Path) -> Path:
     """It stands in an empty folder, so that Voilà's file route has nothing to serve."""
-    code = (
-        f"import os\nfrom design_studio_nb import Studio\nos.makedirs({str(workspace)!r}, exist_ok=True)\n"
-        f"os.chdir({str(workspace)!r})\nStudio(workspace='.', access='host', height='window')"
-    )
+    code = f"from design_studio_nb.widget.app_page import show_studio\nshow_studio({str(workspace)!r})"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     nbformat.write(notebook, path := folder / "Design Studio.ipynb")

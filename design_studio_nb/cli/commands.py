@@ -18,22 +18,28 @@ Configure = Callable[[ArgumentParser], object]
 
 @dataclass(frozen=True)
 class Command:
-    """`run` returns the exit code. With `passes_on`, it gets unknown options as `passed_on`."""
+    """`run` returns the exit code. With `passes_on`, it gets unknown options as `passed_on`.
+
+    A `long_running` one serves, or waits for a model, and so needs the garbage collector.
+    """
 
     help: str
     configure: Configure
     run: Run
     passes_on: bool = False
+    long_running: bool = False
 
 
 COMMANDS: dict[str, Command] = {}
 
 
-def command(name: str, *parts: Configure, passes_on: bool = False) -> Callable[[Run], Run]:
+def command(name: str, *parts: Configure, passes_on: bool = False, long_running: bool = False) -> Callable[[Run], Run]:
     """List a command. Its docstring is its help, and each of `parts` adds arguments. All take --workspace."""
 
     def add(run: Run) -> Run:
-        COMMANDS[name] = Command(run.__doc__ or "", lambda parser: [part(parser) for part in parts], run, passes_on)
+        COMMANDS[name] = Command(
+            run.__doc__ or "", lambda parser: [part(parser) for part in parts], run, passes_on, long_running
+        )
         return run
 
     return add
@@ -77,7 +83,7 @@ def _app_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
-@command("app", _app_arguments, passes_on=True)
+@command("app", _app_arguments, passes_on=True, long_running=True)
 def app(options: Namespace) -> None:
     """Serve the Studio alone, or a notebook as a dashboard. It listens on loopback and needs a token.
     Other options, written as --name=value, are passed to Voilà."""
@@ -99,7 +105,7 @@ def _ask_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--element", metavar="SELECTOR", help="the element that the request is about")
 
 
-@command("ask", _ask_arguments, add_design, add_json)
+@command("ask", _ask_arguments, add_design, add_json, long_running=True)
 def ask(options: Namespace) -> None:
     """Send a request to the design agent, and wait for its turn to end."""
     from .printing import show

@@ -52,7 +52,7 @@ def build_parser(commands: dict[str, Command]) -> tuple[argparse.ArgumentParser,
     return parser, parsers
 
 
-def _run(arguments: list[str]) -> int:
+def _run(arguments: list[str], own_process: bool) -> int:
     first = argparse.ArgumentParser(prog="design-studio", add_help=False, allow_abbrev=False)
     add_workspace(first)
     options, rest = first.parse_known_args(arguments)
@@ -61,6 +61,8 @@ def _run(arguments: list[str]) -> int:
 
         start_lab(options.workspace or os.curdir, rest)
         return 0
+    if own_process and not (rest[0] in COMMANDS and COMMANDS[rest[0]].long_running):
+        gc.set_threshold(200_000)  # Collecting among fresh imports frees next to nothing, and the process soon ends.
     # Working out every verb's arguments would take longer than most verbs do.
     named = COMMANDS.get(rest[0]) or all_commands(rest[0]).get(rest[0])
     commands = {rest[0]: named} if named else all_commands()
@@ -73,10 +75,10 @@ def _run(arguments: list[str]) -> int:
     return commands[options._command].run(options) or 0
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, own_process: bool = False) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        return _run(given)
+        return _run(given, own_process)
     except errors.StudioError as error:
         from .printing import print_json, printable
 
@@ -92,8 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def program() -> int:
-    """`main` as a process of its own. Collecting garbage among fresh imports, or at exit, frees next to nothing."""
-    gc.set_threshold(200_000)
-    code = main()
+    """`main` as a process of its own. Collecting garbage at exit frees next to nothing."""
+    code = main(own_process=True)
     gc.freeze()
     return code

@@ -1,11 +1,13 @@
 """Voilà, the app and JupyterHub, each for real on a free loopback port."""
 
+import re
 import secrets
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import httpx
 import nbformat
+import psutil
 
 from tests.support.environment import child_environment
 from tests.support.servers import Server, free_port, running
@@ -52,12 +54,19 @@ def plain_voila(folder):
 
 
 @contextmanager
-def studio_app(folder, *arguments):
+def studio_app(folder, *arguments, **environment):
+    """Gives the server, with the token that it printed, and a function that lists its kernels' process ids."""
     server = _server(folder, port := free_port())
     command = [sys.executable, "-m", "design_studio_nb.cli", "app", *arguments, "--no-browser", f"--port={port}"]
-    environment = child_environment(folder, JUPYTER_TOKEN=server.token)
-    with running(command, server.url + "design-studio/_probe", server.log, cwd=server.root, env=environment):
-        yield server
+    probe = server.url + "design-studio/_probe"
+    with running(command, probe, server.log, cwd=server.root, env=child_environment(folder, **environment)) as process:
+        server.token = re.search(r"\?token=(\S+)", server.log.read_text())[1]
+        yield server, lambda: {child.pid for child in psutil.Process(process.pid).children() if _is_kernel(child)}
+
+
+def _is_kernel(process):
+    with suppress(psutil.NoSuchProcess):
+        return "ipykernel_launcher" in process.cmdline()
 
 
 @contextmanager

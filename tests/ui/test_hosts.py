@@ -12,6 +12,7 @@ from design_studio_nb import Workspace
 from tests.support.browser import Notebook, StudioPage, save_screenshot
 from tests.support.comm_site import DOT, FILES, RESULTS
 from tests.support.hosts import jupyter_hub, plain_voila, studio_app, write_notebook
+from tests.support.scripted_model import say
 from tests.support.sites import make_site
 
 SHOW = "from design_studio_nb import Studio\nStudio('site', workspace='.', {})"
@@ -73,12 +74,12 @@ def run_first_cell(page):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
-def test_jupyterlab_from_the_launcher_card_until_the_kernel_restarts(notebook, tmp_path):
+def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(notebook, tmp_path):
     design, page, server = add_site(notebook.folder, tmp_path), notebook.page, notebook.server
     name = notebook.folder.name
     page.goto(f"{server.url}lab/workspaces/{name}/tree/{name}?token={server.token}")
     expect(page.locator(".jp-Launcher-cwd")).to_contain_text(name, timeout=90_000)
-    page.locator(".jp-LauncherCard", has_text="Design Studio").click()
+    page.locator(".jp-LauncherCard", has_text="Design Studio").dblclick()
     expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text("Design Studio", timeout=60_000)
     tab = StudioPage(page.locator(".jp-LinkedOutputView"))
     tab.page = page
@@ -87,9 +88,16 @@ def test_jupyterlab_from_the_launcher_card_until_the_kernel_restarts(notebook, t
     assert tab.ui.bounding_box()["height"] > 850
     assert_no_design_file_is_served(server, f"{name}/")
 
+    def reload():
+        page.reload()
+        expect(page.locator(".lm-TabBar-tab.jp-mod-current")).to_have_text("Design Studio", timeout=60_000)
+        expect(tab.preview.locator("h1")).to_have_text("Kinds", timeout=60_000)
+
     kernel = "[...jupyterapp.shell.widgets('main')].find(it => it.sessionContext).sessionContext.session.kernel"
     tab.button("Phone").click()
     expect(page.locator(".jp-Notebook").get_by_label("Width in pixels")).to_have_value("390")
+    reload()
+    expect(tab.ui.get_by_label("Width in pixels")).to_have_value("390")  # It is the same Studio.
     before = tab.in_preview("location.pathname")
     page.evaluate(f"{kernel}.reconnect()")
     tab.eventually(lambda: tab.in_preview("location.pathname") not in (before, "blank"))
@@ -97,6 +105,8 @@ def test_jupyterlab_from_the_launcher_card_until_the_kernel_restarts(notebook, t
     page.evaluate(f"{kernel}.restart()")
     expect(tab.ui.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_be_visible()
     save_screenshot("host-restarted", page.screenshot)
+    expect(tab.ui.get_by_text("Run the notebook's cell again.")).to_be_visible()
+    reload()
 
 
 def test_notebook_7(notebook, tmp_path):
@@ -130,15 +140,30 @@ def test_plain_voila(page, tmp_path):
         save_screenshot("host-voila", page.screenshot)
 
 
-def test_the_app(page, tmp_path):
+def test_the_app(page, tmp_path, model):
     design, host = add_site(tmp_path / "it's mine", tmp_path), StudioPage(page)
-    with studio_app(tmp_path, "--workspace", design.workspace.path) as server:
+    with studio_app(tmp_path, "--workspace", design.workspace.path, **model.environment) as (server, kernels):
         assert "/login" in httpx.get(server.url, trust_env=False).headers["location"]
         page.goto(f"{server.url}?token={server.token}", timeout=90_000)
         scenario(host, design, "http:")
         save_screenshot("host-app", page.screenshot)
         assert host.ui.bounding_box() == {"x": -1, "y": -1, "width": 1402, "height": 1002}
         assert_token_is_hidden(host, server)
+
+        first = kernels()
+        model.play(held := say("Done after the reload.", hold=0))
+        host.ui.get_by_role("textbox").last.fill("Polish it")
+        page.keyboard.press("Enter")
+        assert held.holding.wait(30)
+        design.workspace.create("newer")
+        page.reload(timeout=90_000)
+        expect(host.preview.locator("h1")).to_have_text("Kinds", timeout=90_000)
+        assert "design=site" in page.url
+        assert first < kernels()
+        held.release.set()
+        host.eventually(lambda: not first & kernels())
+        expect(host.ui.get_by_text("Done after the reload.").first).to_be_visible()
+        assert len(first) == len(kernels()) == 1
 
 
 def test_jupyterhub(page, tmp_path):

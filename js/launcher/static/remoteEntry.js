@@ -6,7 +6,8 @@
   // Lucide's "frame".
   const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" width="16" fill="none" stroke-width="2"
     stroke-linecap="round" stroke="var(--jp-brand-color1)"><path d="M22 6H2M22 18H2M6 2v20M18 2v20"/></svg>`;
-  const tabs = new Map();
+  const WIDGET = "application/vnd.jupyter.widget-view+json";
+  const opening = new Map();
   let scope = {};
 
   /** Voilà loads this too, and shares fewer packages. */
@@ -33,29 +34,77 @@
     }
   }
 
-  async function open(app, folder, icon) {
-    const path = folder ? `${folder}/${NOTEBOOK}` : NOTEBOOK;
+  /** Whether the cell shows a widget that its kernel still has. */
+  async function isLive(cell, kernel) {
+    const id = cell.model.outputs.toJSON().find(({ data }) => data?.[WIDGET])?.data[WIDGET].model_id;
+    if (!(id && cell.model.trusted)) return false;
+    const { content } = await kernel.requestCommInfo({ target_name: "jupyter.widget" });
+    return id in content.comms;
+  }
+
+  /** Run the first cell unless its Studio is live. Saving the output lets a reload find that same Studio. */
+  async function ensureStudio(panel) {
+    await Promise.all([panel.context.ready, panel.sessionContext.ready]);
+    const [cell, kernel] = [panel.content.widgets[0], panel.sessionContext.session?.kernel];
+    // The notebook may come from a clone, so only our own code is run.
+    if (!kernel || cell.model.sharedModel.getSource() !== CODE || (await isLive(cell, kernel))) return;
+    const { NotebookActions } = await shared("@jupyterlab/notebook");
+    await NotebookActions.runCells(panel.content, [cell], panel.sessionContext);
+    await panel.context.save();
+  }
+
+  /** The views of a first cell's output, in notebooks that the card made. JupyterLab restores them after a reload. */
+  const studioTabs = (app) =>
+    [...app.shell.widgets("main")].filter(
+      ({ content }) =>
+        content?.hasClass?.("jp-LinkedOutputView") &&
+        content.path.split("/").at(-1) === NOTEBOOK &&
+        content.index === 0,
+    );
+
+  function nameTab(tab, icon) {
+    for (const { title } of [tab.content, tab]) Object.assign(title, { label: "Design Studio", icon });
+  }
+
+  async function open(app, path, icon) {
     await ensureNotebook(app.serviceManager, path);
     const panel = await app.commands.execute("docmanager:open", { path, factory: "Notebook" });
     if (!panel) return undefined; // Notebook 7 opens it in another browser tab.
-    await Promise.all([panel.context.ready, panel.sessionContext.ready, panel.revealed]);
-    // The notebook may come from a clone, so only our own code is run.
+    await Promise.all([panel.context.ready, panel.revealed]);
     const cells = panel.model.sharedModel;
     if (cells.getCell(0)?.getSource() !== CODE) cells.insertCell(0, { cell_type: "code", source: CODE });
-    panel.content.deselectAll();
-    panel.content.activeCellIndex = 0;
-    app.shell.activateById(panel.id);
-    await app.commands.execute("notebook:run-cell");
-    const before = new Set(app.shell.widgets("main"));
-    await app.commands.execute("notebook:create-output-view", { path, index: 0 });
-    const tab = [...app.shell.widgets("main")].find((widget) => !before.has(widget));
+    await ensureStudio(panel);
+    const findTab = () => studioTabs(app).find(({ content }) => content.path === path);
+    if (!findTab()) await app.commands.execute("notebook:create-output-view", { path, index: 0 });
+    const tab = findTab();
     if (!tab) return undefined;
-    tabs.get(path)?.dispose();
-    tabs.set(path, tab);
-    for (const { title } of [tab.content, tab]) Object.assign(title, { label: "Design Studio", icon });
+    nameTab(tab, icon);
     app.shell.add(tab, "main", { ref: panel.id, mode: "tab-after" });
     app.shell.activateById(tab.id);
     return tab;
+  }
+
+  /** A second click, while the first is under way, joins it. */
+  function openOnce(app, folder, icon) {
+    const path = folder ? `${folder}/${NOTEBOOK}` : NOTEBOOK;
+    if (!opening.has(path))
+      opening.set(
+        path,
+        open(app, path, icon).finally(() => opening.delete(path)),
+      );
+    return opening.get(path);
+  }
+
+  async function revive(app, tab, icon) {
+    nameTab(tab, icon);
+    const notebooks = [...app.shell.widgets("main")].filter(
+      (widget) => widget.content?.widgets && widget.sessionContext,
+    );
+    const panel = notebooks.find(({ context }) => context?.path === tab.content.path);
+    await ensureStudio(panel);
+    // The restored output was drawn before the notebook had a widget manager, and is never given one.
+    for (const output of [...tab.content.widgets]) output.dispose();
+    tab.content.addWidget(panel.content.widgets[0].cloneOutputArea());
   }
 
   async function plugins() {
@@ -70,8 +119,10 @@
         label: ({ isPalette }) => (isPalette ? "Open Design Studio" : "Design Studio"),
         caption: "Design a screen with an agent",
         icon: ({ isPalette }) => (isPalette ? undefined : icon),
-        execute: ({ cwd }) => open(app, cwd ?? files?.model.path ?? "", icon),
+        execute: ({ cwd }) => openOnce(app, cwd ?? files?.model.path ?? "", icon),
       });
+      // Without a Launcher, as in Notebook 7, there is no such tab.
+      if (launcher) app.restored.then(() => Promise.all(studioTabs(app).map((tab) => revive(app, tab, icon))));
       launcher?.add({ command: COMMAND, category: "Other", rank: -1 });
       palette?.addItem({ command: COMMAND, category: "Design Studio", args: { isPalette: true } });
     }

@@ -5,7 +5,7 @@ import { sealed } from "../protocol/data";
 import type { Kernel } from "../protocol/kernel";
 import { fill } from "../studio/catalogue";
 import { entry } from "../studio/entry";
-import { text } from "../studio/panels/connection/text";
+import { connectionText, text } from "../studio/panels/connection/text";
 import { offerable, subscribeToEdits } from "../studio/preview/edits";
 import { FrameLink } from "../studio/preview/link";
 import { Preview } from "../studio/preview/preview";
@@ -95,7 +95,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
       const trouble = view.value?.trouble ?? (view.value && !view.value.page ? text.noPage : "");
       const waiting = !view.value && kernel.queued.value ? text.waiting : "";
       const { words, address } = said.value;
-      const state = connection === "live" ? trouble || waiting : text[connection];
+      const state = connection === "live" ? trouble || waiting : connectionText(connection);
       status.textContent = state || words;
       if (state || !address) return;
       const anchor = Object.assign(document.createElement("a"), { target: "_blank", rel: "noopener noreferrer" });

@@ -1,6 +1,6 @@
 import { PlugZap } from "lucide";
 import { Icon, register, useStudio } from "../../shared";
-import { text } from "./text";
+import { connectionText } from "./text";
 
 function Connection() {
   const state = useStudio().kernel.connection.value;
@@ -8,7 +8,7 @@ function Connection() {
   return (
     <div class="banner alarm" role="alert">
       <Icon icon={PlugZap} />
-      <span class="grow">{text[state]}</span>
+      <span class="grow">{connectionText(state)}</span>
     </div>
   );
 }
