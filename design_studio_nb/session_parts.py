@@ -1,6 +1,7 @@
 """The parts of an open Studio. A part may use those before it while it is being made."""
 
 from .agent.chat.chat_panel import ChatPanel
+from .agent.chat.other_kernel_panel import OtherKernelPanel
 from .agent.deck.deck_panel import DeckPanel
 from .agent.reviews.reviews_panel import ReviewsPanel
 from .apps.apps_panel import AppsPanel
@@ -51,6 +52,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     ChecksPanel,
     ExportPanel,
     ChatPanel,
+    OtherKernelPanel,
     DeckPanel,
     ReviewsPanel,
     SkinsPanel,
