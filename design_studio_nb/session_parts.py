@@ -15,6 +15,7 @@ from .core.preview.comm_loader import CommLoader
 from .core.preview.live_updates import LiveUpdates
 from .core.session.chunks import Chunks
 from .core.session.part import SessionPart
+from .core.session.stored_state import StoredState
 from .core.session.uploads import Uploads
 from .data.data_panel import DataPanel
 from .editing.changes.changes_panel import ChangesPanel
@@ -37,6 +38,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     CommLoader,
     Chunks,
     Uploads,
+    StoredState,
     LanguagePanel,
     DesignsPanel,
     PagesPanel,

@@ -43,7 +43,7 @@ class BaseDesign(TrackedFiles):
         self.id = design_id
         self.settings_key = f"{self.path}#{design_id}"
         """Its name in the user's settings. A clone can supply an id, but not the folder that the person trusted."""
-        self.history = History(self.folder)
+        self.history = History(self.folder, self.private_path("names"))
         self.pages = Pages(self.folder)
         self.skipped: list[str] = []
         """What `Workspace.adopt` left out."""

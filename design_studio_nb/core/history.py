@@ -1,19 +1,24 @@
 """A design's history: its steps, checkpoints, undo, redo and restore."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import dropwhile, islice
+from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, RootModel
 
+from ..disk import replace_file
 from ..errors import InvalidInputError
 from ..store import rewind
+from ..store.documents import parse_json, read_document
 from ..store.folder import Folder
 from ..store.journal import Entry, Kind
 from ..store.steps import Author
+from ..validation import checked
 from .display import table
 from .operations.declaration import EVERYWHERE, NOT_THE_AGENT, operation
 
@@ -40,6 +45,10 @@ class SnapshotInfo:
     file_count: int
 
 
+class _Names(RootModel[dict[str, str]]):
+    pass
+
+
 class Snapshot:
     """The design as it stood after one step.
 
@@ -47,14 +56,15 @@ class Snapshot:
     'r4'
     """
 
-    def __init__(self, folder: Folder, entry: Entry) -> None:
+    def __init__(self, folder: Folder, entry: Entry, name: str | None = None) -> None:
         self._folder = folder
+        self._kind: Kind = "checkpoint" if name else entry.kind
         self.entry = entry
         self.id = f"r{entry.number}"
         self.number = entry.number
         self.stamp = entry.tree
         self.author = entry.author
-        self.label = entry.label
+        self.label = name or entry.label
         self.time = datetime.fromtimestamp(entry.time, UTC)
 
     @cached_property
@@ -72,7 +82,7 @@ class Snapshot:
         return [change.path for change in self.changes]
 
     def info(self) -> SnapshotInfo:
-        kind, user, files = self.entry.kind, self.entry.user, self.changes
+        kind, user, files = self._kind, self.entry.user, self.changes
         return SnapshotInfo(
             self.id, self.number, kind, self.author, user, self.label, self.time, files[:LISTED_FILES], len(files)
         )
@@ -94,12 +104,14 @@ class History:
     >>> design.history.restore("r2")
     """
 
-    def __init__(self, folder: Folder) -> None:
+    def __init__(self, folder: Folder, names_file: Path) -> None:
         self._folder = folder
+        self._names_file = names_file
 
     def __iter__(self) -> Iterator[Snapshot]:
         self._folder.sync()
-        return (Snapshot(self._folder, entry) for entry in self._folder.steps())
+        names = self._names()
+        return (Snapshot(self._folder, entry, names.get(entry.commit)) for entry in self._folder.steps())
 
     def __len__(self) -> int:
         return self._folder.sync().number
@@ -109,7 +121,8 @@ class History:
         count = len(self)
         if isinstance(revision, int):
             revision = f"r{range(count, 0, -1)[revision]}"
-        return Snapshot(self._folder, self._folder.find(revision))
+        entry = self._folder.find(revision)
+        return Snapshot(self._folder, entry, self._names().get(entry.commit))
 
     @operation("history", "view", via=EVERYWHERE)
     def latest(self, limit: Annotated[int, Field(ge=1, le=500)] = 30, before: int | None = None) -> list[Snapshot]:
@@ -117,11 +130,19 @@ class History:
         return list(islice(dropwhile(lambda step: before is not None and step.number >= before, self), limit))
 
     @operation("checkpoint", "edit", via=NOT_THE_AGENT)
-    def save(self, note: str = "Checkpoint") -> Snapshot:
-        """Mark the design as it is now with a name to come back to."""
+    def save(self, note: str = "Checkpoint", revision: str | None = None) -> Snapshot:
+        """Mark the design as it is now, or an earlier revision such as r3, with a name to come back to."""
         if len(note) > MAX_NOTE_CHARACTERS:
             raise InvalidInputError(f"A checkpoint's note may have at most {MAX_NOTE_CHARACTERS} characters.")
-        return Snapshot(self._folder, self._folder.mark(note.strip() or "Checkpoint"))
+        name = note.strip() or "Checkpoint"
+        if revision is None:
+            return Snapshot(self._folder, self._folder.mark(name))
+        with self._folder.lock:
+            entry = self[revision].entry
+            if entry == self._folder.head():  # The latest step can still grow, and a checkpoint ends it.
+                return self.save(name)
+            replace_file(self._names_file, json.dumps(self._names() | {entry.commit: name}).encode())
+        return Snapshot(self._folder, entry, name)
 
     @operation("undo", "edit", writes=True)
     def undo(self) -> Snapshot:
@@ -137,6 +158,11 @@ class History:
     def restore(self, revision: str) -> Snapshot:
         """Make the files what they were at a revision, such as r3. Later revisions and unsaved work are kept."""
         return Snapshot(self._folder, rewind.restore(self._folder, self._folder.find(revision)))
+
+    def _names(self) -> dict[str, str]:
+        """The names that steps were given afterwards, by commit. They are kept apart, as a snapshot never changes."""
+        file = str(self._names_file)
+        return checked(_Names, parse_json(read_document(self._names_file) or b"{}", file), file).root
 
     def __repr__(self) -> str:
         return "\n".join(f"{step.id:>5}  {step.author:<7}  {step.label}" for step in self.latest())

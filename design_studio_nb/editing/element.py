@@ -95,13 +95,15 @@ class Element:
         page, node = self.locate()
         return [rule for rule in page_rules(page, self.file, self.design.site().read) if matches(node, rule)]
 
-    def set_text(self, text: str, part: int | None = None) -> "Element":
+    def set_text(self, text: str, part: int | None = None, *, breaks: bool = False) -> "Element":
         """Replace its text. Beside child elements, `part` says which of its own runs of text, from 0.
+
+        With `breaks`, each line feed is written as a <br>.
 
         >>> design.element("h1").set_text("Fish & chips")
         """
         _require_text(text, "The text")
-        return self._splice("Edited the text of", lambda page, node: markup.set_text(page, node, text, part))
+        return self._splice("Edited the text of", lambda page, node: markup.set_text(page, node, text, part, breaks))
 
     def set_attribute(self, name: str, value: str | None) -> "Element":
         """Set an attribute, or with None remove it."""

@@ -11,7 +11,7 @@ from ..source.declarations import rule_block
 from ..source.html import describe
 from ..source.styling import Cascade, winning_splices
 from ..source.text import Text, splice
-from ..source.values import check_value
+from ..source.values import check_value, font_families, holds_fonts
 from ..store.repository import content_hash
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ class StyleChange:
         for given, raw in styles.items():
             name, value = given if given.startswith("--") else given.lower(), None if raw is None else str(raw)
             check_value(name, "initial" if value is None else value)
+            if value is not None and self._takes_fonts(name):
+                value = font_families(value)
             target, name = self._target(name, value, scope, rule)
             contested = scope != "token" and value is not None and self._cascade.needs_important(target, name)
             plan.setdefault(target, {})[name] = (value, contested or self._important)
@@ -54,6 +56,10 @@ class StyleChange:
         else:
             files, read = self._sheets({rule: values for rule, values in plan.items() if rule})
         design.save(files, f"Set {names}" if scope == "token" else f"Set {names} of {describe(node)}", read)
+
+    def _takes_fonts(self, name: str) -> bool:
+        token = (self._cascade.token(name) or self._cascade.winner(name)) if name.startswith("--") else None
+        return holds_fonts(name, token.declaration.value) if token else name == "font-family"
 
     def _target(
         self, name: str, value: str | None, scope: StyleScope, rule: Rule | str | None

@@ -28,25 +28,49 @@ def text_nodes(element: Element) -> list[turbohtml.Text]:
     return [node for node in element.children if isinstance(node, turbohtml.Text) and node.data.strip(SPACE)]
 
 
-def set_text(page: Html, element: Element, text: str, part: int | None = None) -> bytes:
-    """Replace one run of text. Without `part`: the element's only text, or else all that it holds."""
+def is_emptied(element: Element) -> bool:
+    """Whether the element could show text, and has none."""
+    return element.tag not in VOID and element.tag not in _CODE and not element.text.strip(SPACE)
+
+
+def set_text(page: Html, element: Element, text: str, part: int | None = None, breaks: bool = False) -> bytes:
+    """Replace one run of text. Without `part`: the element's only text, or else all that it holds.
+
+    Part 0 of an element without text is added at its end. With `breaks`, each line feed becomes a <br>.
+    """
     _written(page, element)
     if element.tag in VOID or element.tag in _CODE:
         raise InvalidInputError(f"A <{element.tag}> shows no text of its own. Set an attribute, or edit the file.")
     runs = text_nodes(element)
     if part is None and len(runs) == 1 and not any(child.text.strip() for child in children(element)):
         part = 0
+    start, end = page.inner(element)
     if part is None:
-        start, end = page.inner(element)
-        whole = Splice(start, end, _escaped(page, text, None))
-        return _checked(page, element, [whole], lambda twin: twin.set_text(text))
-    if not 0 <= part < len(runs):
+        change = Splice(start, end, _escaped(page, text, None, breaks))
+    elif part == 0 and is_emptied(element):
+        end = start + len(page.text[start:end].rstrip(SPACE))
+        change = Splice(end, end, _escaped(page, text, None, breaks))
+    elif 0 <= part < len(runs):
+        start, end = _text_range(page, element, runs[part])
+        raw = page.text[start:end]
+        start, end = start + len(raw) - len(raw.lstrip(SPACE)), start + len(raw.rstrip(SPACE))
+        change = _least(page, start, end, text, None, element.closest("pre, textarea") is not None, breaks)
+    else:
         raise InvalidInputError(f"{describe(element)} has {len(runs)} runs of text, so there is no part {part}.")
-    start, end = _text_range(page, element, runs[part])
-    raw = page.text[start:end]
-    start, end = start + len(raw) - len(raw.lstrip(SPACE)), start + len(raw.rstrip(SPACE))
-    change = _least(page, start, end, text, None, exact=element.closest("pre, textarea") is not None)
-    return _checked(page, element, [change], lambda twin: setattr(text_nodes(twin)[part], "data", text))
+
+    def model(twin: Element) -> None:
+        if part is None:
+            twin.set_text("")
+        if part is not None and runs:
+            run = text_nodes(twin)[part]
+        else:
+            twin.append(run := turbohtml.Text(""))
+        run.data, *later = text.split("\n") if breaks else [text]
+        for line in reversed(later):
+            run.insert_after(turbohtml.Text(line))
+            run.insert_after(Element("br"))
+
+    return _checked(page, element, [change], model)
 
 
 def set_attribute(page: Html, element: Element, name: str, value: str | None) -> bytes:
@@ -201,20 +225,24 @@ def _text_range(page: Html, element: Element, run: turbohtml.Text) -> tuple[int,
     return found[earlier]
 
 
-def _escaped(page: Html, text: str, quote: str | None) -> str:
+def _escaped(page: Html, text: str, quote: str | None, breaks: bool = False) -> str:
     """Text as it must be written between tags, or inside these quotes."""
     if "\0" in text:
         raise InvalidInputError("HTML cannot hold a NUL character. Remove it from the text.")
     text = html.escape(text, quote=False)
+    if breaks:
+        text = text.replace("\n", "<br>")
     if quote:
         text = text.replace(quote, "&quot;" if quote == '"' else "&#39;")
     return page.file.with_newlines(page.file.with_references(text))
 
 
-def _least(page: Html, start: int, end: int, text: str, quote: str | None, exact: bool) -> Splice:
+def _least(page: Html, start: int, end: int, text: str, quote: str | None, exact: bool, breaks: bool = False) -> Splice:
     """The smallest splice that makes a range read as `text`. References and line breaks around the change stay."""
 
     def readings(unit: str) -> tuple[str, ...]:
+        if unit[0] in SPACE and breaks:
+            return (" ",)
         if unit[0] in SPACE:
             return (unit.replace("\r\n", "\n"), *([] if exact else [" "]))
         # A bare ampersand or bracket could join with what is typed next to it, so it is written anew.
@@ -232,7 +260,7 @@ def _least(page: Html, start: int, end: int, text: str, quote: str | None, exact
         if (same := next((r for r in readings(unit) if text.endswith(r, first, last)), None)) is None:
             break
         end, last = end - len(unit), last - len(same)
-    return Splice(start, end, _escaped(page, text[first:last], quote))
+    return Splice(start, end, _escaped(page, text[first:last], quote, breaks))
 
 
 def _attribute_splices(page: Html, element: Element, name: str, value: str | None) -> list[Splice]:

@@ -1,5 +1,6 @@
 """What CSS properties mean: which values the common ones take, and which properties set one another."""
 
+import re
 from functools import cache
 
 import tinycss2
@@ -79,6 +80,8 @@ _GRAMMAR |= {f"{box}-{side}": (1, _GRAMMAR[box][1]) for box in ("margin", "paddi
 _GRAMMAR |= {f"{bound}{axis}": (1, _SIZE) for bound in ("", "min-") for axis in ("width", "height")}
 _GRAMMAR |= {f"max-{axis}": (1, f"{_SIZE} none") for axis in ("width", "height")}
 _MATHS = {"calc", "min", "max", "clamp", "round", "mod", "rem", "abs", "fit-content", "calc-size", "anchor-size"}
+_GENERIC_FAMILIES = {"serif", "sans-serif", "monospace", "cursive", "fantasy", "system-ui", "ui-monospace"}
+_OTHER_FONT_TOKENS = "size|weight|style|stretch|variant|variation|feature|height|spacing|color"
 _COLOUR_MAKERS = {"color-mix", "light-dark", "contrast-color"}
 
 
@@ -135,6 +138,47 @@ def check_value(name: str, value: str) -> None:
     if not fits(name, value):
         hint = ", ".join(word for word in _GRAMMAR[name][1].split()[:6] if word != "<negative>")
         raise InvalidInputError(f"{value[:60]!r} is not a valid {name}. It takes values such as: {hint}.")
+
+
+def holds_fonts(name: str, value: str) -> bool:
+    """Whether a token, going by its name and present value, is a list of font families."""
+    families = _families(value)
+    if not all(map(_is_family, families)):
+        return False
+    words = {token.lower_value for family in families for token in family if token.type == "ident"}
+    by_name = re.search("font|family|typeface", name) and not re.search(_OTHER_FONT_TOKENS, name)
+    return bool(words & _GENERIC_FAMILIES or (by_name and families[0][0].type != "function"))
+
+
+def font_families(value: str) -> str:
+    """A list of families with quotes around the names that need them, such as Source Sans 3."""
+    families = _families(value)
+    if all(map(_is_family, families)):
+        return value
+    names = []
+    for family in families:
+        name = tinycss2.serialize(family).replace("/**/", "").strip()
+        if not _is_family(family):
+            if not any(token.type == "ident" for token in family) or re.search(r"[\"'(/\\]", name):
+                raise InvalidInputError(f"{value[:60]!r} is not a list of fonts. Give one such as Inter, sans-serif.")
+            name = f'"{name}"'
+        names.append(name)
+    return ", ".join(names)
+
+
+def _families(value: str) -> list[list[Token]]:
+    families: list[list[Token]] = [[]]
+    for token in tinycss2.parse_component_value_list(value.strip(), skip_comments=True):
+        if token == ",":
+            families.append([])
+        elif families[-1] or token.type != "whitespace":
+            families[-1].append(token)
+    return families
+
+
+def _is_family(tokens: list[Token]) -> bool:
+    kinds = [token.type for token in significant(tokens)]
+    return set(kinds) == {"ident"} or kinds == ["string"] or (kinds == ["function"] and _mentions(tokens[0], {"var"}))
 
 
 def _mentions(token: Token, names: set[str]) -> bool:

@@ -108,12 +108,6 @@ class Folder:
     def has_blob(self, blob: str) -> bool:
         return blob in self.repository.git
 
-    def merge(self, base: str, edited: bytes, present: str) -> bytes | None:
-        """Merge content that was edited from the version `base` with the version `present`. None if they conflict."""
-        blobs = base, self.repository.store(edited), present
-        merged = self.repository.merge(*(self.repository.build(None, {"file": blob}) for blob in blobs))
-        return self.repository.read(merged, "file") if isinstance(merged, str) else None
-
     def sync(self, label: str | None = None) -> Entry:
         """Snapshot whatever changed outside, and return the latest snapshot. `label` claims it for the caller."""
         with self.lock:

@@ -43,12 +43,16 @@ def differences(repository: Repository, old: str | None, new: str | None) -> tup
     size = count_lines(before)
     if blobs[0] is None or blobs[1] is None or b"\0" in before[:8000] or b"\0" in after[:8000]:
         return size, [LineDifference(0, size, 0, count_lines(after), whole=True)]
+    return size, line_differences(before, after)
+
+
+def line_differences(before: bytes, after: bytes) -> list[LineDifference]:
     flags = DiffOption.FORCE_TEXT | DiffOption.INDENT_HEURISTIC
     found = []
-    for hunk in pygit2.Patch.create_from(blobs[0], blobs[1], flag=flags, context_lines=0).hunks:
+    for hunk in pygit2.Patch.create_from(before, after, flag=flags, context_lines=0).hunks:
         lines = hunk.lines
         removed, added = (b"".join(line.raw_content for line in lines if line.origin == sign) for sign in "-+")
         # git names the line before a side that is empty.
         start, new_start = hunk.old_start - bool(hunk.old_lines), hunk.new_start - bool(hunk.new_lines)
         found.append(LineDifference(start, hunk.old_lines, new_start, hunk.new_lines, removed, added))
-    return size, found
+    return found

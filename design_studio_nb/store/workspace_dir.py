@@ -25,6 +25,7 @@ KEPT_BY_ID = {
     "chats": "chats/{}",
     "comments": "comments/{}.json",
     "changes": "changes/{}.json",
+    "names": "names/{}.json",
     "selection": "selection/{}.json",
     "data": "data/{}.json",
     "exported": "exported/{}",

@@ -60,6 +60,14 @@ def test_a_fork_copies_a_revision_and_titles_are_unique_in_its_family(ws, design
     ws.delete(dark.slug)
     assert list(design.alternatives) == [design, third]
     assert design.alternatives.winner is third
+    design.alternatives.pick_winner()
+    third.alternatives.pick_winner()
+    ws.delete(third.slug)
+    assert design.alternatives.winner is None
+    assert ws.undelete(third.slug).alternatives.winner.slug == third.slug
+    ws.delete(third.slug)
+    ws.purge(third.slug)
+    assert design.alternatives.winner is None
 
 
 def test_the_agent_makes_each_direction_an_alternative(design, model):

@@ -171,3 +171,24 @@ def test_two_edits_in_a_table_without_a_tbody_each_land_on_their_own_cell(adopt)
     first.duplicate()
     last.set_text("C")
     assert design.read("index.html") == "<table><tr><td>a<td>a<td>b<tr><td>C</table>"
+
+
+def test_font_names_get_the_quotes_that_they_need(adopt):
+    css = ":root { --text: Georgia, serif; --font-title: var(--text); --font-style: italic }"
+    design = adopt({"index.html": f"<style>{css}</style><h1>Hi</h1>"})
+    design.knobs.set("--font-title", "Press Start 2P")
+    design.knobs.set("--text", "Source Sans 3, 'A B', Open Sans, serif")
+    design.knobs.set("--font-style", "oblique 10deg")
+    expected = ['"Source Sans 3", "A B", Open Sans, serif', '"Press Start 2P"', "oblique 10deg"]
+    assert [knob.value for knob in design.knobs] == expected
+    assert "Exo 2&quot;" in design.element("h1").set_style(font_family="Exo 2").html
+    for wrong in ("12px", "Inter,"):
+        with pytest.raises(InvalidInputError, match="not a list of fonts"):
+            design.knobs.set("--text", wrong)
+
+
+def test_breaks_and_text_for_an_emptied_element(adopt):
+    design = adopt({"index.html": "<p>one\n  two</p><button><i></i></button>"})
+    design.element("p").set_text("one\n<two>", breaks=True)
+    design.element("button").set_text("Go\non", 0, breaks=True)
+    assert design.read("index.html") == "<p>one<br>&lt;two&gt;</p><button><i></i>Go<br>on</button>"

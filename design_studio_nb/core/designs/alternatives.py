@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...errors import ConflictError
 from ...store.record import Record
+from ...store.workspace_dir import listed_record
 from ..design import BaseDesign
 from ..display import table
 from ..naming import check_title, title_from_slug
@@ -47,7 +48,7 @@ class Alternatives:
         """List the design and the others of its family."""
         family = self._family()
         titles = {record.id: record.title or title_from_slug(slug) for slug, record in family.items()}
-        won = max(record.won or 0 for record in family.values())
+        won = self._latest_pick()
         return [
             Alternative(slug, titles[r.id], bool(r.freeze), r.won == won, titles.get(r.parent or ""), r.forked_at)
             for slug, r in family.items()
@@ -87,8 +88,10 @@ class Alternatives:
         with self._design.workspace.lock:
             if revision and self._design.history[revision].stamp != self._design.stamp:
                 self._design.history.restore(revision)
-            latest = max(record.won or 0 for record in self._family().values())
-            self._design.update_record(won=max(time.time(), latest + 0.001))
+            self._design.update_record(won=max(time.time(), self._latest_pick() + 0.001))
+            for slug, record in self._family().items():
+                if record.won and slug != self._design.slug:
+                    self._design.workspace[slug].update_record(won=None)
 
     @property
     def winner(self) -> BaseDesign | None:
@@ -102,9 +105,15 @@ class Alternatives:
                 raise ConflictError(f"An alternative is already titled “{other.title}”. Choose another title.")
         return title
 
+    def _latest_pick(self) -> float:
+        """Deleted designs count, so that deleting the winner leaves none and restoring it brings it back."""
+        own, trash = self._design.record, self._design.workspace.private_path("trash")
+        deleted = (record for record in map(listed_record, trash.glob("*/*")) if _related(record, own))
+        return max(record.won or 0 for record in (*self._family().values(), *deleted))
+
     def _family(self) -> dict[str, Record]:
         directory, own = self._design.workspace.directory, self._design.record
-        kin = {slug: r for slug, r in directory.records().items() if (r.family or r.id) == (own.family or own.id)}
+        kin = {slug: r for slug, r in directory.records().items() if _related(r, own)}
         found = kin | {self._design.slug: own}
         return dict(sorted(found.items(), key=lambda item: item[1].created))
 
@@ -114,6 +123,10 @@ class Alternatives:
     def _repr_html_(self) -> str:
         rows = ((a.slug, a.title, a.parent or "", "Winner" if a.winner else "") for a in self.all())
         return table(["Slug", "Title", "Forked from", ""], rows)
+
+
+def _related(first: Record, second: Record) -> bool:
+    return (first.family or first.id) == (second.family or second.id)
 
 
 def _folded(title: str) -> str:

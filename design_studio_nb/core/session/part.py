@@ -25,5 +25,8 @@ class SessionPart:
     def shown(self) -> None:
         """The design, page or revision that is shown has changed."""
 
+    def viewed(self, viewed: bool) -> None:
+        """Whether any view is on a screen has changed. None is once the Studio is closed."""
+
     def send_state(self) -> None:
         """Send what a view that has just appeared needs to know."""

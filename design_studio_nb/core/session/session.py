@@ -70,6 +70,8 @@ class Session:
         self.workspace = workspace
         self.send = send
         self.changed: Signal[None] = Signal()
+        self.called: Signal[None] = Signal()
+        """An operation that a view called has ended."""
         self.lock = Lock()
         """Guards what is shown and what was sent. Take it before the workspace's lock, and never after."""
         self.design: BaseDesign | None = None
@@ -129,7 +131,9 @@ class Session:
     def call(self, name: object, arguments: object) -> Any:
         """Run an operation for a view, within this session's access."""
         if self._access != "view" or not self.may(str(name)):
-            return require_operation(self._operations, name).call(self.scope, arguments)
+            result = require_operation(self._operations, name).call(self.scope, arguments)
+            self.called.emit(None)
+            return result
         check_arguments(self.design, name, arguments)
         return without_requests(name, require_operation(self._operations, name).call(self.scope, arguments))
 
@@ -184,6 +188,8 @@ class Session:
             self._viewed = viewed
             if self.design:
                 self.design.watcher.set_viewed(self, viewed)
+        for part in self._parts.values():
+            part.viewed(viewed)
 
     @operation("skipped", "edit", via=WIDGET)
     def skipped(self) -> list[str]:
@@ -258,6 +264,7 @@ class Session:
         self.changed.emit(None)
 
     def close(self) -> None:
+        self.set_viewed(False)
         with self.lock:
             self._open.close()
             self._lifetime.close()

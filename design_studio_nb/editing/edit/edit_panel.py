@@ -11,8 +11,8 @@ from ...core.operations.declaration import WIDGET, operation
 from ...core.session.part import SessionPart
 from ...errors import ConflictError, StudioError
 from ...source.cascade import Rule, matches
-from ...source.html import attributes
-from ...source.markup import SPACE, text_nodes
+from ...source.html import attributes, children
+from ...source.markup import SPACE, is_emptied, text_nodes
 from ...source.references import relative_address
 from ...source.styling import Cascade
 from ...store.steps import step
@@ -78,16 +78,18 @@ class EditPanel(SessionPart):
         return _texts(self.session.part(PickerPanel).current(of))
 
     @operation("set_text", "edit", writes=True, via=WIDGET)
-    def set_text(self, of: int, text: str, part: int, was: str) -> str:
+    def set_text(self, of: int, text: str, part: int, was: str, breaks: bool = False) -> str:
         """Replace one run of the selection's text, if it is still `was`. `of` is the selection's serial."""
         selection = self.session.part(PickerPanel).current(of)
         with selection.design.folder.writing():
             selection.check_editable()
             if _texts(selection)[part : part + 1] != [was]:
                 raise ConflictError("That text changed while you typed. Look at it, then edit it again.")
-            alone = selection.locate()[1].text.strip(SPACE) == was
-            call = f"set_text({text!r})" if alone else f"set_text({text!r}, part={part})"
-            return self._each([selection], call, lambda element: element.set_text(text, part))
+            node, breaks = selection.locate()[1], breaks and "\n" in text
+            alone = node.text.strip(SPACE) == was and bool(was or not children(node))
+            arguments = [repr(text), *[f"part={part}"] * (not alone), *["breaks=True"] * breaks]
+            call = f"set_text({', '.join(arguments)})"
+            return self._each([selection], call, lambda element: element.set_text(text, part, breaks=breaks))
 
     @operation("set_attribute", "edit", writes=True, via=WIDGET)
     def set_attribute(self, of: int, name: str, value: str | None) -> str:
@@ -159,7 +161,10 @@ class EditPanel(SessionPart):
 
 
 def _texts(selection: Selection) -> list[str]:
-    return [] if selection.made_by_script else [run.data.strip(SPACE) for run in text_nodes(selection.locate()[1])]
+    if selection.made_by_script:
+        return []
+    node = selection.locate()[1]
+    return [""] if is_emptied(node) else [run.data.strip(SPACE) for run in text_nodes(node)]
 
 
 def _token(cascade: Cascade, name: str) -> TokenTarget | None:

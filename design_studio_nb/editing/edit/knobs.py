@@ -11,7 +11,7 @@ from ...core.operations.declaration import operation
 from ...core.viewports import Viewport
 from ...errors import InvalidInputError, NotFoundError
 from ...source.cascade import declared
-from ...source.values import is_colour, parts
+from ...source.values import holds_fonts, is_colour, parts
 from ...store.steps import step
 from ..element import Element
 from ..elements import Elements
@@ -136,7 +136,7 @@ def _knob(name: str, value: str, file: str, selector: str) -> Knob:
         return Knob(name, value, "number", file, selector, _slider(name, float(only.value), unit))
     if value in _CASES and "case" in name:
         return Knob(name, value, "choice", file, selector, choices=_CASES)
-    return Knob(name, value, "font" if "font" in name else "text", file, selector)
+    return Knob(name, value, "font" if "font" in name or holds_fonts(name, value) else "text", file, selector)
 
 
 def _slider(name: str, value: float, unit: str) -> Slider:

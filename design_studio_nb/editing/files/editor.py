@@ -17,6 +17,9 @@ from ...store.folder import ABSENT, Folder
 from ...store.limits import MIB
 from ...store.paths import contain, is_studio_file
 from ...store.repository import content_hash
+from .merge import LineEdit, line_edits, merge
+
+Hash = Annotated[str, Field(pattern=r"^([0-9a-f]{40})?$")]
 
 MAX_EDITED_BYTES = 4 * MIB
 PIECE_BYTES = 3 * MIB
@@ -34,13 +37,17 @@ class Tree:
 
 @dataclass(frozen=True)
 class Opened:
-    """`text` has plain line feeds. It is None for a file that is binary or too large to edit."""
+    """`text` has plain line feeds. It is None for a file that is binary or too large to edit.
+
+    `edits` lead to it from the text that the caller had, if that is known.
+    """
 
     path: str
     hash: str
     size: int
     media_type: str
     text: str | None
+    edits: list[LineEdit] | None = None
 
 
 @dataclass(frozen=True)
@@ -69,17 +76,20 @@ class FileEditor:
         return Tree([path for path in paths if path not in noise], sorted(noise))
 
     @operation("open_file", "edit", via=WIDGET)
-    def open(self, path: str) -> Opened:
-        """Read a file for editing."""
-        with self._folder.lock:
-            self._folder.sync()  # So that history holds the version that a later save is merged from.
-            return _opened(path, self._read(path))
+    def open(self, path: str, since: Hash = "") -> Opened:
+        """Read a file for editing, with its edits since the version that has the hash `since`."""
+        folder = self._folder
+        with folder.lock:
+            folder.sync()  # So that history holds the version that a later save is merged from.
+            known = _editable(folder.blob(since)) if since and folder.has_blob(since) else None
+            return _opened(path, self._read(path), known)
 
     @operation("save_file", "edit", writes=True, via=WIDGET)
-    def save(self, path: str, text: str, base: Annotated[str, Field(pattern=r"^([0-9a-f]{40})?$")]) -> SaveResult:
+    def save(self, path: str, text: str, base: Hash, over: Hash | None = None) -> SaveResult:
         """Save text that was edited from the version with the hash `base` ("" for a new file).
 
-        What changed on disk meanwhile is merged in. If that touches the same lines, nothing is written.
+        What changed on disk meanwhile is merged in. If that touches the same lines, nothing is written, unless the
+        file still has the hash `over`: then `text` wins in those lines.
         """
         folder = self._folder
         if is_studio_file(path := contain(folder.root, path)):
@@ -90,12 +100,12 @@ class FileEditor:
                 raise InvalidInputError(f"History does not hold that version of {path}. Open the file again.")
             data = _as_before(Text.decode(folder.blob(base)), text) if base else encode_whole(text, None)
             if present != base and present != content_hash(data):
-                merged = folder.merge(base, data, present) if base and present else None
-                if merged is None:
+                if (merged := self._merged(base, text, present, over == present)) is not None:
+                    data = merged
+                elif over != present:
                     return SaveResult("conflict", _opened(path, self._read(path)) if present else None)
-                data = merged
             folder.write({path: data}, f"Edited {path}", {path: present})
-            return SaveResult("saved" if present == base else "merged", _opened(path, data))
+            return SaveResult("saved" if present == base else "merged", _opened(path, data, text))
 
     @operation("file_piece", "edit", via=WIDGET)
     def piece(self, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> str:
@@ -113,16 +123,31 @@ class FileEditor:
 
         return render_markdown(text, posixpath.normpath(path), image)
 
+    def _merged(self, base: str, text: str, present: str, mine_wins: bool) -> bytes | None:
+        original, theirs = (_editable(self._folder.blob(blob)) if blob else None for blob in (base, present))
+        if original is None or theirs is None:
+            return None
+        merged = merge(original, _with_line_feeds(text), theirs, mine_wins)
+        return None if merged is None else _as_before(Text.decode(self._folder.blob(present)), merged)
+
     def _read(self, path: str) -> bytes:
         if (data := self._folder.read(path)) is None:
             raise NotFoundError(f"There is no file {path}. It may have been deleted.")
         return data
 
 
-def _opened(path: str, data: bytes) -> Opened:
-    editable = len(data) <= MAX_EDITED_BYTES and not is_binary(data)
-    text = "\n".join(split_line_ends(Text.decode(data).value)[0]) if editable else None
-    return Opened(path, content_hash(data), len(data), media_type(path), text)
+def _opened(path: str, data: bytes, known: str | None = None) -> Opened:
+    text = _editable(data)
+    edits = None if text is None or known is None else line_edits(known, text)
+    return Opened(path, content_hash(data), len(data), media_type(path), text, edits)
+
+
+def _editable(data: bytes) -> str | None:
+    return _with_line_feeds(Text.decode(data).value) if len(data) <= MAX_EDITED_BYTES and not is_binary(data) else None
+
+
+def _with_line_feeds(text: str) -> str:
+    return "\n".join(split_line_ends(text)[0])
 
 
 def _as_before(file: Text, text: str) -> bytes:

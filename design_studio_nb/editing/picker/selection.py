@@ -187,7 +187,7 @@ class Selection(Element):
                 f"A script made this <{self.pick.tag}>, so no file holds its markup. Change its rule, or ask the agent."
             )
 
-    def set_text(self, text: str, part: int | None = None) -> Element:
+    def set_text(self, text: str, part: int | None = None, *, breaks: bool = False) -> Element:
         if self.bound and self.locate()[1].attr("data-nb-value") is not None:
             raise InvalidInputError(f"That text comes from {self.bound}. Change the data, or its data-nb-format.")
         # The browser's account of the text counts only for the version of the file that it saw.
@@ -195,7 +195,7 @@ class Selection(Element):
             written, shown = ("".join(value.split()) for value in (self.locate()[1].text, self._pick.text))
             if not written.startswith(shown):
                 raise InvalidInputError("A script wrote that text, so no file holds it. Ask the agent to change it.")
-        return super().set_text(text, part)
+        return super().set_text(text, part, breaks=breaks)
 
     def cascade(self, viewport: Viewport | None = None) -> Cascade:
         if viewport not in (None, self.viewport):

@@ -38,7 +38,9 @@ const CONTROLS =
   "a[href], button, input, label, select, summary, textarea, [contenteditable], [role=button], [onclick]";
 let selecting = false;
 const cursor = new CSSStyleSheet();
-cursor.replaceSync("*{cursor:crosshair!important}iframe,embed,object{pointer-events:none!important}");
+// A block whose text was emptied keeps one line, so that it can be picked and typed in again.
+cursor.replaceSync(`*{cursor:crosshair!important}iframe,embed,object{pointer-events:none!important}
+@layer design-studio{:where(h1,h2,h3,h4,h5,h6,p):empty{min-height:1lh}}`);
 
 function hover(element: Element | null | undefined): void {
   note("hovered", element ? { box: boxOf(element), label: labelOf(element) } : null);

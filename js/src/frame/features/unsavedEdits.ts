@@ -21,6 +21,8 @@ export type TextBox = Rect & { start: number; end: number };
 export interface TextRun {
   part: number;
   text: string;
+  /** Whether a line feed shows as one. Otherwise a break takes a <br>. */
+  keepsLines: boolean;
   box: TextBox;
   styles: Record<string, string>;
 }
@@ -38,9 +40,11 @@ declare module "../../protocol/frame" {
 }
 
 const TEXT_STYLES = `color font-family font-size font-style font-weight letter-spacing line-height text-align
-  text-transform white-space`.split(/\s+/);
+  text-transform`.split(/\s+/);
+const TEXTLESS = "img, input, br, hr, svg, svg *, canvas, video, audio, iframe, embed, object";
 const sheet = new CSSStyleSheet();
-let tried: { node: Text; data: string } | undefined;
+/** `added` are the nodes that only show the edit: breaks, later lines, and the run of an element that had none. */
+let tried: { element: Element; node: Text; data: string; keepsLines: boolean; added: ChildNode[] } | undefined;
 
 function useSheet(css: string): void {
   sheet.replaceSync(css);
@@ -78,12 +82,13 @@ function rangeOf(node: Text): Range {
   return range;
 }
 
-function boxOfText(node: Text): TextBox {
+function boxOfText(node: Text, last: Node = node): TextBox {
   const range = rangeOf(node);
+  range.setEndAfter(last);
   const lines = [...range.getClientRects()];
   const { x, y, width, height } = range.getBoundingClientRect();
   const start = node.previousSibling ? (lines[0]?.left ?? x) - x : 0;
-  return { x, y, width, height, start, end: node.nextSibling ? (lines.at(-1)?.right ?? x) - x : width };
+  return { x, y, width, height, start, end: last.nextSibling ? (lines.at(-1)?.right ?? x) - x : width };
 }
 
 function backdrop(element: Element | null): string {
@@ -102,22 +107,40 @@ handle("text-run", (point) => {
       (box) => point && box.left <= point.x && point.x <= box.right && box.top <= point.y && point.y <= box.bottom,
     );
   };
-  const node = runs.find(holdsPoint) ?? runs[0];
-  if (!element || !node) return null;
-  tried = { node, data: node.data };
+  if (!element || (!runs.length && (/\S/.test(element.textContent) || element.matches(TEXTLESS)))) return null;
+  const node = runs.find(holdsPoint) ?? runs[0] ?? new Text();
   const computed = getComputedStyle(element);
+  const keepsLines = /^(pre|break)/.test(computed.whiteSpace);
   const styles = Object.fromEntries(TEXT_STYLES.map((name) => [name, computed.getPropertyValue(name)]));
   styles["background-color"] = backdrop(element);
-  return { part: runs.indexOf(node), text: node.data, box: boxOfText(node), styles };
+  const text = node.data;
+  tried = { element, node, data: text, keepsLines, added: [] };
+  const box = text ? boxOfText(node) : (showText("") as TextBox);
+  showText(null);
+  return { part: Math.max(0, runs.indexOf(node)), text, keepsLines, box, styles };
 });
 
-handle("try-text", (text) => {
+function showText(text: string | null): TextBox | null {
   if (!tried) return null;
-  const { node, data } = tried;
+  const { element, node, data, keepsLines, added } = tried;
   const [lead, trail] = [data.match(/^[ \t\r\n\f]*/), data.match(/[ \t\r\n\f]*$/)];
   asSource(() => {
-    node.data = text === null ? data : `${lead}${text || "\u200b"}${trail}`;
+    for (const extra of added.splice(0)) extra.remove();
+    node.data = data;
+    if (text === null) return;
+    const lines = (keepsLines ? [text] : text.split("\n")).map((line) => line.replace(/(^|\n)$/, "$1\u200b"));
+    const [first = "", ...later] = lines.with(-1, `${lines.at(-1)}${trail}`);
+    const following = later.flatMap((line) => [document.createElement("br"), new Text(line)]);
+    node.data = `${lead}${first}`;
+    if (!data) added.push(element.appendChild(node));
+    node.after(...following);
+    added.push(...following);
   }, false);
+  return node.isConnected ? boxOfText(node, added.at(-1)) : null;
+}
+
+handle("try-text", (text) => {
+  const box = showText(text);
   if (text === null) tried = undefined;
-  return boxOfText(node);
+  return box;
 });

@@ -17,6 +17,12 @@ export function stepBack(studio: Studio): void {
   else studio.maximised.value = false;
 }
 
+/** A key press as a command names it, such as "mod+shift+z". */
+export function keysOf(event: KeyboardEvent): string {
+  const pressed = [(event.ctrlKey || event.metaKey) && "mod", event.shiftKey && "shift", event.key?.toLowerCase()];
+  return pressed.filter(Boolean).join("+");
+}
+
 export function runShortcut(studio: Studio, event: KeyboardEvent): void {
   // The notebook acts on keys that bubble up to it, such as arrows moving between cells.
   event.stopPropagation();
@@ -25,8 +31,7 @@ export function runShortcut(studio: Studio, event: KeyboardEvent): void {
     stepBack(studio);
     return;
   }
-  const pressed = [(event.ctrlKey || event.metaKey) && "mod", event.shiftKey && "shift", event.key?.toLowerCase()];
-  const keys = pressed.filter(Boolean).join("+");
+  const keys = keysOf(event);
   const typing = (event.target as Element).closest("input, textarea, select, [contenteditable]");
   const command = typing && keys !== "mod+k" ? undefined : studio.commands().find((item) => item.keys === keys);
   if (command && !command.disabled) {

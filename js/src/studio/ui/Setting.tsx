@@ -1,6 +1,6 @@
 import "./setting.css";
 import { useSignal } from "@preact/signals";
-import { useId, useLayoutEffect } from "preact/hooks";
+import { useId, useLayoutEffect, useRef } from "preact/hooks";
 
 /** A "list" is an item a line. In "strings", \n stands for a line end. An empty number is null. */
 export type Kind = "text" | "code" | "prose" | "number" | "switch" | "list" | "strings" | [unknown, string][];
@@ -29,12 +29,26 @@ function parsed(kind: Kind, typed: string): unknown {
   return typed;
 }
 
-/** One labelled control in a `.settings-grid`. Typed text is reported when the field is left, or on Enter. */
+/** One labelled control in a `.settings-grid`. Typed text is reported on Enter, or when the field is left or goes. */
 export function Setting({ label, kind, value, hint, disabled, onChange }: Props) {
   const shown = written(kind, value);
   const [typed, id] = [useSignal(shown), useId()];
   useLayoutEffect(() => void (typed.value = shown), [shown]);
   const report = onChange as (value: unknown) => void;
+  const unreported = useRef<(() => void) | null>(null);
+  function flush() {
+    const send = unreported.current;
+    unreported.current = null;
+    send?.();
+  }
+  // A field that is removed while it has the focus gets no change event.
+  useLayoutEffect(() => {
+    addEventListener("beforeunload", flush);
+    return () => {
+      removeEventListener("beforeunload", flush);
+      flush();
+    };
+  }, []);
   const entered = (event: Event) => (event.currentTarget as HTMLInputElement).value;
   if (kind === "switch") {
     return (
@@ -50,8 +64,13 @@ export function Setting({ label, kind, value, hint, disabled, onChange }: Props)
     value: typed.value,
     placeholder: hint,
     spellcheck: kind === "prose",
-    onInput: (event: Event) => (typed.value = entered(event)),
-    onChange: (event: Event) => report(parsed(kind, entered(event))),
+    onInput(event: Event) {
+      const value = entered(event);
+      typed.value = value;
+      unreported.current = () => report(parsed(kind, value));
+    },
+    onChange: flush,
+    onBlur: flush,
   };
   return (
     <div class={`grid-field is-${Array.isArray(kind) ? "choice" : kind}`}>

@@ -1,7 +1,7 @@
 import "./model-options.css";
 import { useSignal } from "@preact/signals";
 import type { Price } from "../../../protocol/generated";
-import { Failure, fill, Spinner, useLoaded, useStudio } from "../../shared";
+import { Failure, fill, Spinner, useLoaded, useStored, useStudio } from "../../shared";
 import { dollars } from "../../ui/formats";
 import { Setting } from "../../ui/Setting";
 import { useSaving } from "../../ui/useSaving";
@@ -56,7 +56,7 @@ export function ModelOptions({ provider, model }: { provider: string; model: str
   const [name, saves] = [useSettled(model, "", PRICE_AFTER_MS), useSignal(0)];
   const { value: terms } = useLoaded(
     () => studio.kernel.call("model_terms", { provider, model: name }),
-    [provider, name, saves.value],
+    [provider, name, saves.value, useStored("settings")],
   );
   const price = terms?.price;
   async function choose(effort: string) {

@@ -47,9 +47,9 @@ export function CardList({ kind, cards, blank, locked, change, children }: Props
     studio.toast({ text: fill(text.removed, { name: nameOf(card) }), action: { label: text.undo, run } });
   }
 
-  function moveUp(card: Card, index: number) {
+  function moveUp(index: number) {
     open.value = index - 1;
-    change((all) => all.toSpliced(index, 1).toSpliced(index - 1, 0, card));
+    change((all) => all.toSpliced(index, 1).toSpliced(index - 1, 0, all[index] as Card));
   }
 
   const actions = (
@@ -109,7 +109,7 @@ export function CardList({ kind, cards, blank, locked, change, children }: Props
                     )}
                     <div class="row">
                       {kind === "scripts" && index > 0 && (
-                        <Button icon={ArrowUp} look="plain" disabled={locked} onClick={() => moveUp(card, index)}>
+                        <Button icon={ArrowUp} look="plain" disabled={locked} onClick={() => moveUp(index)}>
                           {text.earlier}
                         </Button>
                       )}

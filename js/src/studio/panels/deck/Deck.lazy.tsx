@@ -1,16 +1,15 @@
 import "./deck.css";
 import { useSignal } from "@preact/signals";
 import { Upload } from "lucide";
-import { useEffect } from "preact/hooks";
 import type { Cards, DeckInfo } from "../../../protocol/generated";
 import { Button, fill, Segmented, useStudio } from "../../shared";
 import { chooseFiles } from "../../ui/files";
 import { sendFile } from "../../ui/upload";
-import { useSaving } from "../../ui/useSaving";
 import { type Card, CardList } from "./CardList";
 import { Fields } from "./Fields";
 import { Preview } from "./Preview";
 import { text } from "./text";
+import { type Edit, useDeck } from "./useDeck";
 
 const TABS = ["entries", "knowledge", "scripts", "options", "preview"] as const;
 
@@ -18,13 +17,13 @@ interface OptionsProps {
   cards: Cards;
   tools: DeckInfo["tools"];
   locked: boolean;
-  change(changes: Partial<Cards>): void;
+  change(edit: Edit): void;
 }
 
 function Options({ cards: { sampling, scan, tools_off: off }, tools, locked, change }: OptionsProps) {
-  const sample = (changes: object) => change({ sampling: { ...sampling, ...changes } });
+  const sample = (changes: object) => change((all) => ({ sampling: { ...all.sampling, ...changes } }));
   const toggle = (name: string) =>
-    change({ tools_off: off.includes(name) ? off.filter((other) => other !== name) : [...off, name] });
+    change(() => ({ tools_off: off.includes(name) ? off.filter((other) => other !== name) : [...off, name] }));
   return (
     <>
       <h3>{text.sampling}</h3>
@@ -43,7 +42,7 @@ function Options({ cards: { sampling, scan, tools_off: off }, tools, locked, cha
           ["recursive", "case_sensitive", "whole_words"],
         ]}
         disabled={locked}
-        change={(changes) => change({ scan: { ...scan, ...changes } })}
+        change={(changes) => change((all) => ({ scan: { ...all.scan, ...changes } }))}
       />
       <h3>{text.tools}</h3>
       <div class="deck-tools">
@@ -62,25 +61,8 @@ export default function Deck() {
   const studio = useStudio();
   const { kernel } = studio;
   const [tab, request] = [useSignal<(typeof TABS)[number]>("entries"), useSignal("")];
-  const [info, cards, version] = [useSignal<DeckInfo>(), useSignal<Cards>(), useSignal("")];
-  const { failure, inTurn } = useSaving();
+  const { info, cards, version, failure, change, andReload } = useDeck();
 
-  async function load(discard = false) {
-    const read = await kernel.call("deck", {});
-    if (discard || !info.value || read.state.version !== version.value) {
-      cards.value = read.state.offered ?? read.state.cards;
-    }
-    [info.value, version.value] = [read, read.state.version];
-  }
-  useEffect(() => void inTurn(load), []);
-
-  function change(changes: Partial<Cards>) {
-    const next = { ...(cards.value as Cards), ...changes };
-    cards.value = next;
-    void inTurn(async () => (version.value = await kernel.call("save_deck", { cards: next, expect: version.value })));
-  }
-
-  const andReload = (work: () => Promise<unknown>) => inTurn(() => work().then(() => load(true)));
   async function importLorebooks(files: File[]) {
     for (const file of files) {
       const key = await sendFile(studio, file);
@@ -95,8 +77,7 @@ export default function Deck() {
   const { state, blank, tools = {}, path = "" } = info.value ?? {};
   const [shown, locked] = [tab.value, Boolean(state?.problem)];
   return (
-    // The file may have been edited elsewhere, which is seen when the person comes back to the panel.
-    <div class="deck" onPointerEnter={() => failure.value || inTurn(load)}>
+    <div class="deck">
       <div class="stack deck-top">
         <Segmented class="even" of={TABS} names={text} chosen={tab} />
         {state?.problem && (
@@ -126,7 +107,7 @@ export default function Deck() {
               cards={cards.value[shown]}
               blank={blank?.[shown][0] as Card}
               locked={locked}
-              change={(edit) => change({ [shown]: edit(cards.value?.[shown] ?? []) })}
+              change={(edit) => change((all) => ({ [shown]: edit(all[shown]) }))}
             >
               {shown === "knowledge" && (
                 <Button
@@ -141,11 +122,11 @@ export default function Deck() {
           ))}
       </div>
       <div class="deck-end">
-        {failure.value ? (
+        {failure ? (
           <div class="notice error stack" role="alert">
-            {fill(text.unsaved, { error: failure.value })}
+            {fill(text.unsaved, { error: failure })}
             <div>
-              <Button onClick={() => inTurn(() => load(true))}>{text.discard}</Button>
+              <Button onClick={() => andReload()}>{text.discard}</Button>
             </div>
           </div>
         ) : (

@@ -2,7 +2,19 @@ import "./library.css";
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, FolderSearch, Trash2 } from "lucide";
 import type { LibraryItem } from "../../../protocol/generated";
-import { Button, Failure, fill, Menu, MenuItem, Search, Segmented, services, useLoaded, useStudio } from "../../shared";
+import {
+  Button,
+  Failure,
+  fill,
+  Menu,
+  MenuItem,
+  Search,
+  Segmented,
+  services,
+  useLoaded,
+  useStored,
+  useStudio,
+} from "../../shared";
 import { dateAndTime } from "../../ui/formats";
 import { PageThumbnail } from "../../ui/PageThumbnail";
 import { StageFrame } from "../../ui/StageFrame";
@@ -15,7 +27,7 @@ const SHOWN = 24;
 const MOST = 1000;
 const STATUSES = ["all", "draft", "frozen", "deleted"] as const;
 
-function Row({ design, place, changed }: { design: LibraryItem; place: Place; changed(): void }) {
+function Row({ design, place }: { design: LibraryItem; place: Place }) {
   const studio = useStudio();
   const { slug, title, status, edited, exported, pages = 0, images = 0, revisions = 0 } = design;
 
@@ -25,7 +37,6 @@ function Row({ design, place, changed }: { design: LibraryItem; place: Place; ch
       : studio.act("manage_in", { workspace: place.path ?? "", slug, action });
     if ((await done) === undefined) return false;
     if (action === "open") studio.stage.value = null;
-    else changed();
     return true;
   }
 
@@ -41,7 +52,6 @@ function Row({ design, place, changed }: { design: LibraryItem; place: Place; ch
   async function exportZip() {
     if (!(place.here || (await manage("open")))) return;
     await services.export.download(studio, ".zip", slug);
-    changed();
   }
 
   if (status === "deleted") {
@@ -96,14 +106,14 @@ function Row({ design, place, changed }: { design: LibraryItem; place: Place; ch
 
 function LibraryList({ place, query, status }: { place: Place; query: string; status: LibraryItem["status"] }) {
   const { kernel } = useStudio();
-  const [limit, changes] = [useSignal(place.here ? SHOWN : SHOWN / 4), useSignal(0)];
+  const limit = useSignal(place.here ? SHOWN : SHOWN / 4);
   const search = { query, status, limit: limit.value };
   const { value, error } = useLoaded(
     () =>
       place.here
         ? kernel.call("library", search)
         : kernel.call("library_in", { workspace: place.path ?? "", ...search }),
-    [query, status, limit.value, changes.value],
+    [query, status, limit.value, useStored(place.here ? "designs" : "other_designs")],
   );
   if (!(place.here || value?.total)) return null;
   return (
@@ -117,7 +127,7 @@ function LibraryList({ place, query, status }: { place: Place; query: string; st
       {value?.total === 0 && <p class="muted">{text.none}</p>}
       <ul class="library-list">
         {value?.designs.map((design) => (
-          <Row key={design.slug} design={design} place={place} changed={() => changes.value++} />
+          <Row key={design.slug} design={design} place={place} />
         ))}
       </ul>
       {Math.min(MOST, value?.total ?? 0) > limit.value && (

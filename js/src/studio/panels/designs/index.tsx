@@ -1,4 +1,5 @@
 import "./designs.css";
+import { computed } from "@preact/signals";
 import { FolderOpen, LibraryBig, Plus, Trash2 } from "lucide";
 import {
   Button,
@@ -12,6 +13,7 @@ import {
   register,
   type Studio,
   useLoaded,
+  useStored,
   useStudio,
 } from "../../shared";
 import { extractTokens, fork, newPage, rename } from "./actions";
@@ -30,11 +32,16 @@ function startDesign(studio: Studio): void {
   );
 }
 
+/** Choosing the design that is open already also closes the library. */
+async function openDesign(studio: Studio, slug: string): Promise<void> {
+  if ((await studio.act("open", { slug })) !== undefined && studio.stage.value === Library) studio.stage.value = null;
+}
+
 async function findDesign(studio: Studio): Promise<void> {
   const designs = (await studio.act("designs", {})) ?? [];
   const commands = designs.map(({ slug, title }) => ({
     title: `${title} (${slug})`,
-    run: () => studio.act("open", { slug }),
+    run: () => openDesign(studio, slug),
   }));
   studio.dialog.value = <Palette title={text.filter} hint={text.filter} commands={commands} />;
 }
@@ -49,7 +56,7 @@ async function deleteDesign(studio: Studio): Promise<void> {
 
 function Choices() {
   const studio = useStudio();
-  const { value: designs = [] } = useLoaded(() => studio.kernel.call("designs", {}), []);
+  const { value: designs = [] } = useLoaded(() => studio.kernel.call("designs", {}), [useStored("designs")]);
   return (
     <>
       <MenuItem icon={Plus} onClick={() => startDesign(studio)}>
@@ -64,7 +71,7 @@ function Choices() {
           key={slug}
           checked={slug === studio.view.value?.design?.slug}
           detail={frozen ? text.frozen : undefined}
-          onClick={() => studio.act("open", { slug })}
+          onClick={() => openDesign(studio, slug)}
         >
           {title}
         </MenuItem>
@@ -117,6 +124,13 @@ function OpenAnother() {
   );
 }
 
+/** However a design is opened, the library gives way to it. */
+function uncoverOpenedDesign(studio: Studio): () => void {
+  return computed(() => studio.view.value?.design?.id).subscribe((id) => {
+    if (id && studio.stage.value === Library) studio.stage.value = null;
+  });
+}
+
 const service = { extractTokens, fork, newPage, rename };
 
 declare module "../../registry" {
@@ -132,6 +146,7 @@ register({
     { slot: "bar-start", order: 0, view: Switcher },
     { slot: "no-design", order: 0, view: StartScreen },
   ],
+  start: (studio) => [uncoverOpenedDesign(studio)],
   commands(studio) {
     const design = studio.view.value?.design;
     return [

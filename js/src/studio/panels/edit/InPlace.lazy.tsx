@@ -42,7 +42,13 @@ function Field({ editState, run }: { editState: EditState; run: Run }) {
     const changed = keep && typed.value !== run.first;
     if (
       changed &&
-      !(await editState.edit("set_text", { of: run.of, text: typed.value, part: run.part, was: run.was }))
+      !(await editState.edit("set_text", {
+        of: run.of,
+        text: typed.value,
+        part: run.part,
+        was: run.was,
+        breaks: !run.keepsLines,
+      }))
     ) {
       editState.picker.typed.value ||= fill(text.request, { text: run.first }) + typed.value;
     } else if (editState.typingAt.value?.point && !studio.selecting.value) void studio.act("select", { pick: null });
@@ -114,7 +120,7 @@ export default function InPlace({ editState }: { editState: EditState }) {
         ...shown,
         of,
         was,
-        first: /^(pre|break)/.test(shown.styles["white-space"] ?? "") ? was : collapsed(was),
+        first: shown.keepsLines ? was : collapsed(was),
       };
     }
     const ask = () => {

@@ -26,6 +26,9 @@ export default function Knobs({ editState }: { editState: EditState }) {
 
   function control({ name, value, kind, selector, slider, choices }: Knob) {
     const withUnit = (typed: string) => typed.trim() + (/^-?[\d.]+$/.test(typed.trim()) ? (slider?.unit ?? "") : "");
+    // A font's name that lacks its quotes, which the kernel adds, would show as the browser's default font.
+    const shows = (typed: string) =>
+      kind !== "font" || !CSS.supports("font-family", value) || CSS.supports("font-family", typed);
     async function commit(typed: string) {
       if ((await studio.act("set_knob", { name, value: withUnit(typed), ...where })) === undefined) return false;
       const [token, next, id] = [name, withUnit(typed), page?.id].map((item) => JSON.stringify(item));
@@ -44,7 +47,9 @@ export default function Knobs({ editState }: { editState: EditState }) {
         signed={Boolean(slider && slider.min < 0)}
         choices={choices}
         disabled={!studio.editable.value}
-        onTry={(typed) => studio.frame.call("try-style", typed ? { selector, name, value: withUnit(typed) } : null)}
+        onTry={(typed) =>
+          studio.frame.call("try-style", typed && shows(typed) ? { selector, name, value: withUnit(typed) } : null)
+        }
         onCommit={commit}
       />
     );

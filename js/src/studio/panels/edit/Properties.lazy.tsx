@@ -37,7 +37,8 @@ function Property({ name, kind, editState, selection, targets, scope, rule }: Co
 
   async function commit(typed: string) {
     const value = withUnit(typed.trim());
-    if (value && !CSS.supports(name, value)) {
+    // The kernel judges fonts, and quotes a name that needs it.
+    if (value && name !== "font-family" && !CSS.supports(name, value)) {
       studio.fail(fill(text.invalid, { value, name }));
       return false;
     }

@@ -3,7 +3,7 @@ import { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { Circle, Eye, MousePointerClick, X } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Dialog, fill, IconButton, KernelError, useStudio } from "../../shared";
+import { Button, Dialog, fill, IconButton, KernelError, type Studio, useStudio } from "../../shared";
 import { text as dialogText } from "../../ui/text";
 import { Preview } from "./Previews";
 import type { OpenTabs } from "./state";
@@ -62,6 +62,17 @@ function Conflict({ tab, close }: { tab: Tab; close(): void }) {
   );
 }
 
+/** Give a tab to the unsaved text that an earlier Studio left. */
+function openDrafts(studio: Studio, { tabs, drafts }: OpenTabs): void {
+  const left = [...drafts.values()].filter(({ file }) => !tabs.value.some(({ path }) => path === file.path));
+  if (left.length) tabs.value = [...tabs.value, ...left.map(({ file }) => new Tab(studio, file, drafts))];
+}
+
+export async function saveAll(studio: Studio, openTabs: OpenTabs): Promise<void> {
+  openDrafts(studio, openTabs);
+  for (const tab of openTabs.tabs.value) await tab.save();
+}
+
 export default function Editor({ openTabs, reveal }: Props) {
   const studio = useStudio();
   const [tabs, wanted] = [openTabs.tabs.value, openTabs.wanted.value];
@@ -69,19 +80,21 @@ export default function Editor({ openTabs, reveal }: Props) {
   if (tab && wanted?.line) tab.previewing.value = false;
 
   function drop(path: string) {
+    if (openTabs.tabs.value.some((other) => other.path === path && other.unsaved.value)) openTabs.drafts.delete(path);
     openTabs.tabs.value = openTabs.tabs.value.filter((other) => other.path !== path);
     const last = openTabs.tabs.value.at(-1);
     if (openTabs.wanted.value?.path === path) openTabs.wanted.value = last ? { path: last.path } : null;
   }
 
   useEffect(() => {
+    openDrafts(studio, openTabs);
     if (!wanted) {
       studio.stage.value = null;
-    } else if (!tab) {
+    } else if (!openTabs.tabs.value.some(({ path }) => path === wanted.path)) {
       void studio.act("open_file", { path: wanted.path }).then((file) => {
         if (!file) drop(wanted.path);
         else if (!openTabs.tabs.value.some(({ path }) => path === file.path)) {
-          openTabs.tabs.value = [...openTabs.tabs.value, new Tab(studio, file)];
+          openTabs.tabs.value = [...openTabs.tabs.value, new Tab(studio, file, openTabs.drafts)];
         }
       });
     }

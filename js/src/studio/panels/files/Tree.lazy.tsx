@@ -53,7 +53,10 @@ export default function Tree({ openTabs, open }: { openTabs: OpenTabs; open(path
     for (const place of [...folders, path]) counts.set(place, (counts.get(place) ?? 0) + hunks);
   }
 
-  const paths = [...tree.files, ...tree.noise.filter((path) => noisy.value || counts.has(path))]
+  const unsaved = openTabs.unsaved();
+  const paths = [
+    ...new Set([...tree.files, ...unsaved, ...tree.noise.filter((path) => noisy.value || counts.has(path))]),
+  ]
     .filter((path) => matches(filter.value, path))
     .sort();
   const current = studio.stage.value ? openTabs.wanted.value?.path : undefined;
@@ -97,9 +100,7 @@ export default function Tree({ openTabs, open }: { openTabs: OpenTabs; open(path
               icon={row.open === undefined ? (ICONS.find(([kind]) => kind.test(row.name))?.[1] ?? File) : ChevronRight}
             />
             <span class="clip grow">{row.name}</span>
-            {openTabs.tabs.value.some((tab) => tab.path === row.path && tab.unsaved.value) && (
-              <span class="muted">{text.unsaved}</span>
-            )}
+            {unsaved.includes(row.path) && <span class="muted">{text.unsaved}</span>}
             {counts.has(row.path) && (
               <span class="badge" title={fill(text.changed, { count: counts.get(row.path) ?? 0 })}>
                 {counts.get(row.path)}

@@ -1,7 +1,7 @@
 import { FileCode, Folder } from "lucide";
 import { lazy, register, useStudio } from "../../shared";
 import { text } from "./entry.text";
-import { hasUnsaved, openFile, openTabs } from "./state";
+import { openFile, openTabs, saveDesign, unsavedInDesign } from "./state";
 
 const Tree = lazy(() => import("./Tree.lazy"));
 
@@ -10,7 +10,7 @@ function Panel() {
   return <Tree openTabs={openTabs(studio)} open={(path) => openFile(studio, path)} />;
 }
 
-const service = { openFile };
+const service = { openFile, saveDesign, unsavedInDesign };
 
 declare module "../../registry" {
   interface Services {
@@ -21,16 +21,20 @@ declare module "../../registry" {
 register({
   services: { files: service },
   panels: [
-    { id: "files", side: "left", order: 40, icon: Folder, needs: "file_tree", title: () => text.files, view: Panel },
+    {
+      id: "files",
+      side: "left",
+      order: 40,
+      icon: Folder,
+      needs: "file_tree",
+      title: () => text.files,
+      view: Panel,
+      badge: (studio) => openTabs(studio).unsaved().length,
+    },
   ],
   commands(studio) {
     const element = studio.kernel.latest("selection").value?.selection?.element;
     const run = () => element && openFile(studio, element.file, element.line);
     return [{ title: text.source, icon: FileCode, needs: "open_file", disabled: !element, run }];
-  },
-  start(studio) {
-    const warn = (event: Event) => hasUnsaved(studio) && event.preventDefault();
-    addEventListener("beforeunload", warn);
-    return [() => removeEventListener("beforeunload", warn)];
   },
 });

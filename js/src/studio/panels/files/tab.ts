@@ -1,9 +1,10 @@
-import { Compartment, type EditorState, type TransactionSpec } from "@codemirror/state";
+import { Compartment, type EditorState, Transaction, type TransactionSpec } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { type Signal, signal } from "@preact/signals";
 import type { Opened } from "../../../protocol/generated";
 import { fill, type Studio } from "../../shared";
 import { codeState } from "./code";
+import type { Draft } from "./state";
 import { text } from "./text";
 
 export const readOnlyCompartment = new Compartment();
@@ -24,6 +25,7 @@ export class Tab {
   constructor(
     private readonly studio: Studio,
     file: Opened,
+    private readonly drafts: Map<string, Draft>,
   ) {
     this.path = file.path;
     this.file = signal(file);
@@ -33,6 +35,11 @@ export class Tab {
       if (docChanged) this.compare();
     });
     this.state = codeState(file.path, file.text ?? "", [follow, readOnlyCompartment.of([])]);
+    const draft = drafts.get(file.path);
+    if (draft?.file !== file) return;
+    this.dispatch({ changes: this.narrowed(0, this.state.doc.length, draft.text.toString()) });
+    this.previewing.value = false;
+    this.compare();
   }
 
   get text(): string {
@@ -44,26 +51,37 @@ export class Tab {
     else this.state = this.state.update(change).state;
   }
 
-  /** Show another version. Only the part that differs is replaced, so the cursor stays. */
+  /** Show another version. Its `edits` are someone else's, so undo passes over them and takes back the person's own. */
   take(file: Opened): void {
-    const [old, next] = [this.text, file.text ?? ""];
-    let [from, shared] = [0, 0];
-    while (from < old.length && old[from] === next[from]) from++;
-    while (shared < Math.min(old.length, next.length) - from && old.at(-1 - shared) === next.at(-1 - shared)) shared++;
+    const { doc } = this.state;
+    const startOf = (line: number) => (line < doc.lines ? doc.line(line + 1).from : doc.length);
+    const changes =
+      file.edits?.map((edit) => this.narrowed(startOf(edit.start), startOf(edit.end), edit.text)) ??
+      this.narrowed(0, doc.length, file.text ?? "");
     this.file.value = file;
     this.conflict.value = null;
-    this.dispatch({ changes: { from, to: old.length - shared, insert: next.slice(from, next.length - shared) } });
+    this.dispatch({ changes, annotations: Transaction.addToHistory.of(!file.edits) });
     this.compare();
+  }
+
+  /** A replacement of only the part that differs, so that the cursor stays. */
+  private narrowed(from: number, to: number, next: string) {
+    const old = this.state.sliceDoc(from, to);
+    let [lead, trail] = [0, 0];
+    while (lead < old.length && old[lead] === next[lead]) lead++;
+    while (trail < Math.min(old.length, next.length) - lead && old.at(-1 - trail) === next.at(-1 - trail)) trail++;
+    return { from: from + lead, to: to - trail, insert: next.slice(lead, next.length - trail) };
   }
 
   /** Follow the file on disk, unless there is unsaved text, which is merged when it is saved. */
   async refresh(): Promise<void> {
     if (this.unsaved.value) return;
-    const file = await this.studio.kernel.call("open_file", { path: this.path });
-    if (!this.unsaved.value && file.hash !== this.file.value.hash) this.take(file);
+    const since = this.file.value.hash;
+    const file = await this.studio.kernel.call("open_file", { path: this.path, since });
+    if (!this.unsaved.value && this.file.value.hash === since && file.hash !== since) this.take(file);
   }
 
-  /** `over` is the hash of a version on disk that the person chose to replace. */
+  /** `over` is the hash of a version on disk whose conflicting lines the person chose to replace. */
   save(over?: string): Promise<boolean> {
     this.saving = this.saving.then(() => !this.unsaved.value || this.write(over));
     return this.saving;
@@ -71,7 +89,7 @@ export class Tab {
 
   private async write(over: string | undefined): Promise<boolean> {
     const { path, text: sent } = this;
-    const saved = await this.studio.act("save_file", { path, text: sent, base: over ?? this.file.value.hash });
+    const saved = await this.studio.act("save_file", { path, text: sent, base: this.file.value.hash, over });
     if (!saved) return false;
     this.conflict.value = saved.outcome === "conflict" ? saved : null;
     if (saved.outcome === "conflict" || !saved.file) return false;
@@ -85,6 +103,9 @@ export class Tab {
 
   private compare(): void {
     const saved = this.file.value.text ?? "";
-    this.unsaved.value = this.state.doc.length !== saved.length || this.text !== saved;
+    const unsaved = this.state.doc.length !== saved.length || this.text !== saved;
+    if (unsaved) this.drafts.set(this.path, { file: this.file.value, text: this.state.doc });
+    else if (this.unsaved.value) this.drafts.delete(this.path);
+    this.unsaved.value = unsaved;
   }
 }

@@ -1,6 +1,6 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Check, Copy } from "lucide";
-import { Button, Dialog, Failure, fill, useLoaded, useStudio } from "../../shared";
+import { Button, Dialog, Failure, fill, services, useLoaded, useStudio } from "../../shared";
 import { FormDialog } from "../../ui/FormDialog";
 import { text } from "./dialogs.text";
 
@@ -46,7 +46,10 @@ function Freeze({ implement }: { implement: boolean }) {
   const frozen = useSignal(Boolean(studio.view.value?.design?.frozen)).value;
   const target = useSignal<string | null>(null);
   const note = useSignal("");
+  const unsaved = frozen ? [] : services.files.unsavedInDesign(studio);
   async function run() {
+    const left = frozen ? [] : await services.files.saveDesign(studio);
+    if (left.length) throw new Error(fill(text.notSaved, { files: left.join(", ") }));
     await studio.kernel.call("freeze", { target: target.value, note: note.value || null });
     if (!implement) return;
     await studio.kernel.call("implement", { target: target.value });
@@ -62,6 +65,7 @@ function Freeze({ implement }: { implement: boolean }) {
       run={run}
     >
       <p>{hint}</p>
+      {unsaved.length > 0 && <p class="notice warning">{fill(text.savesFirst, { files: unsaved.join(", ") })}</p>}
       {studio.may("target_choices") && <Target target={target} />}
       {!frozen && (
         <label class="field">

@@ -5,6 +5,8 @@ export const text = catalogue("freeze.dialogs", {
   freezeTitle: "Freeze this design",
   freezeHint: "It can no longer be edited, and a bundle is made for whoever builds it. You can thaw it later.",
   freezeAndImplement: "Freeze and implement",
+  savesFirst: "Your unsaved text in {files} will be saved first.",
+  notSaved: "Nothing was frozen, because {files} could not be saved. Save or discard that text in Files.",
   target: "Build it in",
   thisProject: "This project",
   otherTarget: "Another folder…",

@@ -2,7 +2,7 @@ import "./timeline.css";
 import { useSignal } from "@preact/signals";
 import { FilePen, Flag, type IconNode, Pencil, Plus, Redo2, RotateCcw, Sparkles, Undo2 } from "lucide";
 import type { SnapshotInfo } from "../../../protocol/generated";
-import { Button, fill, Icon, useLoaded, useStudio } from "../../shared";
+import { Button, fill, Icon, useLoaded, useStored, useStudio } from "../../shared";
 import { PageThumbnail } from "../../ui/PageThumbnail";
 import { text } from "./text";
 
@@ -62,7 +62,7 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
 function Steps({ before }: { before?: number }) {
   const { kernel, view } = useStudio();
   const expanded = useSignal(false);
-  const inputs = [view.value?.design?.id, before ?? kernel.latest("history").value?.commit];
+  const inputs = [view.value?.design?.id, before ?? kernel.latest("history").value?.commit, useStored("names")];
   const { value: steps = [], error } = useLoaded(
     () => kernel.call("history", { limit: PAGE_OF_STEPS, before }),
     inputs,
@@ -89,7 +89,7 @@ export default function Timeline() {
   const note = useSignal("");
   async function save(event: Event) {
     event.preventDefault();
-    if (await studio.act("checkpoint", { note: note.value })) note.value = "";
+    if (await studio.act("checkpoint", { note: note.value, revision: studio.view.value?.revision })) note.value = "";
   }
   return (
     <>

@@ -1,18 +1,12 @@
-import { useSignal } from "@preact/signals";
 import { Ellipsis, Pencil, Trophy } from "lucide";
-import { fill, Icon, Menu, MenuItem, services, useLoaded, useStudio } from "../../shared";
+import { fill, Icon, Menu, MenuItem, services, useLoaded, useStored, useStudio } from "../../shared";
 import { text } from "./text";
 
 export function Alternatives() {
   const studio = useStudio();
   const { design } = studio.view.value ?? {};
-  const picks = useSignal(0);
-  const inputs = [design?.id, design?.title, design?.frozen, studio.stage.value, picks.value];
+  const inputs = [design?.id, useStored("designs")];
   const { value: family = [] } = useLoaded(() => studio.kernel.call("alternatives", {}), inputs);
-  async function pick() {
-    await studio.act("pick_winner", {});
-    picks.value++;
-  }
   if (family.length < 2) return <p class="muted pages-hint">{text.alternativesHint}</p>;
   return (
     <ul>
@@ -40,7 +34,7 @@ export function Alternatives() {
               <MenuItem icon={Pencil} disabled={design.frozen} onClick={() => services.designs.rename(studio)}>
                 {text.rename}
               </MenuItem>
-              <MenuItem icon={Trophy} onClick={pick}>
+              <MenuItem icon={Trophy} onClick={() => studio.act("pick_winner", {})}>
                 {text.pick}
               </MenuItem>
             </Menu>

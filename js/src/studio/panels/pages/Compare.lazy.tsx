@@ -3,7 +3,18 @@ import { type Signal, useSignal } from "@preact/signals";
 import { FileQuestion, Link2, TriangleAlert, Trophy } from "lucide";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Alternative } from "../../../protocol/generated";
-import { Empty, FrameLink, fill, IconButton, Segmented, Spinner, useLoaded, useRoom, useStudio } from "../../shared";
+import {
+  Empty,
+  FrameLink,
+  fill,
+  IconButton,
+  Segmented,
+  Spinner,
+  useLoaded,
+  useRoom,
+  useStored,
+  useStudio,
+} from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
 import { text as difference } from "./difference.text";
@@ -176,7 +187,10 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
 export default function Compare() {
   const { view, kernel } = useStudio();
   const { slug = "" } = view.value?.design ?? {};
-  const { value, error } = useLoaded(async () => ({ slug, family: await kernel.call("alternatives", {}) }), [slug]);
+  const { value, error } = useLoaded(
+    async () => ({ slug, family: await kernel.call("alternatives", {}) }),
+    [slug, useStored("designs")],
+  );
   if (value?.slug !== slug) {
     return (
       <StageFrame title={names.compare}>

@@ -1,11 +1,15 @@
 import { X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Composer, IconButton, Slot, services, useStudio } from "../../shared";
+import { Button, Composer, IconButton, keysOf, Slot, services, useStudio } from "../../shared";
 import { ARROWS, mayAsk, moveSelection, picker } from "./state";
 import { Provenance, Trail } from "./Trail";
 import { text } from "./text";
 
 const GAP = 10;
+/** The keys that act on the picked element although the field has the focus. */
+const ELEMENT_KEYS = ["f2", "mod+d"];
+/** These also edit text, so they act on the element only until something is typed. */
+const KEYS_BEFORE_TYPING = ["delete", "[", "]", "mod+z", "mod+shift+z"];
 
 /** Below the element, else above it, else beside it, and always inside the canvas. */
 function place(editor: HTMLElement, target: DOMRect | undefined): void {
@@ -42,6 +46,9 @@ export function Editor() {
       place(element.current, studio.root.querySelector(".highlight.selected")?.getBoundingClientRect());
   }, [open, ...moves]);
 
+  const typedAtPick = useRef(0);
+  if (state.typed.value || !open) typedAtPick.current = state.editing.value;
+
   if (!open) return null;
 
   function close() {
@@ -67,7 +74,20 @@ export function Editor() {
     studio.toast({ text: text.parked });
   }
 
+  async function runCommand(keys: string) {
+    if (!(await state.delivered)) return;
+    const command = studio.commands().find((item) => item.keys === keys);
+    if (!command || command.disabled) return;
+    if (keys === "delete") close();
+    command.run();
+  }
+
   function keyDown(event: KeyboardEvent) {
+    const [keys, untouched] = [keysOf(event), typedAtPick.current !== state.editing.value];
+    if (ELEMENT_KEYS.includes(keys) || (untouched && KEYS_BEFORE_TYPING.includes(keys))) {
+      event.preventDefault();
+      void runCommand(keys);
+    }
     const direction = state.typed.value ? undefined : ARROWS[event.key];
     if (direction || event.key === "Escape") event.preventDefault();
     if (direction) void moveSelection(studio, direction);

@@ -2,7 +2,7 @@ import "./form.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { RotateCcw } from "lucide";
 import type { SettingField } from "../../../protocol/generated";
-import { Button, Failure, fill, IconButton, Slot, translations, useLoaded, useStudio } from "../../shared";
+import { Button, Failure, fill, IconButton, Slot, translations, useLoaded, useStored, useStudio } from "../../shared";
 import { text as languages } from "../../ui/languages.text";
 import { text as names } from "./entry.text";
 import { text } from "./text";
@@ -89,7 +89,10 @@ function Field({ setting, drafts }: { setting: SettingField; drafts: Drafts }) {
 export default function Form({ drafts }: { drafts: Drafts }) {
   const studio = useStudio();
   const [saves, failure] = [useSignal(0), useSignal("")];
-  const { value: settings = [], error } = useLoaded(() => studio.kernel.call("settings", {}), [saves.value]);
+  const { value: settings = [], error } = useLoaded(
+    () => studio.kernel.call("settings", {}),
+    [saves.value, useStored("settings")],
+  );
   const count = Object.keys(drafts.value).length;
 
   function clear() {

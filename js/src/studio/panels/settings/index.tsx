@@ -1,11 +1,19 @@
 import { signal } from "@preact/signals";
 import { Settings } from "lucide";
-import { lazy, perStudio, register, useStudio } from "../../shared";
+import { lazy, pageDrafts, perStudio, register, useStudio } from "../../shared";
 import { text } from "./entry.text";
 
 const Form = lazy(() => import("./Form.lazy"));
-/** What was typed and not saved, by setting. It outlasts the panel, whose badge counts it. */
-const drafts = perStudio(() => signal<Record<string, string>>({}));
+/** What was typed and not saved, by setting. It outlasts the Studio, and the panel's badge counts it. */
+const drafts = perStudio(() => {
+  const kept = pageDrafts<string>("settings");
+  const typed = signal(Object.fromEntries(kept));
+  typed.subscribe((values) => {
+    kept.clear();
+    for (const [name, value] of Object.entries(values)) kept.set(name, value);
+  });
+  return typed;
+});
 
 register({
   panels: [

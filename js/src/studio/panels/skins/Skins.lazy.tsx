@@ -1,8 +1,7 @@
 import "./skins.css";
-import { useSignal } from "@preact/signals";
 import { Check, Sparkles, SwatchBook, Trash2, Upload } from "lucide";
 import type { Skin } from "../../../protocol/generated";
-import { Button, fill, Icon, IconButton, Palette, useLoaded, useStudio } from "../../shared";
+import { Button, fill, Icon, IconButton, Palette, useLoaded, useStored, useStudio } from "../../shared";
 import { ask } from "../../ui/ask";
 import { chooseFiles } from "../../ui/files";
 import { sendFile } from "../../ui/upload";
@@ -27,8 +26,8 @@ function Swatch({ tokens }: { tokens: Skin["tokens"] }) {
 export default function Skins() {
   const studio = useStudio();
   const { kernel } = studio;
-  const [current, removals] = [kernel.latest("skin").value?.id ?? "jupyter", useSignal(0)];
-  const { value: skins = [], error } = useLoaded(() => kernel.call("skins", {}), [current, removals.value]);
+  const current = kernel.latest("skin").value?.id ?? "jupyter";
+  const { value: skins = [], error } = useLoaded(() => kernel.call("skins", {}), [current, useStored("skins")]);
   if (error) throw error;
 
   async function fromStyle() {
@@ -57,7 +56,7 @@ export default function Skins() {
     ask(studio, {
       title: fill(text.removeAsk, { name }),
       action: text.delete,
-      run: () => kernel.call("delete_skin", { skin: id }).then(() => removals.value++),
+      run: () => kernel.call("delete_skin", { skin: id }),
     });
   return (
     <div class="scroll stack skins">

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Download, Ellipsis, Plus, Stamp, Trash2, Upload } from "lucide";
 import type { Preset } from "../../../protocol/generated";
-import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStudio } from "../../shared";
+import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStored, useStudio } from "../../shared";
 import { ask, undoable } from "../../ui/ask";
 import { chooseFiles, saveAs } from "../../ui/files";
 import { sendFile } from "../../ui/upload";
@@ -80,7 +80,7 @@ export function Presets({ state }: { state: State }) {
   const { kernel } = studio;
   const version = useSignal(0);
   const changed = () => void version.value++;
-  const { value: presets } = useLoaded(() => kernel.call("presets", {}), [version.value]);
+  const { value: presets } = useLoaded(() => kernel.call("presets", {}), [version.value, useStored("presets")]);
   const page = studio.view.value?.page?.id;
 
   async function take(files: File[]) {

@@ -8,7 +8,7 @@ import { text } from "./text";
 
 const LIMITS = ["budget_per_run", "budget_per_day", "token_budget_per_run"] as const;
 
-export function Budget({ budget, changed }: { budget: UsageReport["budget"]; changed(): void }) {
+export function Budget({ budget }: { budget: UsageReport["budget"] }) {
   const { kernel } = useStudio();
   const [saving, balanceRequest] = [useSaving(), useSaving()];
   const [balances, busy] = [useSignal<Balance[]>([]), useSignal(false)];
@@ -30,9 +30,7 @@ export function Budget({ budget, changed }: { budget: UsageReport["budget"]; cha
             kind="number"
             hint={text.noLimit}
             value={budget[name]}
-            onChange={(value) =>
-              saving.inTurn(() => kernel.call("save_settings", { changes: { [name]: value } }).then(changed))
-            }
+            onChange={(value) => saving.inTurn(() => kernel.call("save_settings", { changes: { [name]: value } }))}
           />
         ))}
       </div>

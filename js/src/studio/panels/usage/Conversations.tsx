@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { MessagesSquare } from "lucide";
 import type { PastTurn } from "../../../protocol/generated";
-import { Button, Empty, Failure, Search, useLoaded, useStudio } from "../../shared";
+import { Button, Empty, Failure, Search, useLoaded, useStored, useStudio } from "../../shared";
 import { dateAndTime, dollars } from "../../ui/formats";
 import { useSettled } from "../../ui/useSettled";
 import { compact, tokensOf } from "./figures";
@@ -65,7 +65,7 @@ export function Conversations() {
   const { kernel } = useStudio();
   const [typed, slug] = [useSignal(""), useSignal("")];
   const query = useSettled(typed.value);
-  const { value: designs = [] } = useLoaded(() => kernel.call("designs", {}), []);
+  const { value: designs = [] } = useLoaded(() => kernel.call("designs", {}), [useStored("designs")]);
   return (
     <>
       <div class="row">

@@ -2,7 +2,7 @@ import "./usage.css";
 import { useSignal } from "@preact/signals";
 import { ChartColumn, Download } from "lucide";
 import type { UsageReport } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, Segmented, useLoaded, useStudio } from "../../shared";
+import { Button, Empty, Failure, fill, Segmented, useLoaded, useStored, useStudio } from "../../shared";
 import { saveAs } from "../../ui/files";
 import { dollars } from "../../ui/formats";
 import { Budget } from "./Budget";
@@ -81,11 +81,11 @@ function Totals({ report }: { report: UsageReport }) {
 export default function Usage() {
   const studio = useStudio();
   const tab = useSignal<(typeof TABS)[number]>("totals");
-  const [days, everywhere, saves] = [useSignal(30), useSignal(false), useSignal(0)];
+  const [days, everywhere] = [useSignal(30), useSignal(false)];
   const turn = studio.kernel.latest("turn").value?.item.turn;
   const { value: report, error } = useLoaded(
     () => studio.kernel.call("usage_report", { days: days.value || null, everywhere: everywhere.value }),
-    [days.value, everywhere.value, saves.value, tab.value, turn?.id, turn?.status],
+    [days.value, everywhere.value, useStored("settings"), useStored("usage")],
   );
 
   async function download() {
@@ -99,7 +99,7 @@ export default function Usage() {
       <Segmented class="even" of={TABS} names={text} chosen={tab} />
       <Failure of={error} />
       {tab.value === "conversations" && <Conversations key={turn?.status} />}
-      {tab.value === "limits" && report && <Budget budget={report.budget} changed={() => saves.value++} />}
+      {tab.value === "limits" && report && <Budget budget={report.budget} />}
       {tab.value === "totals" && report && (
         <>
           <div class="row">

@@ -1,7 +1,7 @@
 import "./workflows.css";
 import { useSignal } from "@preact/signals";
 import { Plus, Trash2, Workflow } from "lucide";
-import { Button, Empty, fill, IconButton, useLoaded, useStudio } from "../../shared";
+import { Button, Empty, fill, IconButton, useLoaded, useStored, useStudio } from "../../shared";
 import { ask } from "../../ui/ask";
 import { Flow } from "./Flow";
 import { text } from "./text";
@@ -19,7 +19,10 @@ export default function Workflows() {
   const studio = useStudio();
   const { kernel } = studio;
   const [chosen, changes] = [useSignal(kernel.latest("workflow").peek()?.name ?? ""), useSignal(0)];
-  const { value: names, error } = useLoaded(() => kernel.call("workflows", {}), [changes.value]);
+  const { value: names, error } = useLoaded(
+    () => kernel.call("workflows", {}),
+    [changes.value, useStored("workflows")],
+  );
 
   async function create(name: string, steps: object[] = []) {
     await kernel.call("save_workflow", { name, graph: { steps }, expect: "" });
