@@ -43,8 +43,8 @@ class Toolbox:
         design = self._workspace[slug]
         file_tools = self._file_tools.setdefault(design.id, FileTools(design))
         # When the Studio started this client for a turn, its writes belong to that turn and are undone with it.
-        turn = next((item.turn for item in design.chat.turns(1) if item.turn.by_coder), None)
-        label, key = (turn.request[:200], turn.id) if turn and turn.status == "running" else (None, None)
+        turn = design.chat.running()
+        label, key = (turn.request[:200], turn.id) if turn and turn.by_coder else (None, None)
         with step(label, author="agent", key=key), file_tools.knowing_what_it_creates():
             result = entry.call(Scope("mcp", "edit", self._workspace, design, {FileTools: file_tools}), arguments)
         return {"result": result} | _standing(design)

@@ -26,7 +26,12 @@ def redo(folder: Folder) -> Entry:
 
 
 def restore(folder: Folder, target: Entry) -> Entry:
-    return folder.check_out(target.tree, f"Restored r{target.number}", "restore")
+    """If the files already are those of the target, no step is added."""
+    with folder.writing():
+        head = folder.sync()
+        return (
+            head if head.tree == target.tree else folder.check_out(target.tree, f"Restored r{target.number}", "restore")
+        )
 
 
 def steps_with_key(folder: Folder, key: str, after: int) -> list[Entry]:
@@ -56,4 +61,19 @@ def revert(folder: Folder, steps: list[Entry], label: str) -> Entry:
                 tree = merged
         if tree == head.tree:
             raise ConflictError("There is nothing to undo: those changes are already gone.")
+        return folder.check_out(tree, label, "restore")
+
+
+def reapply(folder: Folder, steps: list[Entry], label: str) -> Entry:
+    """Bring back steps that were taken back, given newest first. Later edits stay; a conflict changes nothing."""
+    with folder.writing():
+        tree = start = folder.sync().tree
+        for entry in reversed(steps):
+            if before := folder.journal.before(entry):
+                merged = folder.repository.merge(before.tree, tree, entry.tree)
+                if isinstance(merged, list):
+                    raise ConflictError(f"Later edits changed the same lines of {', '.join(merged)}. Undo those first.")
+                tree = merged
+        if tree == start:
+            raise ConflictError("There is nothing to redo: those changes are already there.")
         return folder.check_out(tree, label, "restore")

@@ -20,6 +20,8 @@ def test_undo_and_redo_behave_as_two_stacks_and_history_only_grows(design, seed)
         elif action == "restore":
             target = chance.choice(list(design.history))
             design.history.restore(target.id)
+            if target.stamp == done[-1]:
+                continue  # It adds no step, which the count at the end checks.
             done, undone = [*done, target.stamp], []
         elif action == "undo":
             design.history.undo()

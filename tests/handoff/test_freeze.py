@@ -56,7 +56,7 @@ def writes(design, session, tmp_path, frame):
         **{name: {} for name in ("capture_app", "remove_selection", "send_comments", "shuffle_style", "undo")},
         **{name: {"path": "js/app.js"} for name in ("delete_file", "remove")},
         **{name: {"path": "new.txt", "content": "x"} for name in ("write", "write_file")},
-        **{name: {"turn": turn} for name in ("revert_turn", "undo_turn")},
+        **{name: {"turn": turn} for name in ("redo_turn", "revert_turn", "undo_turn")},
         **dict.fromkeys(("edit", "edit_file"), change),
         "add_asset": {"source": str(other)},
         "add_page": {"name": "More"},

@@ -1,9 +1,11 @@
-"""An ACP agent whose prompt's last word says how to behave: crash, silent, ask, shell, or else build a file."""
+"""An ACP agent whose prompt's last word says how to behave: crash, silent, ask, shell, look, or else build a file."""
 
 import json
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 
 def send(**message):
@@ -37,6 +39,9 @@ def take_turn(request):
         ended, output = request_of("terminal/wait_for_exit", **made), request_of("terminal/output", **made)
         request_of("terminal/release", **made)
         say(f"{ended['exitCode']}: {output['output']}")
+    elif prompt.endswith("look"):
+        links = [block["uri"] for block in request["params"]["prompt"][1:]]
+        say(str([Path(url2pathname(urlsplit(link).path)).read_bytes()[1:4].decode() for link in links]))
     else:
         Path("built.txt").write_text(prompt)
         say(f"Built by {os.getpid()} with {os.environ.get('JUPYTERHUB_API_TOKEN')}")

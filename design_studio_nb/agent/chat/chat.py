@@ -1,5 +1,7 @@
 """A design's conversation with its agent: stored turns, the one running, and those queued behind it."""
 
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Annotated
@@ -9,14 +11,20 @@ from pydantic import Field
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...core.operations.operation import Scope
+from ...editing.comments.pins import CommentState, Pins
 from ...errors import ConflictError, NotFoundError
 from ...signals import Signal
 from ...store import rewind
 from ...store.folder import Folder
+from ...store.journal import Entry
 from . import permissions
 from .queue import TurnQueue
+from .request import Request
 from .storage import ChatStorage
 from .turn import ChangedFile, Permission, Turn
+from .undone import is_undone
+
+_RECENT_TURNS = 30
 
 
 @dataclass(frozen=True)
@@ -57,6 +65,11 @@ class Chat:
         self.drafted: Signal[Draft] = Signal()
         self.moved: Signal[BaseDesign] = Signal()
         """The running turn started another design, and continues there."""
+        self.removed: Signal[None] = Signal()
+        """A turn that never began was discarded, or was replaced by the one that sends its request."""
+        self._pins = design.part(Pins)
+        self._pins.state_of = self._comment_state
+        self.updated.connect(self._tell_pins)
 
     def turns(self, limit: int = 30, before: str | None = None, in_project: bool = True) -> list[TurnInfo]:
         """The latest turns, oldest first. `before` is a turn's id. `in_project` includes those in the target."""
@@ -67,27 +80,54 @@ class Chat:
         return [self.describe(turn) for _, turn in sorted(turns.items())]
 
     def describe(self, turn: Turn) -> TurnInfo:
-        folder = self.design.folder
-        now = folder.listing(folder.head())
-        as_before = all(now.get(file.path) == file.before for file in turn.files)
-        as_after = all(now.get(file.path) == file.after for file in turn.files)
-        return TurnInfo(
-            turn, bool(turn.files) and not turn.in_project and (as_before or (turn.reverted and not as_after))
-        )
+        return TurnInfo(turn, is_undone(self.design.folder, turn))
+
+    def running(self) -> Turn | None:
+        """The turn that is running, in this process or another. Later ones may be stored already."""
+        recent = map(self._settled, islice(self.stored.begun(), _RECENT_TURNS))
+        return next((turn for turn in recent if turn.status == "running"), None)
+
+    def hold(self, request: Request) -> None:
+        """Keep a request until an agent is connected."""
+        self.design.folder.require_writable()
+        self.stored.add(turn := replace(request.new_turn(), status="held"), request)
+        self.updated.emit(turn)
+
+    def held(self) -> list[Turn]:
+        """Oldest first."""
+        return [turn for turn in self.stored.turns() if turn.status == "held"][::-1]
+
+    def resend(self, turn_id: str, start: Callable[[Request], object]) -> None:
+        """Have `start` send the request of a held or failed turn. That happens once, whichever process asks."""
+        with ExitStack() as claimed:
+            if claim := self.stored.claim(self.find(turn_id)):
+                claimed.callback(self.stored.release, claim)
+            turn = self._stored(turn_id)
+            if not claim or turn.retried or self._settled(turn, claimed=True).status not in ("held", "failed"):
+                raise ConflictError("That request has already been sent.")
+            start(self._request_of(turn))
+            if turn.status in ("held", "queued"):
+                self._remove(turn)
+                return
+            self.stored.save(turn := replace(self._settled(turn), retried=True))
+            self.stored.forget_request(turn)
+        self.updated.emit(turn)
 
     @operation("cancel_turn", "edit", via=WIDGET)
     def cancel(self, turn: str) -> None:
-        """Stop a running or queued turn. Files that it finished stay, and can be undone."""
+        """Stop a running or queued turn, or discard a held one. Files that it finished stay, and can be undone."""
         run = next((run for run in list(self.runs) if run.turn.id == turn), None)
         if run:
             run.cancel()
-        elif self._find(turn).status == "running":
+        elif (found := self.find(turn)).status == "held":
+            self._remove(found)
+        elif found.status in ("running", "queued"):
             raise ConflictError("That turn runs in another kernel. Cancel it there.")
 
     @operation("answer", "host", via=WIDGET)
     def answer(self, turn: str, permission: str, choice: str) -> None:
         """Answer a permission request of a running turn."""
-        found = self._find(turn)
+        found = self.find(turn)
         if not any(isinstance(item, Permission) and item.id == permission for item in found.items):
             raise NotFoundError("That turn made no such request.")
         permissions.answer(permission, choice)
@@ -96,34 +136,87 @@ class Chat:
     @operation("undo_turn", "edit", writes=True)
     def undo(self, turn: str) -> None:
         """Take back one turn and keep later edits. If they touch the same lines, nothing changes."""
-        found = self._find(turn)
-        if found.status in ("running", "queued"):
-            raise ConflictError("That turn is still running. Cancel it or wait, then undo it.")
-        if found.in_project:
-            raise ConflictError("That turn changed the project, not the design. Undo it under Changes.")
-        steps = rewind.steps_with_key(self.design.folder, found.id, found.after_step)
-        if not steps:
-            raise ConflictError("There is nothing to undo: that turn changed no file.")
+        found, steps = self._steps_of(turn, "undo")
         rewind.revert(self.design.folder, steps, f"Undid the turn “{found.request[:60]}”")
         self.stored.save(found := replace(found, reverted=True))
+        self.updated.emit(found)
+
+    @operation("redo_turn", "edit", writes=True)
+    def redo(self, turn: str) -> None:
+        """Bring back a turn that was undone, and keep later edits. If they touch the same lines, nothing changes."""
+        found, steps = self._steps_of(turn, "redo")
+        rewind.reapply(self.design.folder, steps, f"Redid the turn “{found.request[:60]}”")
         self.updated.emit(found)
 
     def touched(self, turn: Turn) -> list[ChangedFile]:
         """What a turn changed, according to history."""
         return turn.files if turn.in_project else touched(self.design.folder, turn.id, turn.after_step)
 
-    def _find(self, turn_id: str) -> Turn:
-        live = (run.turn for run in list(self.runs))
-        for turn in (*live, *islice(self.stored.turns(before=f"{turn_id}~"), 1)):
-            if turn.id == turn_id:
-                return self._settled(turn)
-        raise NotFoundError(f"The chat of {self.design.slug} has no turn {turn_id!r}.")
+    def find(self, turn_id: str) -> Turn:
+        live = next((run.turn for run in list(self.runs) if run.turn.id == turn_id), None)
+        return live or self._settled(self._stored(turn_id))
 
-    def _settled(self, turn: Turn) -> Turn:
-        """A stored turn that says it is running, while nobody holds the lock, died with its kernel."""
-        if turn.status != "running" or any(run.turn.id == turn.id for run in list(self.runs)):
+    def _stored(self, turn_id: str) -> Turn:
+        turn = next(self.stored.turns(before=f"{turn_id}~"), None)
+        if turn is None or turn.id != turn_id:
+            raise NotFoundError(f"The chat of {self.design.slug} has no turn {turn_id!r}.")
+        return turn
+
+    def _remove(self, turn: Turn) -> None:
+        self.stored.forget(turn)
+        self.removed.emit(None)
+
+    def _steps_of(self, turn_id: str, verb: str) -> tuple[Turn, list[Entry]]:
+        turn = self.find(turn_id)
+        if turn.status in ("running", "queued"):
+            raise ConflictError(f"That turn is still running. Cancel it or wait, then {verb} it.")
+        if turn.in_project:
+            raise ConflictError("That turn changed the project, not the design. Undo it under Changes.")
+        if not (steps := rewind.steps_with_key(self.design.folder, turn.id, turn.after_step)):
+            raise ConflictError(f"There is nothing to {verb}: that turn changed no file.")
+        return turn, steps
+
+    def _request_of(self, turn: Turn) -> Request:
+        """Raise unless the request can still be sent as it was meant."""
+        if (request := self.stored.request(turn)) is None:
+            if turn.element or turn.images or turn.in_project:
+                raise NotFoundError("Only the text of that request was kept, and not what it was about. Ask anew.")
+            return Request(turn.request, agent="coder" if turn.by_coder else "designer")
+        if request.element:
+            request.element.quote(self.design)
+        if request.comments:
+            waiting = {pin.id for pin in self._pins.load() if pin.turn == turn.id and not pin.resolved}
+            if not waiting.issuperset(request.comments):
+                raise ConflictError("Some of those comments were sent or resolved since. Send the rest from Comments.")
+        return request
+
+    def _comment_state(self, turn_id: str) -> CommentState:
+        try:
+            turn = self.find(turn_id)
+        except NotFoundError:
+            return "open"
+        if turn.status in ("queued", "running"):
+            return "working"
+        if turn.status != "done" or is_undone(self.design.folder, turn):
+            return "open"
+        return "handled" if turn.files else "answered"
+
+    def _tell_pins(self, turn: Turn) -> None:
+        if turn.status != "running":
+            self._pins.changed.emit(None)
+
+    def _settled(self, turn: Turn, claimed: bool = False) -> Turn:
+        """A stored turn that says it is queued or running, while nobody holds its lock, died with its kernel."""
+        if turn.status not in ("queued", "running") or any(run.turn.id == turn.id for run in list(self.runs)):
             return turn
-        if next(self.stored.turns(), turn).id == turn.id and self.queue.is_busy():
+        if turn.status == "queued":
+            if claim := None if claimed else self.stored.claim(turn):
+                self.stored.release(claim)
+            error = "The kernel stopped before this request was sent."
+            return replace(turn, status="failed", error=error) if claim or claimed else turn
+        latest = next((other for other in self.stored.turns() if other.status == "running"), turn)
+        running_here = any(run.status == "running" for run in list(self.runs))
+        if latest.id == turn.id and not running_here and self.queue.is_busy():
             return turn
         error = "The kernel stopped during this turn. The files that it finished are kept."
         return replace(turn, status="failed", error=error, files=self.touched(turn))

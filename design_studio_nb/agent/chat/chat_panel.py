@@ -1,8 +1,8 @@
 """The Studio's chat: requests to the design agent, and its progress on the way back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ... import settings
@@ -16,15 +16,17 @@ from ...core.session.session import Session
 from ...core.viewports import viewport_size
 from ...editing.edit_request import EditRequest
 from ...editing.picker.picker_panel import PickerPanel
+from ...errors import AccessError
 from ...store.paths import is_public
 from ..deck.deck import Deck
-from ..designer.design_agent import apply_edit_request, ask
+from ..designer.design_agent import DesignAgent, apply_edit_request
 from ..models.models import Models, ModelStatus
-from ..models.providers import configured
 from .attachments import design_images, named_images
 from .chat import Chat, Draft, TurnInfo, VisibleChat
+from .request import Request
 from .run import Run
 from .turn import Turn
+from .worker import start_turn
 
 
 @dataclass(frozen=True)
@@ -63,11 +65,16 @@ class ChatPanel(SessionPart):
         super().__init__(session)
         self.takes_approval: Callable[[str], bool] = lambda _: False
         """Says whether a message only approves the design, and if so acts on it. The freeze panel sets it."""
+        self.start_coder: Callable[[BaseDesign, Request], object] | None = None
+        """Sends a request to the coding agent. The coder panel sets it."""
         self._draft = Draft("", "")
+        self._holding: list[BaseDesign] = []
+        session.listen_always(settings.updated, self._send_held)
 
     def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         if self.session.may("turns"):
             self.session.listen(design.part(Chat).updated, self._send_turn)
+            self.session.listen(design.part(Chat).removed, lambda _: self.send_state())
             self.session.listen(design.part(Chat).drafted, self._send_draft)
             self.session.listen(design.part(Chat).moved, lambda new: self.session.open(new.slug))
             self.session.listen(design.part(EditRequest).changed, lambda _: self._send_parked())
@@ -82,15 +89,32 @@ class ChatPanel(SessionPart):
 
     @operation("send", "edit", writes=True, via=WIDGET)
     def send(self, request: str, about_selection: bool = False, images: tuple[str, ...] = ()) -> None:
-        """Send a request to the design agent, with images of the design's. It waits if another turn is running."""
-        session = self.session
+        """Send a request to the design agent, with images of the design's.
+
+        It waits if another turn is running, and is held if no model is connected.
+        """
+        session, design = self.session, self.session.scope.design
         if not (about_selection or images) and self.takes_approval(request):
             return
-        element = session.part(PickerPanel).current() if about_selection else None
-        design = session.scope.design
-        ask(design, request, element, queue=True, view=self.looking_at(), images=design_images(design, images))
+        prepared = self.prepare(request, about_selection, images)
+        if session.workspace.part(Models).status().connected:
+            start_turn(DesignAgent(design, prepared), queue=True)
+        else:
+            design.part(Chat).hold(replace(prepared, agent="designer") if about_selection else prepared)
+            self._holding.append(design)
         if session.revision:
             session.show_revision(None)
+
+    def prepare(self, text: str, about_selection: bool, images: tuple[str, ...]) -> Request:
+        """A request about what this Studio shows now."""
+        design = self.session.scope.design
+        element = self.session.part(PickerPanel).current() if about_selection else None
+        return Request.of(design, text, element, design_images(design, images), self.looking_at())
+
+    @operation("resend", "edit", via=WIDGET)
+    def resend(self, turn: str) -> None:
+        """Send the request of a held or failed turn as it was made: with its element and images, to its agent."""
+        self._resend(self.session.scope.design, turn)
 
     def looking_at(self) -> str | None:
         page, width = self.session.page, viewport_size(self.session.viewport)[0]
@@ -99,8 +123,6 @@ class ChatPanel(SessionPart):
     @operation("describe", "edit", via=WIDGET)
     def describe(self, request: str, by_coder: bool = False) -> None:
         """Start a new design from a description, and open it."""
-        if not by_coder:
-            configured(settings.load())
         brief = self.session.workspace.part(Deck).rewrite(check_request(request))
         self.session.open(self.session.workspace.create_titled(title_from_request(brief), brief).slug)
         self.session.call("send_to_coder" if by_coder else "send", {"request": request})
@@ -119,6 +141,33 @@ class ChatPanel(SessionPart):
     def apply_edit_request(self) -> Run:
         """Have the agent apply the requests parked in EDIT_REQUEST.md. They are cleared once it has."""
         return apply_edit_request(self.session.scope.design)
+
+    def _resend(self, design: BaseDesign, turn: str) -> None:
+        def start(request: Request) -> object:
+            if not self._is_for_coder(request):
+                return start_turn(DesignAgent(design, request), queue=True)
+            if not (self.start_coder and self.session.may("send_to_coder")):
+                raise AccessError("That request is for the coding agent, which only the notebook's host may ask.")
+            return self.start_coder(design, request)
+
+        design.part(Chat).resend(turn, start)
+
+    def _is_for_coder(self, request: Request) -> bool:
+        if request.agent:
+            return request.agent == "coder"
+        return bool(settings.load().coding_agent) and not self.session.workspace.part(Models).status().connected
+
+    def _send_held(self, changed: Collection[str]) -> None:
+        """Once an agent is connected, send what is held in the open design and what this Studio held in others."""
+        if not ({"model", "coding_agent"} & set(changed) and self.session.may("send")):
+            return
+        connected = self.session.workspace.part(Models).status().connected
+        for design in dict.fromkeys(filter(None, [*self._holding, self.session.design])):
+            chat = design.part(Chat)
+            for turn in chat.held():
+                if (request := chat.stored.request(turn)) and (connected or self._is_for_coder(request)):
+                    with self.session.reporting():
+                        self._resend(design, turn.id)
 
     def _send_turn(self, turn: Turn) -> None:
         if not turn.in_project or self.session.scope.access == "host":

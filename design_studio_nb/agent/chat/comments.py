@@ -1,11 +1,18 @@
 """Sends comments to the design agent."""
 
+import threading
+from dataclasses import replace
+
+from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...editing.comments.comments import Comments
 from ...editing.picker.quoting import quote_element
 from ...errors import NotFoundError
-from ..designer.design_agent import ask
+from ..designer.design_agent import DesignAgent
+from .chat import Chat
+from .request import Request
 from .run import Run
+from .worker import start_turn
 
 
 class SendableComments(Comments):
@@ -14,19 +21,25 @@ class SendableComments(Comments):
     >>> design.comments.send().wait()
     """
 
+    def __init__(self, design: BaseDesign) -> None:
+        super().__init__(design)
+        design.part(Chat)  # It tells the pins what became of their turns.
+        self._sending = threading.Lock()
+
     @operation("send_comments", "edit", writes=True, via=WIDGET)
     def send(self, ids: list[str] | None = None) -> Run:
-        """Send the open comments, or these, to the design agent as one request."""
-        chosen = [item for item in self.all() if (not item.resolved if ids is None else item.id in ids)]
-        if not chosen:
-            raise NotFoundError("There is no open comment. Pick an element and add one.")
-        notes = [f"{item.number}. {item.text} ({item.name} in {item.file})" for item in chosen]
-        places = [
-            f"Comment {item.number}. "
-            + (quote_element(found)[0] if (found := self.element_of(item)) else "Its element is no longer in the page.")
-            for item in chosen
-        ]
-        request = "\n".join(["Address these comments:", *notes])
-        run = ask(self._design, request, queue=True, view="\n\n".join(places))
-        self.mark_sent({item.id for item in chosen})
-        return run
+        """Send the comments that the agent has not had yet, or these, to the design agent as one request."""
+        with self._sending:
+            waiting = [item for item in self.all() if item.state != "working"]
+            chosen = [item for item in waiting if (not (item.resolved or item.sent) if ids is None else item.id in ids)]
+            if not chosen:
+                raise NotFoundError("There is no open comment to send. Pick an element and add one.")
+            notes = [f"{item.number}. {item.text} ({item.name} in {item.file})" for item in chosen]
+            gone = "Its element is no longer in the page."
+            places = [
+                f"Comment {item.number}. {quote_element(found)[0] if (found := self.element_of(item)) else gone}"
+                for item in chosen
+            ]
+            request = Request.of(self._design, "\n".join(["Address these comments:", *notes]), view="\n\n".join(places))
+            request = replace(request, comments=[item.id for item in chosen])
+            return start_turn(DesignAgent(self._design, request), queue=True)

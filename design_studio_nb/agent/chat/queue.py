@@ -44,20 +44,22 @@ class TurnQueue:
 
     def is_busy(self) -> bool:
         """Whether a turn is running on the design, here or in another process."""
-        if claim := self._claim():
+        if claim := try_lock(self._lock_file):
             claim.release()
         return claim is None
 
     def _claim_for(self, run: "Run") -> bool:
-        if claim := self._claim():
+        if claim := try_lock(self._lock_file):
             self._claims[run] = claim
         return claim is not None
 
-    def _claim(self) -> FileLock | None:
-        claim = FileLock(self._lock_file, thread_local=False)
-        with disk_errors("start a turn"):
-            try:
-                claim.acquire(blocking=False)
-            except Timeout:
-                return None
-        return claim
+
+def try_lock(path: Path) -> FileLock | None:
+    """The lock on a file, or None if someone holds it. Any thread may release it."""
+    claim = FileLock(path, thread_local=False)
+    with disk_errors("start a turn"):
+        try:
+            claim.acquire(blocking=False)
+        except Timeout:
+            return None
+    return claim

@@ -1,34 +1,61 @@
-"""What a person asks of an agent, checked and ready to send."""
+"""What a person asks of an agent. It is stored whole in its design's chat, so it can be sent later or again."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import ConfigDict, with_config
 
 from ...core.design import BaseDesign
 from ...core.requests import check_request
 from ...editing.element import Element
-from ...editing.picker.quoting import element_label
 from ...errors import InvalidInputError
 from ..deck.deck import Deck
 from ..models.vision import Picture
 from .attachments import Image, pictures
-from .run import Run
+from .picked import Picked
 from .turn import Turn
 
 
+@with_config(ConfigDict(ser_json_bytes="base64", val_json_bytes="base64"))
 @dataclass(frozen=True)
 class Request:
-    design: BaseDesign
     text: str
-    element: Element | None
-    pictures: list[Picture]
+    element: Picked | None = None
+    pictures: list[Picture] = field(default_factory=list)
+    view: str | None = None
+    """What the person saw when asking, such as the page and its width. The agent reads it before the text."""
+    agent: Literal["designer", "coder"] | None = None
+    """None while it is held for whichever is connected first."""
+    project: str | None = None
+    """The folder that a coding agent works in, if not the design."""
+    about: str = ""
+    """It follows the text to a coding agent, and is left out of the chat."""
+    parked: str | None = None
+    """The requests of EDIT_REQUEST.md that it applies."""
+    comments: list[str] = field(default_factory=list)
+    """The ids of the comments that it sends."""
 
     @classmethod
-    def of(cls, design: BaseDesign, text: str, element: Element | None, images: Sequence[Image] = ()) -> "Request":
+    def of(
+        cls,
+        design: BaseDesign,
+        text: str,
+        element: Element | None = None,
+        images: Sequence[Image] = (),
+        view: str | None = None,
+    ) -> "Request":
         if element and element.design is not design:
             raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
         text = design.workspace.part(Deck).rewrite(check_request(text))
-        return cls(design, text, element, pictures(design, text, images))
+        return cls(text, Picked.of(element) if element else None, pictures(design, text, images), view)
 
-    def new_run(self) -> Run:
-        label = element_label(self.element) if self.element else None
-        return Run(self.design, Turn(self.text, label, images=[picture.name for picture in self.pictures]))
+    def new_turn(self) -> Turn:
+        return Turn(
+            self.text,
+            self.element.label if self.element else None,
+            images=[picture.name for picture in self.pictures],
+            by_coder=self.agent == "coder",
+            in_project=self.project is not None,
+            project=self.project,
+        )

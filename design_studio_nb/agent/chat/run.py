@@ -75,6 +75,10 @@ class Run:
             self.outcome.exception()
         self.take_back()
 
+    def redo(self) -> None:
+        """Bring back this turn after it was undone, keeping later edits."""
+        self.design.part(Chat).redo(self.turn.id)
+
     def info(self) -> TurnInfo:
         return self.design.part(Chat).describe(self.turn)
 

@@ -2,13 +2,17 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from ...disk import disk_errors, replace_file
+from .queue import try_lock
+from .request import Request
 from .turn import Turn
 
 T = TypeVar("T")
@@ -33,7 +37,7 @@ class Memory:
     clock: Clock = field(default_factory=Clock)
 
 
-_TURN, _MEMORY = TypeAdapter(Turn), TypeAdapter(Memory)
+_TURN, _MEMORY, _REQUEST = TypeAdapter(Turn), TypeAdapter(Memory), TypeAdapter(Request)
 
 
 class ChatStorage:
@@ -42,11 +46,32 @@ class ChatStorage:
 
     def save(self, turn: Turn, memory: Memory | None = None) -> None:
         if memory:
-            replace_file(self.folder / f"{turn.id}.memory.json", _MEMORY.dump_json(memory))
-        replace_file(self.folder / f"{turn.id}.turn.json", _TURN.dump_json(turn))
+            replace_file(self._path(turn, "memory.json"), _MEMORY.dump_json(memory))
+        replace_file(self._path(turn, "turn.json"), _TURN.dump_json(turn))
+
+    def add(self, turn: Turn, request: Request) -> None:
+        """Store a new turn with its whole request, which is kept for as long as it may be sent again."""
+        replace_file(self._path(turn, "request.json"), _REQUEST.dump_json(request))
+        self.save(turn)
+
+    def request(self, turn: Turn) -> Request | None:
+        return read_kept(self._path(turn, "request.json"), _REQUEST)
+
+    def forget_request(self, turn: Turn) -> None:
+        self._delete(turn, "request.json")
 
     def forget(self, turn: Turn) -> None:
-        (self.folder / f"{turn.id}.turn.json").unlink(missing_ok=True)
+        self._delete(turn, "turn.json")
+        self.forget_request(turn)
+
+    def claim(self, turn: Turn) -> FileLock | None:
+        """A lock that tells other processes that this one has the turn in hand. None if another has it."""
+        return try_lock(self._path(turn, "lock"))
+
+    def release(self, claim: FileLock) -> None:
+        claim.release()
+        with suppress(OSError):  # An empty file that stays does no harm.
+            Path(claim.lock_file).unlink()
 
     def turns(self, before: str | None = None) -> Iterator[Turn]:
         """Newest first, read as they are needed. Ids sort by time."""
@@ -55,8 +80,19 @@ class ChatStorage:
                 turn.id = path.name.removesuffix(".turn.json")  # It names files, so the content may not choose it.
                 yield turn
 
+    def begun(self, before: str | None = None) -> Iterator[Turn]:
+        """The same without the turns that still wait, of which an agent must know nothing."""
+        return (turn for turn in self.turns(before) if turn.status not in ("held", "queued"))
+
     def memory(self, turn: Turn) -> Memory | None:
-        return read_kept(self.folder / f"{turn.id}.memory.json", _MEMORY)
+        return read_kept(self._path(turn, "memory.json"), _MEMORY)
+
+    def _path(self, turn: Turn, suffix: str) -> Path:
+        return self.folder / f"{turn.id}.{suffix}"
+
+    def _delete(self, turn: Turn, suffix: str) -> None:
+        with disk_errors("update the chat"):
+            self._path(turn, suffix).unlink(missing_ok=True)
 
 
 def read_kept(path: Path, adapter: TypeAdapter[T]) -> T | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
-Status = Literal["queued", "running", "done", "failed", "cancelled"]
+Status = Literal["held", "queued", "running", "done", "failed", "cancelled"]
+"""A held turn waits for a model to be connected, and a queued one for the turns before it."""
 
 
 @dataclass
@@ -93,12 +94,17 @@ class Turn:
     after_step: int = 0
     """The number of the latest history step when the turn began."""
     reverted: bool = False
+    """It was undone at some time. Whether it is undone now follows from the files."""
     images: list[str] = field(default_factory=list)
     by_coder: bool = False
     """The person's own coding agent took the turn, and not the design agent."""
     in_project: bool = False
     """`files` are those of the project in which the design is being built."""
     offers_freeze: bool = False
+    project: str | None = None
+    while_frozen: bool = False
+    retried: bool = False
+    """It failed, and its request was sent again as a later turn."""
 
     @property
     def summary(self) -> str:

@@ -1,11 +1,14 @@
 """Takes a turn from the queue to its stored end, on a thread of its own."""
 
 import threading
+from contextlib import ExitStack, suppress
 from typing import Protocol
 
+from ...editing.comments.comments import Comments
 from ...errors import AgentError, ConflictError, StudioError
 from ..usage.meter import Meter
 from .chat import Chat
+from .request import Request
 from .run import Run
 from .storage import Memory
 from .turn import ToolUse
@@ -15,6 +18,7 @@ class TurnTaker(Protocol):
     """An agent that takes one turn. Its constructor has already refused a turn that cannot run."""
 
     run: Run
+    request: Request
 
     def take_turn(self) -> bool:
         """Do the work. Return False if it was cancelled."""
@@ -25,13 +29,22 @@ class TurnTaker(Protocol):
 
 def start_turn(agent: TurnTaker, queue: bool) -> Run:
     """While another turn runs on the design, wait for it if `queue`, else raise."""
-    run = agent.run
-    starts = run.design.part(Chat).queue.join(run, may_wait=queue)
-    if not (starts or queue):
-        raise ConflictError(f"The agent is already working on {run.design.slug}. Wait for that turn or cancel it.")
+    run, request, chat = agent.run, agent.request, agent.run.design.part(Chat)
+    with ExitStack() as until_ended, ExitStack() as unless_started:
+        if claim := chat.stored.claim(run.turn):
+            until_ended.callback(chat.stored.release, claim)
+        unless_started.callback(chat.stored.forget, run.turn)
+        chat.stored.add(run.turn, request)
+        if request.comments:
+            run.design.part(Comments).mark_sent(request.comments, run.turn.id)
+        starts = chat.queue.join(run, may_wait=queue)
+        if not (starts or queue):
+            raise ConflictError(f"The agent is already working on {run.design.slug}. Wait for that turn or cancel it.")
+        unless_started.pop_all()
+        arguments = (agent, until_ended.pop_all())
     run.turn.status = "running" if starts else "queued"
     run.announce()
-    threading.Thread(target=_work, args=(agent,), name="design-studio-turn", daemon=True).start()
+    threading.Thread(target=_work, args=arguments, name="design-studio-turn", daemon=True).start()
     return run
 
 
@@ -40,7 +53,7 @@ def turn_meter(run: Run) -> Meter:
     return Meter("turn", lambda: (str(run.design.workspace.path), run.design.slug), run.turn.id)
 
 
-def _work(agent: TurnTaker) -> None:
+def _work(agent: TurnTaker, until_ended: ExitStack) -> None:
     run, done, failure = agent.run, False, None
     try:
         done = run.design.part(Chat).queue.wait_for_turn(run) and agent.take_turn()
@@ -55,6 +68,7 @@ def _work(agent: TurnTaker) -> None:
         failure = failure or error
         run.turn.status, run.turn.error = "failed", str(failure)
     finally:
+        until_ended.close()
         run.design.part(Chat).queue.leave(run)
         run.announce()
         if failure:
@@ -72,3 +86,6 @@ def _store_end(agent: TurnTaker, done: bool, failure: StudioError | None) -> Non
     turn.files = chat.touched(turn) if turn.after_step else []
     turn.status = "failed" if failure else "done" if done else "cancelled"
     chat.stored.save(turn, agent.finish())
+    if not failure:
+        with suppress(StudioError):  # The turn has ended well, and a request that stays is never read.
+            chat.stored.forget_request(turn)

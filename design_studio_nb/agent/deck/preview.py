@@ -53,7 +53,7 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     request = design.workspace.part(Deck).rewrite(request.strip())
     prompt_builder = prompt_builder_for(design, request, None, memory)
     hand, off = prompt_builder.deal(), prompt_builder.tools_off()
-    earlier = earlier_messages(chat, chat.turns(), context_size(chosen, build(connection) if connection else None))
+    earlier = earlier_messages(chat, chat.begun(), context_size(chosen, build(connection) if connection else None))
     prompt = user_prompt(briefing(design, FileTools(design), memory, element, view), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(

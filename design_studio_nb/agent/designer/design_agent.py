@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ... import settings
@@ -9,7 +10,7 @@ from ...core.design import BaseDesign
 from ...core.operations.operation import Operation, Scope
 from ...editing.edit_request import EditRequest
 from ...editing.element import Element
-from ...errors import NotFoundError, StudioError
+from ...errors import ConflictError, NotFoundError, StudioError
 from ...store.adopt import PAGE_SUFFIXES
 from ...store.steps import step
 from ..chat.attachments import Image
@@ -38,25 +39,31 @@ def ask(
     images: Sequence[Image] = (),
 ) -> Run:
     """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
-    return start_turn(DesignAgent(Request.of(design, request, element, images), view), queue)
+    return start_turn(DesignAgent(design, Request.of(design, request, element, images, view)), queue)
 
 
 def apply_edit_request(design: BaseDesign) -> Run:
     """Start a turn that applies the requests parked in EDIT_REQUEST.md, and clears them once it has."""
     if (parked := design.part(EditRequest).read()) is None:
         raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
-    request = Request.of(design, "Apply the saved edit requests.", None)
-    return start_turn(DesignAgent(request, parked=parked), queue=True)
+    chat = design.part(Chat)
+    if any((sent := chat.stored.request(run.turn)) and sent.parked == parked for run in list(chat.runs)):
+        raise ConflictError("The saved requests are already being applied.")
+    request = replace(Request.of(design, "Apply the saved edit requests."), parked=parked)
+    return start_turn(DesignAgent(design, request), queue=True)
 
 
 class DesignAgent:
-    def __init__(self, request: Request, view: str | None = None, parked: str | None = None) -> None:
-        request.design.folder.require_writable()
+    def __init__(self, design: BaseDesign, request: Request) -> None:
+        design.folder.require_writable()
+        if request.parked and not (design.part(EditRequest).read() or "").startswith(request.parked):
+            raise ConflictError("Those saved requests were applied, changed or discarded since.")
         self._settings = settings.load()
         self._connection = configured(self._settings)
-        self.run = request.new_run()
+        self.request = replace(request, agent="designer")
+        self.run = Run(design, self.request.new_turn())
         self.run.turn.model = self._connection.label
-        self._request, self._view, self._parked = request, view, parked
+        self._parked = request.parked
         self._tools = TurnTools(self.run)
         self._clock = Clock()
         self._messages: str | None = None
@@ -86,7 +93,7 @@ class DesignAgent:
             cancelled=run.cancelled,
             prompt_builder=builder,
             meter=turn_meter(run),
-            pictures=self._request.pictures,
+            pictures=self.request.pictures,
         )
         try:
             self._messages = converse(job, lambda: new_findings(run.design, turn))
@@ -112,7 +119,12 @@ class DesignAgent:
             file_tools.seen = memory.seen if memory else {}
             if design.request is None and is_blank(design):
                 design.update_record(request=turn.request)
-            context = briefing(design, file_tools, memory, self._request.element, self._view)
+            context = briefing(design, file_tools, memory, None, self.request.view)
+            if self.request.element:
+                quoted, files = self.request.element.quote(design)
+                context += f"\n\n{quoted}"
+                for path in files:
+                    file_tools.note_read(path)
             design.part(Chat).stored.save(turn)
         return context
 

@@ -30,7 +30,7 @@ def last_memory(design: BaseDesign, before: str | None) -> Memory | None:
 def prompt_builder_for(design: BaseDesign, request: str, before: str | None, memory: Memory | None) -> "PromptBuilder":
     from ..deck.prompt_builder import PromptBuilder
 
-    earlier = design.part(Chat).stored.turns(before)
+    earlier = design.part(Chat).stored.begun(before)
     return PromptBuilder(
         design.workspace.part(Deck).state, request, earlier, memory.clock if memory else Clock(), design.id
     )

@@ -8,6 +8,7 @@ from ...core.designs.alternatives import Alternatives
 from ...core.operations.declaration import AGENT, operation
 from ...errors import ConflictError
 from ..chat.chat import Chat
+from ..chat.request import Request
 from ..chat.run import Run
 from ..file_tools import FileTools
 from .briefing import briefing, is_blank
@@ -67,12 +68,15 @@ class TurnTools:
             new.part(Chat).queue.join(run, may_wait=True)
         run.design, self.file_tools = new, FileTools(new)
         try:
+            request = old_chat.stored.request(turn)
             if left:
+                old_chat.stored.forget_request(turn)
                 old_chat.stored.save(replace(turn, status="done", files=left, items=turn.items[:-1]))
             else:
                 old_chat.stored.forget(turn)
             turn.after_step = len(new.history)
-            new.part(Chat).stored.save(turn)
+            # The element, page and comments of the request belong to the design that it leaves.
+            new.part(Chat).stored.add(turn, Request(turn.request, None, request.pictures if request else []))
         finally:
             old_chat.queue.leave(run)
         old_chat.moved.emit(new)

@@ -21,9 +21,10 @@ from ...core.viewports import Viewport
 from ...disk import replace_file
 from ...errors import InvalidInputError, UnavailableError
 from ...signals import Signal
+from ..chat.attachments import pictures
 from ..chat.chat import Chat
 from ..chat.storage import read_kept
-from ..chat.turn import Usage
+from ..chat.turn import Turn, Usage
 from ..models.providers import configured
 from ..models.vision import NO_VISION, Picture, RouteName, VisionRoute, find_route
 from ..usage.meter import Meter
@@ -99,7 +100,11 @@ class Reviews:
         if (route := find_route(chosen)) is None:
             raise UnavailableError(f"A review has to see the page. {NO_VISION}")
         capture = take_capture(Version.at(self._design, revision), page, viewport or chosen.capture_viewport, True)
-        return self._judge(check_request(request) if request else self._asked(), {"The design": capture}, route)
+        turns = [] if request else self._standing_turns()
+        asked = check_request(request) if request else self._asked(turns)
+        # An attached image is one of the design's files, so naming it is enough to find it.
+        named = "\n".join([asked, *(name for turn in turns for name in turn.images)])
+        return self._judge(asked, pictures(self._design, named, ()), {"The design": capture}, route)
 
     def verify(
         self,
@@ -108,6 +113,7 @@ class Reviews:
         after: str | Snapshot | None,
         page: str | None,
         size: Viewport | None,
+        attached: Sequence[Picture] = (),
     ) -> Review:
         chosen = settings.load()
         route, viewport = find_route(chosen), size or chosen.capture_viewport
@@ -119,21 +125,30 @@ class Reviews:
             {"Before the edit": take_capture(old, path, viewport, True)} if old.site.read(path) is not None else {}
         )
         captures["After the edit"] = take_capture(new, path, viewport, True)
-        return self._judge(check_request(request), captures, route, verification=True)
+        return self._judge(check_request(request), attached, captures, route, verification=True)
 
-    def _asked(self) -> str:
+    def _standing_turns(self) -> list[Turn]:
         turns = [item.turn for item in self._design.part(Chat).turns() if item.turn.files and not item.undone]
-        asked = dict.fromkeys([self._design.request, *(turn.request for turn in turns[-RECENT_REQUESTS:])])
+        return turns[-RECENT_REQUESTS:]
+
+    def _asked(self, turns: Sequence[Turn]) -> str:
+        asked = dict.fromkeys([self._design.request, *(turn.request for turn in turns)])
         return "\nThen: ".join(filter(None, asked)) or f"A finished, usable design for “{self._design.title}”."
 
     def _judge(
-        self, request: str, captures: dict[str, Capture], route: VisionRoute | None, verification: bool = False
+        self,
+        request: str,
+        attached: Sequence[Picture],
+        captures: dict[str, Capture],
+        route: VisionRoute | None,
+        verification: bool = False,
     ) -> Review:
         from ..llm.images import look
 
         chosen, last = settings.load(), list(captures.values())[-1]
         model = route.connection if route else configured(chosen)
-        content = [f"The request:\n{request}", *_evidence(captures, route is not None), *last.notes]
+        references = [Picture(f"Attached to the request: {item.name}", item.parts) for item in attached if route]
+        content = [f"The request:\n{request}", *references, *_evidence(captures, route is not None), *last.notes]
         if verification:
             content.append("Judge whether the edit did what was asked without breaking anything else.")
         seconds = min(REVIEW_SECONDS, chosen.turn_timeout)

@@ -15,7 +15,7 @@ from ...store.repository import content_hash
 from ..element import Element
 from ..elements import Elements
 from ..picker.selection import Selection
-from .pins import Pin, Pins
+from .pins import CommentState, Pin, Pins
 
 MAX_NOTE_CHARACTERS = 5000
 
@@ -33,6 +33,7 @@ class CommentInfo:
     lost: bool
     resolved: bool
     sent: bool
+    state: CommentState
 
 
 class Comment:
@@ -50,6 +51,11 @@ class Comment:
     @property
     def resolved(self) -> bool:
         return self.info().resolved
+
+    @property
+    def state(self) -> CommentState:
+        """What the agent made of it. It is "open" again if its turn failed, was cancelled or is undone."""
+        return self.info().state
 
     @property
     def element(self) -> Element | None:
@@ -129,7 +135,15 @@ class Comments:
             if [pin.hash for pin in pins] != [pin.hash for pin in stored]:
                 self._pins.save(pins)
             now = folder.listing(head)
-        return [CommentInfo(**pin.model_dump(exclude={"step"}), lost=now.get(pin.file) != pin.hash) for pin in pins]
+        return [
+            CommentInfo(
+                **pin.model_dump(exclude={"step", "sent", "turn"}),
+                lost=now.get(pin.file) != pin.hash,
+                sent=state != "open",
+                state=state,
+            )
+            for pin, state in zip(pins, map(self._pins.state, pins), strict=True)
+        ]
 
     def element_of(self, comment: CommentInfo) -> Element | None:
         if comment.lost:
@@ -153,9 +167,11 @@ class Comments:
             pins.remove(_find(pins, id))
             self._pins.save(pins)
 
-    def mark_sent(self, ids: Collection[str]) -> None:
+    def mark_sent(self, ids: Collection[str], turn: str) -> None:
         with self._design.lock:
-            self._pins.save([pin.model_copy(update={"sent": pin.sent or pin.id in ids}) for pin in self._pins.load()])
+            self._pins.save(
+                [pin.model_copy(update={"turn": turn}) if pin.id in ids else pin for pin in self._pins.load()]
+            )
 
     def _followed(self, pin: Pin, latest: int) -> Pin:
         """The pin after each later version of its page. One that cannot be found keeps its last known place."""
@@ -181,7 +197,7 @@ class Comments:
 
     def _repr_html_(self) -> str:
         rows = (
-            (c.number, c.text, c.name, c.file, "resolved" if c.resolved else "lost" if c.lost else "open")
+            (c.number, c.text, c.name, c.file, "resolved" if c.resolved else "lost" if c.lost else c.state)
             for c in self.all()
         )
         return table(["Pin", "Note", "Element", "File", "State"], rows)

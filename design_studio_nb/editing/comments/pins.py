@@ -1,11 +1,17 @@
 """The stored form of a design's comments."""
 
+from collections.abc import Callable
+from typing import Literal
+
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ...core.design import BaseDesign
 from ...disk import disk_errors, replace_file
 from ...errors import StorageError
 from ...signals import Signal
+
+CommentState = Literal["open", "working", "handled", "answered", "sent"]
+"""What the agent made of a comment. "answered" changed no file, and "sent" is all that version 0.1.0 recorded."""
 
 
 class Pin(BaseModel):
@@ -22,6 +28,8 @@ class Pin(BaseModel):
     below: list[int] = []
     resolved: bool = False
     sent: bool = False
+    turn: str | None = None
+    """The last turn that it was sent in."""
 
 
 _PINS = TypeAdapter(list[Pin])
@@ -31,6 +39,11 @@ class Pins:
     def __init__(self, design: BaseDesign) -> None:
         self.file = design.private_path("comments")
         self.changed: Signal[None] = Signal()
+        self.state_of: Callable[[str], CommentState] = lambda _: "sent"
+        """The state of the comments that were sent in a turn. The chat sets it."""
+
+    def state(self, pin: Pin) -> CommentState:
+        return self.state_of(pin.turn) if pin.turn else "sent" if pin.sent else "open"
 
     def load(self) -> list[Pin]:
         try:

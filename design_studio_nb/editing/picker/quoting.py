@@ -1,5 +1,7 @@
 """Describes a picked element to an agent, in a size that does not grow with the page."""
 
+from collections.abc import Sequence
+
 from ...source.html import describe
 from ...source.markdown import fenced
 from ..element import Element
@@ -14,13 +16,18 @@ _KEY_STYLES = ("display", "color", "background-color", "font-family", "font-size
 
 def quote_element(element: Element) -> tuple[str, set[str]]:
     """The description, and the files that it quotes."""
-    if isinstance(element, Selection) and element.revision:
+    if not isinstance(element, Selection):
+        return quote_source(element, (), ())
+    if element.revision:
         return _quote_old(element), set()
+    return quote_source(element, browser_facts(element), element.others)
+
+
+def quote_source(element: Element, facts: Sequence[str], others: Sequence[Element]) -> tuple[str, set[str]]:
+    """The same, given what the browser knew of the element and what was picked with it."""
     page, node = element.locate()
     start, end = page.outer(node)
-    parts = [f"Picked element: `{element.selector}` at {element.file} line {element.line}."]
-    if isinstance(element, Selection):
-        parts += _browser_facts(element)
+    parts = [f"Picked element: `{element.selector}` at {element.file} line {element.line}.", *facts]
     source = page.text[start:end]
     if len(source) > SOURCE_CHARACTERS:
         parts += ["The start of its source (read the file for the rest):", fenced(source[:SOURCE_CHARACTERS], "html")]
@@ -37,7 +44,7 @@ def quote_element(element: Element) -> tuple[str, set[str]]:
             quoted.append(f"/* {' '.join([f'{rule.file} line {rule.line}', *rule.conditions])} */\n{rule.text}")
     if quoted:
         parts += ["The CSS rules that apply to it:", fenced("\n".join(reversed(quoted)), "css")]
-    for other in element.others if isinstance(element, Selection) else ():
+    for other in others:
         if not other.lost:
             parts += [f"Also picked: `{other.selector}` at line {other.line}.", fenced(other.html[:OTHER_CHARACTERS])]
     return "\n\n".join(parts), files
@@ -55,7 +62,7 @@ def _quote_old(selection: Selection) -> str:
     return "\n\n".join(
         [
             f"Picked element: `{then.selector}` at {then.file} line {then.line}, in the old revision {revision}.",
-            *_browser_facts(selection),
+            *browser_facts(selection),
             "Its source then:",
             fenced(then.html, "html"),
             f'The files have moved on. To build on {revision}, call start_from("{revision}") first. To bring only '
@@ -64,7 +71,7 @@ def _quote_old(selection: Selection) -> str:
     )
 
 
-def _browser_facts(selection: Selection) -> list[str]:
+def browser_facts(selection: Selection) -> list[str]:
     styles = "; ".join(f"{name}: {selection.styles[name]}" for name in _KEY_STYLES if name in selection.styles)
     facts = [f"It is {selection.box.width:.0f} by {selection.box.height:.0f} px. Computed: {styles}."]
     if selection.private:  # A script can put rows into a style, and a bar's size is a value.

@@ -40,7 +40,7 @@ class Builder:
         except UnavailableError as error:
             raise UnavailableError(f"No coding agent is connected, and ours cannot stand in. {error}") from error
         self.name = self._connection.label
-        self._turn, self._design = turn, turn.request.design
+        self._turn, self._design = turn, turn.run.design
         self._project = ProjectFiles(tracked_project(turn.folder))
         self._edits_allowed = not turn.settings.approve_edits
 

@@ -2,14 +2,18 @@
 
 import threading
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ... import settings
+from ...agent.chat.chat import Chat
+from ...agent.chat.chat_panel import ChatPanel
+from ...agent.chat.turn import Turn
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
+from ...core.session.session import Session
 from ...editing.picker.picker_panel import PickerPanel
 from ...editing.picker.selection import Selection
 from ..freeze.freeze_panel import FreezePanel
@@ -17,6 +21,7 @@ from .coder import Coder, CoderStatus
 from .shared_selection import Delivery, delivery, share
 
 _CHECK_SECONDS = 1.0
+_RECALLED_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,10 @@ class CoderPanel(SessionPart):
     _shared: Selection | None = None
     _superseded = threading.Event()
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        session.part(ChatPanel).start_coder = lambda design, request: design.part(Coder).send(request)
+
     def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.session.listen(settings.updated, lambda names: self.send_state() if "coding_agent" in names else None)
         if self.session.may("write"):
@@ -55,13 +64,24 @@ class CoderPanel(SessionPart):
         self.send_state()
 
     @operation("send_to_coder", "host", via=WIDGET)
-    def send(self, request: str, about_selection: bool = False) -> None:
-        """Send a request to the coding agent. It waits its turn if another is running."""
-        if not about_selection and self.session.part(FreezePanel).take_approval(request):
+    def send(
+        self, request: str, about_selection: bool = False, images: tuple[str, ...] = (), reply_to: str | None = None
+    ) -> None:
+        """Send a request to the coding agent, with images of the design's. It waits if another turn is running.
+
+        A reply to one of its turns goes to the project of that turn.
+        """
+        design = self.session.scope.design
+        earlier = design.part(Chat).find(reply_to) if reply_to else None
+        about_app = earlier and earlier.project and not design.frozen
+        if not (about_selection or images or about_app) and self.session.part(FreezePanel).take_approval(request):
             return
-        element = self.session.part(PickerPanel).current() if about_selection else None
-        self.session.scope.design.part(Coder).ask(request, element)
-        if element:
+        prepared = self.session.part(ChatPanel).prepare(request, about_selection, images)
+        if earlier:
+            view = _recall(earlier) if earlier.project else f"{prepared.view or ''}\n\n{_recall(earlier)}"
+            prepared = replace(prepared, project=earlier.project, view=view)
+        design.part(Coder).send(prepared)
+        if about_selection:
             self._superseded.set()
             self.session.send(Delivered("delivered"))
 
@@ -83,3 +103,10 @@ class CoderPanel(SessionPart):
             if (state := delivery(design)) != "waiting":
                 self.session.send(Delivered(state))
                 return
+
+
+def _recall(turn: Turn) -> str:
+    """The exchange that a reply continues, for an agent that has restarted since or keeps no memory."""
+    subject = f" about {turn.element}" if turn.element else ""
+    asked, answered = turn.request[:_RECALLED_CHARACTERS], turn.summary[-_RECALLED_CHARACTERS:]
+    return f"The person's previous request{subject} was: {asked}" + (f"\nYou answered: {answered}" if answered else "")

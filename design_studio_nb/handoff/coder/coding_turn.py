@@ -7,11 +7,12 @@ from typing import Protocol
 from ... import settings
 from ...agent.chat.chat import Chat, touched
 from ...agent.chat.request import Request
+from ...agent.chat.run import Run
 from ...agent.chat.turn import NoteItem, Permission
 from ...agent.reviews.reviews import Reviews
+from ...core.design import BaseDesign
 from ...disk import disk_errors
 from ...editing.changes.changes import Changes
-from ...editing.picker.quoting import quote_element
 from ...errors import StudioError
 from ...store.steps import Step
 from ..project.project import ProjectVisits, tracked_project
@@ -33,20 +34,17 @@ class CodingAgent(Protocol):
 
 
 class CodingTurn:
-    """With a `project`, the agent works there and the design is only read. `about` follows the request unseen."""
+    """If the request names a project, the agent works there and the design is only read."""
 
-    def __init__(
-        self, request: Request, project: Path | None, about: str, agent: Callable[["CodingTurn"], CodingAgent]
-    ) -> None:
-        self.request, self.settings, self.run = request, settings.load(), request.new_run()
+    def __init__(self, design: BaseDesign, request: Request, agent: Callable[["CodingTurn"], CodingAgent]) -> None:
+        self.request, self.settings, self.run = request, settings.load(), Run(design, request.new_turn())
+        self._project = Path(request.project) if request.project else None
         # Not the design's folder: a clone could put the agent's own configuration there, and with it commands.
-        self.folder = project or settings.home() / "coder" / request.design.id
-        self._project, self._about = project, about
+        self.folder = self._project or settings.home() / "coder" / design.id
         self._agent = agent(self)
-        turn = self.run.turn
-        turn.model, turn.by_coder, turn.in_project = self._agent.name, True, project is not None
-        if project is None:
-            request.design.folder.require_writable()
+        self.run.turn.model, self.run.turn.while_frozen = self._agent.name, bool(design.frozen)
+        if self._project is None:
+            design.folder.require_writable()
 
     def take_turn(self) -> bool:
         design, turn = self.run.design, self.run.turn
@@ -98,7 +96,8 @@ class CodingTurn:
         self.tell(note := NoteItem("The design agent is verifying the change…"))
         try:
             page = element.file if element else None
-            review = design.part(Reviews).verify(turn.request, f"r{turn.after_step}", None, page, None)
+            before, attached = f"r{turn.after_step}", self.request.pictures
+            review = design.part(Reviews).verify(turn.request, before, None, page, None, attached)
             note.text, note.warning = f"The design agent's verdict: {review}", review.verdict != "GOOD"
         except StudioError as error:
             note.text, note.warning = f"The change could not be verified. {error}", True
@@ -115,5 +114,5 @@ class CodingTurn:
             if design.frozen:
                 context += f" {self._agent.where_to_start()}"
         shared = design.part(Terminal).take_shared()
-        quoted = [quote_element(element)[0]] if element else []
-        return "\n\n".join(filter(None, [context, shared, *quoted, self.request.text, self._about]))
+        request, quoted = self.request, element.quote(design)[0] if element else None
+        return "\n\n".join(filter(None, [context, request.view, shared, quoted, request.text, request.about]))

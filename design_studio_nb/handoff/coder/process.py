@@ -5,11 +5,12 @@ import atexit
 import base64
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import acp
@@ -52,7 +53,7 @@ class Prompt:
     silence_seconds: float
     run_command: RunCommand
     images: Sequence[Picture] = ()
-    """An agent that takes no images does not get them."""
+    """An agent that takes no images gets links to them as files, which last for the turn."""
 
 
 class _Process:
@@ -121,12 +122,25 @@ class _Process:
     async def _ask(self, prompt: Prompt) -> str:
         if not self._started:
             await self._start()
-        blocks: list[Any] = [schema.TextContentBlock(type="text", text=prompt.text)]
-        parts = [part for image in prompt.images for part in image.parts if self._takes_images]
-        for part in parts:
-            data = base64.b64encode(part).decode()
-            blocks.append(schema.ImageContentBlock(type="image", data=data, mime_type="image/png"))
-        return (await self._connection.prompt(session_id=self._session, prompt=blocks)).stop_reason
+        with TemporaryDirectory(prefix="design-studio-images-") as folder:
+            blocks = [schema.TextContentBlock(type="text", text=prompt.text), *self._images(prompt, Path(folder))]
+            return (await self._connection.prompt(session_id=self._session, prompt=blocks)).stop_reason
+
+    def _images(self, prompt: Prompt, folder: Path) -> Iterator[Any]:
+        for number, part in enumerate((part for image in prompt.images for part in image.parts), 1):
+            if self._takes_images:
+                yield schema.ImageContentBlock(
+                    type="image", data=base64.b64encode(part).decode(), mime_type="image/png"
+                )
+                continue
+            (file := folder / f"image-{number}.png").write_bytes(part)
+            name = self.launch.coder.name
+            prompt.turn.note_once(
+                f"{name} takes no images in a request, so it got them as files to open.", warning=True
+            )
+            yield schema.ResourceContentBlock(
+                type="resource_link", name=file.name, uri=file.as_uri(), mime_type="image/png"
+            )
 
     async def _start(self) -> None:
         launch, pipe = self.launch, asyncio.subprocess.PIPE

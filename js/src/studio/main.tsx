@@ -7,6 +7,7 @@ import { entry } from "./entry";
 import { features } from "./registry";
 import { Shell } from "./shell/Shell";
 import { Studio, StudioContext } from "./studio";
+import { ignoreRepeats } from "./ui/ignoreRepeats";
 
 const TAB_MARGIN = 10;
 
@@ -34,7 +35,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
 
   const studio = new Studio(kernel, root);
   const cleanups = features.flatMap((feature) => feature.start?.(studio) ?? []);
-  cleanups.push(fillTab(host));
+  cleanups.push(ignoreRepeats(root), fillTab(host));
   render(
     <StudioContext.Provider value={studio}>
       <Shell />

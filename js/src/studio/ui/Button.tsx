@@ -1,5 +1,6 @@
+import { useSignal } from "@preact/signals";
 import { type IconNode, LoaderCircle } from "lucide";
-import { type ComponentProps, h } from "preact";
+import { type ComponentProps, h, toChildArray } from "preact";
 
 export function Icon({ icon, class: extra = "" }: { icon: IconNode; class?: string }) {
   return (
@@ -18,9 +19,27 @@ type ButtonProps = Omit<ComponentProps<"button">, "icon" | "class"> & {
   busy?: boolean;
 };
 
-export function Button({ icon, look = "outline", busy, children, class: extra = "", ...rest }: ButtonProps) {
+/** While the promise that `onClick` returns is pending, such as behind a running cell, further clicks do nothing. */
+export function Button({ icon, look = "outline", busy, children, class: extra = "", onClick, ...rest }: ButtonProps) {
+  // The label is kept, because a button that has become another meanwhile, such as Run into Stop, must work.
+  const pending = useSignal<string | null>(null);
+  const label = [rest["aria-label"], ...toChildArray(children)].join();
+  async function click(event: Parameters<NonNullable<typeof onClick>>[0]) {
+    if (pending.value === label) return;
+    const acting: unknown = onClick?.(event);
+    if (!(acting instanceof Promise)) return;
+    pending.value = label;
+    await acting.finally(() => pending.value === label && (pending.value = null));
+  }
   return (
-    <button type="button" class={`button ${look} ${extra}`} {...rest} disabled={rest.disabled || busy}>
+    <button
+      type="button"
+      class={`button ${look} ${extra}`}
+      aria-disabled={pending.value === label || undefined}
+      {...rest}
+      disabled={rest.disabled || busy}
+      onClick={click}
+    >
       {busy ? <Spinner /> : icon && <Icon icon={icon} />}
       {children}
     </button>

@@ -35,7 +35,8 @@ export function Dialog({ title, bare, children }: Props) {
       class={`dialog ${bare ? "bare" : ""}`}
       aria-label={title}
       onCancel={close}
-      onPointerDown={(event) => event.target === element.current && close(event)}
+      // The second press of the double click that opened it lands on the backdrop.
+      onMouseDown={(event) => event.target === element.current && event.detail < 2 && close(event)}
     >
       <div>
         {!bare && (

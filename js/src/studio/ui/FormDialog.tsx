@@ -20,6 +20,7 @@ export function FormDialog({ title, action, disabled, progress, children, run }:
   const [busy, failure] = [useSignal(false), useSignal("")];
   async function submit(event: SubmitEvent) {
     event.preventDefault();
+    if (busy.value) return;
     const own = dialog.value;
     busy.value = true;
     try {

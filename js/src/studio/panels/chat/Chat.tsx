@@ -1,7 +1,7 @@
-import { ArrowUp, CircleStop, Inbox } from "lucide";
+import { ArrowUp, CircleStop, Inbox, Reply, X } from "lucide";
 import { Button, Composer, Icon, IconButton, lazy, Spinner, useStudio } from "../../shared";
 import { Log } from "./Log";
-import { chat, isImplementing, runningTurn, submit } from "./state";
+import { awaitingReply, chat, isImplementing, runningTurn, submit } from "./state";
 import { text } from "./text";
 
 const NAMES_IMAGE = /\.(png|jpe?g|webp|gif|avif)\b/i;
@@ -51,7 +51,8 @@ function ParkedRequests() {
 
 export function Chat() {
   const studio = useStudio();
-  const { typed, model, coder, choosingModel } = chat(studio);
+  const { typed, model, coder, choosingModel, left } = chat(studio);
+  const replyTo = awaitingReply(studio);
   const attached = chat(studio).attached.value.length > 0;
   const frozen = studio.view.value?.design?.frozen;
   const running = runningTurn(studio);
@@ -61,12 +62,19 @@ export function Chat() {
       <div class="stack padded chat-foot">
         <ParkedRequests />
         {(attached || NAMES_IMAGE.test(typed.value)) && <VisionNotice request={typed.value} attached={attached} />}
+        {replyTo && (
+          <div class="notice row">
+            <Icon icon={Reply} />
+            <span class="clip grow">{text.replyingTo}</span>
+            <IconButton icon={X} label={text.stopReplying} onClick={() => (left.value = replyTo.id)} />
+          </div>
+        )}
         <Composer
           label={text.message}
           placeholder={!frozen ? text.placeholder : isImplementing(studio) ? text.aboutBuild : text.thawFirst}
           value={typed}
           disabled={frozen && !isImplementing(studio)}
-          onSubmit={(request) => submit(studio, { text: request, about: "design" })}
+          onSubmit={(request) => submit(studio, { text: request, about: "design", replyTo })}
         >
           <button
             type="button"
@@ -75,7 +83,7 @@ export function Chat() {
             disabled={!studio.may("connect_model")}
             onClick={() => (choosingModel.value = !choosingModel.value)}
           >
-            {(frozen && coder.value) || model.value?.label || coder.value || text.noModel}
+            {((frozen || replyTo) && coder.value) || model.value?.label || coder.value || text.noModel}
           </button>
           <span class="grow" />
           {running && (

@@ -30,7 +30,7 @@ function Welcome() {
 
 export function Log() {
   const studio = useStudio();
-  const { turns, model, coder, held, choosingModel } = chat(studio);
+  const { turns, model, coder, choosingModel } = chat(studio);
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
   const exhausted = useSignal(false);
@@ -85,17 +85,6 @@ export function Log() {
       {turns.value.length >= PAGE_OF_TURNS && !exhausted.value && <Button onClick={showEarlier}>{text.earlier}</Button>}
       {turns.value.map((item) => (
         <TurnView key={item.turn.id} item={item} />
-      ))}
-      {held.value.map((request) => (
-        <div key={request.text} class="turn">
-          <p class="request">{request.text}</p>
-          <div class="row">
-            <span class="muted grow">{text.held}</span>
-            <Button look="plain" onClick={() => (held.value = held.value.filter((other) => other !== request))}>
-              {text.discard}
-            </Button>
-          </div>
-        </div>
       ))}
       {connecting &&
         (studio.may("connect_model") ? (

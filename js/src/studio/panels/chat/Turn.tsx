@@ -1,8 +1,8 @@
-import { Check, CircleAlert, Image, MousePointerClick, Undo2 } from "lucide";
+import { Check, CircleAlert, Folder, Image, MousePointerClick, Redo2, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
 import { Button, fill, Icon, Spinner, useStudio } from "../../shared";
 import { PermissionCard } from "./Permission";
-import { chat, compose } from "./state";
+import { chat } from "./state";
 import { text } from "./text";
 import { tools } from "./tools.text";
 
@@ -70,13 +70,13 @@ function Outcome({ turn, undone }: TurnInfo) {
             {text.review}
           </Button>
         )}
-        {!undone && !turn.in_project && turn.files.length > 0 && (
+        {!turn.in_project && turn.files.length > 0 && (
           <Button
-            icon={Undo2}
+            icon={undone ? Redo2 : Undo2}
             disabled={!studio.editable.value}
-            onClick={() => studio.act("undo_turn", { turn: turn.id })}
+            onClick={() => studio.act(undone ? "redo_turn" : "undo_turn", { turn: turn.id })}
           >
-            {text.undoTurn}
+            {undone ? text.redoTurn : text.undoTurn}
           </Button>
         )}
       </div>
@@ -84,18 +84,35 @@ function Outcome({ turn, undone }: TurnInfo) {
   );
 }
 
-function TurnProgress({ turn }: { turn: Turn }) {
+function Held({ turn }: { turn: Turn }) {
   const studio = useStudio();
+  const connected = chat(studio).model.value?.connected;
+  return (
+    <div class="row">
+      <span class="muted grow">{connected ? text.notSent : text.held}</span>
+      {connected && <Button onClick={() => studio.act("resend", { turn: turn.id })}>{text.sendNow}</Button>}
+      <Discard turn={turn} />
+    </div>
+  );
+}
+
+function Discard({ turn }: { turn: Turn }) {
+  const studio = useStudio();
+  return (
+    <Button look="plain" onClick={() => studio.act("cancel_turn", { turn: turn.id })}>
+      {text.discard}
+    </Button>
+  );
+}
+
+function TurnProgress({ turn }: { turn: Turn }) {
+  if (turn.status === "held") return <Held turn={turn} />;
   if (turn.items.some((item) => item.kind === "tool" && item.status === "running")) return null;
   return (
     <div class="row muted">
       <Spinner />
       <span class="grow">{turn.status === "queued" ? text.queued : turn.thinking ? text.thinking : text.working}</span>
-      {turn.status === "queued" && (
-        <Button look="plain" onClick={() => studio.act("cancel_turn", { turn: turn.id })}>
-          {text.discard}
-        </Button>
-      )}
+      {turn.status === "queued" && <Discard turn={turn} />}
     </div>
   );
 }
@@ -110,6 +127,12 @@ export function TurnView({ item }: { item: TurnInfo }) {
           <div class="row muted">
             <Icon icon={MousePointerClick} class="small" />
             <span class="clip">{turn.element}</span>
+          </div>
+        )}
+        {turn.project && (
+          <div class="row muted" title={turn.project}>
+            <Icon icon={Folder} class="small" />
+            <span class="clip">{turn.project.split(/[\\/]/).pop()}</span>
           </div>
         )}
         {turn.images.map((name) => (
@@ -141,14 +164,14 @@ export function TurnView({ item }: { item: TurnInfo }) {
         <div class="notice error stack" role="alert">
           {turn.error}
           <div class="row">
-            <Button onClick={() => compose(studio, turn.request)}>{text.retry}</Button>
+            {!turn.retried && <Button onClick={() => studio.act("resend", { turn: turn.id })}>{text.retry}</Button>}
             {studio.may("connect_model") && !turn.by_coder && (
               <Button onClick={() => (chat(studio).choosingModel.value = true)}>{text.changeModel}</Button>
             )}
           </div>
         </div>
       )}
-      {turn.status === "running" || turn.status === "queued" ? <TurnProgress turn={turn} /> : <Outcome {...item} />}
+      {["held", "queued", "running"].includes(turn.status) ? <TurnProgress turn={turn} /> : <Outcome {...item} />}
     </article>
   );
 }

@@ -1,19 +1,9 @@
 import "./chat.css";
-import { effect } from "@preact/signals";
 import { MessageSquare, Plug } from "lucide";
-import { register, type Studio } from "../../shared";
+import { register } from "../../shared";
 import { Chat, WorkingIndicator } from "./Chat";
 import { chat, compose, merge, submit } from "./state";
 import { text } from "./text";
-
-async function sendHeld(studio: Studio): Promise<void> {
-  const { held, typed } = chat(studio);
-  const requests = held.peek();
-  held.value = [];
-  for (const request of requests) {
-    if (!(await submit(studio, request))) typed.value = [typed.value, request.text].filter(Boolean).join("\n");
-  }
-}
 
 const service = { compose, state: chat, submit };
 
@@ -50,7 +40,7 @@ register({
     },
   ],
   start(studio) {
-    const { turns, model, coder } = chat(studio);
+    const { turns } = chat(studio);
     return [
       studio.kernel.on("chat", (event) => (turns.value = event.turns)),
       studio.kernel.on("turn", ({ item }) => {
@@ -59,7 +49,6 @@ register({
         const asks = item.turn.items.some((part) => part.kind === "permission" && part.chosen === null);
         if (asks || (item.turn.status === "failed" && before === "running")) studio.show("chat");
       }),
-      effect(() => void ((model.value?.connected || coder.value) && queueMicrotask(() => sendHeld(studio)))),
     ];
   },
 });

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { TurnInfo } from "../../../protocol/generated";
+import type { Turn, TurnInfo } from "../../../protocol/generated";
 import { perStudio, type Studio } from "../../shared";
 
 /** A request: for a new design, about the selection, or about the open design. */
@@ -8,6 +8,8 @@ export interface Request {
   about: "new" | "selection" | "design";
   /** Without it: the design agent where it can act, else the coding agent. */
   to?: "designer" | "coder";
+  /** The coding agent's turn that it answers. */
+  replyTo?: Turn;
 }
 
 export const chat = perStudio((studio) => {
@@ -22,8 +24,8 @@ export const chat = perStudio((studio) => {
     typed: signal(""),
     /** Paths of the design's images that go with the next request. */
     attached: signal<string[]>([]),
-    /** Requests made before a model was connected. */
-    held: signal<Request[]>([]),
+    /** The coding agent's turn that the person chose not to answer. */
+    left: signal<string | undefined>(),
     choosingModel: signal(false),
   };
 });
@@ -47,30 +49,34 @@ export function isImplementing(studio: Studio): boolean {
   return Boolean(studio.view.value?.design?.frozen && (coder.value || begun));
 }
 
-/** Send a request, or keep it until a model is connected. Returns false if the kernel refused it. */
+/** The turn that a message in the chat answers: the last one, if a coding agent took it and can take the next. */
+export function awaitingReply(studio: Studio): Turn | undefined {
+  const { turns, coder, left } = chat(studio);
+  const turn = turns.value.at(-1)?.turn;
+  if (!turn?.by_coder || turn.id === left.value || !studio.may("send_to_coder")) return undefined;
+  // Freezing or thawing since then changed what a request is about.
+  const sameStage = turn.while_frozen === Boolean(studio.view.value?.design?.frozen);
+  return sameStage && (coder.value || turn.project) ? turn : undefined;
+}
+
+/** Send a request. Without a model, the kernel holds it. Returns false if the kernel refused it. */
 export async function submit(studio: Studio, request: Request): Promise<boolean> {
-  const { model, coder, held, attached } = chat(studio);
+  const { model, coder, attached } = chat(studio);
   const designerCan = model.value?.connected && !studio.view.value?.design?.frozen;
-  const toCoder =
-    Boolean(coder.value || (request.about !== "new" && isImplementing(studio))) &&
-    (request.to ? request.to === "coder" : !designerCan);
+  const coderCan = coder.value || (request.about !== "new" && isImplementing(studio));
+  const toCoder = Boolean(request.replyTo || (coderCan && (request.to ? request.to === "coder" : !designerCan)));
   const connected = toCoder || model.value?.connected;
   // In a narrow cell the chat would cover the very change that the person is waiting to see.
   if (!(connected && studio.narrow.value && request.about === "selection")) studio.show("chat");
-  if (!connected) {
-    held.value = [...held.value, request];
-    return true;
-  }
-  const isNew = request.about === "new" || !studio.view.value?.design;
-  const message = { request: request.text, about_selection: request.about === "selection" };
+  if (request.about === "new" || !studio.view.value?.design)
+    return (await studio.act("describe", { request: request.text, by_coder: toCoder })) !== undefined;
   const images = attached.value;
-  const started = isNew
-    ? studio.act("describe", { request: request.text, by_coder: toCoder })
-    : toCoder
-      ? studio.act("send_to_coder", message)
-      : studio.act("send", { ...message, images });
+  const message = { request: request.text, about_selection: request.about === "selection", images };
+  const started = toCoder
+    ? studio.act("send_to_coder", { ...message, reply_to: request.replyTo?.id ?? null })
+    : studio.act("send", message);
   const sent = (await started) !== undefined;
-  if (sent && !toCoder) attached.value = attached.value.filter((path) => !images.includes(path));
+  if (sent) attached.value = attached.value.filter((path) => !images.includes(path));
   return sent;
 }
 

@@ -11,7 +11,7 @@ function Banner() {
   const followed = useSignal<string | undefined>();
   if (active && followed.peek() !== active.id) followed.value = active.id;
   const turn = turns.find(({ id }) => id === followed.value);
-  if (!turn) return null;
+  if (!turn || turn.status === "held") return null;
   const waiting = turn.items.some((item) => item.kind === "permission" && item.chosen === null);
   return (
     <div class="banner" role="status">

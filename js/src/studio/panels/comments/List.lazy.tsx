@@ -6,22 +6,27 @@ import { Button, Composer, Empty, Failure, fill, IconButton, useStudio } from ".
 import { text } from "./text";
 
 interface Props {
-  send(): unknown;
+  send(ids?: string[]): unknown;
   reveal(comment: Pick<CommentInfo, "file" | "hash" | "source" | "below">): Promise<boolean>;
 }
 
-function Note({ comment, reveal }: { comment: CommentInfo; reveal: Props["reveal"] }) {
+function Note({ comment, send, reveal }: Props & { comment: CommentInfo }) {
   const studio = useStudio();
-  const { id, resolved, file, hash, source, below } = comment;
+  const { id, resolved, state, file, hash, source, below } = comment;
   const show = async () => (await reveal({ file, hash, source, below })) || studio.toast({ text: text.hidden });
   return (
     <li class="comment">
       <span class={`comment-pin ${comment.lost || resolved ? "faded" : ""}`}>{comment.number}</span>
       <button type="button" class="grow" disabled={comment.lost} onClick={show}>
         <span class="comment-text">{comment.text}</span>
-        <span class="muted clip">{[comment.sent && text.sent, comment.name, file].filter(Boolean).join(" · ")}</span>
+        <span class="muted clip">
+          {[state !== "open" && text[state], comment.name, file].filter(Boolean).join(" · ")}
+        </span>
         {comment.lost && <span class="comment-lost">{text.lost}</span>}
       </button>
+      {comment.sent && state !== "working" && !resolved && (
+        <IconButton icon={Send} label={text.sendAgain} disabled={!studio.editable.value} onClick={() => send([id])} />
+      )}
       <IconButton
         icon={resolved ? RotateCcw : Check}
         label={resolved ? text.reopen : text.resolve}
@@ -40,10 +45,11 @@ export default function List({ send, reveal }: Props) {
   const { comments = [], trouble } = studio.kernel.latest("pending").value ?? {};
   const selection = studio.kernel.latest("selection").value?.selection;
   const [open, resolved] = [false, true].map((state) => comments.filter((comment) => comment.resolved === state));
+  const unsent = open?.filter(({ sent }) => !sent).length ?? 0;
   const notes = (list: CommentInfo[] = []) => (
     <ul>
       {list.map((comment) => (
-        <Note key={comment.id} comment={comment} reveal={reveal} />
+        <Note key={comment.id} comment={comment} send={send} reveal={reveal} />
       ))}
     </ul>
   );
@@ -80,9 +86,9 @@ export default function List({ send, reveal }: Props) {
             </Button>
           </Composer>
         )}
-        {Boolean(open?.length) && (
-          <Button look="primary" icon={Send} disabled={!studio.editable.value} onClick={send}>
-            {fill(text.send, { count: open?.length ?? 0 })}
+        {unsent > 0 && (
+          <Button look="primary" icon={Send} disabled={!studio.editable.value} onClick={() => send()}>
+            {fill(text.send, { count: unsent })}
           </Button>
         )}
       </div>

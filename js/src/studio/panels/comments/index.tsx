@@ -8,9 +8,9 @@ const Pins = lazy(() => import("./Pins.lazy"));
 const unresolved = (studio: Studio) =>
   studio.kernel.latest("pending").value?.comments.filter(({ resolved }) => !resolved) ?? [];
 
-async function send(studio: Studio) {
+async function send(studio: Studio, ids: string[] | null = null) {
   // Without a model, the chat is where one gets connected.
-  if (!services.chat.state(studio).model.value?.connected || (await studio.act("send_comments", {})))
+  if (!services.chat.state(studio).model.value?.connected || (await studio.act("send_comments", { ids })))
     studio.show("chat");
 }
 
@@ -27,7 +27,7 @@ function Pin() {
 
 function Panel() {
   const studio = useStudio();
-  return <List send={() => send(studio)} reveal={(place) => services.picker.reveal(studio, place)} />;
+  return <List send={(ids) => send(studio, ids)} reveal={(place) => services.picker.reveal(studio, place)} />;
 }
 
 function Overlay() {
@@ -61,7 +61,7 @@ register({
       title: text.send,
       icon: Send,
       needs: "send_comments",
-      disabled: !unresolved(studio).length,
+      disabled: unresolved(studio).every(({ sent }) => sent),
       run: () => send(studio),
     },
   ],
