@@ -96,6 +96,15 @@ def test_the_fallback_describes_and_reviews(design, model, fallback, monkeypatch
         design.review()
 
 
+def test_a_review_sees_the_images_that_were_attached_to_the_request(design, seeing):
+    design.assets.add_bytes(png(), "sketch.png")
+    seeing.play(calls(call("write_file", path="a.txt", content="x")), say("Done."), say("GOOD\nIt matches."))
+    design.ask("Like this", images=["assets/images/sketch.png"]).wait()
+    design.review()
+    assert images_in(seeing.requests[-1]) == 2
+    assert "Attached to the request: assets/images/sketch.png" in json.dumps(seeing.requests[-1])
+
+
 def test_reviews_are_kept_and_a_missing_verdict_is_an_error(design, seeing, monkeypatch):
     monkeypatch.setenv("DESIGN_STUDIO_REVIEW_STRICTNESS", "strict")
     monkeypatch.setenv("DESIGN_STUDIO_CAPTURE_VIEWPORT", "phone")

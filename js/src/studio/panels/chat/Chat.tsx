@@ -61,7 +61,9 @@ export function Chat() {
       <Log />
       <div class="stack padded chat-foot">
         <ParkedRequests />
-        {(attached || NAMES_IMAGE.test(typed.value)) && <VisionNotice request={typed.value} attached={attached} />}
+        {!(replyTo && coder.value) && (attached || NAMES_IMAGE.test(typed.value)) && (
+          <VisionNotice request={typed.value} attached={attached} />
+        )}
         {replyTo && (
           <div class="notice row">
             <Icon icon={Reply} />
