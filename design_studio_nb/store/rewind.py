@@ -3,6 +3,7 @@
 from ..errors import ConflictError
 from .folder import Folder
 from .journal import SELF, Entry
+from .linediff import LineDifference, differences
 
 
 def undo(folder: Folder) -> Entry:
@@ -77,3 +78,15 @@ def reapply(folder: Folder, steps: list[Entry], label: str) -> Entry:
         if tree == start:
             raise ConflictError("There is nothing to redo: those changes are already there.")
         return folder.check_out(tree, label, "restore")
+
+
+def keeps_lines(folder: Folder, version: str, other: str, now: str) -> bool:
+    """Whether the lines by which `version` differs from `other` are untouched in `now`."""
+    own, later = (differences(folder.repository, version, blob)[1] for blob in (other, now))
+    return not any(_overlap(first, second) for first in own for second in later)
+
+
+def _overlap(first: LineDifference, second: LineDifference) -> bool:
+    shared = min(first.start + first.removed, second.start + second.removed) - max(first.start, second.start)
+    # A difference that only adds lines stands between two lines, so touching it is enough.
+    return shared > 0 if first.removed and second.removed else shared >= 0

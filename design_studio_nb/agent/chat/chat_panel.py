@@ -23,6 +23,7 @@ from ..designer.design_agent import DesignAgent, apply_edit_request
 from ..models.models import Models, ModelStatus
 from .attachments import design_images, named_images
 from .chat import Chat, Draft, TurnInfo, VisibleChat
+from .new_request import new_request
 from .request import Request
 from .run import Run
 from .turn import Turn
@@ -109,7 +110,7 @@ class ChatPanel(SessionPart):
         """A request about what this Studio shows now."""
         design = self.session.scope.design
         element = self.session.part(PickerPanel).current() if about_selection else None
-        return Request.of(design, text, element, design_images(design, images), self.looking_at())
+        return new_request(design, text, element, design_images(design, images), self.looking_at())
 
     @operation("resend", "edit", via=WIDGET)
     def resend(self, turn: str) -> None:

@@ -10,7 +10,7 @@ from ...editing.picker.quoting import quote_element
 from ...errors import NotFoundError
 from ..designer.design_agent import DesignAgent
 from .chat import Chat
-from .request import Request
+from .new_request import new_request
 from .run import Run
 from .worker import start_turn
 
@@ -40,6 +40,8 @@ class SendableComments(Comments):
                 f"Comment {item.number}. {quote_element(found)[0] if (found := self.element_of(item)) else gone}"
                 for item in chosen
             ]
-            request = Request.of(self._design, "\n".join(["Address these comments:", *notes]), view="\n\n".join(places))
+            request = new_request(
+                self._design, "\n".join(["Address these comments:", *notes]), view="\n\n".join(places)
+            )
             request = replace(request, comments=[item.id for item in chosen])
             return start_turn(DesignAgent(self._design, request), queue=True)

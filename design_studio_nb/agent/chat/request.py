@@ -1,18 +1,11 @@
 """What a person asks of an agent. It is stored whole in its design's chat, so it can be sent later or again."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import ConfigDict, with_config
 
-from ...core.design import BaseDesign
-from ...core.requests import check_request
-from ...editing.element import Element
-from ...errors import InvalidInputError
-from ..deck.deck import Deck
 from ..models.vision import Picture
-from .attachments import Image, pictures
 from .picked import Picked
 from .turn import Turn
 
@@ -35,20 +28,6 @@ class Request:
     """The requests of EDIT_REQUEST.md that it applies."""
     comments: list[str] = field(default_factory=list)
     """The ids of the comments that it sends."""
-
-    @classmethod
-    def of(
-        cls,
-        design: BaseDesign,
-        text: str,
-        element: Element | None = None,
-        images: Sequence[Image] = (),
-        view: str | None = None,
-    ) -> "Request":
-        if element and element.design is not design:
-            raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
-        text = design.workspace.part(Deck).rewrite(check_request(text))
-        return cls(text, Picked.of(element) if element else None, pictures(design, text, images), view)
 
     def new_turn(self) -> Turn:
         return Turn(

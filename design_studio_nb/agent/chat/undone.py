@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import takewhile
 
 from ...store.folder import Folder
-from ...store.linediff import LineDifference, differences
+from ...store.rewind import keeps_lines
 from .turn import ChangedFile, Turn
 
 
@@ -32,18 +32,6 @@ def _file_is_undone(folder: Folder, file: ChangedFile, now: str | None) -> bool 
         return now == before
     if not (before and after and now and folder.has_blob(before) and folder.has_blob(after)):
         return None
-    if _keeps_lines(folder, after, before, now):
+    if keeps_lines(folder, after, before, now):
         return False
-    return True if _keeps_lines(folder, before, after, now) else None
-
-
-def _keeps_lines(folder: Folder, version: str, other: str, now: str) -> bool:
-    """Whether the lines by which `version` differs from `other` are untouched in `now`."""
-    own, later = (differences(folder.repository, version, blob)[1] for blob in (other, now))
-    return not any(_overlap(first, second) for first in own for second in later)
-
-
-def _overlap(first: LineDifference, second: LineDifference) -> bool:
-    shared = min(first.start + first.removed, second.start + second.removed) - max(first.start, second.start)
-    # A difference that only adds lines stands between two lines, so touching it is enough.
-    return shared > 0 if first.removed and second.removed else shared >= 0
+    return True if keeps_lines(folder, before, after, now) else None

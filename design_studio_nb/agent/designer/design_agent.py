@@ -15,6 +15,7 @@ from ...store.adopt import PAGE_SUFFIXES
 from ...store.steps import step
 from ..chat.attachments import Image
 from ..chat.chat import Chat, Draft
+from ..chat.new_request import new_request
 from ..chat.request import Request
 from ..chat.run import Run
 from ..chat.storage import Clock, Memory
@@ -39,7 +40,7 @@ def ask(
     images: Sequence[Image] = (),
 ) -> Run:
     """Start a turn. While another runs, wait for it if `queue`, else raise. `view` says what the person sees."""
-    return start_turn(DesignAgent(design, Request.of(design, request, element, images, view)), queue)
+    return start_turn(DesignAgent(design, new_request(design, request, element, images, view)), queue)
 
 
 def apply_edit_request(design: BaseDesign) -> Run:
@@ -49,7 +50,7 @@ def apply_edit_request(design: BaseDesign) -> Run:
     chat = design.part(Chat)
     if any((sent := chat.stored.request(run.turn)) and sent.parked == parked for run in list(chat.runs)):
         raise ConflictError("The saved requests are already being applied.")
-    request = replace(Request.of(design, "Apply the saved edit requests."), parked=parked)
+    request = replace(new_request(design, "Apply the saved edit requests."), parked=parked)
     return start_turn(DesignAgent(design, request), queue=True)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ... import settings
 from ...agent.chat.attachments import Image
+from ...agent.chat.new_request import new_request
 from ...agent.chat.request import Request
 from ...agent.chat.run import Run
 from ...agent.chat.worker import start_turn
@@ -67,7 +68,7 @@ class Coder:
         With no coding agent connected, our own agent takes the turns in a project.
         `about` goes to the agent after the request, and is left out of the chat.
         """
-        prepared = Request.of(self._design, request, element, images)
+        prepared = new_request(self._design, request, element, images)
         if project:
             self._note_chosen(project)
         return self.send(replace(prepared, about=about, project=str(project) if project else None))
