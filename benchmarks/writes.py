@@ -22,18 +22,19 @@ GIT = [
 ]
 
 
+def commit(site, page):
+    replace_file(site / "index.html", page.encode())
+    subprocess.run([*GIT, "add", "-A"], cwd=site, check=True)
+    subprocess.run([*GIT, "commit", "-qm", "edit"], cwd=site, check=True)
+
+
 def compare(name, site, workspace):
     design, page = workspace.adopt(site), (site / "index.html").read_text()
-
-    def commit(number):
-        replace_file(site / "index.html", f"{page}<!-- {number} -->".encode())
-        subprocess.run([*GIT, "add", "-A"], cwd=site, check=True)
-        subprocess.run([*GIT, "commit", "-qm", "edit"], cwd=site, check=True)
 
     subprocess.run([*GIT, "init", "-q", "-b", "main"], cwd=site, check=True)
     medians = side_by_side(
         lambda number: milliseconds(lambda: design.write("index.html", f"{page}<!-- {number} -->")),
-        lambda number: milliseconds(lambda: commit(number)),
+        lambda number: milliseconds(lambda: commit(site, f"{page}<!-- {number} -->")),
         200,
     )
     report(f"design.write against git, {name} ({len(design.files())} files)", *medians, 0.5)

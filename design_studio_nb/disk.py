@@ -1,14 +1,19 @@
-"""Durable file replacement, and disk failures as errors that name their cause."""
+"""Durable file replacement, file locks, and disk failures as errors that name their cause."""
 
 import errno
+import math
 import os
 import secrets
 import stat
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from . import interrupts
 from .errors import InvalidInputError, StorageError
 
 STAGED_PREFIX = ".design-studio-staged-"
@@ -29,6 +34,25 @@ def disk_errors(action: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise StorageError(f"Could not {action}. {_NEXT_STEP.get(error.errno or 0, error)}") from error
+
+
+@contextmanager
+def file_lock(lock: Path | FileLock, seconds: float = math.inf) -> Iterator[None]:
+    """Exclude other processes. An interrupt ends the wait for the lock, and is held back once that is over."""
+    lock, deadline = FileLock(lock) if isinstance(lock, Path) else lock, time.monotonic() + seconds
+    with interrupts.held():
+        while True:
+            try:
+                lock.acquire(interrupts.WAIT_SECONDS, poll_interval=0.002)
+                break
+            except Timeout:
+                interrupts.check()
+                if time.monotonic() > deadline:
+                    raise
+        try:
+            yield
+        finally:
+            lock.release()
 
 
 def given_path(path: str | os.PathLike[str], start: str | Path = ".") -> Path:

@@ -8,12 +8,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from filelock import FileLock
 from jupyter_core.paths import jupyter_data_dir
 from pydantic import BaseModel, Field, ValidationError
 from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
-from .disk import disk_errors, replace_file
+from .disk import disk_errors, file_lock, replace_file
 from .errors import InvalidInputError
 from .signals import Signal
 from .validation import describe_faults
@@ -123,7 +122,7 @@ def update_entry(name: Literal["targets", "apps", "prices", "allowed_origins"], 
 def _save(changed: Callable[[], dict[str, Any]]) -> Settings:
     with disk_errors("save the settings"):
         home().mkdir(parents=True, exist_ok=True, mode=0o700)
-        with FileLock(home() / "settings.lock"):
+        with file_lock(home() / "settings.lock"):
             changes = _validated(given := changed()).model_dump(mode="json", include=set(given))
             replace_file(home() / "settings.json", json.dumps(_stored() | changes, indent=2).encode())
     environment = _environment()

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
+from . import interrupts
+
 T = TypeVar("T")
 
 
@@ -20,19 +22,31 @@ _thread = _ThreadState()
 
 
 class Lock:
-    """A re-entrant lock that postpones its thread's signals until that thread has released every such lock."""
+    """A re-entrant lock that postpones its thread's signals and interrupts until it has released every such lock.
+
+    The wait for it can be interrupted, and long work under it calls `interrupts.check`.
+    """
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
 
     def __enter__(self) -> None:
-        self._lock.acquire()
+        interrupts.hold()
+        try:
+            while not self._lock.acquire(timeout=interrupts.WAIT_SECONDS):
+                interrupts.check()
+        except BaseException:
+            interrupts.release()
+            raise
         _thread.locks_held += 1
 
     def __exit__(self, *_: object) -> None:
         _thread.locks_held -= 1
         self._lock.release()
-        _deliver_postponed()
+        try:
+            interrupts.release()
+        finally:
+            _deliver_postponed()
 
 
 class Condition(Lock):
@@ -47,18 +61,27 @@ class Condition(Lock):
 
     def wait(self, timeout: float) -> None:
         if _thread.postponed and _thread.locks_held == 1:
-            self.__exit__()  # Listeners must hear of the state before the wait, not after it.
-            self.__enter__()
+            _thread.locks_held = 0
+            self._lock.release()
+            try:
+                _deliver_postponed()  # Listeners must hear of the state before the wait, not after it.
+            finally:
+                self._lock.acquire()
+                _thread.locks_held = 1
         else:
             self._condition.wait(timeout)
+        interrupts.check()
 
 
 def _deliver_postponed() -> None:
     if not _thread.locks_held and _thread.postponed:
         # A listener may take a lock itself, and must not run the listeners that come after it on the way out.
         due, _thread.postponed = _thread.postponed, deque()
-        for deliver in due:
-            deliver()
+        try:
+            while due:
+                due.popleft()()
+        finally:  # After an interrupt, the rest are delivered with the next signal or lock.
+            _thread.postponed.extendleft(reversed(due))
 
 
 class Signal(Generic[T]):

@@ -1,11 +1,14 @@
 """A workspace: the folder that holds `design-studio/` and its designs."""
 
+import logging
 import os
+import shutil
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from . import settings
 from .core.design import DesignInfo
 from .core.designs.library import Library
 from .core.designs.starter_files import starter_files
@@ -17,7 +20,7 @@ from .core.requests import check_request
 from .core.workspace import BaseWorkspace
 from .design import Design
 from .disk import given_path
-from .errors import ConflictError, FrozenError, NotFoundError
+from .errors import ConflictError, FrozenError, NotFoundError, StudioError
 from .resources import resource_folder
 from .source.text import well_formed
 from .store.adopt import copy_source
@@ -116,7 +119,7 @@ class Workspace(BaseWorkspace):
 
     def __getitem__(self, slug: str) -> Design:
         known, record = self._designs.get(slug), read_record(self.directory.require(slug))
-        if known and record and record.id == known.id:
+        if known and record and record.id == known.id and self.directory.holds(slug, known.id):
             return known
         with self.lock:
             design_id = self.directory.identify(slug).id
@@ -125,7 +128,12 @@ class Workspace(BaseWorkspace):
             return known
 
     def __iter__(self) -> Iterator[Design]:
-        return (self[slug] for slug in self.slugs())
+        """The designs that can be opened. Each of the others is logged, with the reason."""
+        for slug in self.slugs():
+            try:
+                yield self[slug]
+            except StudioError as error:
+                logging.getLogger(__name__).warning("The design %s was left out. %s", slug, error)
 
     def __len__(self) -> int:
         return len(self.slugs())
@@ -213,18 +221,25 @@ class Workspace(BaseWorkspace):
     @operation("deleted", "edit")
     def deleted(self) -> list[str]:
         """List the designs in the trash."""
-        return self.directory.trashed()
+        return self.directory.trashed_slugs()
 
     @operation("undelete", "edit")
-    def undelete(self, slug: str) -> Design:
-        """Bring back the design of that name that was deleted last."""
-        self.directory.untrash(slug)
-        return self[slug]
+    def undelete(self, slug: str, deletion: str | None = None) -> Design:
+        """Bring back the design of that name that was deleted last, under a new slug if its own is taken.
+
+        `deletion` picks an earlier one, as the library's list of deleted designs names it.
+        """
+        with self.lock:
+            new_slug = self.free_slug(slug) if self.directory.is_taken(check_slug(slug)) else slug
+            self.directory.untrash(slug, deletion, new_slug)
+            return self[new_slug]
 
     @operation("purge", "host", slow=True)
     def purge(self, slug: str) -> None:
-        """Erase a deleted design for good, with its history, chats and handoff bundle."""
+        """Erase every deleted design of that name for good, with its history, chats and thumbnails."""
         self.directory.purge(slug)
+        # Version 0.1.0 kept the thumbnails of all designs here, under names that do not say whose they are.
+        shutil.rmtree(settings.home() / "thumbnails", ignore_errors=True)
 
     def _copy_in(self, source: Path, slug: str | None, label: str) -> Design:
         slug = self.free_slug(source.stem) if slug is None else check_slug(slug)

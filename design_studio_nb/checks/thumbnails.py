@@ -1,18 +1,20 @@
 """Thumbnails of designs and revisions, and the pixels in which two of them differ."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass
 
-from .. import settings
 from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
 from ..core.version import Version
 from ..core.viewports import Viewport
 from ..core.workspace import BaseWorkspace
 from ..disk import disk_errors, replace_file
+from ..errors import StudioError
 from .capture import PixelDiff, as_base64, take_capture
 
-KEPT_THUMBNAILS = 3000
+KEPT_THUMBNAILS = 300
+"""For each design."""
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,21 @@ class Side:
 
 
 def thumbnail(design: BaseDesign, revision: str | None = None) -> bytes:
-    """A small PNG of the default page. It is kept with the user's settings, under the hash of what it shows."""
-    version, folder = Version.at(design, revision), settings.home() / "thumbnails"
+    """A small PNG of the default page. It is kept until the design is purged, under the hash of what it shows."""
+    version, folder = Version.at(design, revision), design.private_path("thumbnails")
     path = folder / f"{hashlib.sha256(' '.join([version.tree, *version.allowed]).encode()).hexdigest()[:32]}.png"
     with disk_errors("keep a thumbnail"):
         if path.is_file():
             return path.read_bytes()
-        from .browser import pictures
+    from .browser import pictures
 
-        replace_file(path, png := pictures.thumbnail(take_capture(version, None, "desktop").png))
+    png = pictures.thumbnail(take_capture(version, None, "desktop").png)
+    with (
+        suppress(StudioError),
+        design.lock,
+    ):  # It is not kept in a read-only workspace, or if the design went meanwhile.
+        design.workspace.directory.current(design.slug, design.id)
+        replace_file(path, png)
         if len(kept := list(folder.glob("*.png"))) > KEPT_THUMBNAILS:
             for old in sorted(kept, key=lambda file: file.stat().st_mtime)[: KEPT_THUMBNAILS // 10]:
                 old.unlink(missing_ok=True)

@@ -1,4 +1,4 @@
-"""Checks an installation, and says how to fix each problem."""
+"""Checks an installation, says how to fix each problem, and repairs broken histories."""
 
 import os
 import re
@@ -17,6 +17,8 @@ from .. import settings
 from ..checks.browser.process import find_browser
 from ..errors import StudioError
 from ..resources import bundle
+from ..store import recovery
+from ..store.record import read_record
 from ..workspace import Workspace
 from .printing import print_json, printable
 
@@ -27,7 +29,7 @@ _LOW_DISK_BYTES = 200 * 1024 * 1024
 
 @dataclass(frozen=True)
 class Check:
-    """A "note" is something optional that is absent."""
+    """A "note" is something optional that is absent, or a repair that was made."""
 
     name: str
     status: Literal["ok", "note", "problem"]
@@ -131,8 +133,32 @@ def _storage(workspace: Workspace) -> Check:
     return Check("storage", "ok", detail)
 
 
+def _designs(workspace: Workspace) -> Iterator[Check]:
+    """Name each design that does not open, and repair each history whose latest snapshot is lost."""
+    directory = workspace.directory
+    for slug in directory.slugs():
+        try:
+            record = read_record(directory.root / slug)
+            if record is None or not recovery.is_broken(directory.track(slug, record.id)):
+                continue
+        except StudioError as error:
+            yield Check(f"design {slug}", "problem", str(error))
+            continue
+        try:
+            survivor = recovery.repair(workspace[slug].folder)
+        except StudioError as error:
+            fix = f"If that folder is damaged, move {directory.repository.path} away. A new history then starts."
+            yield Check(f"design {slug}", "problem", str(error), fix)
+        else:
+            kept = (
+                f"It now runs to r{survivor.number}, and goes on" if survivor else "None of it survives, so it starts"
+            )
+            yield Check(f"design {slug}", "note", f"Its history was broken. {kept} from the present files.")
+
+
 def report(workspace: Workspace, as_json: bool) -> int:
     checks = [_front_end(), _extension(), *_voila(), _browser(), _model(workspace), *_extras(), _storage(workspace)]
+    checks += _designs(workspace)
     if as_json:
         print_json([asdict(check) for check in checks])
     else:

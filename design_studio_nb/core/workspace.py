@@ -48,7 +48,7 @@ class BaseWorkspace(ABC):
         return self.directory.slugs()
 
     def free_slug(self, title: str) -> str:
-        return free_slug(title, lambda slug: (self.root / slug).exists())
+        return free_slug(title, self.directory.is_taken)
 
     def private_path(self, *names: str) -> Path:
         """A place under `_studio/`, which git ignores and no design can read."""
@@ -71,7 +71,7 @@ class BaseWorkspace(ABC):
     def delete(self, slug: str) -> None: ...
 
     @abstractmethod
-    def undelete(self, slug: str) -> BaseDesign: ...
+    def undelete(self, slug: str, deletion: str | None = None) -> BaseDesign: ...
 
     @abstractmethod
     def operations(self) -> Mapping[str, "Operation"]:

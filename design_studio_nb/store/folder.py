@@ -30,10 +30,19 @@ def check_hash(path: str, actual: str, expected: str) -> None:
 
 
 class Folder:
-    """`tracks` is the inclusion rule. `guard` runs under the lock before each write, and raises to refuse it."""
+    """`tracks` is the inclusion rule. `guard` runs under the lock before each write, and raises to refuse it.
+
+    `verify` runs before outside edits are recorded, and raises if the folder is no longer the one that was opened.
+    """
 
     def __init__(
-        self, root: Path, repository: Repository, ref: str, tracks: Callable[[str], bool], guard: Callable[[], None]
+        self,
+        root: Path,
+        repository: Repository,
+        ref: str,
+        tracks: Callable[[str], bool],
+        guard: Callable[[], None],
+        verify: Callable[[], object] = lambda: None,
     ) -> None:
         self.root = root
         self.repository = repository
@@ -45,6 +54,7 @@ class Folder:
         self.working: Step | None = None
         """The turn of an agent that is editing the folder directly. What changes meanwhile is put down to it."""
         self._guard = guard
+        self._verify = verify
         self._scanner = Scanner(root, tracks)
         self._intent = os.path.join(repository.path, "writing", ref.replace("/", "-"))
         """Names the last snapshot and the next tree while several files are being replaced."""
@@ -107,6 +117,11 @@ class Folder:
 
     def has_blob(self, blob: str) -> bool:
         return blob in self.repository.git
+
+    def differs_from(self, tree: str) -> bool:
+        """Whether the files are now other than those of a tree, which this history need not hold."""
+        now = self.sync().tree
+        return now != tree and (not self.has_blob(tree) or bool(self.diff(tree, now)))
 
     def sync(self, label: str | None = None) -> Entry:
         """Snapshot whatever changed outside, and return the latest snapshot. `label` claims it for the caller."""
@@ -206,6 +221,7 @@ class Folder:
     def _record(self, head: Entry | None, found: Delta, label: str | None) -> Entry:
         if head and not found:
             return head
+        self._verify()
         delta: dict[str, str | None] = {}
         with self.repository.batch():
             for path, blob in found.items():

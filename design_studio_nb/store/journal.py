@@ -60,12 +60,10 @@ class Journal:
         self._distant = lru_cache(maxsize=50_000)(self.entry)
 
     def head(self) -> Entry | None:
-        with self.repository.reading():
-            reference = self.repository.git.references.get(self.ref)
-        if reference is None:
+        if (tip := self.repository.tip(self.ref)) is None:
             return None
-        if (last := self._last) is None or last.commit != str(reference.target):
-            last = self._last = self.entry(str(reference.target))
+        if (last := self._last) is None or last.commit != tip:
+            last = self._last = self.entry(tip)
         return last
 
     def entry(self, commit: str) -> Entry:
@@ -73,6 +71,12 @@ class Journal:
             stored = self.repository.git[commit].peel(pygit2.Commit)
             fields = json.loads(stored.message.rstrip().rpartition("\n")[2])
             return _entry(commit, str(stored.tree_id), fields)
+
+    def own_entry(self, commit: str) -> Entry | None:
+        """The snapshot, if it was made for this ref. Version 0.1.0 named only the folder in its commits."""
+        entry = self.entry(commit)
+        ref = self.repository.git[commit].peel(pygit2.Commit).message.rstrip().split("\n")[-2]
+        return entry if (ref == self.ref if ref else entry.folder == self._folder) else None
 
     def before(self, entry: Entry) -> Entry | None:
         return self._recent(entry.base) if entry.base else None
@@ -117,7 +121,7 @@ class Journal:
         else:
             entry = replace(entry, number=head.number + 1, base=head.commit)
         fields = {name: value for name, value in vars(entry).items() if name not in ("commit", "tree")}
-        message = f"r{entry.number} {entry.kind}\n\n{json.dumps(fields)}\n"
+        message = f"r{entry.number} {entry.kind}\n\n{self.ref}\n{json.dumps(fields)}\n"
         with self.repository.batch() as batch:
             if head is None:
                 os.makedirs((self.repository.path / self.ref).parent, exist_ok=True)
@@ -125,7 +129,7 @@ class Journal:
             return Prepared(_entry(commit, tree, fields), batch.stage(f"{commit}\n".encode()))
 
     def publish(self, prepared: Prepared) -> Entry:
-        self.repository.point(self.ref, prepared.ref)
+        self.repository.point(self.ref, prepared.ref, prepared.entry.number)
         self._last = prepared.entry
         return prepared.entry
 

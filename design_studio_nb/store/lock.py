@@ -1,13 +1,14 @@
 """The one lock of a workspace."""
 
 import os
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from types import TracebackType
 
 from filelock import FileLock, Timeout
 
-from ..disk import disk_errors, replace_file
+from ..disk import disk_errors, file_lock
 from ..errors import ConflictError
 from ..signals import Lock
 
@@ -15,14 +16,17 @@ LOCK_SECONDS = 120
 
 
 class WorkspaceLock:
-    """Excludes every other thread and process. It can be nested, and signals wait until it is released."""
+    """Excludes every other thread and process. It can be nested, and signals and interrupts wait for its release.
 
-    def __init__(self, history: Path) -> None:
+    `prepare` runs whenever this process has taken it.
+    """
+
+    def __init__(self, history: Path, prepare: Callable[[], None]) -> None:
         self.threads = Lock()
         """Excludes other threads alone and creates no file. It guards the store's own caches."""
         self._processes = FileLock(history.parent / "locks" / "history.lock", thread_local=False)
         self._objects = str(history / "objects")
-        self._ignore = history.parent / ".gitignore"
+        self._prepare = prepare
         self._held: list[ExitStack] = []
 
     def __enter__(self) -> None:
@@ -32,13 +36,12 @@ class WorkspaceLock:
             # While `threads` is held, only this thread can be the holder of the file lock.
             if not (self._processes.is_locked or self._read_only()):
                 try:
-                    stack.enter_context(self._processes.acquire(LOCK_SECONDS, poll_interval=0.002))
+                    stack.enter_context(file_lock(self._processes, LOCK_SECONDS))
                 except Timeout:
                     raise ConflictError(
                         "Another process has held the workspace's lock for two minutes. Stop it."
                     ) from None
-                if not os.path.exists(self._ignore):  # `git clean` can remove it under a running Studio.
-                    replace_file(self._ignore, b"*\n")
+                self._prepare()
             self._held.append(stack.pop_all())
 
     def __exit__(

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from isal import isal_zlib
 
+from .. import interrupts
 from ..disk import create, sync_files, sync_folder
 
 STAGED_PREFIX = "tmp_obj_"
@@ -72,6 +73,7 @@ class Batch:
 
     def put(self, path: str, content: bytes) -> None:
         """Add any file of the repository."""
+        interrupts.check()
         if not os.access(folder := os.path.dirname(path), os.F_OK):
             os.mkdir(folder)
         self._pending[path] = self.stage(content)

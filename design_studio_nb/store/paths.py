@@ -13,8 +13,9 @@ EDIT_REQUEST = "EDIT_REQUEST.md"
 TOKENS = "css/token.css"
 BRIEF = "design_prompts_forcoders.md"
 
+FILE_MANAGER_LITTER = frozenset([".ds_store", "thumbs.db", "ehthumbs.db", "desktop.ini"])
 # git~1 is .git under its short Windows name, which no git tree may hold.
-_EXCLUDED_NAMES = frozenset(["node_modules", "__macosx", "git~1"])
+_EXCLUDED_NAMES = FILE_MANAGER_LITTER | {"node_modules", "__macosx", "git~1"}
 _UNUSABLE = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
 
 
@@ -77,5 +78,5 @@ def contain(root: Path, path: str | os.PathLike[str]) -> str:
         raise AccessError(f"{given} is a link that leaves the design. Copy the file into the design instead.")
     inside = real[len(prefix) :].replace(os.sep, "/")
     if not (included(given) and included(inside)):
-        raise AccessError(f"{given} is excluded: dot files and node_modules are never part of a design.")
+        raise AccessError(f"{given} is excluded: dot files, node_modules and Thumbs.db are never part of a design.")
     return inside

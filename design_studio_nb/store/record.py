@@ -1,6 +1,7 @@
 """`_studio/design.json`: what a design is, apart from its files. It is outside the stamp and outside restore."""
 
 import json
+import re
 import secrets
 import time
 from pathlib import Path
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ..disk import disk_errors, replace_file
 from ..errors import StorageError
 from ..validation import describe_faults
+from .outer_git import keep_line_ends
 from .paths import RECORD, contain
 
 FORMAT_VERSION = 1
@@ -63,5 +65,14 @@ def read_record(root: Path) -> Record | None:
     return record
 
 
+def claimed_ids(root: Path) -> set[str]:
+    """The id in a folder's record, even a damaged one. With conflict markers in it, there can be two."""
+    try:
+        return set(re.findall(r'"id"\s*:\s*"([0-9A-Za-z_-]{1,64})"', (root / RECORD).read_text("latin-1")))
+    except OSError:
+        return set()
+
+
 def write_record(root: Path, record: Record) -> None:
+    keep_line_ends(root)
     replace_file(root / contain(root, RECORD), record.model_dump_json(indent=2).encode() + b"\n")

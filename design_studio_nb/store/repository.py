@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import count
@@ -14,14 +14,19 @@ from typing import Concatenate, ParamSpec, TypeVar
 import pygit2
 from pygit2.enums import MergeFlag, Option, RepositoryOpenFlag
 
+from .. import interrupts
 from ..disk import sync_folder
 from ..errors import StorageError
 from .lock import WorkspaceLock
 from .objects import FILE, FOLDER, STAGED_PREFIX, Batch, TreeEntries, object_name
+from .packs import Packs
+from .paths import included
 
 _LITTER_SECONDS = 3600
 _SNAPSHOTS_CACHED = 200
 """libgit2 keeps every commit and tree that it reads, up to 256 MB, so it is opened afresh after this many writes."""
+_PACKING_INTERVAL = 32
+"""Whether packing is due is asked after this many steps of a design, or this many writes of a process."""
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -81,9 +86,10 @@ def _explained(method: Callable[Concatenate["Repository", P], T]) -> Callable[Co
 class Repository:
     """Writers hold `lock`. Objects never change, so readers need no lock."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, prepare: Callable[[], None] = lambda: None) -> None:
         self.path = path
-        self.lock = WorkspaceLock(path)
+        self.lock = WorkspaceLock(path, prepare)
+        self.packs = Packs(path / "objects", self._handle)
         self._git: pygit2.Repository | None = None
         self._objects = str(path / "objects")
         self._snapshots = count(1)
@@ -107,7 +113,7 @@ class Repository:
         except (pygit2.GitError, KeyError, ValueError, OSError) as error:
             raise StorageError(
                 f"Could not use the history in {self.path}: {error}. Check the free space and permissions. "
-                "If the folder is damaged, move it away, and a new history starts from the current files."
+                "If it is damaged, run `design-studio doctor`, which repairs it from what survives."
             ) from error
 
     def _open(self) -> pygit2.Repository:
@@ -119,6 +125,9 @@ class Repository:
             with suppress(OSError):  # Another process may be sweeping too, or the folder may be read-only.
                 if time.time() - litter.stat().st_mtime > _LITTER_SECONDS:
                     litter.unlink()
+        return self._handle()
+
+    def _handle(self) -> pygit2.Repository:
         # Without NO_SEARCH, a damaged folder would open the user's own enclosing repository.
         with _whoever_owns_it():
             return pygit2.Repository(self.path, RepositoryOpenFlag.NO_SEARCH)
@@ -130,13 +139,13 @@ class Repository:
             if self._batch:
                 yield self._batch
                 return
-            self._batch = Batch(self.git.path + "objects")
+            batch = self._batch = Batch(self.git.path + "objects")
             try:
-                yield self._batch
-                self._batch.finish()
+                yield batch
+                batch.finish()
             finally:
-                self._batch.discard()
                 self._batch = None
+                batch.discard()
 
     def store(self, data: bytes) -> str:
         with self.batch() as batch:
@@ -144,6 +153,7 @@ class Repository:
 
     @_explained
     def blob(self, blob: str) -> bytes:
+        interrupts.check()
         return self.git[blob].peel(pygit2.Blob).data
 
     @_explained
@@ -169,6 +179,7 @@ class Repository:
                 str(delta.new_file.id) if delta.new_file.mode else None,
             )
             for delta in diff.deltas
+            if included(delta.new_file.path)  # Version 0.1.0 recorded Thumbs.db.
         }
 
     def build(self, tree: str | None, delta: Delta) -> str:
@@ -210,31 +221,77 @@ class Repository:
             return sorted({entry.path for sides in index.conflicts for entry in sides if entry})
         return str(index.write_tree(self.git))
 
-    def point(self, ref: str, staged: str) -> None:
+    def point(self, ref: str, staged: str, step: int) -> None:
         """Make a staged file the ref. Not through libgit2, whose lock is slower and would outlive a killed writer."""
         path = os.path.join(self.path, ref)
         os.replace(staged, path)
         sync_folder(os.path.dirname(path))
-        if next(self._snapshots) % _SNAPSHOTS_CACHED == 0:
+        if (written := next(self._snapshots)) % _SNAPSHOTS_CACHED == 0:
             self._git = self._open()
+        if written % _PACKING_INTERVAL == 0 or step % _PACKING_INTERVAL == 0:
+            self.packs.pack_soon()
+
+    def tip(self, ref: str) -> str | None:
+        """The commit that a ref names, if there is such a ref."""
+        with self.reading():
+            reference = self.git.references.get(ref)
+        return None if reference is None else str(reference.target)
+
+    @_explained
+    def tips(self, but: str) -> list[str]:
+        """The commits that all refs but one name. A damaged ref gives a name that nothing has."""
+        files = (file.relative_to(self.path).as_posix() for file in self.path.glob("refs/*/*") if not file.suffix)
+        tips = []
+        for ref in {*self.git.references, *files} - {but}:
+            try:
+                tips.append(self.tip(ref) or "")
+            except StorageError:
+                tips.append("")
+        return tips
+
+    @_explained
+    def commits(self) -> set[str]:
+        """Every readable commit, whether or not a ref reaches it."""
+        return {name for name in map(str, self.git.odb) if isinstance(self._readable(name), pygit2.Commit)}
+
+    @_explained
+    def reachable(self, commits: Iterable[str]) -> tuple[set[str], bool]:
+        """All that these commits lead to, and whether every commit and tree on the way could be read."""
+        found, pending, whole = set[str](), list(commits), True
+        while pending:
+            if (name := pending.pop()) in found:
+                continue
+            found.add(name)
+            item = self._readable(name)
+            if isinstance(item, pygit2.Commit):
+                pending += map(str, [item.tree_id, *item.parent_ids])
+            elif isinstance(item, pygit2.Tree):
+                found.update(str(entry.id) for entry in item if entry.type_str == "blob")
+                pending += [str(entry.id) for entry in item if entry.type_str == "tree"]
+            else:
+                whole = False
+        return found, whole
+
+    def _readable(self, name: str) -> pygit2.Object | None:
+        interrupts.check()
+        try:
+            return self.git[name]
+        except (pygit2.GitError, KeyError, ValueError, OSError):
+            return None
 
     @_explained
     def drop(self, ref: str) -> None:
-        """Delete a ref, and every loose object that no other ref reaches."""
-        if ref in self.git.references:
+        """Delete a ref, and every object that no other ref reaches."""
+        kept, whole = self.reachable(self.tips(but=ref))
+        if not whole:  # Another history is damaged, and any commit that is not of this ref may be needed to repair it.
+            own: set[str] = set()
+            with suppress(StorageError):
+                own, _ = self.reachable([self.tip(ref) or ""])
+            kept, _ = self.reachable(self.commits() - (own - kept))
+        (self.path / ref).unlink(missing_ok=True)
+        if ref in self.git.references:  # Someone has run `git gc` here.
             self.git.references.delete(ref)
-        reachable: set[pygit2.Oid] = set()
-        pending = [reference.resolve().target for reference in self.git.references.iterator()]
-        while pending:
-            if (item := self.git[pending.pop()]).id not in reachable:
-                reachable.add(item.id)
-                if isinstance(item, pygit2.Commit):
-                    pending += [item.tree_id, *item.parent_ids]
-                elif isinstance(item, pygit2.Tree):
-                    reachable.update(entry.id for entry in item if entry.type_str == "blob")
-                    pending += [entry.id for entry in item if entry.type_str == "tree"]
-        names = set(map(str, reachable))
-        for loose in (self.path / "objects").glob("??/*"):
-            if loose.parent.name + loose.name not in names:
-                os.unlink(loose)
-        self._git = None  # Its object cache would still vouch for what was deleted.
+        self._git = None  # Its object cache would still vouch for what is deleted.
+        self.packs.keep_only(kept)
+        for litter in self.path.glob(f"objects/{STAGED_PREFIX}*"):
+            litter.unlink(missing_ok=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from .. import interrupts
 from ..disk import STAGED_PREFIX
 from .limits import MAX_FILE_BYTES, check_file_count
 from .repository import Listing, content_hash
@@ -26,6 +27,7 @@ class Scanner:
     def scan(self) -> Listing:
         listing = {}
         for path, status in self._walk(""):
+            interrupts.check()
             if blob := self._hash(path, status):
                 listing[path] = blob
                 check_file_count(len(listing))

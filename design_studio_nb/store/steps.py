@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
+from .. import interrupts
+
 Author = Literal["person", "agent", "outside"]
 
 
@@ -31,11 +33,12 @@ def current_step() -> Step:
 @contextmanager
 def step(label: str | None = None, *, author: Author = "person", key: str | None = None) -> Iterator[None]:
     """Make the writes inside one step. Inside another step, they join that one."""
-    token = _current.set(_current.get() or Step(author, key or secrets.token_hex(8), label))
-    try:
-        yield
-    finally:
-        _current.reset(token)
+    with interrupts.held():  # Otherwise the step could stay open, and take in every later write.
+        token = _current.set(_current.get() or Step(author, key or secrets.token_hex(8), label))
+        try:
+            yield
+        finally:
+            _current.reset(token)
 
 
 @cache

@@ -5,17 +5,19 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
 from ..disk import disk_errors, sync_folder
-from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StudioError
+from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StorageError, StudioError
 from .folder import Folder
+from .holders import Holder, note_holder, read_holder
 from .journal import Journal
-from .paths import RECORD, STUDIO_FOLDER, tracked
-from .record import Record, read_record, write_record
+from .outer_git import PrivateFolder
+from .paths import FILE_MANAGER_LITTER, RECORD, STUDIO_FOLDER, included_name, tracked
+from .record import Record, claimed_ids, read_record, write_record
 from .repository import Repository
 
 FOLDER_NAME = "design-studio"
@@ -29,6 +31,8 @@ KEPT_BY_ID = {
     "selection": "selection/{}.json",
     "data": "data/{}.json",
     "exported": "exported/{}",
+    "thumbnails": "thumbnails/{}",
+    "holder": "holders/{}",
     "turn_lock": "locks/turn-{}.lock",
 }
 """What is kept about a design under `_studio/`, by its id. Purging erases all of it."""
@@ -49,7 +53,8 @@ class WorkspaceDir:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.private = root / STUDIO_FOLDER
-        self.repository = Repository(self.private / "history.git")
+        history = self.private / "history.git"
+        self.repository = Repository(history, PrivateFolder(history).protect)
         self.lock = self.repository.lock
 
     def slugs(self) -> list[str]:
@@ -59,13 +64,20 @@ class WorkspaceDir:
         if not self.root.is_dir():
             return []
         with os.scandir(self.root) as found:
-            return [entry for entry in found if _SLUG.fullmatch(entry.name) and entry.is_dir(follow_symlinks=False)]
+            folders = [entry for entry in found if _SLUG.fullmatch(entry.name) and entry.is_dir(follow_symlinks=False)]
+        return [entry for entry in folders if _holds_files(entry.path)]
 
     def records(self) -> dict[str, Record]:
         return {slug: listed_record(os.path.join(self.root, slug)) for slug in self.slugs()}
 
     def has(self, slug: str) -> bool:
-        return bool(_SLUG.fullmatch(slug)) and (self.root / slug).is_dir() and not (self.root / slug).is_symlink()
+        folder = os.path.join(self.root, slug)
+        return (
+            bool(_SLUG.fullmatch(slug))
+            and os.path.isdir(folder)
+            and not os.path.islink(folder)
+            and _holds_files(folder)
+        )
 
     def require(self, slug: str) -> Path:
         if not self.has(check_slug(slug)):
@@ -78,24 +90,32 @@ class WorkspaceDir:
         root = self.require(slug)
         with self.lock:
             record = read_record(root)
-            if record is None or "id" not in record.model_fields_set or self._is_copy(slug, record):
+            if record is None or "id" not in record.model_fields_set or self._is_copy(slug, record.id):
                 record = (record or Record()).model_copy(update={"id": Record().id})
                 write_record(root, record)
+            note_holder(self._note(record.id), root)
             return record
 
     def current(self, slug: str, design_id: str) -> Record | None:
         """The record of a design that was opened earlier, unless its folder is gone or now holds another."""
         record = read_record(self.require(slug))
-        if record and record.id != design_id:
+        if (record and record.id != design_id) or not self.holds(slug, design_id):
             raise ConflictError(f"{slug} was replaced by another design of that name. Open it again.")
         return record
+
+    def holds(self, slug: str, design_id: str) -> bool:
+        """False once the design has been opened under another name, whatever has taken its old one since."""
+        holder = read_holder(self._note(design_id))
+        return holder is None or holder.slug == slug
 
     def track(self, slug: str, design_id: str) -> Folder:
         def guard() -> None:
             if (record := self.current(slug, design_id)) and record.freeze:
                 raise FrozenError(f"{slug} is frozen. Thaw it, or fork it and edit the fork.")
 
-        return Folder(self.root / slug, self.repository, _ref(design_id), tracked, guard)
+        return Folder(
+            self.root / slug, self.repository, _ref(design_id), tracked, guard, lambda: self.current(slug, design_id)
+        )
 
     @contextmanager
     def adding(self, slug: str, record: Record) -> Iterator[Path]:
@@ -123,22 +143,31 @@ class WorkspaceDir:
     def trash(self, slug: str) -> None:
         with self.lock:
             source, place = self.require(slug), self.private / "trash" / slug
+            shutil.rmtree(self.private / "handoff" / slug, ignore_errors=True)  # The next design may take the name.
             place.mkdir(parents=True, exist_ok=True)
             source.rename(place / str(time.time_ns()))
 
-    def trashed(self) -> list[str]:
-        return sorted({copy.parent.name for copy in self.private.glob("trash/*/*")})
+    def trashed(self) -> list[Path]:
+        """The folder of each deleted design, latest first. It is named for that time, inside one named for its slug."""
+        copies = (copy for copy in self.private.glob("trash/*/*") if copy.name.isdecimal())
+        return sorted(copies, key=lambda copy: int(copy.name), reverse=True)
 
-    def untrash(self, slug: str) -> None:
+    def trashed_slugs(self) -> list[str]:
+        return sorted({copy.parent.name for copy in self.trashed()})
+
+    def untrash(self, slug: str, deletion: str | None, new_slug: str) -> None:
         with self.lock:
-            self._move_in(self._trashed_copies(slug)[-1], slug)
+            chosen = [folder for folder in self._trashed_copies(slug) if deletion in (None, folder.name)]
+            if not chosen:
+                raise NotFoundError(f"That copy of {slug!r} is no longer in the trash. Look in the library.")
+            self._move_in(chosen[0], new_slug)
 
     def purge(self, slug: str) -> None:
         """Erase every deleted design of this name. It leaves the trash last, so a purge that was cut off can repeat."""
         with self.lock:
             copies = self._trashed_copies(slug)
             others = [self.root / name for name in self.slugs()]
-            others += [copy for copy in self.private.glob("trash/*/*") if copy not in copies]
+            others += [copy for copy in self.trashed() if copy not in copies]
             kept = [] if self.has(slug) else [self.private / "handoff" / slug]
             for design_id in _ids(copies) - _ids(others):
                 self.repository.drop(_ref(design_id))
@@ -147,27 +176,69 @@ class WorkspaceDir:
                 for number, item in enumerate(item for item in [*kept, copies[0].parent] if item.exists()):
                     item.rename(rubbish / str(number))
 
+    def is_taken(self, slug: str) -> bool:
+        """A folder in which a file manager left only its own files, after git took the rest away, gives way."""
+        place = self.root / slug
+        if place.is_symlink() or not place.is_dir():
+            return os.path.lexists(place)
+        inside = (item for item in place.rglob("*") if item.is_symlink() or not item.is_dir())
+        return any(item.name.lower() not in FILE_MANAGER_LITTER for item in inside)
+
     def _trashed_copies(self, slug: str) -> list[Path]:
-        if not (copies := sorted(self.private.glob(f"trash/{check_slug(slug)}/*"))):
-            hint = "Delete it first." if self.has(slug) else f"In the trash: {', '.join(self.trashed()) or 'nothing'}."
+        check_slug(slug)
+        if not (copies := [copy for copy in self.trashed() if copy.parent.name == slug]):
+            known = ", ".join(self.trashed_slugs()) or "nothing"
+            hint = "Delete it first." if self.has(slug) else f"In the trash: {known}."
             raise NotFoundError(f"{slug!r} is not in the trash. {hint}")
         return copies
 
     def _require_free(self, slug: str) -> None:
-        if (self.root / check_slug(slug)).exists():
+        if self.has(check_slug(slug)):
             raise ConflictError(f"A design named {slug!r} already exists. Open it, or choose another name.")
+        if self.is_taken(slug):
+            raise ConflictError(
+                f"{self.root / slug} already exists, and is no design. Move it, or choose another name."
+            )
 
     def _move_in(self, source: Path, slug: str) -> None:
         with self.lock:
             self._require_free(slug)
+            shutil.rmtree(self.root / slug, ignore_errors=True)
             source.rename(self.root / slug)
             sync_folder(self.root)
 
-    def _is_copy(self, slug: str, record: Record) -> bool:
-        head = Journal(self.repository, _ref(record.id), slug).head()
-        return bool(
-            head and head.folder != slug and self.has(head.folder) and record.id in _ids([self.root / head.folder])
-        )
+    def _note(self, design_id: str) -> Path:
+        return self.private / KEPT_BY_ID["holder"].format(design_id)
+
+    def _is_copy(self, slug: str, design_id: str) -> bool:
+        """Whether another folder, here or in the trash, has a better claim to the id that this one carries."""
+        holder = read_holder(self._note(design_id)) or self._last_writer(design_id)
+        if holder is None:  # In a fresh clone only names can tell, as with `shop` and `shop-v2`.
+            shorter = (slug[:length] for length in range(1, len(slug)))
+            return design_id in _ids(self.root / name for name in shorter if self.has(name))
+        if holder.slug == slug:
+            return False
+        if design_id in _ids(copy for copy in self.trashed() if copy.parent.name == holder.slug):
+            return True
+        claimants = [name for name in self.slugs() if design_id in claimed_ids(self.root / name)]
+        return max(claimants, key=holder.likeness(self.root), default=slug) != slug
+
+    def _last_writer(self, design_id: str) -> Holder | None:
+        with suppress(StorageError):  # A design whose history is damaged still opens.
+            if head := Journal(self.repository, _ref(design_id), "").head():
+                return Holder(head.folder)
+        return None
+
+
+def _holds_files(folder: str) -> bool:
+    """Whether a folder holds a file that can be part of a design. One that cannot be read may."""
+    if os.path.lexists(os.path.join(folder, RECORD)) or not os.access(folder, os.R_OK):
+        return True
+    for _, folders, files in os.walk(folder):
+        if any(map(included_name, files)):
+            return True
+        folders[:] = filter(included_name, folders)
+    return False
 
 
 def listed_record(folder: str | Path) -> Record:
@@ -190,5 +261,5 @@ def _ref(design_id: str) -> str:
     return f"refs/designs/{design_id}"
 
 
-def _ids(roots: list[Path]) -> set[str]:
-    return {record.id for root in roots if (record := read_record(root))}
+def _ids(roots: Iterable[Path]) -> set[str]:
+    return {design_id for root in roots for design_id in claimed_ids(root)}

@@ -1,7 +1,6 @@
 """A Studio stays open while its files are damaged, deleted or swapped. Each failure is ours and names its cause."""
 
 import shutil
-import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +9,7 @@ import pytest
 from design_studio_nb import ConflictError, UnavailableError, settings
 from design_studio_nb.agent.chat.ask_once import ask_once
 from design_studio_nb.operations import table
+from tests.support.git import commit, git
 from tests.support.populated_workspace import plausible_calls
 from tests.support.waiting import eventually
 
@@ -61,16 +61,6 @@ def test_a_design_that_is_deleted_under_a_studio_stays_deleted_and_can_come_back
     away.rename(design.path)
     eventually(lambda: page.shown["trouble"] is None)
     assert design.stamp == stamp
-
-
-def git(ws, *arguments):
-    command = ["git", "-C", ws.path, "-c", "user.name=A", "-c", "user.email=a@example.com", *arguments]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
-
-
-def commit(ws, branch):
-    for arguments in (["checkout", "-B", branch], ["add", "-A"], ["commit", "--allow-empty", "-m", branch]):
-        git(ws, *arguments)
 
 
 def test_git_checkout_under_a_studio_is_followed_and_loses_no_step(ws, view):

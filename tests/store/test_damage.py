@@ -130,7 +130,7 @@ def test_a_half_write_is_undone_around_outside_edits(design, monkeypatch, before
         (design.path / path).write_bytes(data)
     listing = design.folder.listing(design.folder.sync())
     assert {path: design.read_bytes(path) for path in listing if path.startswith("x/")} == after
-    assert list(design.path.glob(".*")) == []
+    assert [file.name for file in design.path.glob(".*")] == [".gitattributes"]
 
 
 def test_a_file_takes_the_place_of_empty_folders(design):

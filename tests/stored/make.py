@@ -81,6 +81,7 @@ def fill(ws, model, folder):
     shop.history.undo()
     shop.styling.save_style("House style")
     shop.identity.save("Acme", logos={"mark": logo.path})
+    ws.directory.repository.packs.pack()
     night = shop.fork("Night")
     night.alternatives.pick_winner()
     night.bind(sales=[{"region": "North", "units": 3}])

@@ -1,4 +1,4 @@
-"""Runs each kind of write in a child that is killed, or finds the disk full, at one of its changes to the disk.
+"""Runs each kind of write in a child that is killed, interrupted, or finds the disk full, at some point of it.
 
 Usage: interrupted.py WORKSPACE POINTS. It prints what went wrong, one line each, and then how many cases it ran.
 A child is forked for each case and for each check, so that nothing is remembered between them.
@@ -14,6 +14,7 @@ import shutil
 import signal
 import sys
 import traceback
+from contextlib import ExitStack
 from pathlib import Path
 
 from design_studio_nb import StudioError, Workspace, settings
@@ -27,6 +28,9 @@ WRITES = {
     "delete": lambda ws: ws.delete("shop"),
     "undelete": lambda ws: ws.undelete("old"),
     "purge": lambda ws: ws.purge("old"),
+    "pack": lambda ws: ws.directory.repository.packs.pack(),
+    "undo": lambda ws: ws["shop"].history.undo(),
+    "apply preset": lambda ws: ws["shop"].identity.apply("Second look"),
     "freeze": lambda ws: ws["shop"].freeze(),
     "thaw": lambda ws: ws["shop-final"].thaw(),
     "title": lambda ws: ws["shop"].set_title("Renamed"),
@@ -47,21 +51,63 @@ WRITES = {
 MISHAPS = ("kill", "full", "read-only")
 
 
-def in_child(work):
-    """What `work` returns, or None if the child was killed."""
+def in_child(work, until=None):
+    """What `work` returns, or None if the child was killed. The child lives on until the stack `until` closes."""
     reader, writer = os.pipe()
     if (child := os.fork()) == 0:
+        signal.alarm(60)
         try:
             outcome = work()
-        except Exception as error:
+        except BaseException as error:
             outcome = error if isinstance(error, StudioError) else RuntimeError(traceback.format_exc(limit=-4))
         os.write(writer, pickle.dumps(outcome))
-        os._exit(0)
+        os.close(writer)
+        signal.pause()
     os.close(writer)
-    with open(reader, "rb") as pipe:
+    with ExitStack() as now, open(reader, "rb") as pipe:
+        (until or now).callback(os.waitpid, child, 0)
+        (until or now).callback(os.kill, child, signal.SIGKILL)
         data = pipe.read()
-    os.waitpid(child, 0)
     return pickle.loads(data) if data else None
+
+
+def stopped(write, folder, point):
+    """Press Jupyter's stop button at a point of the write, and carry on as a kernel does.
+
+    Python acts on a signal as a function starts or a built-in returns, so those are the points. With no point, this
+    returns the first and last passage of each, in two lists: those on the way into or out of a block, and the rest.
+    """
+    ws, passed, places, pressed = Workspace(folder), itertools.count(), {}, []
+
+    def hook(frame, event, _):
+        if event in ("call", "c_return"):
+            if (number := next(passed)) == point:
+                pressed.append(True)
+                signal.raise_signal(signal.SIGINT)
+            elif point is None:
+                edge = frame.f_code.co_name in ("__enter__", "__exit__", "acquire", "hold", "release")
+                place = edge, frame.f_code, frame.f_lasti
+                places[place] = (places.get(place, [number])[0], number)
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    sys.unraisablehook = lambda _: pressed.clear()  # Python drops an interrupt that lands in a finaliser.
+    try:
+        sys.setprofile(hook)
+        write(ws)
+        sys.setprofile(None)
+        assert not pressed, "The interrupt was swallowed."
+    except KeyboardInterrupt as error:
+        sys.setprofile(None)
+        sys.last_value = error  # IPython keeps it, and so every frame that it passed through.
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    if "shop" in ws:
+        ws["shop"].history.save("Carried on")
+    ws.create("carried").write("a.txt", "The kernel carries on")
+    if point is None:
+        return [
+            sorted({n for place, ends in places.items() if place[0] == edge for n in ends}) for edge in (True, False)
+        ]
+    return "stopped" if hasattr(sys, "last_value") else 0
 
 
 def interrupted(write, folder, point, how):
@@ -91,19 +137,28 @@ def state(folder):
     for name in ws.deleted():
         copy = max(ws.directory.private.glob(f"trash/{name}/*"))
         seen[f"deleted {name}"] = sorted(str(file.relative_to(copy)) for file in copy.rglob("*"))
-    for design in ws:
+    for design in map(ws.__getitem__, ws.slugs()):
+        for step in design.history:
+            for blob in design.folder.listing(step.entry).values():
+                design.folder.blob(blob)
+        if design.slug == "carried":
+            assert (len(design.history), design.read("a.txt", "r2")) == (2, "The kernel carries on")
+            continue
         seen[f"{design.slug} files"] = design.stamp
         notes = [comment.text for comment in design.comments], design.edit_request.read(), len(design.chat.turns())
         seen[design.slug] = design.title, design.frozen, len(list(design.pages)) > 0, notes
     stamps = {step.stamp for step in ws["shop"].history} if "shop" in ws else None
     ws.create("afterwards").write("a.txt", "It still takes writes")
+    settings.update(repair_rounds=0)
     return seen, stamps
 
 
 def faults(how, outcome, found, before, after):
     if isinstance(outcome, Exception) and not (isinstance(outcome, StudioError) and how in str(outcome)):
         yield f"it failed with {outcome!r}"
-    if isinstance(found, Exception):
+    if outcome is None and how != "kill":
+        yield "it hung"
+    if found is None or isinstance(found, Exception):
         yield f"afterwards, reading failed with {found!r}"
         return
     (seen, stamps), acknowledged = found, isinstance(outcome, int)
@@ -121,6 +176,10 @@ def main(source, points):
         None
     )  # A kill loses nothing that the system holds, and waiting for the disk is most of the time.
     table()
+    ws = Workspace(source)
+    ws["shop"].identity.save("Second look")
+    ws.directory.repository.packs.pack()
+    ws["shop"].write("loose.txt", "Not packed yet")
 
     def fresh(place):
         shutil.rmtree(place, ignore_errors=True)
@@ -131,6 +190,11 @@ def main(source, points):
         fresh(folder)
         return in_child(lambda: interrupted(write, folder, point, how)), in_child(lambda: state(folder))
 
+    def stop(write, point=None):
+        fresh(folder)
+        with ExitStack() as kernel:
+            return in_child(lambda: stopped(write, folder, point), kernel), in_child(lambda: state(folder))
+
     fresh(warm := source.with_name("warm"))  # What is loaded lazily is loaded here, once for all children.
     for kind in ("asset", "preset", "export", "accept", "freeze"):
         WRITES[kind](Workspace(warm))
@@ -140,10 +204,13 @@ def main(source, points):
     for kind, write in WRITES.items():
         count, after = run(write)
         chosen = [(point, how) for how in MISHAPS for point in chance.sample(range(count), min(count, points))]
+        for places in stop(write)[0]:
+            chosen += [(point, "interrupt") for point in chance.sample(places, min(len(places), points))]
         for point, how in chosen:
             cases += 1
-            for fault in faults(how, *run(write, point, how), before, after):
-                print(f"{kind}, {how} at change {point} of {count}: {fault}", flush=True)
+            result = stop(write, point) if how == "interrupt" else run(write, point, how)
+            for fault in faults(how, *result, before, after):
+                print(f"{kind}, {how} at point {point}: {fault}", flush=True)
     print(cases)
 
 

@@ -99,3 +99,7 @@ def test_compare_has_a_pixel_diff_and_the_library_has_thumbnails(studio_page, de
     studio_page.command("Library")
     expect(studio_page.ui.locator(".library-row img")).to_be_visible()
     studio_page.screenshot("library-thumbnails")
+    assert list(design.private_path("thumbnails").glob("*.png"))
+    design.workspace.delete("shop")
+    design.workspace.purge("shop")
+    assert list(design.workspace.root.rglob("*.png")) == []

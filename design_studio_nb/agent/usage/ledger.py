@@ -8,11 +8,10 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
 from pydantic import TypeAdapter, ValidationError
 
 from ... import settings
-from ...disk import disk_errors
+from ...disk import disk_errors, file_lock
 
 Purpose = Literal["turn", "repair", "review", "vision", "skin", "test"]
 
@@ -82,7 +81,7 @@ def record(entry: LedgerEntry) -> None:
         settings.home().mkdir(parents=True, exist_ok=True, mode=0o700)
         _folder().mkdir(exist_ok=True)
         # Appending is not atomic on a network disk. The line end goes first, to close a line that a crash tore.
-        with FileLock(_folder() / "ledger.lock"), open(_folder() / f"{entry.day}.jsonl", "ab") as file:
+        with file_lock(_folder() / "ledger.lock"), open(_folder() / f"{entry.day}.jsonl", "ab") as file:
             file.write(b"\n" * (file.seek(0, os.SEEK_END) > 0) + _ENTRY.dump_json(entry))
 
 

@@ -40,7 +40,9 @@ class DesignsPanel(SessionPart):
         return self._recent(workspace).part(Library).find(query, status, offset, limit)
 
     @operation("manage_in", "host", via=WIDGET)
-    def manage_in(self, workspace: str, slug: str, action: Literal["open", "delete", "undelete"]) -> None:
+    def manage_in(
+        self, workspace: str, slug: str, action: Literal["open", "delete", "undelete"], deletion: str | None = None
+    ) -> None:
         """Act on a design of a recent workspace. Opening it moves this Studio to that workspace."""
         there = self._recent(workspace)
         if action == "open":
@@ -48,7 +50,7 @@ class DesignsPanel(SessionPart):
         elif action == "delete":
             there.delete(slug)
         else:
-            there.undelete(slug)
+            there.undelete(slug, deletion)
 
     def _recent(self, path: str) -> BaseWorkspace:
         if path not in self.places().workspaces:

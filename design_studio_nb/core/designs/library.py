@@ -24,7 +24,7 @@ Status = Literal["all", "draft", "frozen", "deleted"]
 
 @dataclass(frozen=True)
 class LibraryItem:
-    """Times are seconds since 1970. A deleted design has no counts."""
+    """Times are seconds since 1970. A deleted design has no counts, and `deletion` tells it from its namesakes."""
 
     slug: str
     title: str
@@ -35,6 +35,8 @@ class LibraryItem:
     revisions: int = 0
     edited: float | None = None
     exported: float | None = None
+    deleted: float | None = None
+    deletion: str | None = None
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Library:
         """Search the workspace's designs by title, slug and first request. The latest changed come first."""
         words = query.casefold().split()
         if status == "deleted":
-            gone = [LibraryItem(slug, self._deleted_title(slug), status) for slug in self._directory.trashed()]
+            gone = [_describe_deleted(folder) for folder in self._directory.trashed()]
             gone = [item for item in gone if all(word in f"{item.slug} {item.title}".casefold() for word in words)]
             return LibraryPage(len(gone), gone[offset : offset + limit])
         slugs = self._latest_first()
@@ -121,5 +123,8 @@ class Library:
             mark.stat().st_mtime if (mark := self._export_mark(record.id)).exists() else None,
         )
 
-    def _deleted_title(self, slug: str) -> str:
-        return listed_record(max(self._directory.private.glob(f"trash/{slug}/*"))).title or title_from_slug(slug)
+
+def _describe_deleted(folder: Path) -> LibraryItem:
+    slug = folder.parent.name
+    title = listed_record(folder).title or title_from_slug(slug)
+    return LibraryItem(slug, title, "deleted", deleted=int(folder.name) / 1e9, deletion=folder.name)

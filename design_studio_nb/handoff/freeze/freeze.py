@@ -55,7 +55,7 @@ class Handoff:
             return None
         lacks = lacking(design, freeze.stamp)
         bundle = None if lacks is None else bundle_folder(design)
-        drift = design.stamp != freeze.stamp
+        drift = design.folder.differs_from(freeze.stamp)
         return Frozen(freeze.stamp, freeze.time, freeze.note, freeze.target, drift, bundle, lacks or [])
 
     @operation("freeze", "edit", via=NOT_THE_AGENT, slow=True)

@@ -29,12 +29,12 @@ const STATUSES = ["all", "draft", "frozen", "deleted"] as const;
 
 function Row({ design, place }: { design: LibraryItem; place: Place }) {
   const studio = useStudio();
-  const { slug, title, status, edited, exported, pages = 0, images = 0, revisions = 0 } = design;
+  const { slug, title, status, deletion, deleted, edited, exported, pages = 0, images = 0, revisions = 0 } = design;
 
   async function manage(action: "open" | "delete" | "undelete"): Promise<boolean> {
     const done = place.here
-      ? studio.act(action, { slug })
-      : studio.act("manage_in", { workspace: place.path ?? "", slug, action });
+      ? studio.act(action, action === "undelete" ? { slug, deletion } : { slug })
+      : studio.act("manage_in", { workspace: place.path ?? "", slug, action, deletion });
     if ((await done) === undefined) return false;
     if (action === "open") studio.stage.value = null;
     return true;
@@ -57,7 +57,10 @@ function Row({ design, place }: { design: LibraryItem; place: Place }) {
   if (status === "deleted") {
     return (
       <li class="row library-row">
-        <strong class="grow clip library-about">{title}</strong>
+        <span class="grow library-about">
+          <strong class="clip">{title}</strong>
+          {deleted && <span class="muted clip">{fill(text.deletedAt, { time: dateAndTime(deleted * 1000) })}</span>}
+        </span>
         <Button onClick={() => manage("undelete")}>{text.restore}</Button>
       </li>
     );
@@ -127,7 +130,7 @@ function LibraryList({ place, query, status }: { place: Place; query: string; st
       {value?.total === 0 && <p class="muted">{text.none}</p>}
       <ul class="library-list">
         {value?.designs.map((design) => (
-          <Row key={design.slug} design={design} place={place} />
+          <Row key={design.deletion ?? design.slug} design={design} place={place} />
         ))}
       </ul>
       {Math.min(MOST, value?.total ?? 0) > limit.value && (

@@ -50,7 +50,10 @@ async function deleteDesign(studio: Studio): Promise<void> {
   const { slug = "", title = "" } = studio.view.value?.design ?? {};
   if ((await studio.act("delete", { slug })) === undefined) return;
   await studio.act("open", { slug: (await studio.act("designs", {}))?.[0]?.slug ?? null });
-  const bringBack = async () => (await studio.act("undelete", { slug })) && studio.act("open", { slug });
+  const bringBack = async () => {
+    const restored = await studio.act("undelete", { slug });
+    return restored && studio.act("open", { slug: restored.slug });
+  };
   studio.toast({ text: fill(text.removed, { title }), action: { label: text.undo, run: bringBack } });
 }
 

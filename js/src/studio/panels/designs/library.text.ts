@@ -14,6 +14,7 @@ export const text = catalogue("designs.library", {
   alternative: "Alternative",
   counts: "Pages {pages} · Images {images} · Revisions {revisions}",
   edited: "Edited {time}",
+  deletedAt: "Deleted {time}",
   exported: "Exported {time}",
   neverExported: "Not exported",
   actions: "Actions for {name}",
