@@ -21,7 +21,11 @@ def test_git_clean_spares_history_comments_and_the_trash(ws, git_came_first):
     git(ws, "clean", "-xfd")
     git(ws, "add", "-A")
     assert (git(ws, "status", "--porcelain"), git(ws, "ls-files", "design-studio/_studio")) == ("", "")
-    assert (len(design.history), [comment.text for comment in design.comments], ws.deleted()) == (2, ["Private"], ["old"])
+    assert (len(design.history), [comment.text for comment in design.comments], ws.deleted()) == (
+        2,
+        ["Private"],
+        ["old"],
+    )
 
 
 def test_a_clone_with_other_line_ends_and_without_thumbs_db_is_not_in_drift(ws, design, tmp_path, monkeypatch):

@@ -91,7 +91,7 @@ def test_a_full_disk_changes_nothing(design, monkeypatch):
     with pytest.raises(StorageError, match="disk is full"):
         design.save({"js/app.js": b"1", "css/style.css": b"2"}, "Both")
     assert (design.stamp, len(design.history)) == (stamp, 1)
-    assert not list(design.path.glob(".*"))
+    assert [file.name for file in design.path.glob(".*")] == [".gitattributes"]
 
 
 def test_limits_refuse_and_leave_larger_outside_files_alone(design, monkeypatch):

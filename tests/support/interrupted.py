@@ -30,7 +30,7 @@ WRITES = {
     "purge": lambda ws: ws.purge("old"),
     "pack": lambda ws: ws.directory.repository.packs.pack(),
     "undo": lambda ws: ws["shop"].history.undo(),
-    "apply preset": lambda ws: ws["shop"].identity.apply("Second look"),
+    "apply preset": lambda ws: ws["shop"].identity.apply("look"),
     "freeze": lambda ws: ws["shop"].freeze(),
     "thaw": lambda ws: ws["shop-final"].thaw(),
     "title": lambda ws: ws["shop"].set_title("Renamed"),
@@ -177,7 +177,7 @@ def main(source, points):
     )  # A kill loses nothing that the system holds, and waiting for the disk is most of the time.
     table()
     ws = Workspace(source)
-    ws["shop"].identity.save("Second look")
+    ws["shop"].identity.save("look")
     ws.directory.repository.packs.pack()
     ws["shop"].write("loose.txt", "Not packed yet")
 
