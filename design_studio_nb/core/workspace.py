@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..disk import given_path
-from ..errors import InvalidInputError
+from ..errors import InvalidInputError, StudioError
+from ..store.recovery import is_broken
 from ..store.workspace_dir import FOLDER_NAME, WorkspaceDir
 from .design import BaseDesign
 from .naming import free_slug
@@ -46,6 +47,13 @@ class BaseWorkspace(ABC):
 
     def slugs(self) -> list[str]:
         return self.directory.slugs()
+
+    def is_sound(self, slug: str) -> bool:
+        """Whether a design's record and latest snapshot can be read."""
+        try:
+            return not is_broken(self[slug].folder)
+        except StudioError:
+            return False
 
     def free_slug(self, title: str) -> str:
         return free_slug(title, self.directory.is_taken)

@@ -70,7 +70,8 @@ class Studio(SessionWidget):
     def _first_design(self) -> str | None:
         """The design edited last. In an empty workspace: the start screen, or an example if there is no model."""
         if slugs := self.workspace.slugs():
-            return max(slugs, key=lambda slug: (self.workspace.root / slug).stat().st_mtime_ns)
+            slugs.sort(key=lambda slug: (self.workspace.root / slug).stat().st_mtime_ns, reverse=True)
+            return next(filter(self.workspace.is_sound, slugs), slugs[0])
         return None if self.workspace.models.status().connected else self.workspace.add_example(FIRST_EXAMPLE).slug
 
     def _state(self) -> dict[str, Any]:

@@ -11,6 +11,7 @@ POINTS = int(os.environ.get("INTERRUPTION_POINTS", 1))
 """How many points of each write are tried with each mishap. 10000 tries them all, in hours."""
 
 
+@pytest.mark.timeout(180 * POINTS)
 @pytest.mark.skipif(os.name != "posix", reason="It forks.")
 def test_a_kill_an_interrupt_a_full_disk_or_a_read_only_one_leaves_each_write_done_or_undone(ws, model, monkeypatch):
     monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "no-browser")

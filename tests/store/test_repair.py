@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from design_studio_nb import StorageError
+from design_studio_nb import StorageError, Studio
 from design_studio_nb.cli import doctor
 
 
@@ -60,6 +60,10 @@ def test_conflict_markers_in_one_record_block_no_other_design(ws, design, examin
     ws.purge("other")
     assert [each.slug for each in ws] == ["other-night"]
     assert "design.json is damaged" in caplog.text
+    design.path.touch()
+    studio = Studio(workspace=ws.path)
+    assert studio.design.slug == "other-night"
+    studio.close()
     assert "design.json is damaged" in examine()["design shop"]
     record.write_text(sound)
     assert ws["shop"].read("a.txt", "r2") == "kept"

@@ -138,9 +138,8 @@ def state(folder):
         copy = max(ws.directory.private.glob(f"trash/{name}/*"))
         seen[f"deleted {name}"] = sorted(str(file.relative_to(copy)) for file in copy.rglob("*"))
     for design in map(ws.__getitem__, ws.slugs()):
-        for step in design.history:
-            for blob in design.folder.listing(step.entry).values():
-                design.folder.blob(blob)
+        for blob in {blob for step in design.history for blob in design.folder.listing(step.entry).values()}:
+            design.folder.blob(blob)
         if design.slug == "carried":
             assert (len(design.history), design.read("a.txt", "r2")) == (2, "The kernel carries on")
             continue

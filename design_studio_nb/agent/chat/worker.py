@@ -4,6 +4,7 @@ import threading
 from contextlib import ExitStack, suppress
 from typing import Protocol
 
+from ... import interrupts
 from ...editing.comments.comments import Comments
 from ...errors import AgentError, ConflictError, StudioError
 from ..usage.meter import Meter
@@ -27,6 +28,7 @@ class TurnTaker(Protocol):
         """Clean up once the turn's status and files are known. Return what the next turn should remember."""
 
 
+@interrupts.held()  # A turn that has joined the queue must get its thread, or the design stays busy for ever.
 def start_turn(agent: TurnTaker, queue: bool) -> Run:
     """While another turn runs on the design, wait for it if `queue`, else raise."""
     run, request, chat = agent.run, agent.request, agent.run.design.part(Chat)
@@ -43,8 +45,10 @@ def start_turn(agent: TurnTaker, queue: bool) -> Run:
         unless_started.pop_all()
         arguments = (agent, until_ended.pop_all())
     run.turn.status = "running" if starts else "queued"
-    run.announce()
-    threading.Thread(target=_work, args=arguments, name="design-studio-turn", daemon=True).start()
+    try:
+        run.announce()
+    finally:
+        threading.Thread(target=_work, args=arguments, name="design-studio-turn", daemon=True).start()
     return run
 
 
