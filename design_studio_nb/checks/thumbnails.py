@@ -40,7 +40,7 @@ def thumbnail(design: BaseDesign, revision: str | None = None) -> bytes:
         suppress(StudioError),
         design.lock,
     ):  # It is not kept in a read-only workspace, or if the design went meanwhile.
-        design.workspace.directory.current(design.slug, design.id)
+        design.folder.sync()
         replace_file(path, png)
         if len(kept := list(folder.glob("*.png"))) > KEPT_THUMBNAILS:
             for old in sorted(kept, key=lambda file: file.stat().st_mtime)[: KEPT_THUMBNAILS // 10]:

@@ -1,10 +1,16 @@
-"""`_studio/design.json`: what a design is, apart from its files. It is outside the stamp and outside restore."""
+"""`_studio/design.json`: what a design is, apart from its files. It is outside the stamp and outside restore.
+
+A copy of the folder carries the same id, so a private note says which folder holds the id, and with it the history.
+"""
 
 import json
 import re
 import secrets
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -76,3 +82,28 @@ def claimed_ids(root: Path) -> set[str]:
 def write_record(root: Path, record: Record) -> None:
     keep_line_ends(root)
     replace_file(root / contain(root, RECORD), record.model_dump_json(indent=2).encode() + b"\n")
+
+
+class Holder(NamedTuple):
+    """The folder that holds an id, as it was last opened. A rename keeps its inode, and a copy gets another."""
+
+    slug: str
+    inode: int | None = None
+
+    def likeness(self, root: Path) -> Callable[[str], tuple[bool, bool, int]]:
+        """Ranks folders by how likely each is to be this one. Failing all else, a copy has the longer name."""
+        return lambda slug: (slug == self.slug, (root / slug).stat().st_ino == self.inode, -len(slug))
+
+
+def read_holder(note: Path) -> Holder | None:
+    try:
+        slug, inode = note.read_text(encoding="ascii").split()
+        return Holder(slug, int(inode))
+    except (OSError, ValueError):  # Without a note, the latest snapshot names the folder.
+        return None
+
+
+def note_holder(note: Path, folder: Path) -> None:
+    if read_holder(note) != (holder := Holder(folder.name, folder.stat().st_ino)):
+        with suppress(StorageError):  # A read-only workspace can still be opened.
+            replace_file(note, f"{holder.slug} {holder.inode}\n".encode())

@@ -13,11 +13,10 @@ from pathlib import Path
 from ..disk import disk_errors, sync_folder
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StorageError, StudioError
 from .folder import Folder
-from .holders import Holder, note_holder, read_holder
 from .journal import Journal
 from .outer_git import PrivateFolder
 from .paths import FILE_MANAGER_LITTER, RECORD, STUDIO_FOLDER, included_name, tracked
-from .record import Record, claimed_ids, read_record, write_record
+from .record import Holder, Record, claimed_ids, note_holder, read_holder, read_record, write_record
 from .repository import Repository
 
 FOLDER_NAME = "design-studio"
