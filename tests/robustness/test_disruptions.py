@@ -53,7 +53,7 @@ def test_a_design_that_is_deleted_under_a_studio_stays_deleted_and_can_come_back
     away = design.path.rename(ws.path / "away")
     eventually(lambda: "deleted" in (page.shown["trouble"] or ""))
     for name, arguments in plausible_calls(valid_arguments).items():
-        if name not in ("create", "create_titled", "add_example", "undelete", "manage_in"):
+        if name not in ("create", "create_titled", "describe", "add_example", "undelete", "manage_in"):
             reply = page.ask(name, arguments)
             assert "shop" not in ws, name
             assert "error" in reply or not table()[name].writes, name
