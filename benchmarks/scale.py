@@ -184,7 +184,7 @@ def in_python(ws, model, times):
     frame = scope["make"](ROWS * times)
     yield "data: bind", warm(lambda: page.bind(sales=frame))
     for name, query in QUERIES.items():
-        yield f"data: {name}", warm(lambda query=query: page.data.require("sales").query("sales", query))
+        yield f"data: {name}", warm(lambda query=query: page.data.query("sales", **query))
 
 
 def main():

@@ -68,6 +68,8 @@ class Settings(BaseSettings):
     browser: str | None = Field(None, description="The command or path of Chrome, Edge or Chromium.")
     capture_timeout: float = Field(30, gt=0, description="Seconds after which rendering one page is given up.")
     browser_idle: float = Field(120, gt=0, description="Seconds without a capture after which the browser stops.")
+    query_timeout: float = Field(20, gt=0, description="Seconds after which a query of bound data is stopped.")
+    query_memory: int = Field(1500, ge=64, description="Megabytes that all queries of a kernel may take together.")
     coding_agent: str | None = Field(None, description="A known coding agent's name, or the command of any ACP agent.")
     approve_commands: bool = Field(True, description="Whether an agent's terminal commands need your approval.")
     approve_edits: bool = Field(True, description="Whether our own agent asks before it changes a project's files.")

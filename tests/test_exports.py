@@ -36,4 +36,14 @@ def test_a_verb_loads_nothing_that_only_other_work_needs(ws):
         subprocess.check_output([sys.executable, "-c", code, "designs", "--workspace", ws.path]).decode().split()
     )
     assert "pygit2" in loaded
-    assert not loaded & {"IPython", "ipywidgets", "keyring", "pydantic_ai", "playwright", "narwhals", "httpx", "PIL"}
+    assert not loaded & {
+        "IPython",
+        "ipywidgets",
+        "keyring",
+        "pydantic_ai",
+        "playwright",
+        "duckdb",
+        "pyarrow",
+        "httpx",
+        "PIL",
+    }

@@ -1,28 +1,30 @@
 """One binding, and what a page is told of it."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InvalidInputError
 from .figures import Figure, as_figure
-from .plain import as_table
 from .shape import Shape
 from .wire import Result
 
 if TYPE_CHECKING:
-    from .engine import Frame
+    from .sql.statement import Source
 
 
 @dataclass(frozen=True)
 class Offer:
-    """A page queries `table` itself. With neither that nor a figure, it asks the kernel, or has this version."""
+    """What a page is told of a binding or a named query. Only an exported file gets a `table`, to query by itself."""
 
     shape: Shape
     version: str
     real: bool
     table: Result | None = None
     figure: Figure | None = None
+    inputs: list[str] = field(default_factory=list)
+    """Those that a named query takes."""
 
 
 @dataclass(frozen=True)
@@ -34,50 +36,73 @@ class Catalogue:
     inputs: dict[str, Any] = field(default_factory=dict)
     actions: list[str] | None = None
     python: bool = True
-    answers: list[tuple[str, Any, Result]] = field(default_factory=list)
-    """Queries that the page is expected to make, each with its binding's name and its result."""
+    answers: list[tuple[str, Any, dict[str, Any], Result]] = field(default_factory=list)
+    """Queries that the page is expected to make, each with its table's name, its inputs and its result."""
 
 
 @dataclass(frozen=True, repr=False)
 class Bound:
+    """`shape` is what anyone may know. The column names of `named`, a dict's keys or a Series' name, are private."""
+
     shape: Shape
-    frame: "Frame | None" = None
-    table: Result | None = None
+    source: "Source | None" = None
+    named: "Source | None" = None
     figure: Figure | None = None
+    real: bool = True
     version: str = field(default_factory=lambda: secrets.token_hex(6))
 
     @classmethod
-    def of(cls, given: object, name: str) -> "Bound":
-        from .frames import as_frame, column_types
-
+    def of(cls, given: object, name: str, before: Shape | None = None) -> "Bound":
+        """A column with no values keeps the type that it had `before`."""
         if figure := as_figure(given, name):
             return cls(Shape(kind="figure"), figure=figure)
-        if (frame := as_frame(given, name)) is not None:
-            return cls(Shape(kind="table", columns=column_types(frame)), frame)
-        shape, table = as_table(given, name)
-        return cls(shape, table=table)
+        from .sources.intake import sources_of
+        from .sources.plain import is_scalar
+        from .sources.scanned import Binding
+
+        source, named = sources_of(given, Binding(name, before.all_columns if before else {}))
+        return cls(Shape(kind="value" if is_scalar(given) else "table", columns=source.types), source, named)
 
     @property
     def rows(self) -> int | None:
-        return len(self.frame) if self.frame is not None else self.table.total if self.table else None
+        return self.source.rows if self.source else None
+
+    @property
+    def sources(self) -> list["Source"]:
+        return [source for source in (self.source, self.named) if source]
+
+    @property
+    def whole_shape(self) -> Shape:
+        """With every private name."""
+        return self.revealing(lambda _: True).shape
+
+    def revealing(self, is_known: Callable[[str], bool]) -> "Bound":
+        """The same, with a shape that has the private names which are known anyway."""
+        if self.named is None:
+            return self
+        is_dict = self.named.library is None
+        shared = set() if is_dict else self.shape.columns.keys() & self.named.columns.keys()
+        columns = {key: kind for key, kind in self.named.types.items() if key in shared or is_known(key)}
+        named = Shape(kind="value" if is_dict else "table", columns=columns) if columns.keys() - shared else None
+        return replace(self, shape=self.shape.model_copy(update={"named": named}))
+
+    def refreshed(self) -> "Bound":
+        """Itself, or a new version if its files have changed."""
+        if self.source is None or (source := self.source.refreshed()) is self.source:
+            return self
+        return Bound(Shape(kind="table", columns=source.types), source)
+
+    def source_for(self, columns: frozenset[str] = frozenset(), by_name: bool = False) -> "Source":
+        """The source that has the columns which a query names, in lower case."""
+        if self.source is None:
+            raise InvalidInputError("This is a figure, and not a table. Show it with data-nb-figure.")
+        if self.named is None:
+            return self.source
+        public, private = ({key.lower() for key in source.columns} for source in (self.source, self.named))
+        if columns & (private - public):
+            return self.named
+        return self.named if (by_name or self.shape.named) and not columns & (public - private) else self.source
 
     def offer(self, known_version: str | None = None) -> Offer:
-        content = (None, None) if known_version == self.version else (self.table, self.figure)
-        return Offer(self.shape, self.version, True, *content)
-
-    def query(self, name: str, query: object) -> Result:
-        from .engine import run
-
-        if self.frame is None:
-            raise InvalidInputError(f"{name} is not a frame, so the kernel has nothing to query.")
-        return run(self.frame, self.shape.columns, name, query)
-
-    def first(self, count: int) -> Result | None:
-        """Its first rows, or None for a figure."""
-        from .engine import whole
-        from .frames import own_order
-
-        if self.frame is not None:
-            orders = {column: order for column in self.shape.columns if (order := own_order(self.frame[column]))}
-            return replace(whole(self.frame.head(count), self.shape.columns), orders=orders)
-        return self.table and Result(self.table.columns, self.table.rows[:count], min(count, self.table.total))
+        version = self.version + "+" * bool(self.shape.named)
+        return Offer(self.shape, version, self.real, figure=None if known_version == version else self.figure)

@@ -35,8 +35,8 @@ def data_briefing(data: "Data") -> str:
         "them, and never write their values into the page.",
     ]
     for item in data:
-        if item.shared and (real := data.bound[item.name].first(SHARED_ROWS)):
-            parts += [f"The person shared the first rows of {item.name}:", _rows(real.rows)]
+        if item.shared and (real := data.first_rows(item.name, SHARED_ROWS)):
+            parts += [f"The person shared the first rows of {item.name} ({', '.join(real.names)}):", _rows(real.rows)]
         elif made_up := stand_in(item.shape).table:
             parts += [f"Stand-in rows of {item.name}:", _rows(made_up.rows[:STAND_IN_ROWS])]
     return "\n\n".join([*parts, page_api()])

@@ -1,28 +1,33 @@
 """A design's bound data. Rows live in this process alone; only the schema is written down."""
 
-import re
 import threading
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from ..core.design import BaseDesign
 from ..core.display import table
 from ..core.operations.declaration import MODELS, WIDGET, operation
-from ..core.preview.site import State
-from ..errors import InvalidInputError, NotFoundError
+from ..errors import InvalidInputError, NotFoundError, StudioError
 from ..signals import Signal
 from .bound import Bound, Catalogue
 from .briefing import data_briefing, page_api
 from .contract import broken_by
+from .query import Query
+from .query_files import NAME, query_path, read_queries
+from .reach import OpenTable, open_tables
 from .shape import Schema, Shape
-from .stand_ins import stand_in_catalogue
 from .stored import contract, read_schema, write_schema
+from .usage import has_word, usage_of
 from .wire import Result
 
+if TYPE_CHECKING:
+    from .sql.tables import TableQuery, Tables
+
 MAX_EMBEDDED_CELLS = 2_000_000
-_NAME = re.compile(r"[^\W\d]\w{0,63}")
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,8 @@ class Data:
         self._shared: set[str] = set()
         self._withheld: set[str] = set()
         self._breaks: dict[str, list[str]] = {}
+        self._requests: list[str] = []
+        design.folder.files_changed.connect(lambda _: self._reveal())
 
     @property
     def schema(self) -> Schema:
@@ -66,10 +73,21 @@ class Data:
     def bind(self, values: Mapping[str, object]) -> None:
         """Bind all of them, or none."""
         for name in values:
-            if not (isinstance(name, str) and _NAME.fullmatch(name)):
+            if not (isinstance(name, str) and NAME.fullmatch(name)):
                 raise InvalidInputError(f"{str(name)[:80]!r} cannot name a binding. Use letters, digits and _.")
-        taken = {name: Bound.of(value, name) for name, value in values.items()}
-        design = self._design
+            if self._design.site().read(query_path(name)) is not None:
+                raise InvalidInputError(f"{name} is the name of {query_path(name)}. Bind the data under another.")
+        known = self.schema | contract(self._design.path)
+        self._take({name: Bound.of(value, name, known.get(name)) for name, value in values.items()})
+
+    def inherit(self, other: "Data") -> None:
+        """Start with what another design has bound. Nothing of it is shared here."""
+        if schema := {name: shape.model_copy(update={"named": None}) for name, shape in other.schema.items()}:
+            write_schema(self._design.path, self._design.id, schema)
+            self._take(dict(other.bound))
+
+    def _take(self, taken: dict[str, Bound]) -> None:
+        design, taken = self._design, self._revealing(taken)
         if refused := [line for lines in broken_by(design, contract(design.path), taken).values() for line in lines]:
             advice = "Nothing was bound. Fix the data, or thaw the design and change those elements."
             raise InvalidInputError("\n".join([f"This data breaks the frozen design {design.slug}:", *refused, advice]))
@@ -84,7 +102,7 @@ class Data:
             self._set_bound({**self.bound, **taken})
         self.changed.emit(None)
         if broken := [line for lines in breaks.values() for line in lines]:
-            warnings.warn("\n".join([f"This data breaks parts of {design.slug}:", *broken]), stacklevel=3)
+            warnings.warn("\n".join([f"This data breaks parts of {design.slug}:", *broken]), stacklevel=4)
 
     @operation("unbind", "host", via=WIDGET)
     def unbind(self, name: str) -> None:
@@ -111,22 +129,80 @@ class Data:
         """Give the columns and types of the notebook's bound data, and the page API that shows it."""
         return self.briefing() or f"Nothing is bound yet. The person can run design.bind(name=frame).\n\n{page_api()}"
 
-    def briefing(self) -> str:
+    def briefing(self, request: str = "") -> str:
+        """What a model is told. It may know a dict's key or a Series' name that the person's `request` has."""
+        if request and any(item.named for item in self.bound.values()):
+            self._requests.append(request)
+            self._reveal()
         return data_briefing(self)
 
-    def query(self, name: str, /, **query: Any) -> Result:
-        """Run a query on a bound frame, as a page does.
+    def query(self, name: str, /, *, inputs: Mapping[str, Any] | None = None, **query: Any) -> Result:
+        """Run a short-form query on a bound table or a named query, as a page does.
 
         >>> design.data.query("sales", group=["region"], measures={"total": "sum(revenue)"}).rows
+        >>> design.data.query("by_region", sort=["-margin"], limit=3, inputs={"year": [2026]}).rows
         """
-        return self.require(name).query(name, query)
+        with self._asking(name, query, inputs) as (tables, asked):
+            return tables.run(asked)
 
-    def catalogue(self, real: bool, state: State = "real", known: Mapping[str, str] | None = None) -> Catalogue:
-        """What a page gets. `known` holds the versions that it has already."""
-        bound = dict(self.bound) if real and state == "real" else {}
-        catalogue = stand_in_catalogue({name: shape for name, shape in self.schema.items() if name not in bound}, state)
-        catalogue.bindings.update({name: item.offer((known or {}).get(name)) for name, item in bound.items()})
-        return catalogue
+    def frame(self, name: str, /, *, inputs: Mapping[str, Any] | None = None, **query: Any) -> Any:
+        """The whole result of a named query or a short-form one, as a pandas DataFrame.
+
+        >>> design.data.frame("by_region", inputs={"year": [2026]})
+        """
+        with self._asking(name, query, inputs) as (tables, asked):
+            return tables.frame(asked)
+
+    def open_tables(self) -> list[OpenTable]:
+        """The tables whose rows a viewer of the design can read, each with those columns and the reason.
+
+        >>> [(table.name, table.columns) for table in design.data.open_tables()]
+        """
+        return open_tables(usage_of(self._design.site()), self.tables())
+
+    def tables(self) -> "Tables":
+        """The real rows and the named queries as they are now, for SQL."""
+        from .sql.tables import Tables
+
+        return Tables(self.current(), read_queries(self._design.site()), by_name=True)
+
+    def current(self) -> Mapping[str, Bound]:
+        """What is bound, after a look at whether its files have changed."""
+        newer = {}
+        for name, item in (before := self.bound).items():
+            with suppress(StudioError):  # The file is being written or has gone, which its next query reports.
+                if (found := item.refreshed()) is not item:
+                    newer[name] = found
+        if newer:
+            with self._lock:
+                if self.bound is before:
+                    self._set_bound({**before, **newer})
+            self.changed.emit(None)
+        return self.bound
+
+    def first_rows(self, name: str, count: int | None = None) -> Result | None:
+        """A binding's first rows, or all of them. None for a figure."""
+        if self.require(name).source is None:
+            return None
+        with self._asking(name, {"limit": count}, None) as (tables, asked):
+            return tables.all_rows(asked)
+
+    @contextmanager
+    def _asking(
+        self, name: str, query: object, inputs: Mapping[str, Any] | None
+    ) -> Iterator[tuple["Tables", "TableQuery"]]:
+        """The caller bound the rows, and so gets errors in full."""
+        from .sql.failures import QueryError
+        from .sql.tables import TableQuery
+
+        try:
+            taken = (tables := self.tables()).inputs_of(name)
+            for key in inputs or {}:
+                if key not in taken and not usage_of(self._design.site()).has_input(key):
+                    raise InvalidInputError(f"{name} has no input {key!r}. It takes {', '.join(taken) or 'none'}.")
+            yield tables, TableQuery(name, Query.of(query, name), inputs or {})
+        except QueryError as error:
+            raise error.in_full() from None
 
     def embedded(self) -> Catalogue:
         """Every row, for a file that opens with no kernel."""
@@ -136,7 +212,7 @@ class Data:
             raise InvalidInputError(
                 f"One HTML file holds at most {MAX_EMBEDDED_CELLS:,} cells. Bind less, or use design.ship()."
             )
-        offers = {name: replace(item.offer(), table=item.first(item.rows or 0)) for name, item in self.bound.items()}
+        offers = {name: replace(item.offer(), table=self.first_rows(name)) for name, item in self.bound.items()}
         return Catalogue(offers, python=False)
 
     def __iter__(self) -> Iterator[BindingInfo]:
@@ -157,8 +233,36 @@ class Data:
             raise self._unknown(name)
         return bound
 
+    def _revealing(self, bound: Mapping[str, Bound]) -> dict[str, Bound]:
+        """With the private names that the design or a request has."""
+        if not any(item.named for item in bound.values()):
+            return dict(bound)
+        usage, requests = usage_of(self._design.site()), "\n".join([self._design.request or "", *self._requests])
+
+        def is_known(name: str, key: str) -> bool:
+            return usage.names_column(name, key) or has_word(requests, key)
+
+        return {name: item.revealing(partial(is_known, name)) for name, item in bound.items()}
+
+    def _reveal(self) -> None:
+        if not any(item.named for item in self.bound.values()):
+            return
+        with self._lock:
+            found = self._revealing(self.bound)
+            if not (shapes := {key: item.shape for key, item in found.items() if item.shape != self.bound[key].shape}):
+                return
+            write_schema(self._design.path, self._design.id, read_schema(self._design.path) | shapes)
+            self._set_bound(found)
+        self.changed.emit(None)
+
     def _set_bound(self, bound: Mapping[str, Bound]) -> None:
+        kept = {source.version for item in bound.values() for source in item.sources}
+        gone = {source.version for item in self.bound.values() for source in item.sources} - kept
         self.bound, self._design.has_real_data = bound, bool(bound)
+        for version in gone:
+            from .sql.database import database
+
+            database().forget(version)
 
     def _unknown(self, name: str) -> NotFoundError:
         return NotFoundError(f"Nothing is bound as {name[:80]!r} here. Bind it with design.bind(name=frame).")

@@ -1,8 +1,9 @@
 """Answers a page's requests for data. Real rows go only to a frame that was loaded under a sealed grant."""
 
-import time
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -10,32 +11,32 @@ from pydantic import BaseModel, Field
 from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
 from ..core.preview.comm_loader import Start, held_grant, start_of
+from ..core.preview.grants import Grant
 from ..core.preview.site import State
 from ..core.session.events import Event
 from ..core.session.part import SessionPart
 from ..errors import AccessError, StudioError
 from ..resources import bundle
-from ..source.html import parse_html
 from .bound import Catalogue
 from .controls import Controls
 from .data import BindingInfo, Data
 from .figures import plotly_script
-from .prefetch import first_queries
+from .page_data import PageData, PageQuery
+from .query_files import is_query_path
+from .running import RunningQueries
+from .wire import Result
 
 MAX_QUERIES = 100
 AHEAD_SECONDS = 0.04
 """How long a page may be held back to answer its first queries, which is about what its frame takes to start."""
-AHEAD_ROWS = 2_000_000
-"""One query of a larger frame would take longer than that."""
 Name = Annotated[str, Field(max_length=200)]
 
 
 class Ask(BaseModel):
     """What a frame sends. A mockup can forge it."""
 
-    kind: Literal["start", "catalogue", "queries", "charts", "plotly", "input", "action"]
+    kind: Literal["start", "catalogue", "charts", "plotly", "input", "action"]
     known: Annotated[dict[Name, Name], Field(max_length=1000)] = {}
-    queries: Annotated[list[tuple[Name, Any]], Field(max_length=MAX_QUERIES)] = []
     name: Name = ""
     value: str | int | float | bool | list[str] | None = None
 
@@ -79,6 +80,16 @@ class DataPanel(SessionPart):
     def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.state = "real"
         self.session.listen(design.part(Data).changed, self.announce)
+        self.session.listen(design.folder.files_changed, self._follow_queries)
+        until_closed.callback(self._running.cancel_all)
+
+    @cached_property
+    def _running(self) -> RunningQueries:
+        return RunningQueries()
+
+    def _follow_queries(self, paths: Iterable[str]) -> None:
+        if any(map(is_query_path, paths)):
+            self.session.send(Rebound())
 
     def send_state(self) -> None:
         try:
@@ -101,23 +112,27 @@ class DataPanel(SessionPart):
     @operation("page_data", "view", via=WIDGET)
     def answer(self, grant: str, ask: Ask) -> Any:
         """Answer a request of the page API, for the frame that holds this grant."""
-        held, design = held_grant(grant), self.session.scope.design
-        if held.root != str(design.path):
-            design = self.session.workspace[held.site.root.name] if self.session.may("designs") else design
-        real = held.sealed and held.root == str(design.path)
+        held = held_grant(grant)
         if ask.kind in ("charts", "plotly"):
             return bundle("charts.js") if ask.kind == "charts" else plotly_script()
         if ask.kind in ("input", "action"):
             return self._control(ask)
-        if ask.kind == "queries":
-            if not real:
-                raise AccessError("This preview gets only stand-ins. Reload it.")
-            return [_result(design.part(Data), name, query) for name, query in ask.queries]
-        catalogue = design.part(Data).catalogue(real, self.state, ask.known)
-        if self.controls:
-            inputs, actions = self.controls.inputs.trait_values(), list(self.controls.actions)
-            catalogue = replace(catalogue, inputs=inputs, actions=actions)
-        return {"runtime": bundle("data.js"), "catalogue": catalogue} if ask.kind == "start" else catalogue
+        return (
+            self._opening(self._page_data(held))
+            if ask.kind == "start"
+            else self._catalogue(self._page_data(held), ask.known)
+        )
+
+    @operation("page_queries", "view", via=WIDGET, slow=True)
+    def answer_queries(
+        self,
+        grant: str,
+        queries: Annotated[list[PageQuery], Field(max_length=MAX_QUERIES)],
+        cancel: Annotated[list[Name], Field(max_length=1000)],
+    ) -> dict[str, Any]:
+        """Answer a page's queries by their ids, and stop those that it no longer wants. It asks again for slow ones."""
+        data = self._page_data(held_grant(grant))
+        return self._running.answers(data, queries, cancel, scope=grant)
 
     @operation("load_page", "view", via=WIDGET)
     def load_page(self, grant: str, path: str) -> Start:
@@ -125,9 +140,15 @@ class DataPanel(SessionPart):
         held = held_grant(grant)
         if not held.sealed:
             return start_of(held, path, None)
-        data = self.answer(grant, Ask(kind="start"))
-        _answer_ahead(self.session.scope.design.part(Data), data["catalogue"], held.site.read(path))
-        return start_of(held, path, data)
+        data = self._page_data(held)
+        opening = self._opening(data)
+        catalogue: Catalogue = opening["catalogue"]
+        queries = data.first_queries(path, catalogue)
+        answers = self._running.ahead(data, queries, AHEAD_SECONDS)
+        for query in queries:
+            if isinstance(answer := answers.get(query.id), Result):
+                catalogue.answers.append((query.name, query.query, query.inputs, answer))
+        return start_of(held, path, opening)
 
     @operation("load_ahead", "view", via=WIDGET)
     def load_ahead(self) -> Opening | None:
@@ -136,32 +157,29 @@ class DataPanel(SessionPart):
         grant, page = self.session.secret, self.session.page
         return Opening(grant, self.load_page(grant, page.path)) if grant and page and held_grant(grant).sealed else None
 
+    def _page_data(self, held: Grant) -> PageData:
+        session = self.session
+        design = session.scope.design
+        if held.root != str(design.path):
+            design = session.workspace[held.site.root.name] if session.may("designs") else design
+        elif held.tree is None and (entry := design.folder.head()):
+            held = replace(held, tree=entry.tree)  # What is known of a snapshot's files can be kept.
+        data = design.part(Data)
+        real = data.current() if held.sealed and held.root == str(design.path) and self.state == "real" else {}
+        return PageData(held.site, data.schema, real, self.state, viewer=session.scope.access == "view")
+
+    def _catalogue(self, data: PageData, known: dict[str, str]) -> Catalogue:
+        catalogue = data.catalogue(known)
+        if self.controls is None:
+            return catalogue
+        return replace(catalogue, inputs=self.controls.inputs.trait_values(), actions=list(self.controls.actions))
+
+    def _opening(self, data: PageData) -> dict[str, Any]:
+        return {"runtime": bundle("data.js"), "catalogue": self._catalogue(data, {})}
+
     def _control(self, ask: Ask) -> bool:
         if self.controls is None:
             raise AccessError("Inputs and buttons reach Python only in design.widget().")
         if ask.kind == "input":
             return self.controls.set(ask.name, ask.value)
         return self.controls.call(ask.name, None if ask.value is None else str(ask.value)[:10_000])
-
-
-def _answer_ahead(data: Data, catalogue: Catalogue, page: bytes | None) -> None:
-    deadline, offers, answers = time.monotonic() + AHEAD_SECONDS, catalogue.bindings, catalogue.answers
-    # An offer has its binding's version only where the page gets real rows.
-    offered = {
-        name: item for name, item in data.bound.items() if name in offers and offers[name].version == item.version
-    }
-    frames = {name: item for name, item in offered.items() if item.frame is not None and len(item.frame) <= AHEAD_ROWS}
-    with suppress(StudioError, RecursionError):  # The page meets the same fault, and reports it.
-        for name, query in first_queries(parse_html(page or b""), offers, catalogue.inputs):
-            if time.monotonic() > deadline:
-                break
-            if name in frames and (name, query) not in (answer[:2] for answer in answers):
-                answers.append((name, query, frames[name].query(name, query)))
-
-
-def _result(data: Data, name: str, query: object) -> object:
-    """One bad query does not fail those that travelled with it."""
-    try:
-        return data.require(name).query(name, query)
-    except StudioError as error:
-        return {"error": str(error)}

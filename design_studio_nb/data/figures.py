@@ -23,14 +23,14 @@ class Figure:
 
 def as_figure(given: Any, name: str) -> Figure | None:
     """None for anything that is not a figure."""
-    if _is(given, "matplotlib.axes", "Axes"):
+    if is_instance(given, "matplotlib.axes", "Axes"):
         given = given.figure
-    if _is(given, "matplotlib.figure", "Figure"):
+    if is_instance(given, "matplotlib.figure", "Figure"):
         given.savefig(buffer := io.BytesIO(), format="png", dpi=_DOTS_PER_INCH, bbox_inches="tight")
         figure = Figure("image", f"data:image/png;base64,{base64.b64encode(buffer.getvalue()).decode()}")
-    elif _is(given, "plotly.basedatatypes", "BaseFigure"):
+    elif is_instance(given, "plotly.basedatatypes", "BaseFigure"):
         figure = Figure("plotly", given.to_json())
-    elif _is(given, "altair", "TopLevelMixin"):
+    elif is_instance(given, "altair", "TopLevelMixin"):
         try:
             figure = Figure("vega-lite", json.dumps(given.to_dict(), default=str))
         except sys.modules["altair"].MaxRowsError:
@@ -51,5 +51,6 @@ def plotly_script() -> str:
     return str(get_plotlyjs())
 
 
-def _is(given: object, module: str, kind: str) -> bool:
+def is_instance(given: object, module: str, kind: str) -> bool:
+    """Like isinstance, for a class of a library that may not be imported."""
     return module in sys.modules and isinstance(given, getattr(sys.modules[module], kind))

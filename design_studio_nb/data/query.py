@@ -1,9 +1,9 @@
-"""The typed query, and its check against a table's columns. js/src/data/engine.ts reads the same form."""
+"""The short form of a query, and its check against a table's columns. sql/short_form.py translates it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..errors import InvalidInputError
 from ..validation import describe_faults
 from .shape import NUMERIC, ColumnType, type_of
+from .wire import parse_duration
 
 MAX_ROWS = 5000
 MAX_CHOICES = 1000
@@ -21,6 +22,15 @@ PERIODS = ("year", "month", "day", "hour")
 CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 
 Columns = Mapping[str, ColumnType]
+
+
+class TextSearch(BaseModel):
+    """Keeps the rows in which any of these columns holds the text, whatever its case."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    text: str = ""
+    columns: Annotated[list[str], Field(min_length=1, max_length=500)]
 
 
 class Query(BaseModel):
@@ -33,6 +43,33 @@ class Query(BaseModel):
     sort: Annotated[list[str], Field(max_length=8)] = []
     limit: Annotated[int, Field(ge=1, le=MAX_ROWS)] | None = None
     page: Annotated[int, Field(ge=1)] = 1
+    search: TextSearch | None = None
+    total_only: bool = False
+    """Gives `total` and `pages`, and no rows."""
+
+    @classmethod
+    def of(cls, given: object, name: str) -> "Query":
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise InvalidInputError(
+                f"The query of {name} is malformed ({describe_faults(error)}). "
+                f"Its keys are {', '.join(cls.model_fields)}."
+            ) from None
+
+    def names(self) -> set[str]:
+        """Whatever in it may be a column's name."""
+        searched = self.search.columns if self.search else []
+        texts = [*self.where, *self.group, *self.measures.values(), *self.select, *self.sort, *searched]
+        return {name for text in texts for name in (text, text.removeprefix("-"), argument_of(text))}
+
+
+@dataclass(frozen=True)
+class Days:
+    """A day or a month in a filter. `after` is the first day that is not in it, or None after the year 9999."""
+
+    first: date
+    after: date | None
 
 
 @dataclass(frozen=True)
@@ -47,16 +84,32 @@ class Plan:
     columns: dict[str, ColumnType]
     limit: int | None
     page: int
+    search: tuple[str, list[str]] | None
+
+    @property
+    def grouped(self) -> bool:
+        return bool(self.groups or self.measures)
+
+    @property
+    def reads(self) -> frozenset[str]:
+        """The table's columns that it needs."""
+        measured = [column for _, column in self.measures.values() if column is not None]
+        made = [*self.groups, *measured] if self.grouped else [*self.columns, *self.sort]
+        return frozenset([*made, *(test[0] for test in self.conditions), *(self.search[1] if self.search else ())])
 
 
-def plan(given: object, columns: Columns, name: str) -> Plan:
-    try:
-        query = Query.model_validate(given)
-    except ValidationError as error:
-        raise InvalidInputError(
-            f"The query of {name} is malformed ({describe_faults(error)}). "
-            f"Its keys are {', '.join(Query.model_fields)}."
-        ) from None
+def argument_of(text: str) -> str:
+    """The column in "sum(price)" or "month(day)". Any other text is its own."""
+    return call[2] if (call := CALL.fullmatch(text)) else text
+
+
+def tests_of(test: object) -> dict[str, Any]:
+    """A column's tests by operator. A list is short for `in`, and any other value for `eq`."""
+    return test if isinstance(test, dict) else {"in" if isinstance(test, list) else "eq": test}
+
+
+def plan(query: Query, columns: Columns, name: str, visible: Callable[[str], bool] | None = None) -> Plan:
+    """Without `select`, it gives all the columns that are `visible`."""
     conditions = [found for column, test in query.where.items() for found in _conditions(column, test, columns, name)]
     groups = dict(_group(text, columns, name) for text in query.group)
     measures = {alias: _measure(text, columns, name) for alias, text in query.measures.items()}
@@ -73,8 +126,15 @@ def plan(given: object, columns: Columns, name: str) -> Plan:
         descending = key not in offered and key.startswith("-")
         _comparable(key[descending:], offered, owner)
         sort.setdefault(key[descending:], descending)
-    selected = {column: type_of(column, offered, owner) for column in query.select} or offered
-    return Plan(conditions, groups, measures, sort, selected, query.limit, query.page)
+    selected = {column: type_of(column, offered, owner) for column in query.select}
+    selected = selected or {key: kind for key, kind in offered.items() if made or visible is None or visible(key)}
+    search = None
+    if query.search:
+        for column in query.search.columns:
+            type_of(column, columns, name)
+        text = query.search.text.encode(errors="replace").decode()
+        search = (text, query.search.columns) if text else None
+    return Plan(conditions, groups, measures, sort, selected, query.limit, query.page, search)
 
 
 def _comparable(column: str, columns: Columns, name: str) -> ColumnType:
@@ -85,8 +145,7 @@ def _comparable(column: str, columns: Columns, name: str) -> ColumnType:
 
 def _conditions(column: str, test: object, columns: Columns, name: str) -> Iterator[tuple[str, str, Any]]:
     kind = _comparable(column, columns, name)
-    tests: dict[str, Any] = test if isinstance(test, dict) else {"in" if isinstance(test, list) else "eq": test}
-    for operator, value in tests.items():
+    for operator, value in tests_of(test).items():
         if operator not in OPERATORS:
             raise InvalidInputError(f"{str(operator)[:40]!r} is no comparison. Use one of {', '.join(OPERATORS)}.")
         if operator == "contains" and kind != "text":
@@ -107,17 +166,26 @@ def _conditions(column: str, test: object, columns: Columns, name: str) -> Itera
 
 def _literal(value: object, kind: ColumnType) -> Any:
     """Text is accepted for every type, since that is what a page's fields hold, and how long integers travel."""
-    if not isinstance(value, str | int | float | Decimal | date):
+    if not isinstance(value, str | int | float | Decimal | date | timedelta):
         raise ValueError
     text = str(value)
     text.encode()  # A lone surrogate is no text.
     if kind == "text":
         return text
     if kind == "boolean":
-        return bool(["false", "true"].index(text.lower()))
+        return bool(["false", "true", "0", "1"].index(text.lower()) % 2)
+    if kind == "duration":
+        return value if isinstance(value, timedelta) else parse_duration(text)
     if kind in ("date", "datetime"):
-        whole_day = kind == "date" or len(text) <= len("2026-03-28")
-        return date.fromisoformat(text) if whole_day else datetime.fromisoformat(text)
+        if is_month := len(text) == len("2026-03"):
+            text += "-01"
+        if kind == "datetime" and len(text) > len("2026-03-28"):
+            return datetime.fromisoformat(text)
+        first = date.fromisoformat(text)
+        try:
+            return Days(first, (first + timedelta(31)).replace(day=1) if is_month else first + timedelta(1))
+        except OverflowError:
+            return Days(first, None)
     if not (number := Decimal(text)).is_finite():
         raise ValueError
     if kind == "integer" and number.adjusted() < 20 and number == int(number):
@@ -141,7 +209,7 @@ def _measure(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
     if text == "count()":
         return "count", None
     kind = _comparable(call[2], columns, name)
-    if call[1] in ("sum", "mean") and kind not in (*NUMERIC, "boolean"):
+    if call[1] in ("sum", "mean") and kind not in (*NUMERIC, "boolean", "duration"):
         raise InvalidInputError(f"{call[1]} needs numbers, and {name}.{call[2]} is {kind}. Use count or distinct.")
     return call[1], call[2]
 
@@ -149,4 +217,4 @@ def _measure(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
 def _measure_type(function: str, column: str | None, columns: Columns) -> ColumnType:
     if column is None or function in ("count", "distinct") or (function == "sum" and columns[column] == "boolean"):
         return "integer"
-    return "number" if function == "mean" else columns[column]
+    return "number" if function == "mean" and columns[column] != "duration" else columns[column]

@@ -25,6 +25,7 @@ def known_origin(reported: str, schema: Schema) -> BoundOrigin | None:
     name, _, column = reported.partition(".")
     if (shape := schema.get(name)) is None:
         return None
+    shape = shape.named if shape.named and column in shape.named.columns else shape
     if column not in shape.columns or (table := stand_in(shape).table) is None:
         return BoundOrigin(name, "")
     return BoundOrigin(reported, str(table.rows[0][table.names.index(column)]))

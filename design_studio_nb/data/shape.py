@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InvalidInputError
 
-ColumnType = Literal["text", "integer", "number", "decimal", "boolean", "date", "datetime", "other"]
+ColumnType = Literal["text", "integer", "number", "decimal", "boolean", "date", "datetime", "duration", "other"]
 NUMERIC = ("integer", "number", "decimal")
 _LISTED = 12
 
@@ -20,10 +20,17 @@ class Shape(BaseModel):
 
     kind: Literal["table", "value", "figure"]
     columns: dict[str, ColumnType] = {}
+    named: "Shape | None" = Field(default=None, exclude_if=lambda named: named is None)
+    """A dict as a value with its keys as columns, or a Series under its own name. Such names are data, so this has
+    only those that the design or a request has named already."""
+
+    @property
+    def all_columns(self) -> dict[str, ColumnType]:
+        return self.columns | (self.named.columns if self.named else {})
 
     def __str__(self) -> str:
         listed = ", ".join(f"{name}: {kind}" for name, kind in self.columns.items())
-        return f"{self.kind} ({listed})" if listed else self.kind
+        return (f"{self.kind} ({listed})" if listed else self.kind) + (f", also {self.named}" if self.named else "")
 
 
 Schema = dict[str, Shape]
@@ -40,12 +47,15 @@ def type_of(column: str, columns: Mapping[str, ColumnType], owner: str) -> Colum
 def differences(old: Shape, new: Shape) -> dict[str, str]:
     """What became of each column that is missing or retyped. The key "" stands for the whole binding.
 
-    One kind of number may replace another, since a single missing value turns pandas integers into floats.
+    One kind of number may replace another, since a single missing value turns pandas integers into floats. Any
+    type may replace one that could only be shown.
     """
     if (old.kind == "figure") != (new.kind == "figure"):
         return {"": f"was a {old.kind} and is now a {new.kind}"}
     return {
         name: f"was {was} and is now {now}" if now else "is missing"
-        for name, was in old.columns.items()
-        if (now := new.columns.get(name)) != was and not (was in NUMERIC and now in NUMERIC)
+        for name, was in old.all_columns.items()
+        if (now := new.all_columns.get(name)) != was
+        and not (was in NUMERIC and now in NUMERIC)
+        and not (was == "other" and now)
     }

@@ -3,15 +3,21 @@
 import math
 import re
 import zlib
-from datetime import datetime, timedelta
-from typing import Any, get_args
+from collections.abc import Callable, Mapping
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, get_args
 from urllib.parse import quote
 
 from ..core.preview.site import State
-from .bound import Catalogue, Offer
+from .bound import Bound, Catalogue, Offer
 from .figures import Figure
 from .shape import ColumnType, Schema, Shape
-from .wire import Result
+from .wire import Result, duration_text, parse_duration
+
+if TYPE_CHECKING:
+    from .sql.statement import Source
 
 STATES: tuple[State, ...] = get_args(State)
 
@@ -34,8 +40,45 @@ _FIGURE = (
 )
 
 
-def stand_in_catalogue(schema: Schema, state: State = "real", python: bool = True) -> Catalogue:
-    return Catalogue({name: stand_in(shape, state) for name, shape in schema.items()}, state, python=python)
+_READERS: dict[ColumnType, Callable[[Any], Any]] = {
+    "number": float,
+    "decimal": Decimal,
+    "date": date.fromisoformat,
+    "datetime": datetime.fromisoformat,
+    "duration": parse_duration,
+}
+
+
+def stand_in_tables(schema: Schema, state: State, queries: Mapping[str, str]) -> dict[str, Bound]:
+    """What SQL reads in the place of these bindings, in a design with these named queries."""
+    return {name: _bound(name, shape.model_dump_json(), state) for name, shape in schema.items()}
+
+
+def stand_in_catalogue(schema: Schema) -> Catalogue:
+    """With the rows themselves, for an exported file."""
+    return Catalogue({name: stand_in(shape.named or shape) for name, shape in schema.items()}, python=False)
+
+
+@lru_cache(maxsize=256)
+def _bound(name: str, shape_json: str, state: State) -> Bound:
+    offer = stand_in(shape := Shape.model_validate_json(shape_json), state)
+    named = stand_in(shape.named, state).table if shape.named else None
+    source, named_source = (_source(name, table) if table else None for table in (offer.table, named))
+    return Bound(shape, source, named_source, offer.figure, real=False, version=offer.version)
+
+
+def _source(name: str, table: Result) -> "Source":
+    import pyarrow as pa
+
+    from .sources.in_memory import MemorySource
+    from .sources.scanned import Binding
+
+    def values(position: int, kind: ColumnType) -> list[Any]:
+        read = _READERS.get(kind, lambda cell: cell)
+        return [None if row[position] is None else read(row[position]) for row in table.rows]
+
+    columns = {key: values(position, kind) for position, (key, kind) in enumerate(table.columns.items())}
+    return MemorySource(pa.table(columns), Binding(name, table.columns))
 
 
 def stand_in(shape: Shape, state: State = "real") -> Offer:
@@ -62,6 +105,8 @@ def _cell(name: str, kind: ColumnType, row: int, state: State) -> Any:
         moment = datetime(2026, 1, 5, 9, 30) + timedelta(days=3 * row, hours=row % 8)
         return moment.isoformat()[: 10 if kind == "date" else None]
     level = 0.55 + 0.25 * math.sin(row / 4 + seed % 7) + 0.15 * math.sin(row * 2.4 + seed % 11)
+    if kind == "duration":
+        return duration_text(timedelta(minutes=round(level * 300)))
     if kind == "integer":
         return 2020 + row % 6 if "year" in words else 1001 + row if _UNIQUE.search(words) else round(level * 80)
     value = level if _FRACTION.search(words) else level * 100

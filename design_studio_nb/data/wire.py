@@ -2,13 +2,17 @@
 
 import json
 import math
-import struct
+import re
 from dataclasses import dataclass, field
+from datetime import timedelta, timezone, tzinfo
+from decimal import Decimal
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from .shape import ColumnType
 
 _SAFE_INTEGER = 2**53 - 1
+_DURATION = re.compile(r"(-?)(?:(\d+) d ?)?(?:(\d+) h ?)?(?:(\d+) min ?)?(?:(\d+(?:\.\d+)?) s)?")
 
 
 @dataclass(frozen=True)
@@ -29,19 +33,32 @@ class Result:
         object.__setattr__(self, "names", list(self.columns))
 
 
-def narrowed(value: float, bits: int) -> float:
-    """The nearest float of 16 or 32 bits. One that is out of their range stays as it is."""
-    form = "<e" if bits == 16 else "<f"
-    try:
-        return float(struct.unpack(form, struct.pack(form, value))[0])
-    except OverflowError:
-        return value
+def time_zone(name: str) -> tzinfo:
+    """For a name as Arrow has it, such as "Europe/Oslo" or "+05:30"."""
+    if name[0] not in "+-":
+        return ZoneInfo(name)
+    return timezone(int(f"{name[0]}1") * timedelta(hours=int(name[1:3]), minutes=int(name[3:].lstrip(":") or 0)))
 
 
-def as_written(value: float, bits: int) -> float:
-    """The shortest decimal that a narrow float stands for: 0.1, where widening it gives 0.10000000149011612."""
-    rounded = (float(f"{value:.{digits}g}") for digits in range(6 if bits == 32 else 3, 10))
-    return next((short for short in rounded if narrowed(short, bits) == value), value)
+def duration_text(value: timedelta) -> str:
+    """Such as "1 d 14 h 30 min"."""
+    size = abs(value)
+    seconds = (size.seconds % 60 + Decimal(size.microseconds) / 10**6).normalize()
+    parts: dict[str, int | Decimal] = {
+        "d": size.days,
+        "h": size.seconds // 3600,
+        "min": size.seconds // 60 % 60,
+        "s": seconds,
+    }
+    text = " ".join(f"{Decimal(count):f} {unit}" for unit, count in parts.items() if count)
+    return "-" * (value < timedelta()) + (text or "0 s")
+
+
+def parse_duration(text: str) -> timedelta:
+    if not text.strip("-") or (found := _DURATION.fullmatch(text)) is None:
+        raise ValueError(text)
+    days, hours, minutes, seconds = (float(part or 0) for part in found.groups()[1:])
+    return int(f"{found[1]}1") * timedelta(days, seconds, minutes=minutes, hours=hours)
 
 
 def encode(value: Any, kind: ColumnType) -> Any:
@@ -56,6 +73,6 @@ def encode(value: Any, kind: ColumnType) -> Any:
         return format(value, "f") if not isinstance(value, int) else str(value)
     if kind == "boolean":
         return bool(value)
-    if kind in ("date", "datetime"):
-        return value.isoformat()[: 10 if kind == "date" else None]
+    if kind == "duration":
+        return duration_text(value)
     return str(value).encode(errors="replace").decode()

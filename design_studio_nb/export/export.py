@@ -94,7 +94,7 @@ def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> 
 
     check_packed_size(design, "one HTML file")
     files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
-    catalogue = design.part(Data).embedded() if data else stand_in_catalogue(design.part(Data).schema, python=False)
+    catalogue = design.part(Data).embedded() if data else stand_in_catalogue(design.part(Data).schema)
     text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
     if data:
         notes += [f"It holds every row and column of {', '.join(design.part(Data).bound)}."]

@@ -105,8 +105,8 @@ def _notebook(design: BaseDesign, code: list[str], alone: bool) -> str:
 def _requirements(modules: set[str], design: BaseDesign) -> list[str]:
     """What the code imports and what the bound frames are made with, at the versions that are installed here."""
     for bound in design.part(Data).bound.values():
-        if bound.frame is not None:
-            modules.add(str(bound.frame.implementation))
+        if bound.source and bound.source.library:
+            modules.add(bound.source.library)
     known = metadata.packages_distributions()
     if "pandas" in modules and "pyarrow" in known:  # It reads Parquet, and holds decimals and dates.
         modules.add("pyarrow")

@@ -9,7 +9,9 @@ from ..core.workspace import BaseWorkspace
 from ..errors import AccessError
 from ..session_parts import SESSION_PARTS
 
-OPERATIONS = frozenset(["hello", "load_ahead", "load_page", "load_file", "page_data", "renew_grant", "show_page"])
+OPERATIONS = frozenset(
+    ["hello", "load_ahead", "load_page", "load_file", "page_data", "page_queries", "renew_grant", "show_page"]
+)
 EVENTS = frozenset(["view", "files", "rebound", "failed"])
 
 

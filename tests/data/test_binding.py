@@ -53,10 +53,12 @@ def test_only_a_sealed_grant_gets_rows_and_a_viewer_only_the_declared_controls(s
     def ask(grant, kind, **more):
         return app._session.call("page_data", {"grant": grant, "ask": {"kind": kind, **more}})
 
-    good, bad = ask(sealed, "queries", queries=[["sales", {}], ["sales", {"select": ["x"]}]])
-    assert (good["rows"][0][0], "no column 'x'" in bad["error"]) == (f"{CANARY} a", True)
-    assert ask(plain, "catalogue")["bindings"]["sales"]["table"]["rows"][0][0] == "Name 1"
-    for kind, grant, name in [("queries", plain, ""), ("action", sealed, "close"), ("input", sealed, "observe")]:
+    def query(grant, **query):
+        queries = [{"id": "1", "name": "sales", "query": query}]
+        return app._session.call("page_queries", {"grant": grant, "queries": queries, "cancel": []})["1"]
+
+    assert (query(sealed, select=["name"])["rows"][0], query(plain)["rows"][0][0]) == ([f"{CANARY} a"], "Name 1")
+    for kind, grant, name in [("action", sealed, "close"), ("input", sealed, "observe")]:
         with pytest.raises(AccessError):
             ask(grant, kind, name=name)
     with pytest.raises(InvalidInputError, match="takes a number"):

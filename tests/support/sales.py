@@ -5,6 +5,10 @@ from decimal import Decimal
 
 import pyarrow as pa
 
+from design_studio_nb.data.bound import Bound
+from design_studio_nb.data.query import Query
+from design_studio_nb.data.sql.tables import TableQuery, Tables
+
 CANARY = "canary"
 AMOUNT = 7351946
 
@@ -35,6 +39,12 @@ body{font:16px sans-serif}button,select{min-height:44px;min-width:44px}</style>
 def sales(prefix="Item", units=(10, 30, 20)):
     names = [f"{prefix} {letter}" for letter in "abc"]
     return {"name": names, "region": [f"{prefix} north", f"{prefix} south", f"{prefix} north"], "units": list(units)}
+
+
+def run(data, **query):
+    """A short-form query of something that is bound as `t`."""
+    bound = data if isinstance(data, Bound) else Bound.of(data, "t")
+    return Tables({"t": bound}, {}, by_name=True).run(TableQuery("t", Query.of(query, "t"), {}))
 
 
 def every_type(rows=40):

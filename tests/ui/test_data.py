@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 from design_studio_nb.data import data_panel as binding
 from design_studio_nb.data.bound import Bound
 from design_studio_nb.widget import embedded_session as embedded
-from tests.support.sales import PAGE, comparable, every_type, random_query, sales
+from tests.support.sales import PAGE, comparable, every_type, random_query, run, sales
 
 FRAME = 'iframe[title="Design preview"]'
 
@@ -55,6 +55,7 @@ def test_binding_in_the_studio(studio_page, shop):
     assert studio_page.studio.selection.bound == "sales.units"
     assert studio_page.looks("data") == []
     studio_page.page.keyboard.press("Escape")
+    page.locator("select").select_option("")
     for state, selector in [("Empty", "#empty"), ("Loading", "#loading"), ("Error", "#error")]:
         studio_page.command(f"Data state: {state}")
         expect(page.locator("section p:visible")).to_have_id(selector[1:])
@@ -122,10 +123,10 @@ def test_the_offline_file_queries_as_the_kernel_does(studio_page, shop, tmp_path
 
     chance, kernel = random.Random(11), Bound.of(every_type(), "t")
     queries = [random_query(chance) for _ in range(200)]
-    run = """async (_, all) => JSON.parse(JSON.stringify(await Promise.all(all.map(q => notebook.query("t", q))),
+    script = """async (_, all) => JSON.parse(JSON.stringify(await Promise.all(all.map(q => notebook.query("t", q))),
         (_, value) => typeof value == "bigint" ? String(value) : value))"""
-    for query, found in zip(queries, page.locator("html").evaluate(run, queries), strict=True):
-        expected = asdict(kernel.query("t", query))
+    for query, found in zip(queries, page.locator("html").evaluate(script, queries), strict=True):
+        expected = asdict(run(kernel, **query))
         found |= {"names": expected["names"], "rows": [[row[at] for at in expected["names"]] for row in found["rows"]]}
         assert (found["columns"], comparable(found)) == (expected["columns"], comparable(expected)), query
 
@@ -157,8 +158,7 @@ def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(studio_p
 
 def test_a_page_arrives_with_the_answers_to_its_first_queries(studio_page, shop, monkeypatch):
     monkeypatch.setattr(binding, "AHEAD_SECONDS", 60)
-    monkeypatch.setattr(binding, "_result", lambda *_: {"error": "The page had to ask."})
-    monkeypatch.setattr(embedded, "OPERATIONS", embedded.OPERATIONS - {"load_page"})
+    monkeypatch.setattr(embedded, "OPERATIONS", embedded.OPERATIONS - {"load_page", "page_queries"})
     shop.edit(
         "index.html", "</main>", """<i data-nb-value="sales.name" data-nb-query='{"sort":["units"]}'></i></main>"""
     )

@@ -23,7 +23,12 @@ TOKEN_CHARACTERS = 4000
 
 
 def briefing(
-    design: BaseDesign, file_tools: FileTools, memory: Memory | None, element: Element | None, view: str | None
+    design: BaseDesign,
+    file_tools: FileTools,
+    memory: Memory | None,
+    element: Element | None,
+    view: str | None,
+    request: str = "",
 ) -> str:
     """Files that it quotes are marked as read."""
     files = design.files()
@@ -32,7 +37,7 @@ def briefing(
         f"Pages: {_some([f'{page.id} ({page.path})' for page in design.pages])}.",
         f"Files: {_some(sorted(files, key=lambda path: path.count('/')))}.",
     ]
-    parts += filter(None, [view, design.part(Styling).guidance(), design.part(Data).briefing()])
+    parts += filter(None, [view, design.part(Styling).guidance(), design.part(Data).briefing(request)])
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
     if is_blank(design):

@@ -120,7 +120,7 @@ class DesignAgent:
             file_tools.seen = memory.seen if memory else {}
             if design.request is None and is_blank(design):
                 design.update_record(request=turn.request)
-            context = briefing(design, file_tools, memory, None, self.request.view)
+            context = briefing(design, file_tools, memory, None, self.request.view, turn.request)
             if self.request.element:
                 quoted, files = self.request.element.quote(design)
                 context += f"\n\n{quoted}"

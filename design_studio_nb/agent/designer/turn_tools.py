@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...core.design import BaseDesign
 from ...core.designs.alternatives import Alternatives
 from ...core.operations.declaration import AGENT, operation
+from ...data.data import Data
 from ...errors import ConflictError
 from ..chat.chat import Chat
 from ..chat.request import Request
@@ -62,7 +63,7 @@ class TurnTools:
     def _move(self, make: Callable[[], BaseDesign]) -> str:
         """Continue in a new design. Where the turn has changed something, a finished copy of it stays to be undone."""
         run, turn, old_chat = self._run, self._run.turn, self._run.design.part(Chat)
-        left = old_chat.touched(turn)
+        left, old_data = old_chat.touched(turn), run.design.part(Data)
         with run.design.lock:
             new = make()
             new.part(Chat).queue.join(run, may_wait=True)
@@ -79,5 +80,6 @@ class TurnTools:
             new.part(Chat).stored.add(turn, Request(turn.request, None, request.pictures if request else []))
         finally:
             old_chat.queue.leave(run)
+        new.part(Data).inherit(old_data)
         old_chat.moved.emit(new)
         return briefing(new, self.file_tools, None, None, None)

@@ -128,7 +128,9 @@ class Tab:
 
     async def _serve(self, route: Route, scene: Scene, path: str) -> None:
         try:
-            response = respond_with_stand_ins(scene.site, path, route.request.is_navigation_request())
+            response = await asyncio.to_thread(
+                respond_with_stand_ins, scene.site, path, route.request.is_navigation_request()
+            )
         except InvalidInputError as error:  # Left unanswered, the request would hold the page until the timeout.
             self._unservable = f"{path} cannot be shown. {error}"
             await route.fulfill(content_type="text/html", body="")

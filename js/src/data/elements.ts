@@ -43,10 +43,9 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
           `"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`,
         );
       }
-      const first = Object.keys(store.catalogue.bindings[name]?.shape.columns ?? {}).slice(0, 1);
       const wanted = column ?? "value";
       const asked = counts
-        ? { limit: 1, ...query, sort: [], page: 1, select: grouped ? [] : first }
+        ? { ...query, sort: [], page: 1, total_only: true }
         : call
           ? { where: query.where, measures: { [wanted]: `${call}(${wanted})` } }
           : { ...query, limit: 1, select: [wanted] };

@@ -1,5 +1,4 @@
-// Queries on rows that the page holds: stand-ins, plain values, and the data in an exported file.
-// It gives what design_studio_nb/data/engine.py gives, and a test holds the two together.
+// Queries on the rows of an exported file, which has no Python to ask.
 import type { Cell, Columns, ColumnType, Table } from "../protocol/data";
 import { compact, hasOffset, isMissing, isNumeric, isTemporal, rank, scaled, wallClock } from "./values";
 
@@ -11,6 +10,8 @@ export interface Query {
   sort?: string[];
   limit?: number;
   page?: number;
+  search?: { text?: string; columns: string[] };
+  total_only?: boolean;
 }
 
 interface Rows {
@@ -32,7 +33,7 @@ interface Column {
 export const CALL = /^(\w+)\((.*)\)$/s;
 const MAX_ROWS = 5000;
 const DATE_LENGTH = "2026-03-28".length;
-const KEYS = ["where", "group", "measures", "select", "sort", "limit", "page"];
+const KEYS = ["where", "group", "measures", "select", "sort", "limit", "page", "total_only"];
 const PERIODS: Record<string, [number, string] | undefined> = {
   year: [4, "-01-01"],
   month: [7, "-01"],

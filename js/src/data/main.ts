@@ -34,7 +34,7 @@ export function start(host: Host, catalogue: Catalogue) {
     subscribe,
     get,
     format,
-    query: (name: string, query?: object) => store.query(name, query),
+    query: (name: string, query?: object) => store.query(name, query, true),
     set: (name: string, value: unknown) => store.set(name, value),
     call: (name: string, value?: unknown) => call(store, name, value),
     refresh: () => store.refresh(),

@@ -2,12 +2,12 @@
 import type { Catalogue, Cell, Columns, Host, Offer, Table } from "../protocol/data";
 import type { Ask } from "../protocol/generated";
 import { type Query, run } from "./engine";
+import { Requests } from "./requests";
 import { decode } from "./values";
 
 export type Row = Record<string, Cell>;
 export type Result = Omit<Table, "rows" | "names"> & { rows: Row[]; columns: Columns };
 
-const BATCH = 100;
 const CACHED = 200;
 const NEVER = new Promise<never>(() => {});
 const NOTHING = Symbol();
@@ -30,13 +30,15 @@ export class Store {
   readonly listeners = new Set<() => void>();
   catalogue!: Catalogue;
   private readonly cache = new Map<string, Promise<Table>>();
-  private batch: { query: [string, Query]; settle(answer: Table | { error: string }): void }[] = [];
+  private readonly requests: Requests;
   private busy = 0;
   private sending = 0;
   private sent = 0;
   private refreshes = 0;
 
-  constructor(readonly host: Host) {}
+  constructor(readonly host: Host) {
+    this.requests = new Requests(host);
+  }
 
   /** Nothing is bound at all, so the page shows its own placeholders. */
   get unbound(): boolean {
@@ -50,8 +52,9 @@ export class Store {
       else offer.table &&= decoded(offer.table);
     }
     this.catalogue = catalogue;
-    for (const [name, query, table] of catalogue.answers) {
-      this.cache.set(JSON.stringify([name, catalogue.bindings[name]?.version, query]), Promise.resolve(decoded(table)));
+    for (const [name, query, inputs, table] of catalogue.answers) {
+      const key = JSON.stringify([name, catalogue.bindings[name]?.version, query, inputs]);
+      this.cache.set(key, Promise.resolve(decoded(table)));
     }
     if (withInputs) for (const [name, value] of Object.entries(catalogue.inputs)) this.inputs.set(name, value);
     this.changed();
@@ -97,16 +100,20 @@ export class Store {
     throw new Error(`Nothing is bound as "${name}". Bind it in Python with design.bind(${name}=…).`);
   }
 
-  async query(name: string, given: object = {}): Promise<Result> {
-    const query = this.resolve(given);
-    const { table, real, version, figure } = await this.offer(name);
+  /** Unless `once` is set, a query is cancelled when a newer input has made it another. */
+  async query(name: string, given: object = {}, once = false): Promise<Result> {
+    const [query, inputs, key] = [this.resolve(given), this.inputsOf(name), this.keyOf(name, given)];
+    const { table, real, figure } = await this.offer(name);
     if (figure) throw new Error(`${name} is a figure. Show it with data-nb-figure.`);
-    const key = JSON.stringify([name, version, query]);
     const found =
-      this.cache.get(key) ?? (table ? Promise.resolve(run(name, table, query, !real)) : this.ask(name, query));
+      this.cache.get(key) ??
+      (table
+        ? Promise.resolve(run(name, table, query, !real))
+        : this.requests.ask(key, { name, query: { ...query }, inputs }).then(decoded));
+    this.requests.wantedWhile(key, () => once || key === this.keyOf(name, given));
     this.cache.set(key, found);
     if (this.cache.size > CACHED) this.cache.delete(this.cache.keys().next().value as string);
-    found.catch(() => this.cache.delete(key));
+    found.catch(() => this.cache.get(key) === found && this.cache.delete(key));
     const { names, rows, ...rest } = await found;
     return { ...rest, rows: rows.map((row) => Object.fromEntries(names.map((at, index) => [at, row[index] ?? null]))) };
   }
@@ -116,8 +123,7 @@ export class Store {
     let last: string | undefined;
     let turn = 0;
     const listener = () => {
-      const { state, bindings } = this.catalogue;
-      const key = JSON.stringify([state, this.unbound, bindings[name]?.version, this.resolve(query)]);
+      const key = JSON.stringify([this.catalogue.state, this.unbound, this.keyOf(name, query)]);
       if (key === last) return;
       last = key;
       const mine = ++turn;
@@ -132,7 +138,26 @@ export class Store {
   }
 
   changed(): void {
+    for (const key of this.requests.cancelUnwanted()) this.cache.delete(key);
     for (const listener of [...this.listeners]) listener();
+  }
+
+  /** Equal keys have equal answers. */
+  private keyOf(name: string, given: object): string {
+    return JSON.stringify([name, this.catalogue.bindings[name]?.version, this.resolve(given), this.inputsOf(name)]);
+  }
+
+  /** Undefined for an empty input. */
+  private inputValue(input: string): unknown {
+    this.read.add(input);
+    const value = this.inputs.get(input) ?? "";
+    return value === "" || same(value, []) ? undefined : JSON.parse(JSON.stringify(value, asText));
+  }
+
+  /** The values of the inputs that a named query takes. */
+  private inputsOf(name: string): Record<string, unknown> {
+    const values = (this.catalogue.bindings[name]?.inputs ?? []).map((input) => [input, this.inputValue(input)]);
+    return Object.fromEntries(values.filter(([, value]) => value !== undefined));
   }
 
   /** The query with each input's value in its place. What an empty input stands for is left out. */
@@ -144,11 +169,7 @@ export class Store {
       }
       if (!part || typeof part !== "object") return part;
       // At this depth, "input" can only be the name of a column.
-      if ("input" in part && depth >= 0) {
-        this.read.add(String(part.input));
-        const value = this.inputs.get(String(part.input)) ?? "";
-        return value === "" || same(value, []) ? NOTHING : value;
-      }
+      if ("input" in part && depth >= 0) return this.inputValue(String(part.input)) ?? NOTHING;
       const named = (key: string) => (depth === -2 && (key === "where" || key === "measures") ? -1 : 0);
       const entries = Object.entries(part).map(([key, item]) => [key, filled(item, named(key))] as const);
       return Object.fromEntries(entries.filter(([, item]) => item !== NOTHING));
@@ -156,24 +177,5 @@ export class Store {
     const query = filled(JSON.parse(JSON.stringify(given, asText)), -2) as Query;
     for (const key of ["limit", "page"] as const) if (typeof query[key] === "string") query[key] = Number(query[key]);
     return query;
-  }
-
-  /** Queries that are made together travel together. */
-  private ask(name: string, query: Query): Promise<Table> {
-    if (!this.batch.length) queueMicrotask(() => this.send());
-    return new Promise((resolve, reject) => {
-      const settle = (answer: Table | { error: string }) =>
-        "error" in answer ? reject(new Error(answer.error)) : resolve(decoded(answer));
-      this.batch.push({ query: [name, query], settle });
-    });
-  }
-
-  private async send(): Promise<void> {
-    const batch = this.batch.splice(0, BATCH);
-    if (this.batch.length) void this.send();
-    const answers = await this.host<Table[]>({ kind: "queries", queries: batch.map(({ query }) => query) }).catch(
-      (error: Error) => batch.map(() => ({ error: error.message })),
-    );
-    for (const [position, answer] of answers.entries()) batch[position]?.settle(answer);
   }
 }

@@ -14,8 +14,20 @@ let running: Promise<ReturnType<typeof start>> | undefined;
 
 export const usesData = () => Boolean(document.querySelector(ATTRIBUTES.join()));
 
+const fetched = async (path: string) => (await fetch(`${root}_studio/data/${path}`)).json();
+
+/** With no Studio around the page, each query is an address. */
+async function fetchAnswer(query: { id: string }) {
+  const bytes = [...new TextEncoder().encode(JSON.stringify(query))].map((byte) => String.fromCharCode(byte));
+  return [query.id, await fetched(`query/${btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_")}`)];
+}
+
 const host: Host = async (ask) => {
-  if (!inStudio) return (await fetch(`${root}_studio/data/${ask.kind}`)).json();
+  if (!inStudio) {
+    return ask.kind === "queries"
+      ? Object.fromEntries(await Promise.all(ask.queries.map(fetchAnswer)))
+      : fetched(ask.kind);
+  }
   const { result, error } = await new Promise<Answer>((resolve) => {
     waiting.set(++count, resolve);
     note("data-ask", { id: count, ask });

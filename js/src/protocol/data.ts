@@ -1,5 +1,5 @@
 // What the page API asks of its host, and the answers. These mirror design_studio_nb/data/.
-import type { Ask, Shape } from "./generated";
+import type { Ask, PageQuery, Shape } from "./generated";
 
 export type ColumnType = NonNullable<NonNullable<Shape["columns"]>[string]>;
 export type Columns = Record<string, ColumnType>;
@@ -28,6 +28,8 @@ export interface Offer {
   real: boolean;
   table: Table | null;
   figure: Figure | null;
+  /** Those that a named query takes. */
+  inputs: string[];
 }
 
 export interface Catalogue {
@@ -36,10 +38,20 @@ export interface Catalogue {
   inputs: Record<string, unknown>;
   actions: string[] | null;
   python: boolean;
-  answers: [name: string, query: object, result: Table][];
+  answers: [name: string, query: object, inputs: object, result: Table][];
 }
 
-export type Host = <Answer>(ask: Ask) => Promise<Answer>;
+/** Its answer has a `Reply` for each id that is done. The page asks again for the others. */
+export interface QueryBatch {
+  kind: "queries";
+  queries: PageQuery[];
+  cancel: string[];
+}
+
+/** `closed` says why a viewer of the design would not get this table. */
+export type Reply = (Table & { closed?: string }) | { error: string };
+
+export type Host = <Answer>(ask: Ask | QueryBatch) => Promise<Answer>;
 
 export interface Answer {
   id: number;
@@ -53,7 +65,7 @@ declare module "./frame" {
     rebound(nothing: null): void;
   }
   interface FrameNotes {
-    "data-ask": { id: number; ask: Ask };
+    "data-ask": { id: number; ask: Ask | QueryBatch };
   }
 }
 

@@ -63,7 +63,11 @@ export class Preview {
       }),
       link.on("data-ask", async ({ id, ask }) => {
         const page = link.page.value;
-        const answer = await kernel.call("page_data", { grant: this.grant, ask }).then(
+        const asking =
+          ask.kind === "queries"
+            ? kernel.call("page_queries", { grant: this.grant, queries: ask.queries, cancel: ask.cancel })
+            : kernel.call("page_data", { grant: this.grant, ask });
+        const answer = await asking.then(
           (result) => ({ id, result }),
           (error: Error) => ({ id, error: error.message }),
         );

@@ -1,0 +1,182 @@
+"""What one page can be told and can ask: real rows where it may have them, and stand-ins for everything else."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from pydantic import BaseModel, Field
+
+from ..core.preview.site import Site, State
+from ..errors import AccessError, StudioError
+from ..source.html import parse_html
+from .bound import Bound, Catalogue, Offer
+from .markup import controls
+from .query import Query
+from .query_files import read_queries
+from .reach import visible_columns
+from .shape import Schema, Shape
+from .stand_ins import stand_in_tables
+from .usage import DesignUsage, usage_of
+from .views import filled, has_input, views_of
+from .wire import Result
+
+if TYPE_CHECKING:
+    from .sql.tables import Tables
+
+STAND_IN_SECONDS = 5
+"""No query of a few dozen rows needs longer, and a capture waits for it."""
+SHARE_FROM_VIEWS = 3
+
+
+class PageQuery(BaseModel):
+    """A page never sends SQL. It names a table, and gives a short-form query and the values of inputs."""
+
+    id: Annotated[str, Field(max_length=200)]
+    name: Annotated[str, Field(max_length=200)]
+    query: Any = {}
+    inputs: Annotated[dict[str, Any], Field(max_length=200)] = {}
+
+
+class PageData:
+    """A `viewer` gets of real rows only what the design shows."""
+
+    def __init__(
+        self,
+        site: Site,
+        schema: Schema,
+        real: Mapping[str, Bound] | None = None,
+        state: State = "real",
+        viewer: bool = False,
+    ) -> None:
+        self._site, self._real, self._state, self._viewer = site, real or {}, state, viewer
+        self._queries = read_queries(site)
+        unbound = {name: shape for name, shape in schema.items() if name not in self._real}
+        self._bound = stand_in_tables(unbound, state, self._queries) | dict(self._real)
+
+    @cached_property
+    def tables(self) -> "Tables":
+        from .sql.tables import Tables
+
+        return Tables(self._bound, self._queries, None if self._real else STAND_IN_SECONDS)
+
+    @cached_property
+    def usage(self) -> DesignUsage:
+        return usage_of(self._site)
+
+    def catalogue(self, known: Mapping[str, str] | None = None) -> Catalogue:
+        """`known` holds the versions that the page has already."""
+        offers = {
+            name: item.offer((known or {}).get(name))
+            for name, item in self._bound.items()
+            if not (self._viewer and item.real and item.figure) or self.usage.shows_figure(name)
+        }
+        queries = {name: self._query_offer(name) for name in self._queries}
+        # With nothing bound, a page shows its own placeholders, unless a query needs no data.
+        works = offers or any(offer.real for offer in queries.values())
+        return Catalogue(offers | queries if works else {}, self._state)
+
+    def answer(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | dict[str, Any]:
+        """One bad query does not fail those that travelled with it. No error quotes a real row."""
+        from .sql.failures import QueryError
+        from .sql.tables import TableQuery
+
+        name, closed, visible = asked.name, None, None
+        try:
+            query = Query.of(asked.query, name)
+            self._check_inputs(name)
+            try:
+                visible = self._visible(name, query)
+            except AccessError as error:
+                if self._viewer:
+                    raise
+                closed = str(error)
+            result = self.tables.run(TableQuery(name, query, asked.inputs, visible, shared_columns))
+        except StudioError as error:
+            return {"error": str(error.in_full() if isinstance(error, QueryError) and not self._real else error)}
+        return asdict(result) | {"closed": closed} if closed else result
+
+    def shared_columns(self, queries: Sequence[PageQuery]) -> dict[str, frozenset[str]]:
+        """For each query that has the same filter as several others, the columns that they need together."""
+        alike: dict[str, list[tuple[str, set[str]]]] = defaultdict(list)
+        for asked in queries:
+            with suppress(StudioError):
+                query = Query.of(asked.query, asked.name)
+                if query.select or query.group or query.measures or query.total_only:
+                    key = json.dumps([asked.name, query.where, query.search, asked.inputs], sort_keys=True, default=str)
+                    alike[key].append((asked.id, query.names()))
+        groups = [group for group in alike.values() if len(group) >= SHARE_FROM_VIEWS]
+        return {key: frozenset().union(*(names for _, names in group)) for group in groups for key, _ in group}
+
+    def first_queries(self, path: str, catalogue: Catalogue) -> list[PageQuery]:
+        """The queries that a page will start with. A wrong guess only goes unused."""
+        found: dict[str, PageQuery] = {}
+        with suppress(StudioError, RecursionError):  # The page meets the same fault, and reports it.
+            page = parse_html(self._site.read(path) or b"")
+            values = {name: control.default for name, control in controls(page).items()} | catalogue.inputs
+            for view in views_of(page):
+                if (offer := catalogue.bindings.get(view.name)) and not view.is_figure:
+                    inputs = filled({name: {"input": name} for name in offer.inputs}, values)
+                    query = PageQuery(
+                        id=str(len(found)), name=view.name, query=filled(view.query, values), inputs=inputs
+                    )
+                    found.setdefault(query.model_dump_json(exclude={"id"}), query)
+        return list(found.values())
+
+    @property
+    def version(self) -> tuple[object, ...]:
+        """Equal versions need the same preparation."""
+        return self._site, *(item.version for item in self._real.values())
+
+    def prepare(self) -> None:
+        """Make the filters of the design's pages fast. It takes a second or two for ten million rows."""
+        from .sql.copies import COPY_FROM_ROWS, prepare
+
+        if all((item.rows or 0) < COPY_FROM_ROWS for item in self._real.values()):
+            return
+        views = []
+        for view in self.usage.views:
+            with suppress(StudioError):
+                where = view.query.get("where")
+                tests = where.items() if isinstance(where, dict) else ()
+                filters = frozenset(key for key, test in tests if has_input(test) and "contains" not in test)
+                views.append((view.name, Query.of(filled(view.query, {}), view.name), filters))
+        prepare(self.tables, views)
+
+    def _visible(self, name: str, query: Query) -> Callable[[str], bool] | None:
+        if not any(table in self._real for table in self.tables.read_by(name)):
+            return None
+        visible = visible_columns(self.usage, self.tables, name, query)
+        return visible if self._viewer else None
+
+    def _check_inputs(self, name: str) -> None:
+        """A misspelled input would be NULL for ever, and so filter nothing."""
+        from .sql.failures import QueryError
+
+        for query in (self.tables.named(table) for table in self.tables.read_by(name) if table in self._queries):
+            for key, line in query.inputs.items():
+                if not self.usage.has_input(key):
+                    known = ", ".join(self.usage.choices) or "none"
+                    raise QueryError(
+                        f'No page has the input {key!r}. Add data-nb-input="{key}". The inputs are: {known}.',
+                        path=query.path,
+                        line=line,
+                    )
+
+    def _query_offer(self, name: str) -> Offer:
+        from .sql.statement import digest
+
+        offer = Offer(Shape(kind="table"), "", real=False)
+        try:
+            read = self.tables.read_by(name)
+            self._check_inputs(name)
+        except StudioError as error:  # Its queries report that.
+            return replace(offer, version=digest(str(error)), real=bool(self._real))
+        version = digest(
+            repr([self._bound[table].version if table in self._bound else self._queries[table] for table in read])
+        )
+        real = all(self._bound[table].real for table in read if table in self._bound)
+        return replace(offer, version=version, real=real, inputs=self.tables.inputs_of(name))

@@ -1,0 +1,83 @@
+"""Parquet and CSV files, which are read where they lie for each query."""
+
+import glob
+import re
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet
+from duckdb import DuckDBPyConnection
+
+from ...errors import InvalidInputError, NotFoundError
+from ..sql.database import database
+from ..sql.failures import QueryError
+from ..sql.statement import Read, Source, literal
+from .scanned import Binding, ScannedSource
+
+_PARQUET = re.compile(r".*\.(parquet|parq|pq)", re.IGNORECASE)
+_CSV = re.compile(r".*\.(csv|tsv)(\.gz|\.zst)?", re.IGNORECASE)
+_SNIFF_SECONDS = 3600
+
+
+class FileSource(ScannedSource):
+    """`path` is a file, a folder or a glob. Several files are matched by column name."""
+
+    def __init__(self, path: Path, binding: Binding) -> None:
+        self.path, self._binding = path.expanduser().absolute(), binding
+        self._stamps = _stamps(self.path)
+        self.files = list(self._stamps)
+        if not self.files:
+            raise NotFoundError(f"{binding.name} cannot be bound: there is no Parquet or CSV file at {path}.")
+        # DuckDB reads each name as a glob in turn.
+        patterns = [glob.escape(file) for file in self.files]
+        allowed = [*self.files, *patterns]
+        several = len(self.files) > 1
+        arguments = f"[{', '.join(map(literal, patterns))}]{', union_by_name = true' * several}"
+        arguments += ", hive_partitioning = false" * self.path.is_file()
+        try:
+            if all(map(_PARQUET.fullmatch, self.files)):
+                self._open_parquet(arguments, allowed)
+            elif all(map(_CSV.fullmatch, self.files)):
+                self._open_csv(arguments, allowed)
+            else:
+                raise InvalidInputError(f"{path} must be Parquet or CSV, and not both. Read other files with pandas.")
+        except (QueryError, pa.ArrowException, OSError) as error:
+            raise InvalidInputError(f"{path} cannot be read. {getattr(error, 'detail', '') or error}") from None
+
+    def refreshed(self) -> Source:
+        return self if _stamps(self.path) == self._stamps else FileSource(self.path, self._binding)
+
+    def _scan(self, cursor: DuckDBPyConnection, read: Read | None) -> str:
+        return self._call
+
+    def _open_parquet(self, arguments: str, allowed: list[str]) -> None:
+        self._call = f"read_parquet({arguments})"
+        with database(allowed).cursor() as cursor:
+            names = cursor.sql(f"SELECT * FROM {self._call}").columns
+            self.rows = cursor.execute(f"SELECT count(*) FROM {self._call}").fetchall()[0][0]
+        if not {"file_index", "file_row_number"} & set(map(str.lower, names)):
+            self._row = "file_row_number" + " + (file_index::BIGINT << 40)" * (len(self.files) > 1)
+        written = {field.name: field.type for field in pyarrow.parquet.read_schema(self.files[0])}
+        self._describe(self._binding, pa.schema([(name, written.get(name, pa.null())) for name in names]))
+
+    def _open_csv(self, arguments: str, allowed: list[str]) -> None:
+        """Types are found once, from every row, since a column may hold its first word or fraction on the last."""
+        with database(allowed).cursor(_SNIFF_SECONDS) as cursor:
+            found = cursor.sql(f"SELECT * FROM read_csv({arguments}, sample_size = -1, files_to_sniff = -1)")
+            types = ", ".join(
+                f"{literal(name)}: {literal(str(kind))}" for name, kind in zip(found.columns, found.types, strict=True)
+            )
+            self._call = f"read_csv({arguments}, types = {{{types}}})"
+            self.rows = cursor.execute(f"SELECT count(*) FROM {self._call}").fetchall()[0][0]
+        self._describe(self._binding)
+
+
+def _stamps(path: Path) -> dict[str, tuple[int, int]]:
+    """The size and time of each file that a path stands for."""
+    if path.is_file():
+        files = [path]
+    elif path.is_dir():
+        files = [file for file in path.rglob("[!._]*") if _PARQUET.fullmatch(file.name) or _CSV.fullmatch(file.name)]
+    else:
+        files = [Path(name) for name in glob.glob(str(path), recursive=True)]
+    return {str(file): ((found := file.stat()).st_size, found.st_mtime_ns) for file in sorted(files) if file.is_file()}

@@ -1,0 +1,1 @@
+"""Answers queries with DuckDB. `tables.py` is the way in."""

@@ -1,0 +1,125 @@
+"""Translates a checked short-form query into SQL."""
+
+from collections.abc import Mapping
+from datetime import date, datetime, time
+from typing import Any
+
+from ..query import Days, Plan
+from ..wire import time_zone
+from .database import sql_zone
+from .failures import QueryError
+from .statement import Column, Parameters, literal
+
+_SIGNS = {"eq": "=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_LISTED = 16
+"""More choices than this are joined as a table."""
+
+
+class ShortForm:
+    """Result columns are named by position, so that a measure may be named after the column that it sums."""
+
+    def __init__(self, plan: Plan, columns: Mapping[str, Column]) -> None:
+        self._plan, self._columns = plan, columns
+        self.parameters = Parameters()
+        tests = [self._test(columns[key], operator, value) for key, operator, value in plan.conditions]
+        if plan.search:
+            text, keys = plan.search
+            tests.append(" OR ".join(self._test(columns[key], "contains", text) for key in keys))
+        self.where = f" WHERE {' AND '.join(f'({test})' for test in tests)}" if tests else ""
+        self._made = {key: _group(columns[key], period) for key, period in plan.groups.items()}
+        self._group_by = f" GROUP BY {', '.join(self._made.values())}" if plan.groups else ""
+        for alias, (function, key) in plan.measures.items():
+            self._made[alias] = "count(*)" if key is None else _measure(function, columns[key])
+        self._made = self._made or {key: column.sql for key, column in columns.items()}
+
+    def rows(self, table: str, ties: list[str]) -> str:
+        """`ties` orders the rows that the query's own sort does not. Groups end in one more column: their count."""
+        plan, made = self._plan, self._made
+        shown = [made[key] for key in plan.columns] + ["count(*) OVER ()"] * plan.grouped
+        order = [f"{made[key]}{' DESC' * descending} NULLS LAST" for key, descending in plan.sort.items()]
+        order += [f"{made[key]} NULLS LAST" for key in plan.groups] if plan.grouped else ties
+        listed = ", ".join(f"{sql} AS __{position}" for position, sql in enumerate(shown or ["1"]))
+        order_by = f" ORDER BY {', '.join(order)}" if order else ""
+        return f"SELECT {listed} FROM {table}{self.where}{self._group_by}{order_by}"
+
+    def count(self, table: str) -> str:
+        rows = f"{table}{self.where}"
+        return (
+            f"SELECT count(*) FROM {f'(SELECT count(*) FROM {rows}{self._group_by})' if self._plan.grouped else rows}"
+        )
+
+    def zone_of(self, key: str) -> str | None:
+        """That of the column which a result column is made from."""
+        source = self._plan.measures[key][1] if key in self._plan.measures else key
+        return None if source is None else self._columns[source].zone
+
+    def _test(self, column: Column, operator: str, value: Any) -> str:
+        if operator == "ne":
+            return f"NOT coalesce({self._test(column, 'eq', value)}, false)"
+        if operator == "in":
+            return self._one_of(column, value)
+        if value is None:
+            return f"{column.sql} IS NULL"
+        if operator == "contains":
+            return f"contains(lower({column.sql}::VARCHAR), lower({self.parameters.add(value)}))"
+        if isinstance(value, Days):
+            start, end = (self._day(column, day) for day in (value.first, value.after))
+            tests = {"lt": [f"< {start}"], "le": [f"< {end}"], "gt": [f">= {end}"], "ge": [f">= {start}"]}
+            tests["eq"] = tests["ge"] + tests["le"]
+            return " AND ".join(f"{column.sql} {test}" for test in tests[operator])
+        if isinstance(value, datetime):
+            if column.zone and value.tzinfo:
+                return f"{column.sql} {_SIGNS[operator]} {self.parameters.add(value.isoformat())}::TIMESTAMPTZ"
+            return f"{_wall_clock(column)} {_SIGNS[operator]} {self.parameters.add(value.replace(tzinfo=None))}"
+        if column.order and operator != "eq":
+            if value not in column.order:
+                raise QueryError(f"{column.name} has its own order, and the value for {operator} is not in it.")
+            return f"enum_code({column.sql}) {_SIGNS[operator]} {self.parameters.add(column.order.index(value))}"
+        cast = "::INTERVAL" if column.type == "duration" else ""
+        return f"{_comparable(column)} {_SIGNS[operator]} {self.parameters.add(value)}{cast}"
+
+    def _one_of(self, column: Column, values: list[Any]) -> str:
+        if column.type in ("date", "datetime", "duration"):
+            return " OR ".join(f"({self._test(column, 'eq', value)})" for value in values) or "false"
+        tests = [f"{column.sql} IS NULL"] * (None in values)
+        # A fraction equals no integer, and would make the others compare as floats.
+        present = [item for item in values if item is not None and (column.type != "integer" or isinstance(item, int))]
+        if len(present) > _LISTED:
+            tests.append(f"{_comparable(column)} IN (SELECT unnest({self.parameters.add(present)}))")
+        elif present:
+            tests.append(f"{_comparable(column)} IN ({', '.join(map(self.parameters.add, present))})")
+        return " OR ".join(tests) or "false"
+
+    def _day(self, column: Column, day: date | None) -> str:
+        """The moment at which a day starts on a column's own clock."""
+        if day is None:
+            return "'infinity'"
+        if column.zone is None:
+            return self.parameters.add(day if column.type == "date" else datetime.combine(day, time()))
+        return f"{self.parameters.add(datetime.combine(day, time(), time_zone(column.zone)).isoformat())}::TIMESTAMPTZ"
+
+
+def _comparable(column: Column) -> str:
+    return f"{column.sql}::VARCHAR" if column.type == "text" and column.sql_type != "VARCHAR" else column.sql
+
+
+def _wall_clock(column: Column) -> str:
+    return f"timezone({literal(sql_zone(column.zone))}, {column.sql})" if column.zone else column.sql
+
+
+def _group(column: Column, period: str | None) -> str:
+    if period is None:
+        return column.sql
+    return f"date_trunc('{period}', {_wall_clock(column)})::{'TIMESTAMP' if period == 'hour' else 'DATE'}"
+
+
+def _measure(function: str, column: Column) -> str:
+    # The compensated sum of floats gives 892745.03 where the plain one gives 892745.0299999989.
+    value, exact = column.sql + "::INTEGER" * (column.type == "boolean"), "f" * (column.type == "number")
+    if function == "sum" and column.type == "duration":
+        return f"to_microseconds(coalesce(sum(epoch_us({value})), 0)::BIGINT)"
+    if function == "sum":
+        return f"coalesce({exact}sum({value}), 0)"
+    if function == "mean":
+        return f"{exact}avg({value})"
+    return f"count(DISTINCT {column.sql})" if function == "distinct" else f"{function}({column.sql})"

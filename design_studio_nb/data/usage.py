@@ -1,0 +1,109 @@
+"""What a whole design asks of its data, read from its pages, scripts and named queries."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from ..core.preview.site import Site
+from ..source.html import attributes, parse_html
+from ..source.text import Text
+from ..store.adopt import PAGE_SUFFIXES
+from .markup import controls
+from .query_files import read_queries
+from .views import TableView, views_of
+
+_CALL = re.compile(r"""\bnotebook\s*\??\.\s*(?:query|subscribe)\s*\(\s*(?:(["'`])(\w+)\1\s*[,)])?""")
+_OTHER_USE = re.compile(r"data-nb-(?:rows|value|chart|set)\b|=\s*(?:window\.)?notebook\b(?!\s*\??\.)")
+_LIBRARY_BYTES = 200_000
+
+
+@dataclass
+class DesignUsage:
+    views: list[TableView] = field(default_factory=list)
+    """Those of its markup."""
+    choices: dict[str, set[str]] = field(default_factory=dict)
+    """Each declared input, with the values that its markup offers."""
+    scripts: list[str] = field(default_factory=list)
+    """Its own code, without libraries."""
+    queries: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def code(self) -> str:
+        return "\n".join(self.scripts)
+
+    def is_scripted(self, name: str) -> bool:
+        """Whether a script may query a table. One that computes a table's name may query any that it has in quotes."""
+        named = {call[2] for call in _CALL.finditer(self.code)}
+        computed = None in named or _OTHER_USE.search(self.code)
+        return name in named or bool(computed and re.search(rf"""["'`(]{re.escape(name)}["'`.)]""", self.code))
+
+    def views_of(self, name: str) -> Iterator[TableView]:
+        yield from (view for view in self.views if view.name == name and not view.is_figure)
+        if self.is_scripted(name):
+            yield TableView(name, {}, self.code)
+
+    def has_input(self, name: str) -> bool:
+        return name in self.choices or has_word(self.code, name)
+
+    def shows_figure(self, name: str) -> bool:
+        return any(view.is_figure and view.name == name for view in self.views) or (
+            "data-nb-figure" in self.code and has_word(self.code, name)
+        )
+
+    def names_column(self, name: str, column: str) -> bool:
+        """Whether a column's name stands in something that reads this table."""
+        texts = [text for view in self.views_of(name) for text in (*_texts(view.query), view.code)]
+        sql = [text.lower() for text in self.queries.values() if has_word(text.lower(), name.lower())]
+        return any(has_word(text, column) for text in texts) or any(has_word(text, column.lower()) for text in sql)
+
+
+def has_word(text: str, word: str) -> bool:
+    return bool(word) and word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) is not None
+
+
+def usage_of(site: Site) -> DesignUsage:
+    return _of_snapshot(site) if site.snapshot else _read(site)
+
+
+def _read(site: Site) -> DesignUsage:
+    usage = DesignUsage(queries=read_queries(site))
+    for path in site.paths():
+        if path.lower().endswith(PAGE_SUFFIXES):
+            page = _of_page(site.read(path) or b"")
+            usage.views += page.views
+            usage.scripts += page.scripts
+            for name, values in page.choices.items():
+                usage.choices.setdefault(name, set()).update(values)
+        elif path.lower().endswith((".js", ".mjs")):
+            code = Text.decode(site.read(path) or b"").value
+            is_library = ".min." in path.lower() or len(code) > _LIBRARY_BYTES
+            usage.scripts += [code] * (not is_library or bool(_CALL.search(code)))
+    return usage
+
+
+_of_snapshot = lru_cache(maxsize=8)(_read)
+
+
+@lru_cache(maxsize=64)
+def _of_page(source: bytes) -> DesignUsage:
+    page = parse_html(source)
+    choices: dict[str, set[str]] = {name: set() for name in controls(page)}
+    for element in page.select("[data-nb-input]"):
+        offered = (item.attr("value") or item.text.strip() for item in (element, *element.select("option")))
+        choices.setdefault(element.attr("data-nb-input") or "", set()).update(offered)
+    handlers = [code for item in page.elements for key, code in attributes(item).items() if key.startswith("on")]
+    scripts = [script.text for script in page.select("script:not([src])")]
+    return DesignUsage(list(views_of(page)), choices, scripts + handlers)
+
+
+def _texts(part: object) -> Iterator[str]:
+    """The names in a query: the keys of its `where`, and every text in its other parts."""
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, dict):
+        for key, item in part.items():
+            yield from item if key == "where" and isinstance(item, dict) else _texts(item)
+    elif isinstance(part, list):
+        for item in part:
+            yield from _texts(item)

@@ -1,0 +1,158 @@
+"""Files of queries/: what they can read, how they take inputs, and how they fail."""
+
+import threading
+from concurrent.futures import Future
+from contextvars import copy_context
+from datetime import date
+
+import pandas as pd
+import pytest
+
+from design_studio_nb import InvalidInputError, NotFoundError, settings
+from design_studio_nb.cancellation import cancel_token
+
+RUNAWAY = "select count(*) as n from range(1000000000000) where random() < 2"
+
+
+@pytest.fixture
+def shop(design):
+    sales = {
+        "store_id": [1, 1, 2, 3],
+        "day": [date(2025, 5, 1), date(2026, 1, 2), date(2026, 3, 4), date(2026, 3, 5)],
+        "revenue": [10, 20, 40, 80],
+        "profit": [1, 10, 10, 8],
+        "size": pd.Categorical(["small", "large", "medium", None], ["small", "medium", "large"], ordered=True),
+    }
+    stores = {"store_id": [1, 2, 3], "region": ["north", "it's south", None]}
+    design.bind(sales=pd.DataFrame(sales), stores=pd.DataFrame(stores))
+    return design
+
+
+def rows(design, sql, **inputs):
+    design.write("queries/q.sql", sql)
+    return design.data.query("q", inputs=inputs).rows
+
+
+def test_queries_join_tables_read_each_other_and_follow_edits(shop):
+    sql = """select region, sum(profit) / sum(revenue) as margin -- of all stores
+        from sales join stores using (store_id) where $year is null or year(day) in $year group by all;"""
+    shop.write("queries/by_region.sql", sql)
+    best = shop.data.query("by_region", sort=["-margin"], limit=2, inputs={"year": [2026]})
+    assert (best.rows, best.total, best.pages) == ([["north", 0.5], ["it's south", 0.25]], 3, 2)
+    frame = shop.data.frame("by_region", inputs={"year": "2025"})
+    assert frame.to_dict("list") == {"region": ["north"], "margin": [0.1]}
+    assert rows(shop, "select max(margin) from By_Region", year=2026) == [[0.5]]
+    shop.edit("queries/by_region.sql", "sum(profit) /", "2 * sum(profit) /")
+    assert shop.data.query("q", inputs={"year": 2026}).rows == [[1.0]]
+
+
+@pytest.mark.parametrize(
+    ("test", "value", "expected"),
+    [
+        *(("$x is null", empty, 150) for empty in (None, "", [])),
+        *((f"store_id {form}", value, 30) for form in ("in $x", "in ($x)", "= any($x)") for value in ("1", [1, 9])),
+        ("store_id not in $x", ["1", "2"], 80),
+        ("store_id not in ($x)", 3, 70),
+        ("list_contains($x, day)", ["2026-03-04"], 40),
+        ("store_id in (select unnest($x))", 2, 40),
+        ("store_id = $x", ["2"], 40),
+        ("store_id > $x", "1.5", 120),
+        ("store_id = $x", "1.4", None),
+        ("revenue * $x = 15", "1.5", 10),
+        ("day between $x and '2026-03-04'", "2026-01-01", 60),
+        ("region = $x", "it's south", 40),
+        ("region = $x", "' or true --", None),
+        ("region in $x", "northern", None),
+        ("contains($x, region)", "northern", 30),
+        ("region in $x", [None, "north"], 110),
+        ("region ilike '%' || $x || '%'", "SOU", 40),
+        ("size >= $x", "medium", 60),
+        ("size < 'large' and $x", True, 50),
+    ],
+)
+def test_inputs_are_values_in_the_form_that_their_place_expects(shop, test, value, expected):
+    sql = f"select sum(revenue) from sales join stores using (store_id) where {test}"
+    assert rows(shop, sql, x=value) == [[expected]]
+
+
+def test_a_query_keeps_its_own_order_and_one_without_has_a_steady_one(shop):
+    shop.write("queries/all.sql", "select * from sales where revenue > 10")
+    assert shop.data.query("all", select=["revenue"], sort=["-profit"]).rows == [[20], [40], [80]]
+    assert rows(shop, "select store_id, sum(revenue) from sales group by 1 order by 2 desc") == [
+        [3, 80],
+        [2, 40],
+        [1, 30],
+    ]
+    assert rows(shop, "select size, count(*) from sales group by 1")[:2] == [["small", 1], ["medium", 1]]
+    assert rows(shop, 'select count(*) from (select distinct * from "all")') == [[3]]
+    assert rows(shop, "with recursive n(i) as (select 1 union all select i + 1 from n where i < 2) from n") == [
+        [1],
+        [2],
+    ]
+
+
+def test_days_are_those_of_a_columns_own_zone(design):
+    late = pd.to_datetime(["2026-03-07 23:30"]).tz_localize("America/New_York")
+    design.bind(t=pd.DataFrame({"left_at": late, "came_at": late.tz_convert("Asia/Tokyo") + pd.Timedelta(hours=2)}))
+    assert rows(design, "select left_at::date, hour(left_at) from t") == [["2026-03-07", 23]]
+    assert rows(design, "select left_at, came_at, came_at - left_at from t") == [
+        ["2026-03-07T23:30:00-05:00", "2026-03-08T15:30:00+09:00", "2 h"]
+    ]
+    assert rows(design, "select day(left_at), hour(came_at at time zone 'UTC') from t") == [[7, 6]]
+    with pytest.raises(InvalidInputError, match="several zones"):
+        rows(design, "select day(left_at), day(came_at) from t")
+
+
+def test_a_bad_query_names_its_cause_and_its_line(shop, tmp_path):
+    (secret := tmp_path / "secret.csv").write_text("a\n1\n")
+    shop.bind(file=secret)
+    shop.write("queries/back.sql", "from q")
+    for sql, cause in {
+        "select 'é'\nfrom where": "q.sql, line 2: This is not valid SQL",
+        "select 1\nfrom sale": "line 2: Nothing is bound as 'sale'.*Did you mean 'sales'",
+        "select $x,\n\n  revenu from sales": 'line 3: Referenced column "revenu" not found',
+        "from back": "cycle: q → back → q",
+        "": "holds one SELECT",
+        "select 1; select 2": "holds one SELECT",
+        "delete from sales": "can only read, so DELETE",
+        f"copy sales to '{tmp_path}/out.csv'": "can only read, so COPY",
+        "with a as (delete from sales returning *) from a": "can only read",
+        "set threads = 1": "can only read",
+        f"from '{secret}'": "reads no files",
+        f"from read_csv('{secret}')": r"read_csv\(\) is refused",
+        "from query('select 1')": r"query\(\) is refused",
+        "select current_setting('allowed_paths')": "current_setting",
+        "from duckdb_views, (with duckdb_views as (select 1) select 1)": "Nothing is bound as 'duckdb_views'",
+        "with duckdb_views as (from duckdb_views) from duckdb_views": "Nothing is bound as 'duckdb_views'",
+        "from information_schema.tables": "There is no table",
+        "show all tables": "refused",
+        "pivot stores on region": "list its values",
+        "select ?": "Name each input",
+        "select region::int from stores": "(?s)q.sql: The query failed on the rows.*north",
+    }.items():
+        with pytest.raises(InvalidInputError, match=cause):
+            rows(shop, sql)
+    with pytest.raises(InvalidInputError, match=r"no input 'yaer'\. It takes year"):
+        rows(shop, "select $year", yaer=1)
+    with pytest.raises(InvalidInputError, match="holds several values"):
+        rows(shop, "from sales where store_id = $x", x=[1, 2])
+    with pytest.raises(NotFoundError, match="Did you mean 'sales'"):
+        shop.data.query("sale")
+    with pytest.raises(InvalidInputError, match="is the name of queries/q"):
+        shop.bind(q=1)
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_runaway_query_ends_at_a_limit_or_when_it_is_cancelled(shop):
+    settings.update(query_timeout=0.2)
+    with pytest.raises(InvalidInputError, match=r"stopped after 0\.2 s"):
+        rows(shop, RUNAWAY)
+    settings.update(query_timeout=100, query_memory=64)
+    with pytest.raises(InvalidInputError, match="more than 64 MB"):
+        rows(shop, "select count(distinct range::varchar) from range(1000000000)")
+    context, stop = copy_context(), Future()
+    context.run(cancel_token.set, stop)
+    threading.Timer(0.3, stop.set_result, [None]).start()
+    with pytest.raises(InvalidInputError, match="cancelled"):
+        context.run(rows, shop, RUNAWAY)
+    assert rows(shop, "select count(*) from sales") == [[4]]
