@@ -24,6 +24,8 @@ ROUND_BYTES = 32 * MIB
 """The most that goes into one pack, which bounds memory and the wait of a process that is exiting."""
 MERGED_PACKS = 12
 """This many small packs are merged into one."""
+_WRITES_AHEAD = 64
+_CATCH_UP_SECONDS = 1
 _SMALL_PACK_OBJECTS = 3000
 _SMALL_PACK_BYTES = 2 * MIB
 _BLOCK_BYTES = 4096
@@ -36,10 +38,18 @@ class Packs:
         self._staging = objects / "tmp_pack"
         self._open_git = open_git
         self._worker: threading.Thread | None = None
+        self._started_at = 0
 
-    def pack_soon(self) -> None:
-        """Pack on another thread, if it is due. A process that exits finishes the pack that it has begun."""
-        if not (self._worker and self._worker.is_alive()):
+    def pack_soon(self, writes: int) -> None:
+        """Pack on another thread, if it is due. A process that exits finishes the pack that it has begun.
+
+        `writes` counts this process's writes. A loop that writes faster than packing goes is made to pause here.
+        """
+        if self._worker and self._worker.is_alive():
+            if writes - self._started_at >= _WRITES_AHEAD:
+                self._worker.join(_CATCH_UP_SECONDS)
+        else:
+            self._started_at = writes
             self._worker = threading.Thread(target=self._work, name="design-studio-packer", daemon=False)
             with suppress(RuntimeError):  # Python is exiting, and a later write will pack.
                 self._worker.start()
@@ -59,8 +69,10 @@ class Packs:
             ]
             merged = small[:MERGED_PACKS] if len(small) >= MERGED_PACKS else []
             git = self._open_git()
-            sound = {name for name in loose if _is_readable(git, name)}
-            self._replace(merged, sound.difference(*packs.values()).union(*(packs[index] for index in merged)))
+            sound = [name for name in loose if _is_readable(git, name)]
+            packed = set[str]().union(*packs.values())
+            fresh = [name for name in sound if name not in packed]
+            self._replace(merged, [*(name for index in merged for name in packs[index]), *fresh])
             for name in sound:
                 os.unlink(self._objects / name[:2] / name[2:])
 
@@ -111,9 +123,10 @@ class Packs:
         return chosen
 
     def _packs(self) -> dict[Path, set[str]]:
-        return {index: _names_in(index) for index in self._folder.glob("*.idx")}
+        """The objects of each pack, by its index, oldest first."""
+        return {index: _names_in(index) for index in sorted(self._folder.glob("*.idx"), key=os.path.getmtime)}
 
-    def _replace(self, old: Collection[Path], names: set[str]) -> None:
+    def _replace(self, old: Collection[Path], names: Collection[str]) -> None:
         """Write a pack of these objects, then delete the old packs. A pack counts from when it has its index."""
         written = self._write(names) if names else None
         for index in old:
@@ -121,7 +134,8 @@ class Packs:
                 index.unlink()
                 index.with_suffix(".pack").unlink()
 
-    def _write(self, names: set[str]) -> Path:
+    def _write(self, names: Collection[str]) -> Path:
+        """Objects of one size are compared with their neighbours in `names`, so those should be close in time."""
         builder = pygit2.PackBuilder(self._open_git())
         for name in names:
             builder.add(pygit2.Oid(hex=name))

@@ -229,7 +229,7 @@ class Repository:
         if (written := next(self._snapshots)) % _SNAPSHOTS_CACHED == 0:
             self._git = self._open()
         if written % _PACKING_INTERVAL == 0 or step % _PACKING_INTERVAL == 0:
-            self.packs.pack_soon()
+            self.packs.pack_soon(written)
 
     def tip(self, ref: str) -> str | None:
         """The commit that a ref names, if there is such a ref."""
