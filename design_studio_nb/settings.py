@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     agent_instructions: str = Field("", max_length=20_000, description="Extra instructions for the design agent.")
     style_scope: Literal["all", "page"] = Field("all", description="Apply a style to all pages, or to the shown page.")
     turn_timeout: float = Field(900, gt=0, description="Seconds after which an agent turn is stopped.")
+    model_timeout: float = Field(300, gt=0, description="Seconds for which a model's server may send nothing.")
     budget_per_run: Dollars | None = Field(None, description="US dollars after which a run is stopped.")
     budget_per_day: Dollars | None = Field(None, description="US dollars a day after which no request is made.")
     token_budget_per_run: int | None = Field(None, ge=0, description="Tokens after which a run is stopped.")

@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..agent.file_tools import FileTools
+from ..agent.tools import tool_schema
 from ..core.operations.operation import Operation, Scope, require_operation
 from ..design import Design
 from ..errors import InvalidInputError
@@ -18,7 +19,7 @@ def offered() -> list[Operation]:
 
 
 def input_schema(entry: Operation) -> dict[str, Any]:
-    schema = entry.arguments.model_json_schema()
+    schema = tool_schema(entry)
     if entry.owner.kind is not Workspace:
         schema["properties"] = {"design": _DESIGN, **schema["properties"]}
         schema["required"] = ["design", *schema.get("required", [])]

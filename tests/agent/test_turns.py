@@ -87,7 +87,7 @@ def test_a_bad_tool_call_is_refused_and_the_model_is_told_why(design, model, mad
     [
         (calls(call("write_file", path="b.txt", content="half"), finish=None), "cut"),
         (calls(call("write_file", path="b.txt", content="half"), finish="length"), "output limit"),
-        (Reply("no", status=401), "key was refused"),
+        (Reply("no", status=401), "wants a key"),
     ],
 )
 def test_a_failed_turn_leaves_whole_files_and_can_be_undone(design, model, reply, reason):

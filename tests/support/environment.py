@@ -12,7 +12,7 @@ def foreign_variables():
         for name in os.environ
         if name not in _KEPT
         and (
-            name.startswith(("DESIGN_STUDIO_", "PYTHONDONTWRITE")) or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN"))
+            name.startswith(("DESIGN_STUDIO_", "PYTHONDONTWRITE", "AWS_", "AZURE_", "GOOGLE_")) or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN"))
         )
     ]
 
@@ -22,6 +22,9 @@ def own_variables(home):
         "DESIGN_STUDIO_HOME": str(home / "design-studio-home"),
         "DESIGN_STUDIO_REPAIR_ROUNDS": "0",  # Scripted models answer no repair round unless a test says so.
         "PYTHON_KEYRING_BACKEND": "keyring.backends.fail.Keyring",
+        "AWS_EC2_METADATA_DISABLED": "true",
+        "AWS_CONFIG_FILE": str(home / "aws-config"),
+        "AWS_SHARED_CREDENTIALS_FILE": str(home / "aws-credentials"),
         "PYTHONPATH": str(Path(__file__).parents[2]),
         "JUPYTER_CONFIG_DIR": str(home / "jupyter-config"),
         "JUPYTER_DATA_DIR": str(home / "jupyter-data"),

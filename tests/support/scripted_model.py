@@ -1,9 +1,13 @@
-"""A chat-completions server on loopback that plays a script, so the real model client runs."""
+"""A model server on loopback that plays a script, so the real model client runs."""
 
 import json
 import threading
 from dataclasses import dataclass, field
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support.model_protocols import BY_PATH
+from tests.support.model_rules import signature, violations
 
 
 @dataclass
@@ -19,7 +23,15 @@ class Reply:
     holding: threading.Event = field(default_factory=threading.Event)
     release: threading.Event = field(default_factory=threading.Event)
     raw: str | None = None
-    """A whole event stream, for other providers' protocols."""
+    """A whole event stream."""
+    error: dict = field(default_factory=dict)
+    """More fields for the error of a reply whose status is not 200."""
+    headers: dict = field(default_factory=dict)
+    silent: bool = False
+    """The server sends nothing at all until `release` is set."""
+
+    def reason(self, stop, tool_calls):
+        return self.finish if self.finish != "auto" else tool_calls if self.calls else stop
 
 
 def call(tool, **arguments):
@@ -41,6 +53,8 @@ class ScriptedModel:
         self.script, self.requests, self.headers, self._played = [], [], [], []
         self.facts = {}
         """What the server says of itself, by path."""
+        self.service, self.rejected = None, []
+        """With a provider's id as `service`, requests that it would reject get a 400 and are listed here."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         self._server.daemon_threads = True
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
@@ -56,8 +70,9 @@ class ScriptedModel:
     def reset(self):
         for reply in self._played:
             reply.release.set()
-        for collected in (self.script, self.requests, self.headers, self._played, self.facts):
+        for collected in (self.script, self.requests, self.headers, self._played, self.facts, self.rejected):
             collected.clear()
+        self.service = None
 
     def close(self):
         self.reset()
@@ -88,47 +103,62 @@ class ScriptedModel:
                     return
                 model.requests.append(body)
                 model.headers.append(self.headers)
+                if model.service and (broken := next(violations(model.service, self.path, body), None)):
+                    model.rejected.append(broken)
+                    model.script.insert(0, Reply(broken, status=400))
                 reply = model.script.pop(0) if model.script else Reply(text="The script has ended.", status=400)
                 reply = reply(body) if callable(reply) else reply
                 model._played.append(reply)
+                if reply.silent:
+                    reply.holding.set()
+                    reply.release.wait(60)
+                    return
                 self.send_response(reply.status)
+                for name, value in reply.headers.items():
+                    self.send_header(name, value)
                 self.send_header("Content-Type", "text/event-stream" if reply.status == 200 else "application/json")
                 self.end_headers()
                 try:
-                    for piece in _pieces(reply, len(model.requests)):
-                        self.wfile.write(piece.encode())
+                    for piece in _pieces(reply, self.path, body, len(model.requests)):
+                        self.wfile.write(piece if isinstance(piece, bytes) else piece.encode())
                 except ConnectionError:  # The client cancelled.
                     return
 
         return Handler
 
 
-def _event(delta=None, finish=None, **extra):
+def _chunk(model, delta=None, finish=None, **extra):
     choices = [{"index": 0, "delta": delta or {}, "finish_reason": finish}]
-    chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": "scripted", "choices": choices}
+    chunk = {"id": "c", "object": "chat.completion.chunk", "created": 1, "model": model, "choices": choices}
     return f"data: {json.dumps(chunk | extra)}\n\n"
 
 
-def _pieces(reply, number):
+def _pieces(reply, path, body, number):
     if reply.status != 200:
-        yield json.dumps({"error": {"message": reply.text}})
+        yield json.dumps({"error": {"message": reply.text} | reply.error})
         return
     if reply.raw:
         yield reply.raw
         return
-    yield _event({"role": "assistant"})
-    if reply.reasoning:
-        yield _event({"reasoning_content": reply.reasoning})
+    if protocol := next((write for mark, write in BY_PATH.items() if mark in path), None):
+        yield from protocol(reply, body, number)
+        return
+    event = partial(_chunk, body["model"])
+    yield event({"role": "assistant"})
+    if reply.reasoning and body["model"].startswith("anthropic/"):  # As OpenRouter passes on Claude's.
+        detail = {"type": "reasoning.text", "text": reply.reasoning, "format": "anthropic-claude-v1", "index": 0}
+        yield event({"reasoning_details": [detail | {"signature": signature(body)}]})
+    elif reply.reasoning:
+        yield event({"reasoning_content": reply.reasoning})
     for piece in _slices(reply, reply.text, not reply.calls):
-        yield _event({"content": piece})
+        yield event({"content": piece})
     for index, (name, arguments) in enumerate(reply.calls):
         opening = {"index": index, "id": f"call-{number}-{index}", "type": "function"}
-        yield _event({"tool_calls": [opening | {"function": {"name": name, "arguments": ""}}]})
+        yield event({"tool_calls": [opening | {"function": {"name": name, "arguments": ""}}]})
         for piece in _slices(reply, json.dumps(arguments), index == len(reply.calls) - 1):
-            yield _event({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
-    if reply.finish is not None:
-        finish = reply.finish if reply.finish != "auto" else "tool_calls" if reply.calls else "stop"
-        yield _event(finish=finish, usage={"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050})
+            yield event({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
+    if finish := reply.reason("stop", "tool_calls"):
+        yield event(finish=finish, usage={"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050})
         yield "data: [DONE]\n\n"
 
 

@@ -1,6 +1,7 @@
 """Fits a conversation into a model's context."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -15,10 +16,13 @@ from pydantic_ai import (
     TextPart,
     ToolCallPart,
     ToolReturnPart,
+    UserPromptPart,
 )
 
+from ...errors import AgentError
 from ..chat.storage import ChatStorage
 from ..chat.turn import Turn
+from ..tools import AgentTool
 from .images import without_pictures
 
 CHARACTERS_PER_TOKEN = 3
@@ -28,7 +32,31 @@ WHOLE_TURNS = 3
 RECALLED_TURNS = 60
 _BULKY = 1000
 _PICTURE_TOKENS = 2000
+_PICTURE_BYTES, _PICTURE_COUNT = 14_000_000, 90
+"""What a request may hold. Google takes 20 MB after base64, and Anthropic 100 images."""
+_SMALLEST_ROOM = 2000
 _LEFT_OUT = "[Left out to fit the context. Read the file again if you need it.]"
+
+
+def room_in_ollama(served: int, instructions: str, tools: Sequence[AgentTool]) -> int:
+    """The tokens that the instructions and tools leave for the conversation. Raise if they are too few."""
+    fixed = instructions + json.dumps([(tool.name, tool.description, tool.schema) for tool in tools])
+    if (room := served - len(fixed) // 4) < _SMALLEST_ROOM:  # Our own English is denser than a page's markup.
+        raise _too_small(served)
+    return room
+
+
+def require_fit(messages: list[ModelMessage], room: int, served: int) -> None:
+    if _size(messages) > room * CHARACTERS_PER_TOKEN:
+        raise _too_small(served)
+
+
+def _too_small(served: int) -> AgentError:
+    return AgentError(
+        f"Ollama gives this model a context of {served:,} tokens, and would drop part of the request. Raise the "
+        f"context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH={max(32768, served * 2)}. "
+        "The model itself must support that length."
+    )
 
 
 def earlier_messages(chat: ChatStorage, turns: Iterable[Turn], context_tokens: int) -> list[ModelMessage]:
@@ -45,12 +73,15 @@ def earlier_messages(chat: ChatStorage, turns: Iterable[Turn], context_tokens: i
 
 
 def shed_bulk(messages: list[ModelMessage], context_tokens: int) -> list[ModelMessage]:
-    """Within a long turn, drop the oldest file contents until the conversation fits in 70% of the context."""
+    """Within a long turn, drop the oldest file contents and pictures until it fits in 70% of the context."""
     excess = _size(messages) - context_tokens * CHARACTERS_PER_TOKEN * 0.7
     kept = list(messages)
     for index, message in enumerate(messages[:-2]):
         if excess <= 0:
-            break
+            if not _too_many_pictures(kept):
+                break
+            kept[index] = without_pictures(message)
+            continue
         if isinstance(message, ModelRequest):
             kept[index] = without_pictures(replace(message, parts=[_without_result(part) for part in message.parts]))
         else:
@@ -58,6 +89,13 @@ def shed_bulk(messages: list[ModelMessage], context_tokens: int) -> list[ModelMe
             kept[index] = replace(message, parts=calls)
         excess -= _size([message]) - _size([kept[index]])
     return kept
+
+
+def _too_many_pictures(messages: list[ModelMessage]) -> bool:
+    prompts = (part for message in messages for part in message.parts if isinstance(part, UserPromptPart))
+    contents = (item for part in prompts if not isinstance(part.content, str) for item in part.content)
+    sizes = [len(item.data) for item in contents if isinstance(item, BinaryContent)]
+    return sum(sizes) > _PICTURE_BYTES or len(sizes) > _PICTURE_COUNT
 
 
 def _without_result(part: ModelRequestPart) -> ModelRequestPart:
@@ -79,7 +117,9 @@ def _size(messages: list[ModelMessage]) -> int:
 def _length(content: object) -> int:
     if isinstance(content, BinaryContent):
         return _PICTURE_TOKENS * CHARACTERS_PER_TOKEN
-    return sum(map(_length, content)) if isinstance(content, list) else len(str(content))
+    if isinstance(content, list):
+        return sum(map(_length, content))
+    return len(str(content).encode(errors="replace"))  # A Chinese character is three bytes, and about one token.
 
 
 def _whole(chat: ChatStorage, turn: Turn) -> list[ModelMessage] | None:

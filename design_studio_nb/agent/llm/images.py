@@ -12,15 +12,17 @@ from pydantic_ai.direct import model_request_stream
 
 from ...cancellation import run_apart
 from ...checks.browser.pictures import for_model
-from ...errors import AgentError, StudioError
+from ...errors import StudioError
 from ...settings import Settings
 from ..chat.turn import Turn
 from ..models.providers import Connection
-from ..models.vision import NO_VISION, Picture, VisionRoute, find_route
+from ..models.vision import NO_VISION, Picture, VisionRoute, find_route, media_type
 from ..usage.ledger import Purpose
 from ..usage.meter import Meter
+from .failures import explain, require_finished
 from .metering import Metered
-from .models import build, explain
+from .models import build
+from .waiting import Retrying
 
 LOOK_SECONDS = 120
 _DESCRIBE = (
@@ -48,7 +50,7 @@ async def _look(
     try:
         async with (
             asyncio.timeout(seconds),
-            Metered(build(model), model, meter, purpose) as built,
+            Metered(Retrying(build(model), model), model, meter, purpose) as built,
             model_request_stream(built, prompt) as stream,
         ):
             async for _ in stream:
@@ -56,8 +58,7 @@ async def _look(
             response = stream.get()
     except Exception as error:
         raise explain(error, model) from None
-    if "finish_reason" not in (response.provider_details or {}):
-        raise AgentError("The model's answer was cut off before its end. Try again.")
+    require_finished(response)
     return response
 
 
@@ -67,7 +68,7 @@ def _pixels(content: Sequence[str | Picture]) -> list[UserContent]:
         if isinstance(item, str):
             parts.append(item)
         else:
-            parts += [f"{item.name}:", *(BinaryContent(part, media_type="image/png") for part in item.parts)]
+            parts += [f"{item.name}:", *(BinaryContent(part, media_type=media_type(part)) for part in item.parts)]
     return parts
 
 

@@ -36,16 +36,20 @@ from ..chat.storage import ChatStorage
 from ..chat.turn import Turn
 from ..deck.prompt_builder import PromptBuilder
 from ..models.providers import Connection
+from ..models.server_facts import served_context
 from ..models.vision import Picture
 from ..tools import AgentTool
 from ..usage.meter import Meter
 from .deck import DeckCapability, effort
-from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, shed_bulk
+from .failures import explain, require_finished
+from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, require_fit, room_in_ollama, shed_bulk
 from .images import ImagePresenter, without_pictures
 from .metering import Metered
-from .models import build, explain
+from .models import build
 from .progress import REPORT_SECONDS, Progress
-from .repair import listed, repair
+from .reasoning import ReasoningReplay
+from .repair import listed, repair, unless_cancelled
+from .waiting import Retrying
 
 MAX_REQUESTS = 60
 
@@ -76,18 +80,28 @@ class _Guard(AbstractCapability[None]):
     async def after_model_request(
         self, ctx: RunContext[None], *, request_context: ModelRequestContext, response: ModelResponse
     ) -> ModelResponse:
-        # A stream that was cut comes back as a success, and its half of a file must never be written.
-        if "finish_reason" not in (response.provider_details or {}):
-            raise AgentError(
-                "The model's answer was cut off before its end. No half-written file was saved. Try again."
-            )
-        if response.finish_reason == "length":
-            raise AgentError("The model reached its output limit in mid-answer. Ask for a smaller part at a time.")
+        require_finished(response)
         return response
 
 
-def context_size(settings: Settings, model: Model | None) -> int:
-    return settings.context_tokens or (model and model.context_window) or DEFAULT_CONTEXT_TOKENS
+@dataclass
+class _OllamaLimit(AbstractCapability[None]):
+    """Any other server refuses a request that is too long."""
+
+    room: int
+    served: int
+
+    async def before_model_request(
+        self, ctx: RunContext[None], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        require_fit(request_context.messages, self.room, self.served)
+        return request_context
+
+
+def context_size(settings: Settings, model: Model | None, room: int | None = None) -> int:
+    """`room` is what the server is known to have, which no setting can raise."""
+    wanted = settings.context_tokens or room or (model and model.context_window) or DEFAULT_CONTEXT_TOKENS
+    return min(wanted, room or wanted)
 
 
 def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None) -> str | None:
@@ -109,27 +123,34 @@ def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None
         raise explain(error, job.connection) from None  # The cause may hold the key.
 
 
-async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None) -> str:
-    model, usage, token = build(job.connection), RunUsage(), CancellationToken()
-    context_tokens = context_size(job.settings, model)
+async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None) -> str | None:
+    model, usage, token = Retrying(build(job.connection), job.connection), RunUsage(), CancellationToken()
+    limit = await _ollama_limit(job)
+    if job.cancelled.is_set():
+        return None
+    context_tokens = context_size(job.settings, model, limit.room if limit else None)
+    deck = DeckCapability(job.prompt_builder, job.prompt, job.turn)
     sight = ImagePresenter(job.turn, job.settings, job.meter)
 
     agent = Agent(
         Metered(model, job.connection, job.meter),
         deps_type=type(None),
         instructions=job.instructions,
-        model_settings=effort(job.connection, job.settings),
+        model_settings=effort(job.connection, job.settings) | {"cache": True},
         tools=[_tool(tool, sight) for tool in job.tools],
-        capabilities=[_Guard(context_tokens), DeckCapability(job.prompt_builder, job.prompt, job.turn)],
+        capabilities=[_Guard(context_tokens), deck, *([limit] if limit else []), ReasoningReplay(model.wrapped)],
         retries=3,
     )
 
     async def follow(_: RunContext[None], events: AsyncIterable[AgentStreamEvent]) -> None:
         async for event in events:
+            model.heard()
+            job.progress.show_wait(None)
             job.progress.take(event)
 
     async def tick() -> None:
-        while not job.cancelled.is_set():
+        while not job.cancelled.is_set() and model.silence < job.settings.model_timeout:
+            job.progress.show_wait(model.notice)
             job.progress.report()
             await asyncio.sleep(REPORT_SECONDS)
         token.cancel()
@@ -139,15 +160,25 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
     deadline = time.monotonic() + job.settings.turn_timeout
 
     async def say(prompt: str | list[UserContent]) -> None:
-        result = await agent.run(
-            prompt,
-            message_history=earlier + messages,
-            event_stream_handler=follow,
-            cancellation_token=token,
-            timeout=max(deadline - time.monotonic(), 0.001),
-            usage=usage,
-            usage_limits=UsageLimits(request_limit=MAX_REQUESTS),
-        )
+        try:
+            result = await agent.run(
+                prompt,
+                message_history=earlier + messages,
+                event_stream_handler=follow,
+                cancellation_token=token,
+                timeout=max(deadline - time.monotonic(), 0.001),
+                usage=usage,
+                usage_limits=UsageLimits(request_limit=MAX_REQUESTS),
+            )
+        except RunCancelled as stop:
+            if job.cancelled.is_set() or isinstance(stop, RunTimedOut):
+                raise
+            raise AgentError(
+                f"{job.connection.server_name} sent nothing for {job.settings.model_timeout:g} s. "
+                "Check the server and try again, or raise model_timeout if the model is just slow."
+            ) from None
+        finally:
+            job.progress.show_wait(None)
         messages.extend(result.new_messages())
 
     ticking = asyncio.create_task(tick())
@@ -161,6 +192,14 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
     finally:
         ticking.cancel()
         job.turn.usage = job.meter.usage
+
+
+async def _ollama_limit(job: LoopInput) -> _OllamaLimit | None:
+    if job.connection.provider.id != "ollama":
+        return None
+    served = await unless_cancelled(lambda: served_context(job.connection, job.settings.model_timeout), job.cancelled)
+    tools = [tool for tool in job.tools if tool.name not in job.prompt_builder.tools_off()]
+    return _OllamaLimit(room_in_ollama(served, job.instructions, tools), served) if served else None
 
 
 def _tool(tool: AgentTool, sight: ImagePresenter) -> Tool[None]:

@@ -1,122 +1,111 @@
-"""Builds the pydantic-ai model for a connection, and words its failures."""
+"""Builds the pydantic-ai model for a connection."""
 
-import asyncio
+import os
+import re
+from typing import Any, cast
+from urllib.parse import urlsplit
 
 import pydantic_ai
-from pydantic_ai import ModelRequest, ToolDefinition
-from pydantic_ai.direct import model_request_stream
-from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai import ModelSettings
+from pydantic_ai.models import Model
+from pydantic_ai.providers import Provider
 
-from ...cancellation import run_apart
-from ...errors import AgentError, StudioError, missing_extra
+from ...errors import UnavailableError, missing_extra
 from ..models.providers import Connection
-from ..models.vision import takes_tools
-from ..usage.meter import Meter
-from .metering import Metered
 
-PROBE_SECONDS = 60
-
-_ADVICE = {
-    401: "The key was refused. Check it in the model settings.",
-    402: "The account has no credit left. Top it up or connect another model.",
-    403: "The key may not use this model. Check the key and the model's name.",
-    404: "The server does not know this model or address. Check both in the model settings.",
-    429: "The provider is limiting requests. Wait a little and try again.",
-}
+_RESPONSES_ONLY = re.compile(r"-pro\b|codex|deep-research")
+_ONE_ATTEMPT: ModelSettings = {"max_retries": 0}
+"""`Retrying` does the retrying, where the person can see it."""
+_CLAUDE = cast(ModelSettings, {**_ONE_ATTEMPT, "anthropic_eager_input_streaming": True})
+"""Claude otherwise holds back a tool's argument until it is whole, and no draft could show."""
+_EXTRAS = {"anthropic": "anthropic", "bedrock": "bedrock", "google": "google", "vertex": "google"}
 
 
 def build(connection: Connection) -> Model:
     pydantic_ai.BANNER_ENABLED = False  # The banner checks online for new versions.
+    provider = connection.provider
+    try:
+        return _build(connection)
+    except Exception as error:  # Each cloud's SDK has its own errors for a missing region or missing credentials.
+        if isinstance(error, ImportError) and provider.id in _EXTRAS:
+            raise missing_extra(provider.name, _EXTRAS[provider.id]) from error
+        raise UnavailableError(
+            f"{provider.name} is not set up here. Check its credentials, and its region or project if it has one. "
+            f"{connection.redact(str(error))[:400]}"
+        ) from None
+
+
+def _build(connection: Connection) -> Model:
     name, key, address = connection.model, connection.key or "", connection.address
     match connection.provider.id:
         case "anthropic":
-            try:
-                from pydantic_ai.models.anthropic import AnthropicModel
-                from pydantic_ai.providers.anthropic import AnthropicProvider
-            except ImportError as error:
-                raise missing_extra("Anthropic", "anthropic") from error
-            return AnthropicModel(name, provider=AnthropicProvider(api_key=key, base_url=address))
+            from pydantic_ai.models.anthropic import AnthropicModel
+            from pydantic_ai.providers.anthropic import AnthropicProvider
+
+            return AnthropicModel(name, provider=AnthropicProvider(api_key=key, base_url=address), settings=_CLAUDE)
         case "google":
-            try:
-                from pydantic_ai.models.google import GoogleModel
-                from pydantic_ai.providers.google import GoogleProvider
-            except ImportError as error:
-                raise missing_extra("Google", "google") from error
+            from pydantic_ai.models.google import GoogleModel
+            from pydantic_ai.providers.google import GoogleProvider
+
             return GoogleModel(name, provider=GoogleProvider(api_key=key, base_url=address))
+        case "vertex":
+            from pydantic_ai.models.google import GoogleModel
+            from pydantic_ai.providers.google_cloud import GoogleCloudProvider
+
+            # Given neither a key nor a location, the library would send the key of Google's other service.
+            location = None if key else os.environ.get("GOOGLE_CLOUD_LOCATION", "global")
+            return GoogleModel(name, provider=GoogleCloudProvider(api_key=key, location=location, base_url=address))
+        case "bedrock":
+            from pydantic_ai.models.bedrock import BedrockConverseModel
+            from pydantic_ai.providers.bedrock import BedrockProvider
+
+            given: dict[str, Any] = {"api_key": connection.key, "region_name": os.environ.get("AWS_REGION")}
+            return BedrockConverseModel(name, provider=BedrockProvider(base_url=address, **given))
+        case "azure":
+            from pydantic_ai.providers.azure import AzureProvider
+
+            # Azure's v1 API needs no version, and its portal shows the address without this path.
+            endpoint = connection.server if connection.server.endswith("/v1") else f"{connection.server}/openai/v1"
+            return _openai(name, AzureProvider(azure_endpoint=endpoint, api_key=key))
         case "deepseek":
             from pydantic_ai.models.deepseek import DeepSeekChatModel
             from pydantic_ai.providers.deepseek import DeepSeekProvider
 
-            return DeepSeekChatModel(name, provider=DeepSeekProvider(api_key=key, base_url=address))
+            return DeepSeekChatModel(name, provider=DeepSeekProvider(api_key=key, base_url=address), settings=_ONE_ATTEMPT)
         case "openrouter":
             from pydantic_ai.models.openrouter import OpenRouterModel
             from pydantic_ai.providers.openrouter import OpenRouterProvider
 
             # Whether it takes images is decided in vision.py. The library would swap them for a note, unannounced.
             router = OpenRouterProvider(api_key=key, base_url=address)
-            return OpenRouterModel(name, provider=router, profile={"supports_image_input": True})
+            return OpenRouterModel(name, provider=router, profile={"supports_image_input": True}, settings=_CLAUDE)
         case "ollama":
             from pydantic_ai.models.ollama import OllamaModel
             from pydantic_ai.providers.ollama import OllamaProvider
 
-            return OllamaModel(name, provider=OllamaProvider(base_url=connection.server, api_key=connection.key))
+            ollama = OllamaProvider(base_url=connection.server, api_key=connection.key)
+            return OllamaModel(name, provider=ollama, settings=_ONE_ATTEMPT)
         case "openai":
-            from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
             from pydantic_ai.providers.openai import OpenAIProvider
 
-            openai = OpenAIProvider(api_key=key, base_url=address)
-            chat = OpenAIChatModel(name, provider=openai)
-            if not chat.profile.get("openai_chat_function_tools_require_reasoning_off"):
-                return chat
-            # These take tools while reasoning only through Responses, which keeps conversations unless told not to.
-            unstored = OpenAIResponsesModelSettings(openai_store=False)
-            return OpenAIResponsesModel(name, provider=openai, settings=unstored)
+            return _openai(name, OpenAIProvider(api_key=key, base_url=address))
         case _:
             from pydantic_ai.models.openai import OpenAIChatModel
             from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
             provider = OpenAICompatibleProvider("compatible", base_url=str(address), api_key=connection.key)
-            return OpenAIChatModel(name, provider=provider)
+            return OpenAIChatModel(name, provider=provider, settings=_ONE_ATTEMPT)
 
 
-def explain(error: Exception, connection: Connection) -> StudioError:
-    """Any failure of a model call, as an error with a next step and without the key."""
-    if isinstance(error, StudioError):
-        return error
-    server = connection.server or connection.provider.name
-    if isinstance(error, pydantic_ai.ModelHTTPError):
-        advice = _ADVICE.get(error.status_code, "Try again, or connect another model.")
-        body = error.body.get("message", error.body) if isinstance(error.body, dict) else error.body
-        message = f"{advice} {server} answered {error.status_code}: {connection.redact(str(body))[:300]}"
-    elif isinstance(error, pydantic_ai.ModelConnectionError):
-        message = f"The connection to {server} failed or was cut. Check the address and the network, then try again."
-    elif isinstance(error, TimeoutError):
-        message = f"{server} did not answer in time. Try again, or connect another model."
-    else:
-        message = f"The model's answer could not be used: {connection.redact(str(error))[:400]}"
-    return AgentError(message)
+def _openai(name: str, provider: "Provider[Any]") -> Model:
+    """Responses serves every model, but a proxy may have only Chat Completions, so it gets that where it works."""
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
 
-
-def probe(connection: Connection, meter: Meter) -> None:
-    """Make one small request the way that a turn does, streamed and with a tool, and raise if it fails."""
-
-    async def request() -> None:
-        tools = ModelRequestParameters(function_tools=[ToolDefinition(name="ready", description="Not needed now.")])
-        prompt = [ModelRequest.user_text_prompt("Reply with the word OK.")]
-        async with (
-            asyncio.timeout(PROBE_SECONDS),
-            Metered(build(connection), connection, meter) as model,
-            model_request_stream(model, prompt, model_request_parameters=tools) as stream,
-        ):
-            async for _ in stream:
-                pass
-
-    try:
-        run_apart(request())
-    except Exception as error:
-        raise explain(error, connection) from None
-    if takes_tools(connection) is False:
-        raise AgentError(
-            "The server answered, but this model's chat template drops tools, so it could not edit a design. "
-            "Start the server with a model or a template that supports tool calls."
-        )
+    chat = OpenAIChatModel(name, provider=provider, settings=_ONE_ATTEMPT)
+    proxied = provider.name == "openai" and urlsplit(provider.base_url).hostname != "api.openai.com"
+    needs_responses = _RESPONSES_ONLY.search(name) or chat.profile.get("openai_chat_function_tools_require_reasoning_off")
+    if proxied and not needs_responses:
+        return chat
+    # Responses keeps conversations unless told not to.
+    unstored = OpenAIResponsesModelSettings(openai_store=False, max_retries=0)
+    return OpenAIResponsesModel(name, provider=provider, settings=unstored)

@@ -19,7 +19,7 @@ from pydantic_ai import (
 )
 from pydantic_core import from_json
 
-from ..chat.turn import TextItem, ToolUse, Turn
+from ..chat.turn import NoteItem, TextItem, ToolUse, Turn
 
 REPORT_SECONDS = 0.07
 """Jupyter drops messages past a rate limit, so a fast stream is reported about 15 times a second."""
@@ -35,6 +35,7 @@ class Progress:
         self._open: dict[int, TextItem | ToolUse] = {}
         self._arguments: dict[str, list[str]] = {}
         self._unreported: dict[str, ToolUse] = {}
+        self._wait: NoteItem | None = None
         self._dirty = False
         self._reported = 0.0
 
@@ -64,6 +65,17 @@ class Progress:
         self._dirty = True
         if time.monotonic() - self._reported > REPORT_SECONDS:
             self.report()
+
+    def show_wait(self, notice: str | None) -> None:
+        """Keep a note in the turn for as long as a wait lasts."""
+        if notice == (self._wait and self._wait.text):
+            return
+        if self._wait:
+            self._turn.items.remove(self._wait)
+        self._wait = NoteItem(notice) if notice else None
+        if self._wait:
+            self._turn.items.append(self._wait)
+        self.changed()
 
     def changed(self) -> None:
         """The turn was changed from outside the model's stream."""

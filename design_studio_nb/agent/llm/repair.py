@@ -4,20 +4,22 @@ import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic_ai import RunCancelled, RunTimedOut
 
 from ...checks.findings import Finding
 from ...errors import StudioError
 from ..chat.turn import NoteItem
-from .models import explain
+from .failures import explain
 from .progress import REPORT_SECONDS
 
 if TYPE_CHECKING:
     from .loop import LoopInput
 
 QUOTED = 40
+
+T = TypeVar("T")
 
 
 async def repair(
@@ -32,7 +34,7 @@ async def repair(
     previous: list[str] = []
     for rounds_left in range(job.settings.repair_rounds, -1, -1):
         try:
-            found = await _unless_cancelled(new_findings, job.cancelled)
+            found = await unless_cancelled(new_findings, job.cancelled)
         except StudioError as error:
             return note(f"The result was not checked. {error}", warning=True)
         if found is None:
@@ -66,13 +68,13 @@ def _quoted(lines: list[str]) -> str:
     return "\n".join([*lines[:QUOTED], *([f"and {len(lines) - QUOTED} more"] if len(lines) > QUOTED else [])])
 
 
-async def _unless_cancelled(check: Callable[[], list[str]], cancelled: threading.Event) -> list[str] | None:
-    # A check only reads, so a cancelled turn need not wait for it, as it would for the loop's own workers.
-    outcome: Future[list[str]] = Future()
+async def unless_cancelled(read: Callable[[], T], cancelled: threading.Event) -> T | None:
+    # The work only reads, so a cancelled turn need not wait for it, as it would for the loop's own workers.
+    outcome: Future[T] = Future()
 
     def work() -> None:
         try:
-            outcome.set_result(check())
+            outcome.set_result(read())
         except Exception as error:
             outcome.set_exception(error)
 

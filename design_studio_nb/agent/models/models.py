@@ -6,6 +6,7 @@ from ... import settings
 from ...core.operations.declaration import WIDGET, operation
 from ...core.workspace import BaseWorkspace
 from ...errors import StudioError
+from ..tools import AgentTool
 from ..usage.meter import Meter
 from . import keys
 from .providers import COMPATIBLE, PROVIDERS, Provider, configured, connection
@@ -41,7 +42,7 @@ class Models:
     """
 
     def __init__(self, workspace: BaseWorkspace) -> None:
-        self._workspace = workspace.path
+        self._workspace = workspace
 
     @operation("model", "edit")
     def status(self) -> ModelStatus:
@@ -64,10 +65,13 @@ class Models:
 
     @operation("test_model", "host", via=WIDGET, slow=True)
     def test(self, provider: str, model: str, address: str | None = None, key: str | None = None) -> None:
-        """Make one small request, and raise if it fails. Nothing is saved."""
-        from ..llm.models import probe
+        """Make one request with the agent's tools, and raise if it fails. Nothing is saved."""
+        from ..designer.prompt import agent_operations, design_instructions
+        from ..llm.probe import probe
 
-        probe(connection(provider, model, address, key), Meter("test", lambda: (str(self._workspace), "")))
+        tools = [AgentTool.of(entry, lambda *_: None) for entry in agent_operations(self._workspace)]
+        meter = Meter("test", lambda: (str(self._workspace.path), ""))
+        probe(connection(provider, model, address, key), design_instructions(), tools, meter)
 
     @operation("connect_model", "host", via=WIDGET, slow=True)
     def connect(self, provider: str, model: str, address: str | None = None, key: str | None = None) -> bool:

@@ -11,6 +11,7 @@ from . import keys
 COMPATIBLE = "compatible"
 OWN_SERVERS = (COMPATIBLE, "ollama")
 _HOSTED = {"deepseek": "https://api.deepseek.com", "openrouter": "https://openrouter.ai/api/v1"}
+_ADDRESS_VARIABLES = {"ollama": "OLLAMA_BASE_URL", "azure": "AZURE_OPENAI_ENDPOINT"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class Provider:
     suggested_model: str
     needs_key: bool = True
     suggested_address: str = ""
+    address_example: str = ""
+    """For a provider at which each customer has an address of their own."""
+    cloud_credentials: bool = False
+    """Without a key, its SDK signs in as this machine or its user."""
 
 
 PROVIDERS = {
@@ -31,6 +36,11 @@ PROVIDERS = {
         Provider("openai", "OpenAI", ("OPENAI_API_KEY",), "gpt-6.2-sol"),
         Provider("anthropic", "Anthropic", ("ANTHROPIC_API_KEY",), "claude-sonnet-5-6"),
         Provider("google", "Google", ("GOOGLE_API_KEY", "GEMINI_API_KEY"), "gemini-3.8-flash"),
+        Provider(
+            "azure", "Azure OpenAI", ("AZURE_OPENAI_API_KEY",), "", address_example="https://NAME.openai.azure.com"
+        ),
+        Provider("bedrock", "Amazon Bedrock", ("AWS_BEARER_TOKEN_BEDROCK",), "", False, cloud_credentials=True),
+        Provider("vertex", "Vertex AI", ("GOOGLE_CLOUD_API_KEY",), "gemini-3.8-flash", False, cloud_credentials=True),
         Provider("ollama", "Ollama", ("OLLAMA_API_KEY",), "", False, "http://localhost:11434/v1"),
         Provider(COMPATIBLE, "OpenAI-compatible server", (), "", False, "http://localhost:8080/v1"),
     )
@@ -52,8 +62,13 @@ class Connection:
     @property
     def server(self) -> str:
         """Where its requests go. Empty for a provider whose own library knows."""
-        named = os.environ.get("OLLAMA_BASE_URL") if self.provider.id == "ollama" else None
+        named = os.environ.get(_ADDRESS_VARIABLES.get(self.provider.id, ""))
         return (self.address or named or _HOSTED.get(self.provider.id, self.provider.suggested_address)).rstrip("/")
+
+    @property
+    def server_name(self) -> str:
+        """How a message refers to the server."""
+        return self.server or self.provider.name
 
     @property
     def label(self) -> str:
@@ -79,7 +94,13 @@ def connection(provider_id: str, model: str, address: str | None = None, key: st
         raise UnavailableError(f"{provider.name} needs a key. Set {variables[0]}, or enter it in the Studio's chat.")
     if key and not (key.isascii() and key.isprintable()):
         raise InvalidInputError("The key holds characters that no key has. Copy it again.")
-    return Connection(provider, model, address, key)
+    made = Connection(provider, model, address, key)
+    if provider.address_example and not made.server:
+        raise InvalidInputError(
+            f"{provider.name} needs an address, such as {provider.address_example}. "
+            f"Enter it, or set {_ADDRESS_VARIABLES[provider.id]}."
+        )
+    return made
 
 
 def configured(settings: Settings) -> Connection:

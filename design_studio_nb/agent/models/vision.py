@@ -8,15 +8,24 @@ from ...errors import UnavailableError
 from ...settings import Settings
 from . import keys
 from .providers import COMPATIBLE, PROVIDERS, Connection, configured, connection
+from .server_facts import ask_server
 
 RouteName = Literal["primary", "fallback"]
 
-ASK_SECONDS = 5
 NO_VISION = (
     "No model here is known to take images. If yours does, set Vision to Yes in Settings (DESIGN_STUDIO_VISION). "
     "Otherwise name an OpenRouter model there as the Vision model (DESIGN_STUDIO_VISION_MODEL)."
 )
-_SEEING = {"anthropic": ("claude",), "google": ("gemini",), "openai": ("gpt-4o", "gpt-4.1", "gpt-5", "gpt-6")}
+_SEEING_GPT = ("gpt-4o", "gpt-4.1", "gpt-5", "gpt-6")
+_SEEING = {
+    "anthropic": ("claude",),
+    "azure": _SEEING_GPT,
+    "bedrock": ("anthropic.claude",),
+    "deepseek": ("deepseek-flash",),
+    "google": ("gemini",),
+    "openai": _SEEING_GPT,
+    "vertex": ("gemini",),
+}
 
 
 @dataclass(frozen=True)
@@ -27,10 +36,14 @@ class VisionRoute:
 
 @dataclass(frozen=True)
 class Picture:
-    """An image, as the PNG parts that a model is sent."""
+    """An image, as the PNG or JPEG parts that a model is sent."""
 
     name: str
     parts: list[bytes]
+
+
+def media_type(part: bytes) -> str:
+    return "image/png" if part.startswith(b"\x89PNG") else "image/jpeg"
 
 
 def find_route(settings: Settings) -> VisionRoute | None:
@@ -58,21 +71,21 @@ def takes_images(model: Connection) -> bool | None:
     """What the server says, else what is known of the model's family. None is unknown."""
     try:
         if model.provider.id == COMPATIBLE:
-            return bool(_ask(model, "/props")["modalities"]["vision"])
+            return bool(ask_server(model, "/props")["modalities"]["vision"])
         if model.provider.id == "ollama":
-            return "vision" in _ask(model, "/api/show", model.model)["capabilities"]
+            return "vision" in ask_server(model, "/api/show", model.model)["capabilities"]
         if model.provider.id == "openrouter":
             listed = next(item for item in _catalogue(model) if item["id"] == model.model)
             return "image" in listed["architecture"]["input_modalities"]
     except (UnavailableError, LookupError, TypeError, StopIteration):
         return None
-    return model.model.startswith(_SEEING.get(model.provider.id, ())) or None
+    return any(family in model.model for family in _SEEING.get(model.provider.id, ())) or None
 
 
 def takes_tools(model: Connection) -> bool | None:
     """llama.cpp drops tools without a word when the model's chat template has no place for them."""
     try:
-        caps = _ask(model, "/props")["chat_template_caps"] if model.provider.id == COMPATIBLE else {}
+        caps = ask_server(model, "/props")["chat_template_caps"] if model.provider.id == COMPATIBLE else {}
         return bool(caps["supports_tools"])
     except (UnavailableError, LookupError, TypeError):
         return None
@@ -81,17 +94,4 @@ def takes_tools(model: Connection) -> bool | None:
 @lru_cache(maxsize=4)
 def _catalogue(model: Connection) -> Any:
     """Only this long list is remembered. A person's own server may be restarted with another model at any time."""
-    return _ask(model, "/v1/models")["data"]
-
-
-def _ask(model: Connection, path: str, about: str | None = None) -> Any:
-    import httpx
-
-    address = model.server.removesuffix("/v1") + path
-    headers = {"Authorization": f"Bearer {model.key}"} if model.key else {}
-    try:
-        body = {"model": about} if about else None
-        answer = httpx.request("POST" if body else "GET", address, json=body, headers=headers, timeout=ASK_SECONDS)
-        return answer.raise_for_status().json()
-    except (httpx.HTTPError, ValueError):
-        raise UnavailableError(f"{address} did not describe the model.") from None
+    return ask_server(model, "/v1/models")["data"]

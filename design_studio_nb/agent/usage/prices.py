@@ -4,6 +4,7 @@ from ...settings import Price, Settings
 from ..models.providers import OWN_SERVERS, Connection
 
 _SAMPLE = 1000
+_LISTED_AS = {"bedrock": "aws", "vertex": "google"}
 
 
 def price_of(model: Connection, settings: Settings) -> Price | None:
@@ -27,7 +28,7 @@ def cost_of(
 
     used = Usage(input_tokens=sent, output_tokens=received, cache_read_tokens=cached, cache_write_tokens=written)
     try:
-        price = calc_price(used, model.model, provider_id=model.provider.id)
+        price = calc_price(used, model.model, provider_id=_LISTED_AS.get(model.provider.id, model.provider.id))
     except (LookupError, ValueError):
         return None
     # A router is listed at nothing, though the model that it picks is not free.

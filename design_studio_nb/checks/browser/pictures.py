@@ -11,6 +11,8 @@ from .scene import Box
 THUMBNAIL_WIDTH = 360
 MODEL_SIDE = 2000
 MAX_TILES = 4
+MODEL_BYTES = 1_000_000
+"""For all the parts of one picture. Twelve pictures then fit the 20 MB that the strictest provider takes at once."""
 CELL = 16
 TOLERANCE = 12
 """How far a channel may differ, of 255, before the pixel counts. It absorbs rounding in gradients and edges."""
@@ -33,14 +35,15 @@ def thumbnail(png: bytes) -> bytes:
 
 
 def for_model(data: bytes, name: str) -> list[bytes]:
-    """PNGs of a size that providers take, without metadata. A long page comes in parts, so its text stays legible."""
+    """Images of a size that providers take, without metadata. A long page comes in parts, so its text stays legible."""
     try:
         picture = _open(data)
     except (OSError, ValueError, Image.DecompressionBombError):
         raise InvalidInputError(f"{name} is not a readable image. Use a PNG, JPEG, WebP or GIF file.") from None
     picture.thumbnail((MODEL_SIDE, MODEL_SIDE * MAX_TILES))
     tops = range(0, picture.height, MODEL_SIDE)
-    return [_encode(picture.crop((0, top, picture.width, min(top + MODEL_SIDE, picture.height)))) for top in tops]
+    parts = [picture.crop((0, top, picture.width, min(top + MODEL_SIDE, picture.height))) for top in tops]
+    return [_within(part, MODEL_BYTES // len(parts)) for part in parts]
 
 
 def difference(first: bytes, second: bytes) -> Difference:
@@ -80,6 +83,15 @@ def _regions(mask: Image.Image) -> list[Box]:
 def _open(data: bytes) -> Image.Image:
     picture = ImageOps.exif_transpose(Image.open(io.BytesIO(data))).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _within(picture: Image.Image, limit: int) -> bytes:
+    """A screen stays a sharp PNG. A photo becomes a JPEG, and is scaled down only if that is still too large."""
+    data = _encode(picture)
+    while len(data) > limit:
+        picture.save(buffer := io.BytesIO(), "JPEG", quality=80)
+        data, picture = buffer.getvalue(), ImageOps.scale(picture, 0.75)
+    return data
 
 
 def _encode(picture: Image.Image) -> bytes:

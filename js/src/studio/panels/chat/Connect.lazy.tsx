@@ -67,7 +67,7 @@ function Form({ state: { model, choosingModel }, choices }: Props & { choices: M
       </div>
       <label class="field">
         <span>{text.provider}</span>
-        <select value={form.value.provider} onChange={(event) => (form.value = start(event.currentTarget.value))}>
+        <select value={form.value.provider} onChange={(event) => { form.value = start(event.currentTarget.value); result.value = null; }}>
           {choices.providers.map(({ provider: { id, name }, key_variable }) => (
             <option key={id} value={id}>
               {key_variable ? fill(text.keyInEnvironment, { name }) : name}
@@ -75,10 +75,13 @@ function Form({ state: { model, choosingModel }, choices }: Props & { choices: M
           ))}
         </select>
       </label>
-      {field("address", chosen?.provider.suggested_address || text.addressDefault)}
+      {field("address", chosen?.provider.suggested_address || chosen?.provider.address_example || text.addressDefault)}
       {field("key", chosen?.provider.needs_key && !chosen.key_variable ? "" : text.keyOptional)}
       {chosen?.key_variable && !form.value.key && (
         <p class="muted">{fill(text.keyFound, { variable: chosen.key_variable })}</p>
+      )}
+      {chosen?.provider.cloud_credentials && !chosen.key_variable && !form.value.key && (
+        <p class="muted">{text.cloudCredentials}</p>
       )}
       {field("model", "")}
       <ModelOptions provider={form.value.provider} model={form.value.model} />

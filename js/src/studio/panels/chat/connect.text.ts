@@ -9,6 +9,7 @@ export const text = catalogue("chat.connect", {
   key: "Key",
   keyOptional: "Optional",
   keyFound: "Using {variable} from the environment",
+  cloudCredentials: "Without a key, this machine's cloud credentials are used.",
   keyInEnvironment: "{name} (key found)",
   model: "Model",
   test: "Test",
