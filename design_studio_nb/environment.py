@@ -5,7 +5,7 @@ import re
 
 # They need the person's own keys and proxies, but have no business with Jupyter's secrets or ours.
 _WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_API_TOKEN", "JPY_API_TOKEN", "DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(KEY|TOKEN|TOKEN_BEDROCK|SECRET|PASSWORD)$", re.IGNORECASE)
 _SHORTEST_SECRET = 12
 
 
@@ -19,7 +19,7 @@ def build_environment() -> dict[str, str]:
     return {
         name: value
         for name, value in child_environment().items()
-        if not (name.startswith(("JUPYTERHUB_", "JPY_", "DESIGN_STUDIO_")) or name.endswith("_API_KEY"))
+        if not (name.startswith(("JUPYTERHUB_", "JPY_", "DESIGN_STUDIO_")) or name.endswith(("_API_KEY", "_BEDROCK")))
     }
 
 

@@ -36,3 +36,8 @@ class AgentTool:
     @classmethod
     def of(cls, entry: Operation, use: Callable[[Operation, dict[str, Any]], Any]) -> "AgentTool":
         return cls(entry.name, entry.description, tool_schema(entry), partial(use, entry))
+
+    @classmethod
+    def described(cls, entry: Operation) -> "AgentTool":
+        """For a request whose tool calls are never run."""
+        return cls.of(entry, lambda *_: None)

@@ -12,6 +12,7 @@ from design_studio_nb import AgentError, InvalidInputError, UnavailableError, se
 from design_studio_nb.agent.chat.turn import NoteItem
 from design_studio_nb.agent.llm import history, waiting
 from design_studio_nb.agent.llm.models import build
+from design_studio_nb.agent.llm.progress import Progress
 from design_studio_nb.agent.models.providers import PROVIDERS, connection
 from design_studio_nb.checks.browser.pictures import MODEL_BYTES, for_model
 from design_studio_nb.mcp.tools import input_schema, offered
@@ -28,16 +29,20 @@ MODELS = {id: provider.suggested_model or "local" for id, provider in PROVIDERS.
 
 @pytest.fixture(scope="module")
 def photo():
-    """Noise, which is 12 MB as a PNG."""
-    Image.frombytes("RGB", (2000, 2000), random.Random(0).randbytes(12_000_000)).save(buffer := io.BytesIO(), "BMP")
+    """Noise, which is over 4 MB as a PNG."""
+    Image.frombytes("RGB", (1200, 1200), random.Random(0).randbytes(4_320_000)).save(buffer := io.BytesIO(), "BMP")
     return buffer.getvalue()
 
 
 @pytest.fixture
 def connect(ws, model, monkeypatch):
-    def connect(provider, name=None, key="made-up-key", context=32768):
-        name = name or MODELS[provider]
-        monkeypatch.setenv("AWS_REGION", "us-east-1")
+    def connect(provider, name=None, context=32768):
+        name, key = name or MODELS[provider], "made-up-key"
+        if provider == "bedrock":  # Its SDK sends a key only over HTTPS, so these requests are signed instead.
+            key = None
+            monkeypatch.setenv("AWS_REGION", "us-east-1")
+            monkeypatch.setenv("AWS_ACCESS_KEY_ID", "made-up-key")
+            monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "made-up-secret")
         model.service = provider
         model.facts |= {
             "/props": {"modalities": {"vision": True}},
@@ -64,7 +69,9 @@ def done():
 
 
 @pytest.mark.parametrize("provider", PROVIDERS)
-def test_six_turns_with_images_trimming_a_rate_limit_and_a_stall(ws, design, model, connect, photo, provider):
+def test_six_turns_with_images_trimming_a_rate_limit_and_a_stall(
+    ws, design, model, connect, photo, provider, monkeypatch
+):
     connect(provider)
     settings.update(context_tokens=8000)
     model.play(say("OK"))
@@ -75,7 +82,8 @@ def test_six_turns_with_images_trimming_a_rate_limit_and_a_stall(ws, design, mod
     run = design.ask("Turn 1", images=[photo]).wait()
     assert (run.files, run.summary, run.usage.input_tokens) == (["1.txt"], "Done.", 2000)
     assert [kind for kind, _ in images(model.requests[-1])] == ["jpeg"]
-    assert ("I will write 1.txt" in json.dumps(model.requests[-1])) or provider in ("google", "vertex", "openai", "azure")
+    if provider not in ("google", "vertex", "openai", "azure"):  # Their scripted replies have no reasoning.
+        assert "I will write 1.txt" in json.dumps(model.requests[-1])
     tools = [request.get("tools") or request["toolConfig"] for request in model.requests]
     names = [{node["name"] for node in nodes(given) if isinstance(node.get("name"), str)} for given in tools]
     assert names[0] == names[1] > {"capture", "check"}
@@ -85,11 +93,12 @@ def test_six_turns_with_images_trimming_a_rate_limit_and_a_stall(ws, design, mod
     assert "Left out to fit" in json.dumps(model.requests[-1])
     assert not list(images(model.requests[-1]))
 
-    model.play(Reply("Slow down", status=429, headers={"Retry-After": "0.4"}), write("3.txt"), done())
-    run = design.ask("Turn 3")
-    if provider != "bedrock":  # Its SDK retries first, by itself.
-        eventually(lambda: "is limiting requests. Trying again" in notes(run))
-    assert (run.wait().files, notes(run)) == (["3.txt"], "")
+    model.play(Reply("Slow down", status=429, headers={"Retry-After": "0.2"}), write("3.txt"), done())
+    shown, show = [], Progress.show_wait
+    monkeypatch.setattr(Progress, "show_wait", lambda self, notice: (shown.append(notice), show(self, notice)))
+    run = design.ask("Turn 3").wait()
+    assert (run.files, notes(run)) == (["3.txt"], "")
+    assert ("is limiting requests. Trying again" in str(shown)) == (provider != "bedrock")  # Its SDK retries first.
 
     settings.update(model_timeout=0.3)
     model.play(stall := Reply(silent=True))
@@ -115,7 +124,7 @@ def test_claude_caches_the_tools_the_instructions_and_the_conversation(design, m
     prefixes = []
     for body in model.requests:
         prefix = [body.get("tools") or body["toolConfig"], body.get("system") or body["messages"][0]]
-        for part in (*prefix, body.get("cache_control") and body or body["messages"][-1]):
+        for part in (*prefix, body["messages"][-1] | {name: 1 for name in body if name == "cache_control"}):
             assert any(node.keys() & {"cache_control", "cachePoint"} for node in nodes(part))
         assert all(tool["eager_input_streaming"] for tool in body.get("tools", ()))
         prefixes.append(prefix)
@@ -128,6 +137,7 @@ def test_mcp_clients_get_schemas_that_their_models_accept():
     assert {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2} in nodes(schemas)
 
 
+@pytest.mark.filterwarnings("ignore::pydantic_ai.exceptions.DeprecatedModelWarning")
 @pytest.mark.parametrize(("name", "effort"), [("gpt-6.2-sol", "high"), ("gpt-5-pro", None), ("gpt-5.3-codex", None)])
 def test_openai_models_that_need_responses_get_it_and_are_not_stored(design, model, connect, name, effort):
     connect("openai", name)
@@ -219,13 +229,11 @@ def test_a_cloud_that_is_not_set_up_says_what_is_missing(ws, model):
         ws.models.test("bedrock", MODELS["bedrock"], model.url, "made-up-key")
 
 
-def test_bedrock_signs_with_the_machines_credentials_when_it_has_no_key(design, model, connect, monkeypatch):
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "MADEUP")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "made-up")
-    connect("bedrock", key=None)
+def test_bedrock_signs_with_the_machines_credentials_when_it_has_no_key(design, model, connect):
+    connect("bedrock")
     model.play(done())
     assert design.ask("Go").wait().usage.cost > 0
-    assert "Credential=MADEUP/" in model.headers[0]["Authorization"]
+    assert "Credential=made-up-key/" in model.headers[0]["Authorization"]
 
 
 def test_pictures_stay_within_what_a_request_may_hold(photo):

@@ -12,7 +12,8 @@ def foreign_variables():
         for name in os.environ
         if name not in _KEPT
         and (
-            name.startswith(("DESIGN_STUDIO_", "PYTHONDONTWRITE", "AWS_", "AZURE_", "GOOGLE_")) or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN"))
+            name.startswith(("DESIGN_STUDIO_", "PYTHONDONTWRITE", "AWS_", "AZURE_", "GOOGLE_"))
+            or name.endswith(("_API_KEY", "_BASE_URL", "_TOKEN"))
         )
     ]
 

@@ -88,4 +88,9 @@ def _aws_event(kind, **fields):
     return frame + struct.pack(">I", zlib.crc32(frame))
 
 
-BY_PATH = {"/messages": anthropic, ":streamGenerateContent": google, "/responses": responses, "/converse-stream": bedrock}
+BY_PATH = {
+    "/messages": anthropic,
+    ":streamGenerateContent": google,
+    "/responses": responses,
+    "/converse-stream": bedrock,
+}

@@ -24,6 +24,11 @@ def test_with_no_model_it_opens_on_an_example_and_keeps_a_request_until_connecte
 
     model_server.reset()
     model_server.play(Reply("Bad key sk-typed-secret", status=401), say("OK"), say("Which part?"))
+    studio_page.ui.get_by_label("Provider").select_option("azure")
+    expect(studio_page.ui.get_by_label("Address")).to_have_attribute("placeholder", "https://NAME.openai.azure.com")
+    studio_page.ui.get_by_label("Provider").select_option("bedrock")
+    expect(studio_page.ui.get_by_text("this machine's cloud credentials are used")).to_be_visible()
+    assert studio_page.looks("connect-cloud") == []
     studio_page.ui.get_by_label("Provider").select_option("compatible")
     studio_page.ui.get_by_label("Address").fill(model_server.url)
     studio_page.ui.get_by_label("Key", exact=True).fill("sk-typed-secret")
@@ -39,6 +44,17 @@ def test_with_no_model_it_opens_on_an_example_and_keeps_a_request_until_connecte
     stored = [file for folder in (home, ws.path) for file in folder.rglob("*") if file.is_file()]
     assert not [file for file in stored if b"sk-typed-secret" in file.read_bytes()]
     model_server.reset()
+
+
+def test_a_wait_for_the_provider_shows_only_while_it_lasts(studio_page, design, model):
+    model.play(Reply(status=429, headers={"Retry-After": "60"}))
+    studio_page.show(design)
+    send(studio_page, "Make it warmer")
+    notice = studio_page.ui.get_by_text("is limiting requests. Trying again after 60 s.")
+    expect(notice).to_be_visible()
+    assert studio_page.looks("rate-limit") == []
+    studio_page.button("Cancel").click()
+    expect(notice).to_have_count(0)
 
 
 def test_cancel_drops_the_draft_and_the_queue_goes_on(studio_page, design, model):

@@ -11,6 +11,8 @@ from ..designer.briefing import briefing
 from ..designer.prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
 from ..file_tools import FileTools
 from ..models.providers import configured
+from ..models.server_facts import served_context
+from ..tools import AgentTool
 from .deck import Deck
 
 
@@ -44,7 +46,7 @@ class PromptPreview:
 
 def preview(design: BaseDesign, request: str, element: Element | None, view: str | None) -> PromptPreview:
     from ..llm.deck import effort, transcript
-    from ..llm.history import earlier_messages
+    from ..llm.history import earlier_messages, room_in_ollama
     from ..llm.loop import context_size
     from ..llm.models import build
 
@@ -53,12 +55,17 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     request = design.workspace.part(Deck).rewrite(request.strip())
     prompt_builder = prompt_builder_for(design, request, None, memory)
     hand, off = prompt_builder.deal(), prompt_builder.tools_off()
-    earlier = earlier_messages(chat, chat.begun(), context_size(chosen, build(connection) if connection else None))
+    tools = [AgentTool.described(entry) for entry in agent_operations(design.workspace) if entry.name not in off]
+    served = served_context(connection) if connection else None
+    room = room_in_ollama(served, design_instructions(), tools) if served else None
+    earlier = earlier_messages(
+        chat, chat.begun(), context_size(chosen, build(connection) if connection else None, room)
+    )
     prompt = user_prompt(briefing(design, FileTools(design), memory, element, view), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(
         [PromptMessage(*message) for message in messages],
-        [entry.name for entry in agent_operations(design.workspace) if entry.name not in off],
+        [tool.name for tool in tools],
         {**(effort(connection, chosen) if connection else {}), **hand.sampling},
         hand.knowledge,
         hand.warnings,

@@ -197,7 +197,13 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
 async def _ollama_limit(job: LoopInput) -> _OllamaLimit | None:
     if job.connection.provider.id != "ollama":
         return None
-    served = await unless_cancelled(lambda: served_context(job.connection, job.settings.model_timeout), job.cancelled)
+    job.progress.show_wait("Waiting for Ollama to load the model.")
+    try:
+        served = await unless_cancelled(
+            lambda: served_context(job.connection, job.settings.model_timeout), job.cancelled
+        )
+    finally:
+        job.progress.show_wait(None)
     tools = [tool for tool in job.tools if tool.name not in job.prompt_builder.tools_off()]
     return _OllamaLimit(room_in_ollama(served, job.instructions, tools), served) if served else None
 

@@ -71,7 +71,9 @@ def _build(connection: Connection) -> Model:
             from pydantic_ai.models.deepseek import DeepSeekChatModel
             from pydantic_ai.providers.deepseek import DeepSeekProvider
 
-            return DeepSeekChatModel(name, provider=DeepSeekProvider(api_key=key, base_url=address), settings=_ONE_ATTEMPT)
+            return DeepSeekChatModel(
+                name, provider=DeepSeekProvider(api_key=key, base_url=address), settings=_ONE_ATTEMPT
+            )
         case "openrouter":
             from pydantic_ai.models.openrouter import OpenRouterModel
             from pydantic_ai.providers.openrouter import OpenRouterProvider
@@ -103,7 +105,9 @@ def _openai(name: str, provider: "Provider[Any]") -> Model:
 
     chat = OpenAIChatModel(name, provider=provider, settings=_ONE_ATTEMPT)
     proxied = provider.name == "openai" and urlsplit(provider.base_url).hostname != "api.openai.com"
-    needs_responses = _RESPONSES_ONLY.search(name) or chat.profile.get("openai_chat_function_tools_require_reasoning_off")
+    needs_responses = _RESPONSES_ONLY.search(name) or chat.profile.get(
+        "openai_chat_function_tools_require_reasoning_off"
+    )
     if proxied and not needs_responses:
         return chat
     # Responses keeps conversations unless told not to.

@@ -26,7 +26,7 @@ class ReasoningReplay(AbstractCapability[None]):
         self, ctx: RunContext[None], request_context: ModelRequestContext
     ) -> ModelRequestContext:
         messages, parameters = request_context.messages, request_context.model_request_parameters
-        sending = [parameters.instruction_parts, parameters.function_tools, *transcript(messages)]
+        sending: list[object] = [parameters.instruction_parts, parameters.function_tools, *transcript(messages)]
         if not self._sent or sending[: len(self._sent)] != self._sent:
             self._stale = len(messages)
         self._sent = sending

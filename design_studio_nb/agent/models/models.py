@@ -69,7 +69,7 @@ class Models:
         from ..designer.prompt import agent_operations, design_instructions
         from ..llm.probe import probe
 
-        tools = [AgentTool.of(entry, lambda *_: None) for entry in agent_operations(self._workspace)]
+        tools = [AgentTool.described(entry) for entry in agent_operations(self._workspace)]
         meter = Meter("test", lambda: (str(self._workspace.path), ""))
         probe(connection(provider, model, address, key), design_instructions(), tools, meter)
 

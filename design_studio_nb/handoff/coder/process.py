@@ -17,7 +17,7 @@ import acp
 from acp import schema
 
 from ...agent.chat.turn import Turn
-from ...agent.models.vision import Picture
+from ...agent.models.vision import Picture, media_type
 from ...environment import child_environment
 from ...errors import AgentError
 from ...kill_with_parent import end_descendants
@@ -128,19 +128,16 @@ class _Process:
 
     def _images(self, prompt: Prompt, folder: Path) -> Iterator[Any]:
         for number, part in enumerate((part for image in prompt.images for part in image.parts), 1):
+            kind = media_type(part)
             if self._takes_images:
-                yield schema.ImageContentBlock(
-                    type="image", data=base64.b64encode(part).decode(), mime_type="image/png"
-                )
+                yield schema.ImageContentBlock(type="image", data=base64.b64encode(part).decode(), mime_type=kind)
                 continue
-            (file := folder / f"image-{number}.png").write_bytes(part)
+            (file := folder / f"image-{number}.{kind.removeprefix('image/')}").write_bytes(part)
             name = self.launch.coder.name
             prompt.turn.note_once(
                 f"{name} takes no images in a request, so it got them as files to open.", warning=True
             )
-            yield schema.ResourceContentBlock(
-                type="resource_link", name=file.name, uri=file.as_uri(), mime_type="image/png"
-            )
+            yield schema.ResourceContentBlock(type="resource_link", name=file.name, uri=file.as_uri(), mime_type=kind)
 
     async def _start(self) -> None:
         launch, pipe = self.launch, asyncio.subprocess.PIPE

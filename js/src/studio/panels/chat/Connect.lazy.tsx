@@ -67,7 +67,13 @@ function Form({ state: { model, choosingModel }, choices }: Props & { choices: M
       </div>
       <label class="field">
         <span>{text.provider}</span>
-        <select value={form.value.provider} onChange={(event) => { form.value = start(event.currentTarget.value); result.value = null; }}>
+        <select
+          value={form.value.provider}
+          onChange={(event) => {
+            form.value = start(event.currentTarget.value);
+            result.value = null;
+          }}
+        >
           {choices.providers.map(({ provider: { id, name }, key_variable }) => (
             <option key={id} value={id}>
               {key_variable ? fill(text.keyInEnvironment, { name }) : name}
