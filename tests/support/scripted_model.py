@@ -98,7 +98,7 @@ class ScriptedModel:
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                if self.path in model.facts:
+                if self.path in model.facts or self.path.startswith("/api/"):
                     self.do_GET()
                     return
                 model.requests.append(body)
