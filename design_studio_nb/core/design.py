@@ -46,7 +46,7 @@ class BaseDesign(TrackedFiles):
         self.history = History(self.folder, self.private_path("names"))
         self.pages = Pages(self.folder)
         self.skipped: list[str] = []
-        """What `Workspace.adopt` left out."""
+        """What `Workspace.adopt` or `fork` left out."""
         self.has_real_data = False
         """Whether rows are bound in this process. Its preview is then sealed from the network."""
         self._parts: dict[object, Any] = {}

@@ -76,6 +76,9 @@ class BaseWorkspace(ABC):
     def create_titled(self, title: str, brief: str | None = None) -> BaseDesign: ...
 
     @abstractmethod
+    def adopt(self, source: str | Path, slug: str | None = None) -> BaseDesign: ...
+
+    @abstractmethod
     def delete(self, slug: str) -> None: ...
 
     @abstractmethod

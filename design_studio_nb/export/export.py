@@ -12,12 +12,13 @@ from ..core.design import BaseDesign
 from ..core.designs.library import Library
 from ..core.operations.declaration import operation
 from ..core.pages.pages import MANIFEST
+from ..core.untracked import untracked_files
 from ..core.version import Version
 from ..data.data import Data
 from ..data.stand_ins import stand_in_catalogue
 from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError
-from ..store.limits import MIB
+from ..store.limits import MAX_FILE_BYTES, MIB
 from ..store.paths import BRIEF, contain, is_public
 
 MAX_PACKED_BYTES = 200 * MIB
@@ -59,6 +60,16 @@ def snapshot_files(design: BaseDesign, revision: str | None = None) -> dict[str,
     return {path: folder.read_at(entry.tree, path) or b"" for path in paths}
 
 
+def exported_files(design: BaseDesign) -> tuple[dict[str, bytes], list[str]]:
+    """The latest snapshot with each inner link as the file that it leads to, and notes on what is left out."""
+    untracked = untracked_files(design.path)
+    with disk_errors(f"read {design.slug}"):
+        files = snapshot_files(design) | {path: real.read_bytes() for path, real in untracked.linked.items()}
+    notes = [f"{path} was left out: it is over {MAX_FILE_BYTES // MIB} MiB." for path in untracked.large]
+    notes += [f"{path} was left out: it links to no file of the design." for path in untracked.unusable]
+    return dict(sorted(files.items())), notes
+
+
 def check_packed_size(design: BaseDesign, what: str) -> None:
     """Refuse a design that is too large for `what` before any of it is held in memory."""
     with disk_errors(f"read {design.slug}"):
@@ -84,8 +95,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
 def as_zip(design: BaseDesign, _page: str | None = None) -> Rendered:
     from ..core.preview.packing import outside_addresses
 
-    files = snapshot_files(design)
-    return Rendered(zipped(files), outside_addresses(files))
+    files, notes = exported_files(design)
+    return Rendered(zipped(files), outside_addresses(files), notes)
 
 
 def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> Rendered:
@@ -93,9 +104,11 @@ def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> 
     from .standalone import standalone_page
 
     check_packed_size(design, "one HTML file")
-    files = {path: content for path, content in snapshot_files(design).items() if is_public(path)}
+    exported, left_out = exported_files(design)
+    files = {path: content for path, content in exported.items() if is_public(path)}
     catalogue = design.part(Data).embedded() if data else stand_in_catalogue(design.part(Data).schema)
     text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
+    notes += left_out
     if data:
         notes += [f"It holds every row and column of {', '.join(design.part(Data).bound)}."]
         return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])

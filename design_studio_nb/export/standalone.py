@@ -8,10 +8,12 @@ from dataclasses import asdict
 from pydantic_core import to_jsonable_python
 
 from ..core.preview.packing import mapped_outside, mapped_path, pack_file, pack_page
-from ..core.preview.serve import media_type, missing_page
+from ..core.preview.serve import file_page, media_type, missing_page
 from ..data.bound import Catalogue
 from ..data.figures import plotly_script
 from ..resources import bundle
+from ..source.html import parse_html
+from ..source.references import linked_paths
 
 
 def standalone_page(
@@ -22,6 +24,8 @@ def standalone_page(
     pages = {path: pack_page(path, data, False) for path, data in files.items() if media_type(path) == "text/html"}
     references = [found for _, found in (*packed.values(), *pages.values())]
     bare = sorted({name for found in references for name in found.bare})
+    linked = {to for path in pages for to in linked_paths(parse_html(files[path]), path) if to in files} - set(pages)
+    shown = {path: {"html": pack_page(path, file_page(path, files[path]), False)[0]} for path in sorted(linked)}
 
     def imports(page: str) -> dict[str, str]:
         return {name: path for name in bare if (path := mapped_path(name, files[page], page))}
@@ -31,9 +35,9 @@ def standalone_page(
         "loader": bundle("loader.js"),
         "runtime": bundle("frame.js"),
         "files": {path: asdict(file) for path, (file, _) in packed.items()},
-        "pages": {path: {"html": text, "imports": imports(path)} for path, (text, _) in pages.items()},
+        "pages": shown | {path: {"html": text, "imports": imports(path)} for path, (text, _) in pages.items()},
         "data": _page_api(files, catalogue),
-        "missing": pack_page("missing.html", missing_page("at that address"), False)[0],
+        "missing": pack_page("missing.html", missing_page("at that address"), False, missing=True)[0],
     }
     data = json.dumps(content, separators=(",", ":")).replace("<", "\\u003c")
     text = (

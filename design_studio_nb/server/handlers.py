@@ -13,11 +13,14 @@ from tornado import web
 
 from ..core.preview import grants
 from ..core.preview.policy import SANDBOX, content_policy
-from ..core.preview.serve import notice_page
+from ..core.preview.serve import Response, file_page, follow_link, media_type, notice_page, served_page
+from ..core.preview.site import Site
 from ..data.stand_in_files import respond_with_stand_ins
 from ..errors import StudioError
 
 LINK_SECONDS = 12 * 3600
+_ITSELF = "design-studio-itself"
+"""Asks for a file without the page around it. It is also in js/src/frame/features/notice.ts."""
 _BYTE_RANGE = re.compile(r"bytes=(\d{1,18})-(\d{0,18})")
 
 
@@ -65,12 +68,12 @@ class FileHandler(_GrantHandler):
         navigation = headers.get("Sec-Fetch-Dest") in ("document", "iframe", "frame")
         navigation = navigation or "Upgrade-Insecure-Requests" in headers
         try:
-            response = await asyncio.to_thread(respond_with_stand_ins, grant.site, path, navigation)
+            response = await asyncio.to_thread(self._response, grant.site, path, navigation)
         except StudioError as error:
             self.set_status(422)
             raise web.Finish(notice_page(f"{path} cannot be shown", str(error))) from None
-        if response.status == 404 and navigation and grant.site.read(f"{path}/index.html") is not None:
-            self.redirect(quote(path.rpartition("/")[2]) + "/")
+        if response is None:
+            self.redirect(quote(path.rpartition("/")[2]) + f"/?{self.request.query}".removesuffix("?"))
             return
         policy = content_policy(self.own_files(), grant.allowed, grant.cdns)
         self.set_header("Content-Security-Policy", f"sandbox {SANDBOX}; {policy}")
@@ -85,6 +88,16 @@ class FileHandler(_GrantHandler):
         self.set_header("Access-Control-Allow-Methods", "GET, HEAD")
         self.set_header("Access-Control-Allow-Headers", "*")
         self.set_status(204)
+
+    def _response(self, site: Site, path: str, navigation: bool) -> Response | None:
+        """None for a folder whose address lacks its slash, without which its page's relative addresses go astray."""
+        if navigation and media_type(path) != "text/html":
+            file, data = follow_link(site.read, path)
+            if file == f"{path}/index.html":
+                return None
+            if data is not None and media_type(file) != "text/html" and _ITSELF not in self.request.arguments:
+                return Response(200, "text/html; charset=utf-8", served_page(file_page(file, data), file).encode())
+        return respond_with_stand_ins(site, path, navigation)
 
     def _requested_part(self, body: bytes) -> bytes:
         """Video cannot seek without ranges."""

@@ -41,6 +41,33 @@ def relative_address(path: str, file: str) -> str:
     return quote(posixpath.relpath(f"/{path}", posixpath.dirname(f"/{file}")))
 
 
+def page_candidates(path: str) -> list[str]:
+    """The files that a static host tries for a link, in order. js/src/standalone/main.ts has the same list."""
+    if not path or path.endswith("/"):
+        return [f"{path}index.html"]
+    return [path, f"{path}.html", f"{path}/index.html"]
+
+
+def linked_paths(page: Html, file: str) -> set[str]:
+    """The design paths that a page's links, forms and frames lead to."""
+    elements = page.select(":is(a, area)[href], form[action], iframe[src]")
+    paths = (resolve(it.attr("href") or it.attr("action") or it.attr("src") or "", file) for it in elements)
+    return {path for path in paths if path is not None}
+
+
+def referenced_paths(page: Html, file: str) -> set[str]:
+    """The design paths that a page loads or links to."""
+    paths: set[str] = set()
+
+    def note(_: Element, address: str) -> str:
+        if (path := resolve(address, file)) is not None:
+            paths.add(path)
+        return address
+
+    list(html_splices(page, note))
+    return paths
+
+
 def rewrite_css(text: str, rewrite: Rewrite) -> str:
     css = parse_css(text)
     return splice(text, _css_splices(css, css.tokens, len(text), rewrite, False))

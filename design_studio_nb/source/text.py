@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,10 +38,8 @@ def encoding_of(data: bytes) -> str:
     """The WHATWG name of the encoding that a browser would choose."""
     if declared := _CSS_CHARSET.match(data):  # It means what a page's meta element means.
         data = b'<meta charset="%b">%b' % (declared[1], data)
-    elif not _MARKUP.match(data):  # A meta element that a script quotes declares nothing.
-        with suppress(UnicodeDecodeError):
-            data.decode()
-            return "UTF-8"
+    elif not _MARKUP.match(data) and _is_utf8(data):  # A meta element that a script quotes declares nothing.
+        return "UTF-8"
     # Plain ASCII fits every encoding. One more UTF-8 letter makes it UTF-8 unless the file declares otherwise.
     match = detect(data + "é".encode() if data.isascii() else data)
     return "UTF-8" if match.encoding in (None, "UTF-8-SIG", "replacement") else str(match.encoding)
@@ -100,10 +97,34 @@ class Text:
 
 
 def encode_whole(value: str, previous: bytes | None) -> bytes:
-    """A whole new text as bytes: after the old byte-order mark, else in the charset it declares, else UTF-8."""
+    """A whole new text as bytes: after the old byte-order mark, else in the charset it declares, else UTF-8.
+
+    A file in an older encoding that declares none stays in it, because browsers read it in that of its page.
+    """
     if previous and (old := Text.decode(previous[:4])).bom:
         return _encode(_BOM + value.removeprefix(_BOM), old.encoding)
-    return _encode(value, "UTF-8" if value.startswith(_BOM) else encoding_of(value[:1024].encode("ascii", "ignore")))
+    if value.startswith(_BOM):
+        return _encode(value, "UTF-8")
+    if (declared := _declared_encoding(value)) or not previous or _is_utf8(previous) or is_binary(previous):
+        return _encode(value, declared or "UTF-8")
+    if (old := Text.decode(previous)).value == value:
+        return previous
+    return _encode(value, "UTF-8" if _declared_encoding(old.value) else old.encoding)
+
+
+def _declared_encoding(text: str) -> str | None:
+    start = text[:1024].encode("ascii", "ignore")
+    encoding = encoding_of(start)
+    # A byte that is not UTF-8 changes the answer only where nothing is declared.
+    return encoding if encoding != "UTF-8" or encoding_of(start + b" \xe9 ") == encoding else None
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _encode(value: str, encoding: str) -> bytes:

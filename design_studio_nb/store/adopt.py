@@ -2,24 +2,36 @@
 
 import os
 import posixpath
+import re
 import shutil
 import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
+from urllib.parse import unquote
 
 from ..errors import AccessError, InvalidInputError, NotFoundError
-from ..source.text import Text, well_formed
+from ..source.html import parse_html
+from ..source.references import referenced_paths
+from ..source.text import Text, encoding_of, well_formed
 from .limits import MAX_ADOPTED_BYTES, MIB, check_file_count, check_file_size
-from .paths import included, normalise, tracked
+from .paths import BRIEF, RECORD, STUDIO_FOLDER, included, normalise, tracked
 
 PAGE_SUFFIXES = (".html", ".htm")
 _UTF8_NAMES = 0x800
+# What zip tools write names in, by language: Western, Chinese, Japanese, Korean, Russian, Central European.
+_CODE_PAGES = ("utf-8", "cp850", "cp1252", "gbk", "cp950", "cp932", "cp949", "cp866", "cp852")
+_CODE_SUFFIXES = (*PAGE_SUFFIXES, ".css", ".js", ".mjs")
+_SAMPLED_FILES = 100
+_ROOTED_NAME = re.compile(r"""["'`(=]/([^/"'`()?#\s>]+)""")
+_CLIMBING_NAME = re.compile(r"""\.\./([^/"'`()?#\s>]+)(?<!\.\.)""")
 
 
 @dataclass(frozen=True)
@@ -38,24 +50,26 @@ def copy_source(source: Path, target: Path, store: Path) -> list[str]:
     if not source.is_file():
         raise NotFoundError(f"{source} does not exist. Give a folder, a zip or an HTML file.")
     if source.suffix.lower() in PAGE_SUFFIXES:
-        return _copy(source, iter([_Item(source.name, source.stat().st_size, partial(_open, source))]), target)
+        return _copy(source, _page_items(source, store), target)
     try:
         with zipfile.ZipFile(source) as archive:
-            return _copy(source, _zip_items(archive), target)
+            return _copy(source, _zip_items(archive), target, packed=True)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
         raise InvalidInputError(f"{source.name} is not a folder, an HTML file or a readable zip: {error}") from error
 
 
-def _copy(source: Path, items: Iterator[_Item], target: Path) -> list[str]:
-    files: dict[str, Callable[[], IO[bytes]]] = {}
+def _copy(source: Path, items: Iterator[_Item], target: Path, packed: bool = False) -> list[str]:
+    files: dict[str, _Item] = {}
     skipped, total = [], 0
     for item in items:
+        if item.path == RECORD:  # The new design has a record of its own.
+            continue
         if item.open is None or not tracked(item.path):
             skipped.append(well_formed(item.path))
             continue
         if item.path in files:
             raise InvalidInputError(f"{source.name} holds {item.path} twice. Unpack it and adopt the folder.")
-        files[item.path] = item.open
+        files[item.path] = item
         total += item.size
         check_file_size(item.path, item.size)
         check_file_count(len(files))
@@ -65,11 +79,54 @@ def _copy(source: Path, items: Iterator[_Item], target: Path) -> list[str]:
             )
     if not any(path.lower().endswith(PAGE_SUFFIXES) for path in files):
         raise InvalidInputError(f"{source.name} has no HTML page. Adopt the built site, such as its dist folder.")
-    for path, open_file in files.items():
+    root = _site_root(files, packed)
+    for item in files.values():
+        if not (item.open and item.path.startswith(root) and tracked(path := item.path.removeprefix(root))):
+            skipped.append(item.path)
+            continue
         (target / path).parent.mkdir(parents=True, exist_ok=True)
-        with open_file() as reader, open(target / path, "wb") as writer:
+        with item.open() as reader, open(target / path, "wb") as writer:
             shutil.copyfileobj(reader, writer)
     return sorted(skipped)
+
+
+def _site_root(files: dict[str, _Item], packed: bool) -> str:
+    """The inner folder that a host would serve, such as public/ beside a README, or "" for the whole.
+
+    It holds an index and every other page, and uses nothing outside itself. A folder, unlike a zip, was chosen as the
+    root by the person, so it gives way only if the site's /rooted addresses need that.
+    """
+    root = _wrapping_folder([path for path in files if path.lower().endswith(PAGE_SUFFIXES)])
+    inside = {path.removeprefix(root).partition("/")[0] for path in files if path.startswith(root)}
+    outside = {name for path in files if not path.startswith(root) for name in path.removeprefix(root).split("/")}
+    if not root or inside.isdisjoint(["index.html", "index.htm"]) or not outside.isdisjoint([STUDIO_FOLDER, BRIEF]):
+        return ""
+    code = _sample_of_code(item for path, item in files.items() if path.startswith(root))
+    rooted = set(_ROOTED_NAME.findall(code))
+    uses_outside = (rooted | set(_CLIMBING_NAME.findall(code))) & (outside - inside)
+    return root if not uses_outside and (packed or rooted & inside) else ""
+
+
+def _sample_of_code(items: Iterable[_Item]) -> str:
+    """The text of a site's first pages, stylesheets and scripts, in which to look for the names of files."""
+    texts = []
+    for item in islice((item for item in items if item.path.lower().endswith(_CODE_SUFFIXES)), _SAMPLED_FILES):
+        if item.open:
+            with item.open() as reader:
+                texts.append(unquote(Text.decode(reader.read(MIB)).value))
+    return "\n".join(texts)
+
+
+def _page_items(page: Path, store: Path) -> Iterator[_Item]:
+    """A page, with the folder that a browser saves beside it: Shop_files, or Shop-Dateien in another language."""
+    yield _Item(page.name, page.stat().st_size, partial(_open, page))
+    used = {path.partition("/")[0] for path in referenced_paths(parse_html(page.read_bytes()), page.name)}
+    for name in sorted(used.intersection(os.listdir(page.parent)) - {page.name}):
+        beside = page.parent / name
+        if name.startswith(page.stem) and included(name) and beside.is_dir() and not beside.is_symlink():
+            yield from _folder_items(page.parent, f"{name}/", store)
+        else:
+            yield _Item(name)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -94,20 +151,47 @@ def _folder_items(root: Path, folder: str, store: Path) -> Iterator[_Item]:
 
 
 def _zip_items(archive: zipfile.ZipFile) -> Iterator[_Item]:
-    members = [member for member in archive.infolist() if not member.filename.endswith(("/", "\\"))]
-    # Many zip tools write names in the system's encoding and do not say so. zipfile read those as cp437.
-    unlabelled = [member.filename.encode("cp437") for member in members if not member.flag_bits & _UTF8_NAMES]
-    decoded = iter(Text.decode(b"\n".join(name.replace(b"\n", b" ") for name in unlabelled)).value.split("\n"))
+    items = [
+        _Item(m.filename, m.file_size, None if stat.S_ISLNK(m.external_attr >> 16) else partial(archive.open, m))
+        for m in archive.infolist()
+    ]
+    # Many zip tools write names in the system's code page and do not say so. zipfile read those as cp437.
+    unlabelled = {
+        m.filename: m.filename.encode("cp437")
+        for m in archive.infolist()
+        if not (m.flag_bits & _UTF8_NAMES or m.filename.isascii())
+        and m.filename == m.orig_filename.replace(os.sep, "/")
+    }
+    names = _decoded_names(unlabelled, _sample_of_code(items)) if unlabelled else {}
+    items = [replace(item, path=names.get(item.path, item.path)) for item in items]
+    items = [item for item in items if not item.path.endswith(("/", "\\"))]
     try:
-        paths = [normalise(m.filename if m.flag_bits & _UTF8_NAMES else next(decoded)) for m in members]
+        # macOS stores an accent apart from its letter and finds the file either way. Pages have them joined.
+        paths = [unicodedata.normalize("NFC", normalise(item.path)) for item in items]
     except AccessError as error:
         raise InvalidInputError(f"The zip was refused, because one of its paths escapes: {error}") from error
-    # macOS stores an accent apart from its letter and finds the file either way. Pages, as typed, have them joined.
-    paths = [unicodedata.normalize("NFC", path) for path in paths]
     wrapper = _wrapping_folder([path for path in paths if included(path)])
-    for member, path in zip(members, paths, strict=True):
-        is_link = stat.S_ISLNK(member.external_attr >> 16)
-        yield _Item(path.removeprefix(wrapper), member.file_size, None if is_link else partial(archive.open, member))
+    for item, path in zip(items, paths, strict=True):
+        yield replace(item, path=path.removeprefix(wrapper))
+
+
+def _decoded_names(names: dict[str, bytes], code: str) -> dict[str, str]:
+    """The names in the code page that makes most of them ones that the site's code uses.
+
+    A few names are too little text to tell an encoding from, so that guess only decides between equals. It knows no
+    Western code page of DOS, and takes those for Windows ones.
+    """
+    guess = encoding_of(b"\n".join(names.values()))
+    readings = []
+    for codec in _CODE_PAGES if guess.lower().startswith(("windows-", "iso-")) else (guess, *_CODE_PAGES):
+        with suppress(UnicodeDecodeError, LookupError):
+            readings.append({key: name.decode(codec) for key, name in names.items()})
+
+    def used(reading: dict[str, str]) -> int:
+        parts = {part for name in islice(reading.values(), _SAMPLED_FILES) for part in name.split("/")}
+        return sum(unicodedata.normalize("NFC", part) in code for part in parts if not part.isascii())
+
+    return max(readings, key=used)
 
 
 def _wrapping_folder(paths: list[str]) -> str:

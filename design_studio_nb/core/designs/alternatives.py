@@ -1,5 +1,6 @@
 """Alternatives: designs that were forked from one original. Each is a whole design with a history of its own."""
 
+import shutil
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from ..design import BaseDesign
 from ..display import table
 from ..naming import check_title, title_from_slug
 from ..operations.declaration import EVERYWHERE, NOT_THE_AGENT, operation
+from ..untracked import untracked_files
 
 
 @dataclass(frozen=True)
@@ -69,10 +71,16 @@ class Alternatives:
                 request=design.request,
             )
             slug = workspace.free_slug(f"{design.slug[:20]} {title}")
+            untracked = untracked_files(design.path)
             with workspace.directory.adding(slug, record) as folder:
                 for path, blob in design.folder.listing(entry).items():
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
                     (folder / path).write_bytes(design.folder.blob(blob))
+                for path, real in (untracked.linked | untracked.large).items():
+                    if not (folder / path).exists():  # An earlier revision may have its own file there.
+                        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+                        shutil.copyfile(real, folder / path)
+            workspace[slug].skipped = untracked.unusable
             workspace[slug].folder.sync(f"Forked from {design.title} at {record.forked_at}")
         return workspace[slug]
 

@@ -1,14 +1,20 @@
-"""Other workspaces in the library."""
+"""Other workspaces in the library, and sites that are uploaded from the browser."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ...errors import NotFoundError
+from pydantic import NonNegativeInt
+
+from ...disk import disk_errors
+from ...errors import InvalidInputError, NotFoundError
+from ...store.limits import check_file_count
+from ...store.paths import normalise
 from ..design import BaseDesign
 from ..operations.declaration import WIDGET, operation
 from ..session.part import SessionPart
+from ..session.uploads import Key, Uploads
 from ..workspace import BaseWorkspace
 from .library import Library, LibraryPage, Status, note_use, recent_workspaces
 
@@ -51,6 +57,23 @@ class DesignsPanel(SessionPart):
             there.delete(slug)
         else:
             there.undelete(slug, deletion)
+
+    @operation("adopt_upload", "edit", via=WIDGET, slow=True)
+    def adopt_upload(self, key: Key, sizes: list[tuple[str, NonNegativeInt]]) -> BaseDesign:
+        """Adopt uploaded files as a design. The upload holds them end to end, and `sizes` has their paths in order."""
+        data, start = memoryview(self.session.part(Uploads).take(key)), 0
+        check_file_count(len(sizes))
+        if not sizes or sum(size for _, size in sizes) != len(data):
+            raise InvalidInputError("The upload does not hold the files that it lists. Choose them again.")
+        with self.session.workspace.scratch() as scratch:
+            folder = scratch / "site"
+            with disk_errors("unpack the upload"):
+                for path, size in sizes:
+                    (file := folder / normalise(path)).parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(data[start : start + size])
+                    start += size
+            first, *others = folder.iterdir()
+            return self.session.workspace.adopt(folder if others else first)
 
     def _recent(self, path: str) -> BaseWorkspace:
         if path not in self.places().workspaces:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from ...errors import ConflictError, InvalidInputError, NotFoundError, StorageError
 from ...source.html import parse_html
-from ...source.references import relative_address, resolve
+from ...source.references import linked_paths, page_candidates, relative_address, resolve
 from ...store.adopt import PAGE_SUFFIXES
 from ...store.folder import ABSENT, Folder
 from ...store.paths import TOKENS, is_public
@@ -128,9 +128,12 @@ class Pages:
             manifest, existing = self.manifest(), self._folder.scan()
             if any(other.id == id for other in manifest.pages) or path in existing:
                 raise ConflictError(f"The design already has a page {id!r}. Choose another id.")
-            sheets = [sheet for sheet in (TOKENS, "css/style.css") if sheet in existing] + [tokens, css]
+            shared = self._shared_sheets(manifest, path) or [
+                relative_address(sheet, path) for sheet in (TOKENS, "css/style.css") if sheet in existing
+            ]
+            sheets = [*shared, relative_address(tokens, path), relative_address(css, path)]
             files = {
-                path: starter_page(name, [relative_address(s, path) for s in sheets], relative_address(js, path)),
+                path: starter_page(name, sheets, relative_address(js, path)),
                 tokens: b"/* Tokens that differ on this page. */\n",
                 css: b"/* Styles for this page alone. */\n",
                 js: b"// Behaviour for this page alone.\n",
@@ -142,6 +145,19 @@ class Pages:
                 files | {MANIFEST: manifest.dump()}, f"Added the page {name}", dict.fromkeys(files, ABSENT)
             )
         return page
+
+    def _shared_sheets(self, manifest: Manifest, file: str) -> list[str]:
+        """The stylesheets of the default page, other than its own, as `file` refers to them."""
+        if not manifest.pages:
+            return []
+        home, addresses = find_page(manifest, None), []
+        links = "link[rel~=stylesheet i][href]:not([rel~=alternate i], [media=print i]:not([onload]), [disabled])"
+        for link in parse_html(self._folder.read(home.path) or b"").select(links):
+            if (sheet := resolve(address := link.attr("href") or "", home.path)) is None:
+                addresses.append(address)
+            elif sheet not in (home.path, home.css, home.tokens):
+                addresses.append(relative_address(sheet, file))
+        return addresses
 
     def rename(self, page: str, name: str) -> Page:
         """Change the name that a page is shown under. Its id and files stay, so links keep working."""
@@ -168,6 +184,18 @@ class Pages:
                 {MANIFEST: manifest.dump()}, f"{'Moved' if name is None else 'Renamed'} the page {new.name}"
             )
         return new
+
+    @operation("pages_linking_to", "view", via=NOT_THE_AGENT)
+    def linking_to(self, page: str) -> list[Page]:
+        """List the other pages whose markup links to a page. Deleting it breaks those links."""
+        manifest, files = self.manifest(), self._folder.scan()
+        wanted = find_page(manifest, page)
+
+        def opened_by(other: Page) -> Iterator[str | None]:
+            for path in linked_paths(parse_html(self._folder.read(other.path) or b""), other.path):
+                yield next((file for file in page_candidates(path) if file in files), None)
+
+        return [other for other in manifest.pages if other != wanted and wanted.path in opened_by(other)]
 
     @operation("delete_page", "edit", writes=True, via=NOT_THE_AGENT)
     def delete(self, page: str) -> None:

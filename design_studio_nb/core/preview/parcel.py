@@ -3,10 +3,9 @@
 from collections import deque
 from dataclasses import dataclass, field
 from functools import lru_cache
-from urllib.parse import quote
 
 from .packing import PackedFile, Read, References, mapped_path, pack_file, pack_page
-from .serve import media_type, missing_page, notice_page
+from .serve import file_page, follow_link, media_type, missing_page
 
 MAX_PARCEL_BYTES = 64 * 1024 * 1024
 EARLY_MEDIA_BYTES = 256 * 1024
@@ -27,12 +26,9 @@ class Parcel:
 
 def page_parcel(read: Read, path: str) -> tuple[str, Parcel]:
     """The page that a path leads to, which for a folder is its index, and that page's parcel."""
-    if (data := read(path)) is None and (data := read(index := f"{path.rstrip('/')}/index.html".lstrip("/"))):
-        path = index
-    if data is not None and (kind := media_type(path)) != "text/html":
-        image = f'<!doctype html><img alt="" src="/{quote(path)}">'.encode()
-        notice = notice_page("This file cannot be shown here", f"{path} is not a page, and this host shows only pages.")
-        data = image if kind.startswith("image/") else notice
+    path, data = follow_link(read, path)
+    if data is not None and media_type(path) != "text/html":
+        data = file_page(path, data)
     html, found = pack_page(path, missing_page(path) if data is None else data, True, missing=data is None)
     parcel = Parcel(html, notes=found.notes)
     _gather(parcel, read, found, data)

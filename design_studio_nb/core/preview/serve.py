@@ -5,17 +5,23 @@ import json
 import mimetypes
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
 
 from ...resources import bundle
 from ...source.html import Html, parse_html
-from ...source.references import html_splices, resolve, rewrite_css
+from ...source.references import html_splices, page_candidates, resolve, rewrite_css
 from ...source.text import Splice, Text, encoding_of, splice
 from ...store.repository import content_hash
 from .site import Site
 
 STAMP = "data-ds-source"
+_SHOWN_TEXT_BYTES = 100_000
+# js/src/frame/features/notice.ts shows it where there is a page to go back to.
+_BACK = "<button hidden id=back style='position:fixed;top:16px;left:16px;padding:6px 14px;font:inherit'>← Back</button>"
 
 # Python's own table, because the system's differs by machine and can call JavaScript plain text.
 _TYPES = mimetypes.MimeTypes().types_map[True] | {
@@ -43,13 +49,24 @@ class Response:
 
 
 def media_type(path: str) -> str:
-    return _TYPES.get(posixpath.splitext(path)[1].lower(), "application/octet-stream")
+    stem, suffix = posixpath.splitext(path.lower())
+    # Chrome saves a page's scripts as app.js.download, with the last word in the person's language.
+    return _TYPES.get(suffix, "text/javascript" if stem.endswith(".js") else "application/octet-stream")
+
+
+def follow_link(read: Callable[[str], bytes | None], path: str) -> tuple[str, bytes | None]:
+    """The file that a link to `path` opens, and its content."""
+    for file in (candidates := page_candidates(path)):
+        if (data := read(file)) is not None:
+            return file, data
+    return candidates[0], None
 
 
 def respond(site: Site, path: str, navigation: bool) -> Response:
     """Only a page that a frame navigates to gets stamps and the runtime. Fetched HTML arrives byte for byte."""
     path += "index.html" if not path or path.endswith("/") else ""
-    data, kind = site.read(path), media_type(path)
+    path, data = follow_link(site.read, path) if navigation else (path, site.read(path))
+    kind = media_type(path)
     if data is None:
         if not navigation:
             return Response(404, "text/plain; charset=utf-8", b"Not found")
@@ -61,14 +78,30 @@ def respond(site: Site, path: str, navigation: bool) -> Response:
     return Response(200, f"{kind}; charset={encoding_of(data)}" if kind.startswith("text/") else kind, data)
 
 
-def notice_page(title: str, text: str) -> bytes:
+def notice_page(title: str, text: str, markup: str = "") -> bytes:
     style = "font:15px/1.5 system-ui;color:#555;background:#fff;margin:20vh auto;max-width:32em;text-align:center"
-    body = f"<h1 style='font-size:20px;color:#222'>{html.escape(title)}</h1><p>{html.escape(text)}</p>"
-    return f'<!doctype html><html lang=en><title>{html.escape(title)}</title><body style="{style}">{body}'.encode()
+    body = f"<h1 style='font-size:20px;color:#222'>{html.escape(title)}</h1><p>{html.escape(text)}</p>{markup}"
+    head = f"<!doctype html><html lang=en><meta charset=utf-8><title>{html.escape(title)}</title>"
+    return f'{head}<body style="{style}">{body}'.encode()
 
 
 def missing_page(path: str) -> bytes:
-    return notice_page("This page does not exist", f"The design has no file {path}.")
+    return notice_page("This page does not exist", f"The design has no file {path}.", _BACK)
+
+
+def file_page(path: str, data: bytes) -> bytes:
+    """Stands for a linked file that is not a page. Alone in the frame, it would have no runtime and no way back."""
+    kind, source = media_type(path), f'src="/{quote(path)}" style="max-width:100%"'
+    family, text, shown = kind.partition("/")[0], "This link opens a file.", ""
+    if family == "image":
+        shown = f'<img alt="" {source}>'
+    elif family in ("video", "audio"):
+        shown = f"<{family} controls {source}></{family}>"
+    elif (family == "text" or kind == "application/json") and len(data) <= _SHOWN_TEXT_BYTES:
+        shown = f'<pre style="text-align:left;white-space:pre-wrap">{html.escape(Text.decode(data).value)}</pre>'
+    else:
+        text = "The link works, but a preview cannot show this kind of file."
+    return notice_page(path, text, shown + _BACK)
 
 
 def from_design_root(address: str, file: str) -> str:
@@ -99,9 +132,22 @@ def runtime_splice(page: Html, data: bytes, file: str, missing: bool, code: str)
         "count": len(page.elements),
         "root": _way_to_root(file),
         "missing": missing,
+        "notice": missing or media_type(file) != "text/html",
+        "importMap": _import_map(page, file),
     }
     start = _runtime_place(page)
     return Splice(start, start, f'<script data-settings="{html.escape(json.dumps(settings))}">{code}</script>')
+
+
+def _import_map(page: Html, file: str) -> dict[str, Any]:
+    """The page's own import map, since some browsers take only one, with /rooted modules led to the design's root."""
+    root, own = _way_to_root(file), {}
+    for script in page.select("script[type=importmap i]")[:1] if "importmap" in page.text else ():
+        with suppress(ValueError, TypeError, AttributeError):  # The browser reports a malformed map.
+            written = json.loads(script.text)
+            imports = {name: from_design_root(to, file) for name, to in written.get("imports", {}).items()}
+            own = written | {"imports": imports}
+    return own | {"imports": {"/": root, root: root} | own.get("imports", {})}
 
 
 def _way_to_root(file: str) -> str:

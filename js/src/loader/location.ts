@@ -9,7 +9,8 @@ const isHere = (url: URL) => localPath(url) === localPath(state.base) && url.sea
 export function go(address: string): void {
   const url = new NativeURL(address, state.base);
   if (isHere(url) && address.includes("#")) location.hash = url.hash;
-  else send({ go: localPath(url) ?? "", suffix: url.search + url.hash });
+  // As in a browser, the script runs to its end first, and what it stores is kept.
+  else setTimeout(send, 0, { go: localPath(url) ?? "", suffix: url.search + url.hash });
 }
 
 function submit(form: HTMLFormElement, button?: HTMLElement | null): boolean {

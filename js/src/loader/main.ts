@@ -1,12 +1,41 @@
 // Turns a blank frame into a page of a design, with no server. It runs before the runtime and the page's own scripts.
 import type { Start } from "../protocol/generated";
 import { HOOK, type Loader, MARK, ORIGIN } from "../protocol/pack";
-import { emulateElements } from "./elements";
-import { addressOf, forget, listen, onProblem, scripts, state, take, unmark, used } from "./files";
+import { emulateElements } from "../redirect/elements";
+import { hideViolations, type Redirect } from "../redirect/redirect";
+import {
+  addressOf,
+  blobAddress,
+  forget,
+  listen,
+  localPath,
+  NativeURL,
+  onProblem,
+  originals,
+  report,
+  scripts,
+  state,
+  take,
+  unmark,
+  used,
+  withFiles,
+} from "./files";
 import { emulateLocation, go, navigator } from "./location";
 import { importer, mapModules, meta } from "./modules";
 import { emulateRequests } from "./requests";
-import { emulateSheets } from "./styles";
+
+const toBlobs: Redirect = {
+  pathOf: localPath,
+  withFiles,
+  target: (address, path) => blobAddress(path) + (address.match(/#.*/) ?? ""),
+  readBack: (address) =>
+    originals.get(address) ?? (localPath(address) === null ? address : new NativeURL(address, state.base).href),
+  loading({ localName }, address) {
+    if (localName === "script") mapModules();
+    if (localName === "iframe") report("unsupported", `${address} is in a frame, where its own files cannot load.`);
+  },
+  unsupported: (message) => report("unsupported", message),
+};
 
 function rebase(path: string): void {
   state.base = addressOf(path);
@@ -35,14 +64,11 @@ function start({ path, parcel, policy, runtime, data }: Start, port: MessagePort
   const html = unmark(parcel.html ?? "", "link").replace(`${MARK}runtime`, () => runtime);
 
   document.open(); // This removes every listener, so ours come after it.
-  const hideOwnViolation = (event: SecurityPolicyViolationEvent) =>
-    `${event.blockedURI}/`.startsWith(ORIGIN) && event.stopImmediatePropagation();
-  addEventListener("securitypolicyviolation", hideOwnViolation, true);
+  hideViolations((address) => `${address}/`.startsWith(ORIGIN));
   crypto.randomUUID ??= randomUUID as never;
   emulateLocation();
   emulateRequests();
-  emulateSheets();
-  emulateElements();
+  emulateElements(toBlobs);
   document.write(html);
   document.close();
 }

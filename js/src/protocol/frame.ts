@@ -22,6 +22,9 @@ export interface PageSettings {
   count: number;
   root: string;
   missing: boolean;
+  /** It stands for a file that is missing or is not a page. */
+  notice: boolean;
+  importMap: object;
 }
 
 /** The first message, which carries the port for all the others. */

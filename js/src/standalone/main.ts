@@ -19,7 +19,7 @@ const content: Content = JSON.parse(document.getElementById("design")?.textConte
 const nothing: Parcel = { html: null, files: {}, imports: {}, notes: [] };
 const source: Source = {
   async page(wanted) {
-    const path = [wanted, `${wanted}/index.html`.replace(/(^|\/)\/+/g, "$1")].find((it) =>
+    const path = [wanted, `${wanted}.html`, `${wanted}/index.html`.replace(/(^|\/)\/+/g, "$1")].find((it) =>
       Object.hasOwn(content.pages, it),
     );
     const parcel = { ...nothing, files: content.files, html: content.missing, ...content.pages[path ?? ""] };
@@ -61,6 +61,7 @@ function go(path: string, suffix: string): void {
 function hear({ data, target }: MessageEvent<FromFrame>): void {
   if (!("note" in data)) return;
   if (data.note === "stored") stores = data.payload as Stores;
+  if (data.note === "back") history.back();
   if (data.note === "data-ask") {
     const { id, ask } = data.payload as FrameNotes["data-ask"];
     const result = content.data[ask.kind];

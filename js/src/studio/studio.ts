@@ -91,6 +91,12 @@ export class Studio {
     }
   }
 
+  /** Show a page, also if it is the open one and a link has led the preview away from it. */
+  showPage(id: string): void {
+    if (id !== this.view.value?.page?.id) this.set("page", id);
+    else if (this.frame.onNotice) this.frame.reload();
+  }
+
   fail(error: unknown): void {
     this.toast({ text: error instanceof Error ? error.message : String(error), error: true });
   }

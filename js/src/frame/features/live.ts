@@ -104,4 +104,4 @@ function applyUpdate({ path, css, patch }: FileUpdate): boolean {
   return !loaded.has(path) && ONLY_IF_LOADED.test(path);
 }
 
-handle("update", (updates) => (updates.every(applyUpdate) ? page.hash : null));
+handle("update", (updates) => (updates.every(applyUpdate) && !page.notice ? page.hash : null));

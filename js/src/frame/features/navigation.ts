@@ -1,6 +1,7 @@
 // Makes links and requests behave as on a plain web server, and hands outside links to the Studio.
 import { note } from "../channel";
-import { designPath, loader, root } from "../page";
+import { designPath, loader } from "../page";
+import { inDesign } from "../rooted";
 
 declare module "../../protocol/frame" {
   interface FrameNotes {
@@ -11,13 +12,6 @@ declare module "../../protocol/frame" {
 }
 
 const LINKS = ":is(a, area)[*|href]";
-
-/** An address that starts at the server's root means the design's root. */
-function inDesign(address: string | URL): string {
-  const url = new URL(address, document.baseURI);
-  const astray = url.host === new URL(root).host && designPath(url.href) === null && /^\/(?!\/)/.test(String(address));
-  return astray ? root + String(address).slice(1) : url.href;
-}
 
 function go(address: string): void {
   if (designPath(address) === null) note("outside-link", address);
@@ -45,8 +39,10 @@ window.open = (address) => {
 
 // The files are served to any origin, which a browser accepts only for requests without credentials.
 const nativeFetch = window.fetch;
+const moved = (request: Request) =>
+  inDesign(request.url) === request.url ? request : new Request(inDesign(request.url), { method: request.method });
 window.fetch = async (input, init) =>
-  nativeFetch(input instanceof Request ? input : inDesign(input), { ...init, credentials: "omit" });
+  nativeFetch(input instanceof Request ? moved(input) : inDesign(input), { ...init, credentials: "omit" });
 
 const nativeOpen = XMLHttpRequest.prototype.open;
 XMLHttpRequest.prototype.open = function (this: XMLHttpRequest, method: string, address: string, ...rest: unknown[]) {

@@ -1,9 +1,13 @@
 // An opaque origin has no storage and no cookies: reading them throws. These stand in, and the Studio keeps a copy.
 import type { Stores } from "../../protocol/frame";
-import { note } from "../channel";
+import { handle, note } from "../channel";
 import { carried, carry } from "../page";
 
 declare module "../../protocol/frame" {
+  interface FrameCalls {
+    /** Its answer arrives after every earlier note of what was stored. */
+    flushStores(nothing: null): void;
+  }
   interface FrameNotes {
     stored: Stores;
   }
@@ -28,6 +32,8 @@ function changed(): true {
   }
   return true;
 }
+
+handle("flushStores", () => {});
 
 function standIn(values: Record<string, string>): Storage {
   const set = (key: unknown, value: unknown) => Reflect.set(values, String(key), String(value)) && changed();

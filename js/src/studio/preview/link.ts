@@ -17,6 +17,11 @@ export class FrameLink {
   private port?: MessagePort;
   private count = 0;
 
+  /** Whether a link has led to a missing file, or to one that is not a page. */
+  get onNotice(): boolean {
+    return this.page.peek()?.notice === true;
+  }
+
   connect(page: PageSettings, port: MessagePort): void {
     this.disconnect();
     this.port = port;

@@ -1,3 +1,4 @@
+import { pathUnder } from "../../protocol/addresses";
 import { SEALED_POLICY, sealed } from "../../protocol/data";
 import type { Scrolls, Stores } from "../../protocol/frame";
 import type { Opening } from "../../protocol/generated";
@@ -20,9 +21,22 @@ interface Prefetch {
   opening: Promise<Opening | null>;
 }
 
-const MAX_KEPT_CHARACTERS = 500_000;
+/** Where a link leads. It becomes the preview's own place only once a page answers from there. */
+interface Destination {
+  path: string;
+  suffix: string;
+}
 
-/** A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, fragment and storage. */
+/** A page that a link leads to starts at its top. */
+type Load = (address: string, linked?: boolean) => void;
+
+const MAX_KEPT_CHARACTERS = 500_000;
+const LAST_NOTES_MS = 150;
+
+/**
+ * A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, fragment and storage.
+ * From the notice for a missing file, or for one that is not a page, it returns to the page before.
+ */
 export class Preview {
   private suffix = "";
   private scrolls: Scrolls = {};
@@ -51,11 +65,12 @@ export class Preview {
     this.stores = JSON.parse((key && sessionStorage.getItem(key)) ?? "null") ?? undefined;
     this.stops = [
       link.on("hello", (page) => {
-        this.moveTo(page.file);
+        if (!page.notice) this.moveTo(page.file);
         if (this.rebound) void link.call("rebound", null);
       }),
-      link.on("scrolled", (scrolls) => (this.scrolls = scrolls)),
-      link.on("located", (suffix) => (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
+      link.on("scrolled", (scrolls) => link.onNotice || (this.scrolls = scrolls)),
+      link.on("located", (suffix) => link.onNotice || (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
+      link.on("back", () => link.reload()),
       link.on("stored", (stores) => {
         this.stores = stores;
         const [name, saved] = [storageKey(), JSON.stringify(stores)];
@@ -110,18 +125,16 @@ export class Preview {
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
     const wrapper = (prefetched && this.wrapper) ?? new Wrapper(this.holder, policy, this.link);
-    const load = (address: string) => void wrapper.load(address, { stores: this.stores, scrolls: this.scrolls });
+    const load: Load = (address, linked) =>
+      void wrapper.load(address, { stores: this.stores, scrolls: linked ? {} : this.scrolls });
     this.wrapper = wrapper;
-    if (http) wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
-    this.link.reload = http
-      ? () => load(fileAddress(grant, this.path) + this.suffix)
-      : this.throughComm(grant, wrapper, load, prefetched);
+    this.link.reload = http ? this.overHttp(grant, wrapper, load) : this.throughComm(grant, wrapper, load, prefetched);
     this.link.reload();
   }
 
   show(path: string): void {
     this.asked = path;
-    if (this.moveTo(path) && !this.prefetched) this.link.reload();
+    if ((this.moveTo(path) || this.link.onNotice) && !this.prefetched) this.link.reload();
   }
 
   remove(): void {
@@ -136,40 +149,53 @@ export class Preview {
     return true;
   }
 
-  private throughComm(
-    grant: string,
-    wrapper: Wrapper,
-    load: (address: string) => void,
-    prefetched?: Prefetch,
-  ): () => void {
+  /** Hear what the page stored just before it left. One that the browser has already replaced cannot answer. */
+  private async leave(go: () => void): Promise<void> {
+    const [page, turn] = [this.link.page.peek(), this.opened];
+    await Promise.race([this.link.call("flushStores", null), new Promise((done) => setTimeout(done, LAST_NOTES_MS))]);
+    if (page === this.link.page.peek() && turn === this.opened) go();
+  }
+
+  private overHttp(grant: string, wrapper: Wrapper, load: Load): () => void {
+    wrapper.onSilent = async () => (await hasEnded(grant)) && this.link.emit("ended", grant);
+    // A script that sets `location` to a /rooted address cannot be corrected beforehand, only followed.
+    wrapper.onStopped = (address) => {
+      const path = pathUnder(new URL("/", fileAddress(grant)).href, address);
+      if (path === null) return false;
+      const { search, hash } = new URL(address);
+      void this.leave(() => load(fileAddress(grant, path) + search + hash, true));
+      return true;
+    };
+    return () => load(fileAddress(grant, this.path) + this.suffix);
+  }
+
+  private throughComm(grant: string, wrapper: Wrapper, load: Load, prefetched?: Prefetch): () => void {
     const source: Source = {
       page: (path) => this.kernel.call("load_page", { grant, path }),
       file: (path) => this.kernel.call("load_file", { grant, path }),
     };
-    const ask = () => {
+    const ask = (path: string) => {
       this.rebound = false;
-      return source.page(this.path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
+      return source.page(path).catch((error) => void (wrapper === this.wrapper && this.fail(error)));
     };
     let early: ReturnType<typeof ask> | undefined;
-    const reload = () => {
+    const reload = (linked?: Destination) => {
+      const { path, suffix } = linked ?? { path: this.path, suffix: this.suffix };
       // The kernel packs the page while the browser starts its frame.
       early = Promise.resolve(prefetched?.opening).then((opening) =>
-        opening?.grant === grant && opening.start.path === this.path ? opening.start : ask(),
+        opening?.grant === grant && opening.start.path === path ? opening.start : ask(path),
       );
       if (prefetched) void prefetched.port.then((port) => wrapper.onBlank?.(port));
-      else load(blankAddress(this.suffix));
+      else load(blankAddress(suffix), Boolean(linked));
       prefetched = undefined;
     };
     wrapper.onBlank = async (port) => {
-      const asked = early ?? ask();
+      const asked = early ?? ask(this.path);
       early = undefined;
       const start = await asked;
       if (!start) return;
-      serve(port, start, source, (path, suffix) => {
-        [this.path, this.suffix, this.scrolls] = [path, suffix, {}];
-        reload();
-      });
+      serve(port, start, source, (path, suffix) => void this.leave(() => reload({ path, suffix })));
     };
-    return reload;
+    return () => reload();
   }
 }

@@ -16,6 +16,8 @@ export class Wrapper {
   onBlank?: (port: MessagePort) => void;
   /** A page has loaded without saying that it is ready. */
   onSilent?: () => void;
+  /** The page was stopped from going to an address. True if that has been dealt with. */
+  onStopped?: (address: string) => boolean;
   private readonly element = document.createElement("iframe");
   private readonly loaded: Promise<void>;
   private readonly stopListening: () => void;
@@ -91,7 +93,9 @@ export class Wrapper {
       if ((data as unknown) === HOOK) this.onBlank?.(port);
       else if (typeof page?.file === "string") this.link.connect(page, port);
     });
-    inside.addEventListener("securitypolicyviolation", ({ blockedURI }) => this.link.emit("left", blockedURI));
+    inside.addEventListener("securitypolicyviolation", ({ blockedURI }) => {
+      if (!this.onStopped?.(blockedURI)) this.link.emit("left", blockedURI);
+    });
   }
 }
 

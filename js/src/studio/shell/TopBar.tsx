@@ -85,7 +85,7 @@ export function TopBar({ view }: { view: View }) {
         {view.page && (
           <Menu label={text.page} current={view.page.name || view.page.id}>
             {view.pages.map(({ id, name }) => (
-              <MenuItem key={id} checked={id === view.page?.id} onClick={() => studio.set("page", id)}>
+              <MenuItem key={id} checked={id === view.page?.id} onClick={() => studio.showPage(id)}>
                 {name || id}
               </MenuItem>
             ))}

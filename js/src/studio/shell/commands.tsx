@@ -96,7 +96,7 @@ function commands(studio: Studio): Command[] {
     ...pages.map(({ id, name }) => ({
       title: fill(text.goToPage, { name: name || id }),
       icon: File,
-      run: () => studio.set("page", id),
+      run: () => studio.showPage(id),
     })),
     {
       title: text.newTab,

@@ -1,7 +1,9 @@
 // Files from and to the person's own computer.
 
+/** `accept` lists suffixes or types, or is "folder" for all the files of one. */
 export function chooseFiles(use: (files: File[]) => unknown, accept = ""): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true, accept });
+  input.webkitdirectory = accept === "folder";
   input.onchange = () => use([...(input.files ?? [])]);
   input.click();
 }

@@ -1,10 +1,10 @@
 import { useSignal } from "@preact/signals";
 import { Sparkles } from "lucide";
 import type { DesignInfo } from "../../../protocol/generated";
-import { Button, Composer, Failure, fill, services, useLoaded, useStudio } from "../../shared";
+import { Button, Composer, Failure, services, useLoaded, useStudio } from "../../shared";
+import { chooseFiles } from "../../ui/files";
+import { openCopy } from "./actions";
 import { text } from "./text";
-
-const LISTED_SKIPPED = 8;
 
 function OneField({ label, action, run }: { label: string; action: string; run(value: string): Promise<void> }) {
   const value = useSignal("");
@@ -36,19 +36,32 @@ export function Start() {
   const { kernel } = studio;
   const typed = useSignal("");
   const failure = useSignal("");
+  /** The share of a site that has been sent, while one is on its way. */
+  const uploaded = useSignal<number | null>(null);
   const { value: examples = [] } = useLoaded(() => kernel.call("examples", {}), []);
 
   async function open(making: Promise<DesignInfo>) {
     try {
-      const { slug } = await making;
-      await kernel.call("open", { slug });
+      failure.value = "";
+      await openCopy(studio, (await making).slug);
       studio.dialog.value = null;
-      const skipped = await kernel.call("skipped", {});
-      const files = skipped.slice(0, LISTED_SKIPPED).join(", ") + (skipped.length > LISTED_SKIPPED ? ", …" : "");
-      if (skipped.length) studio.toast({ text: fill(text.skipped, { files }) });
     } catch (error) {
       failure.value = (error as Error).message;
     }
+  }
+
+  async function bring(sources: (File | FileSystemEntry)[]) {
+    if (!sources.length || uploaded.value !== null) return;
+    uploaded.value = 0;
+    const loading = studio.load(import("./site.lazy"));
+    await open(loading.then(({ sendSite }) => sendSite(studio, sources, (share) => (uploaded.value = share))));
+    uploaded.value = null;
+  }
+
+  function drop(event: DragEvent) {
+    const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
+    if (items.length) event.preventDefault();
+    void bring(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
   }
 
   async function describe(request: string) {
@@ -58,7 +71,7 @@ export function Start() {
   }
 
   return (
-    <div class="stack start-options">
+    <div class="stack start-options own-drop" onDropCapture={drop}>
       <p class="muted">{text.startHint}</p>
       <Composer label={text.describe} placeholder={text.placeholder} value={typed} onSubmit={describe}>
         <span class="grow" />
@@ -83,6 +96,17 @@ export function Start() {
       </div>
       <h3>{text.other}</h3>
       <OneField label={text.name} action={text.blank} run={(title) => open(kernel.call("create_titled", { title }))} />
+      <div class="row wrapping site-drop">
+        <span class="grow muted">{uploaded.value === null ? text.dropSite : text.sending}</span>
+        {uploaded.value === null ? (
+          <>
+            <Button onClick={() => chooseFiles(bring, ".zip,.html,.htm")}>{text.chooseFile}</Button>
+            <Button onClick={() => chooseFiles(bring, "folder")}>{text.chooseFolder}</Button>
+          </>
+        ) : (
+          <progress aria-label={text.sending} value={uploaded.value} />
+        )}
+      </div>
       {studio.may("adopt") && (
         <OneField label={text.source} action={text.adopt} run={(source) => open(kernel.call("adopt", { source }))} />
       )}

@@ -3,6 +3,16 @@ import { fill, type Studio } from "../../shared";
 import { ask, undoable } from "../../ui/ask";
 import { text } from "./entry.text";
 
+const LISTED_SKIPPED = 8;
+
+/** Open a design that was just copied from somewhere, and say what the copy lacks. */
+export async function openCopy(studio: Studio, slug: string): Promise<void> {
+  await studio.kernel.call("open", { slug });
+  const skipped = await studio.kernel.call("skipped", {});
+  const files = skipped.slice(0, LISTED_SKIPPED).join(", ") + (skipped.length > LISTED_SKIPPED ? ", …" : "");
+  if (skipped.length) studio.toast({ text: fill(text.skipped, { files }) });
+}
+
 export const newPage = (studio: Studio) =>
   ask(studio, {
     title: text.newPage,
@@ -17,7 +27,7 @@ export function fork(studio: Studio) {
     title: revision ? text.forkRevision : text.fork,
     label: text.title,
     action: text.create,
-    run: async (title) => studio.act("open", { slug: (await studio.kernel.call("fork", { title, revision })).slug }),
+    run: async (title) => openCopy(studio, (await studio.kernel.call("fork", { title, revision })).slug),
   });
 }
 

@@ -4,6 +4,7 @@ import { catalogue } from "../../shared";
 export const text = catalogue("designs.entry", {
   extracted: "Extracted {count} tokens. The pages look the same.",
   nothingToExtract: "There are no literal colours to extract.",
+  skipped: "Left out: {files}",
   newPage: "New page…",
   fork: "New alternative…",
   forkRevision: "Fork this revision…",

@@ -24,6 +24,9 @@ export const text = catalogue("designs", {
   blank: "Start blank",
   source: "Path of a folder, zip or HTML file",
   adopt: "Bring it in",
-  skipped: "Left out: {files}",
+  dropSite: "Drop a site here: a folder, zip or HTML file",
+  chooseFile: "Choose a file",
+  chooseFolder: "Choose a folder",
+  sending: "Bringing it in…",
   viewOnly: "This Studio is view-only. Whoever runs the notebook chooses the design that it shows.",
 });

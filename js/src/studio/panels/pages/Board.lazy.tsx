@@ -76,7 +76,7 @@ export default function Board() {
 
   function open(page: string) {
     studio.stage.value = null;
-    void studio.act("show_page", { page });
+    studio.showPage(page);
   }
 
   const visible = pages

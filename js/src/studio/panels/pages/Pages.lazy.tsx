@@ -20,6 +20,7 @@ import { Alternatives } from "./Alternatives";
 import { text as names } from "./entry.text";
 import { text } from "./text";
 
+const LISTED_LINKING = 8;
 const PAGE_DRAG = "application/x-design-studio-page";
 
 function PageRow({ page: { id: page, name, path }, index, count }: { page: Page; index: number; count: number }) {
@@ -34,12 +35,24 @@ function PageRow({ page: { id: page, name, path }, index, count }: { page: Page;
       run: (typed) => studio.kernel.call("update_page", { page, name: typed }),
     });
   async function remove() {
-    if ((await studio.act("delete_page", { page })) !== undefined)
+    const run = async () => {
+      await studio.kernel.call("delete_page", { page });
       undoable(studio, fill(text.removed, { name: name || page }));
+    };
+    const linking = await studio.act("pages_linking_to", { page });
+    if (!linking) return;
+    if (!linking.length) return run().catch((error) => studio.fail(error));
+    const pages =
+      linking
+        .slice(0, LISTED_LINKING)
+        .map((other) => other.name)
+        .join(", ") + (linking.length > LISTED_LINKING ? ", …" : "");
+    const children = <p>{fill(text.linkedFrom, { pages })}</p>;
+    await ask(studio, { title: fill(text.confirmRemove, { name: name || page }), action: text.remove, children, run });
   }
   function show() {
     studio.stage.value = null;
-    void studio.act("show_page", { page });
+    studio.showPage(page);
   }
   return (
     <li

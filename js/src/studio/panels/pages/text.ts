@@ -8,6 +8,8 @@ export const text = catalogue("pages", {
   down: "Move down",
   first: "Open first",
   remove: "Delete",
+  confirmRemove: "Delete {name}?",
+  linkedFrom: "Links to it will stop working on these pages: {pages}.",
   removed: "Deleted the page {name}.",
   allPages: "All pages",
   allSizes: "Viewports",

@@ -1,7 +1,6 @@
 // Files named by elements that a script or a live edit makes or changes.
-import { blobAddress, localPath, NativeURL, originals, report, state, withFiles } from "./files";
-import { mapModules } from "./modules";
-import { localise, localiseStyle } from "./styles";
+import type { Redirect } from "./redirect";
+import { emulateSheets, localise, localiseStyle } from "./styles";
 
 const LOADING: Record<string, string[]> = {
   img: ["src", "srcset"],
@@ -18,11 +17,13 @@ const LOADING: Record<string, string[]> = {
   use: ["href", "xlink:href"],
   image: ["href", "xlink:href"],
 };
+const REFERRING = [...Object.keys(LOADING), "style", '[style*="url("]'].join();
 const CANDIDATE = /([^\s,](?:\S*[^\s,])?)((?:\s+[^,]*)?)/g;
 const { setAttribute, attachShadow } = Element.prototype;
 /** What was last given to each attribute whose file is on its way. */
 const wanted = new WeakMap<Element, Record<string, string | undefined>>();
 const arriving = new WeakMap<Element, Promise<void> | undefined>();
+let redirect: Redirect;
 
 const loads = (element: Element, name: string) => LOADING[element.localName]?.includes?.(name) === true;
 
@@ -31,25 +32,24 @@ function eachAddress(name: string, value: string, change: (address: string) => s
 }
 
 function pathsIn(name: string, value: string): string[] {
-  const addresses = name === "srcset" ? [...value.matchAll(CANDIDATE)].map((match) => match[1]) : [value];
-  return addresses.flatMap((address) => localPath(address) ?? []);
+  const addresses = name === "srcset" ? [...value.matchAll(CANDIDATE)].map((match) => match[1] as string) : [value];
+  return addresses.flatMap((address) => redirect.pathOf(address) ?? []);
 }
 
-/** Give an attribute its blobs. False if it names no file of the design. */
+/** Give an attribute its redirected addresses. False if it needs none. */
 function assign(element: Element, name: string, value: string): boolean {
   const paths = pathsIn(name, value);
   wanted.set(element, { ...wanted.get(element), [name]: paths.length ? value : undefined });
   if (!paths.length) return false;
-  if (element.localName === "iframe") report("unsupported", `${value} is in a frame, where its own files cannot load.`);
-  const done = withFiles(paths, () => {
+  const done = redirect.withFiles(paths, () => {
     if (wanted.get(element)?.[name] !== value) return;
     wanted.set(element, { ...wanted.get(element), [name]: undefined });
-    if (element.localName === "script") mapModules();
-    const toBlob = (address: string) => {
-      const path = localPath(address);
-      return path === null ? address : blobAddress(path) + (address.match(/#.*/) ?? "");
+    redirect.loading?.(element, value);
+    const redirected = (address: string) => {
+      const path = redirect.pathOf(address);
+      return path === null ? address : redirect.target(address, path);
     };
-    setAttribute.call(element, name, eachAddress(name, value, toBlob));
+    setAttribute.call(element, name, eachAddress(name, value, redirected));
     if (element.localName === "source" && element.parentNode instanceof HTMLMediaElement) element.parentNode.load();
   });
   arriving.set(element, done);
@@ -61,10 +61,10 @@ function visit(element: Element): void {
   const skipped = element.localName === "script" || element.matches("link:not([rel~=stylesheet i])");
   for (const { name, value } of skipped ? [] : [...element.attributes]) {
     if (loads(element, name) && !wanted.get(element)?.[name]) assign(element, name, value);
-    else if (name === "style" && value.includes("url(")) localiseStyle((element as HTMLElement).style);
+    else if (name === "style" && value.includes("url(")) localiseStyle(redirect, (element as HTMLElement).style);
   }
   if (element instanceof HTMLStyleElement && element.sheet && /url\(|@import/.test(element.textContent)) {
-    localise(element.sheet);
+    localise(redirect, element.sheet);
   }
 }
 
@@ -76,10 +76,10 @@ const observer = new MutationObserver((records) => {
     for (const node of addedNodes) {
       if (!(node instanceof Element) || changed.has(node)) continue;
       changed.add(node);
-      for (const inside of node.querySelectorAll("*")) changed.add(inside);
+      for (const inside of node.querySelectorAll(REFERRING)) changed.add(inside);
     }
   }
-  changed.forEach(visit);
+  for (const element of changed) if (element.matches(REFERRING)) visit(element);
 });
 
 /** The browser tries an address before the observer sees it. That failure is none of the page's business. */
@@ -88,7 +88,7 @@ function hideEarlyFailure(event: Event): void {
   if (!(element instanceof Element)) return;
   const named = [...element.attributes].find(({ name, value }) => loads(element, name) && pathsIn(name, value).length);
   const stale = element instanceof HTMLImageElement && (!element.complete || element.naturalWidth > 0);
-  if (named && element.localName === "script") report("unsupported", `A script wrote a tag for ${named.value}.`);
+  if (named && element.localName === "script") redirect.unsupported(`A script wrote a tag for ${named.value}.`);
   else if (named || stale) event.stopImmediatePropagation();
 }
 
@@ -107,8 +107,7 @@ function emulateProperty(tag: string, name: string): void {
   Object.defineProperty(owner, name, {
     get(this: Element) {
       const value: string = wanted.get(this)?.[name] ?? get.call(this);
-      if (name === "srcset") return value;
-      return originals.get(value) ?? (localPath(value) === null ? value : new NativeURL(value, state.base).href);
+      return name === "srcset" ? value : redirect.readBack(value);
     },
     set(this: Element, value: unknown) {
       if (!assign(this, name, String(value))) set.call(this, value);
@@ -116,7 +115,9 @@ function emulateProperty(tag: string, name: string): void {
   });
 }
 
-export function emulateElements(): void {
+export function emulateElements(given: Redirect): void {
+  redirect = given;
+  emulateSheets(redirect);
   watch(document);
   for (const [tag, names] of Object.entries(LOADING)) for (const name of names) emulateProperty(tag, name);
   Element.prototype.setAttribute = function (name, value) {
