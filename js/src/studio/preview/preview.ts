@@ -70,7 +70,7 @@ export class Preview {
       }),
       link.on("scrolled", (scrolls) => link.onNotice || (this.scrolls = scrolls)),
       link.on("located", (suffix) => link.onNotice || (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
-      link.on("back", () => link.reload()),
+      link.on("back", () => link.onNotice && link.reload()),
       link.on("stored", (stores) => {
         this.stores = stores;
         const [name, saved] = [storageKey(), JSON.stringify(stores)];
