@@ -3,7 +3,13 @@
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
+import duckdb
+import numpy as np
+import polars as pl
 import pyarrow as pa
+import pyarrow.csv
+import pyarrow.dataset
+import pyarrow.parquet
 
 from design_studio_nb.data.bound import Bound
 from design_studio_nb.data.query import Query
@@ -39,6 +45,40 @@ body{font:16px sans-serif}button,select{min-height:44px;min-width:44px}</style>
 def sales(prefix="Item", units=(10, 30, 20)):
     names = [f"{prefix} {letter}" for letter in "abc"]
     return {"name": names, "region": [f"{prefix} north", f"{prefix} south", f"{prefix} north"], "units": list(units)}
+
+
+def _parquet_parts(table, folder):
+    for part, rows in enumerate([table[:2], table[2:]]):
+        pyarrow.parquet.write_table(rows, folder / f"part-{part}.parquet")
+    return folder / "part-*.parquet"
+
+
+def _csv(table, folder):
+    pyarrow.csv.write_csv(table, folder / "rows.csv")
+    return folder / "rows.csv"
+
+
+def _relation(table, _):
+    zones = [kind.tz for kind in table.schema.types if getattr(kind, "tz", None)]
+    return duckdb.connect().execute(f"set TimeZone = '{[*zones, 'UTC'][0]}'").from_arrow(table)
+
+
+def _records(table, _):
+    columns = [np.array(column.to_pylist(), object) for column in table.columns]
+    return np.rec.fromarrays(columns, names=table.column_names)
+
+
+KINDS_OF_SOURCE = {
+    "pandas": lambda table, _: table.to_pandas(integer_object_nulls=True),
+    "polars": lambda table, _: pl.from_arrow(table),
+    "lazy polars": lambda table, _: pl.from_arrow(table).lazy(),
+    "pyarrow": lambda table, _: table,
+    "dataset": lambda table, folder: pyarrow.dataset.dataset(sorted(_parquet_parts(table, folder).parent.glob("part-*"))),
+    "numpy": _records,
+    "relation": _relation,
+    "parquet": _parquet_parts,
+    "csv": _csv,
+}
 
 
 def run(data, **query):

@@ -93,6 +93,26 @@ def test_the_widget_is_two_way_and_outlives_a_failing_callback(studio_page, shop
     studio_page.eventually(lambda: app.inputs.region == "Item south")
 
 
+def test_a_named_query_follows_its_input_and_its_file_and_a_bad_one_leaves_the_page_alive(studio_page, adopt):
+    page = """<!doctype html><input data-nb-input="least" aria-label="Least"><b data-nb-value="middle.units"></b>
+    <i data-nb-value="count(sales)"></i>"""
+    sql = "select median(units) as units from sales where $least is null or units >= $least"
+    design = adopt({"index.html": page, "queries/middle.sql": sql})
+    design.bind(sales=pd.DataFrame(sales()))
+    frame = shown(studio_page, design.widget())
+    expect(frame.locator("b")).to_have_text("20")
+    frame.locator("input").fill("10.4")
+    expect(frame.locator("b")).to_have_text("25")
+    runaway = "select count(*) as units from range(1000000000000) where random() < $least"
+    for text, state in [("select nothing from sales", "error"), (runaway, "loading")]:
+        design.write("queries/middle.sql", text)
+        expect(frame.locator("b")).to_have_attribute("data-nb-state", state)
+    design.write("queries/middle.sql", sql.replace("median", "max"))
+    expect(frame.locator("b")).to_have_text("30")
+    expect(frame.locator("input")).to_have_value("10.4")
+    expect(frame.locator("i")).to_have_text("3")
+
+
 def test_figures_of_three_libraries_take_the_theme(studio_page, design):
     import matplotlib
 

@@ -1,0 +1,116 @@
+"""What a viewer and a model can and cannot learn of bound data."""
+
+import json
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+from design_studio_nb.data.data_panel import DataPanel
+from design_studio_nb.data.reach import OpenTable
+from tests.support.sales import AMOUNT, CANARY, KINDS_OF_SOURCE
+from tests.support.scripted_model import call, calls, say
+
+STAFF = {"name": [CANARY, "Bo", "Cy"], "team": ["a", "a", "b"], "salary": [AMOUNT, 2, 6], "desk": [1, 2, 3]}
+FILES = {
+    "index.html": """<input data-nb-input="team"><i data-nb-value="count(staff)"></i>
+        <b data-nb-value="mean(staff.salary)" data-nb-query='{"where":{"team":{"input":"team"}}}'></b>
+        <p data-nb-rows="staff" data-nb-query='{"sort":["-desk"],"limit":1}' data-nb-value=".name"></p>
+        <p data-nb-rows="staff" data-nb-query='{"where":{"team":"b"}}' data-nb-value=".desk"></p>""",
+    "queries/members.sql": "select * from staff where $team is null or team = $team",
+    "queries/size.sql": "select count(*) as n from members",
+    "queries/broken.sql": "select sum(name::int) from staff",
+    "queries/typo.sql": "select\n$taem",
+    "queries/slow.sql": "select count(*) from staff, range(1000000000000) where random() < 2",
+}
+
+
+def viewer(design):
+    app = design.widget()
+
+    def batch(queries, cancel=()):
+        arguments = {"grant": app._session.secret, "queries": queries, "cancel": list(cancel)}
+        return app._session.call("page_queries", arguments)
+
+    def ask(name, inputs=None, **query):
+        answer = batch([{"id": "1", "name": name, "query": query, "inputs": inputs or {}}])["1"]
+        return answer.get("error") or answer["rows"]
+
+    return app, ask, batch
+
+
+@pytest.mark.parametrize("kind", KINDS_OF_SOURCE)
+def test_canaries_reach_no_viewer_model_or_file(kind, adopt, tmp_path):
+    design = adopt(FILES)
+    (files := tmp_path / "files").mkdir()
+    design.bind(staff=KINDS_OF_SOURCE[kind](pa.table(STAFF), files))
+    app, ask, _ = viewer(design)
+    mean, top = {"salary": "mean(salary)"}, {"select": ["name"], "sort": ["-desk"], "limit": 1}
+    assert ask("staff", where={"team": "b"}, measures=mean) == [[6]]
+    assert (ask("staff", **top), ask("size", {"team": "a"})) == ([["Cy"]], [[2]])
+    assert ask("staff", where={"team": "b", "desk": {"gt": 1}}, measures={"n": "max(desk)"}) == [[3]]
+    for name, query in [
+        ("staff", {}),
+        ("members", {}),
+        ("staff", {"select": ["salary"]}),
+        ("staff", {"measures": {"salary": "max(salary)"}}),
+        ("staff", {"measures": mean, "group": ["desk"]}),
+        ("staff", {"measures": mean, "where": {"desk": 1}}),
+        ("staff", {"total_only": True, "where": {"salary": {"gt": 5}}}),
+        ("staff", {"where": {"team": "a"}, "select": ["desk"]}),
+        ("staff", {"where": {"team": "b"}, "select": ["desk"], "sort": ["salary"]}),
+        *(("staff", top | change) for change in ({"page": 3}, {"limit": 3}, {"sort": ["desk"]})),
+    ]:
+        assert "does not show this query" in ask(name, **query), query
+    assert "queries/broken.sql: The query failed on the rows" in (failed := ask("broken"))
+    told = [failed, design.data.describe(), app._session.call("load_ahead", {})["start"]["data"]["catalogue"]]
+    told += [path.read_bytes() for path in design.path.parent.rglob("*.json")]
+    assert not any(word in json.dumps(told, default=str) for word in (CANARY, str(AMOUNT), str(files)))
+    app.close()
+
+
+def test_a_script_opens_the_columns_that_it_names_and_a_slow_query_holds_up_no_other(adopt):
+    design = adopt(FILES | {"a.js": 'notebook.query("staff").then(({rows}) => rows[0].team)'})
+    design.bind(staff=pd.DataFrame(STAFF), unused=[CANARY])
+    app, ask, batch = viewer(design)
+    assert ask("staff") == [["a"], ["a"], ["b"]]
+    assert "does not show" in ask("unused")
+    assert "typo.sql, line 2: No page has the input 'taem'" in ask("typo")
+    assert [table for table in design.data.open_tables() if table.name in ("staff", "members", "size")] == [
+        OpenTable("staff", ["team"], "script"),
+        OpenTable("staff", ["desk"], "markup"),
+        OpenTable("size", ["n"], "query"),
+    ]
+    assert list(batch([{"id": "slow", "name": "slow"}, {"id": "quick", "name": "size"}])) == ["quick"]
+    [job] = app._session.part(DataPanel)._running._jobs.values()
+    batch([], cancel=["slow"])
+    assert job.done.result(15) == {"error": "The query was cancelled."}
+    app.close()
+
+
+def test_keys_and_the_name_of_a_series_are_private_until_they_are_named(adopt):
+    design = adopt({"index.html": '<b data-nb-value="kpi.target"></b>'})
+    patients = pd.DataFrame({"age": [41]}, index=[CANARY])
+    design.bind(kpi={"target": 5, CANARY: 7, "bonus": 1}, patient=patients.loc[CANARY])
+    assert str(design.data.schema["kpi"]) == "table (key: text, value: integer), also value (target: integer)"
+    assert "bonus: integer" in design.data.briefing("Show the bonus")
+    assert CANARY not in design.data.describe()
+    assert not any(CANARY in path.read_text() for path in design.path.parent.rglob("*.json"))
+    app, ask, _ = viewer(design)
+    assert ask("kpi", select=["target"], limit=1) == [[5]]
+    assert "does not show" in ask("kpi", select=["key"])
+    design.write("queries/keys.sql", f"select key, {CANARY} from kpi, patient order by 1 limit 1")
+    assert (ask("keys"), CANARY in design.data.describe()) == ([["bonus", 41]], True)
+    app.close()
+
+
+def test_a_frozen_design_takes_a_column_without_values_and_a_new_design_keeps_the_data(adopt, model, monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "/no/such/browser")
+    design = adopt(FILES)
+    design.bind(staff=pd.DataFrame(STAFF))
+    model.play(calls(call("new_design", title="Other")), say("Done."))
+    (run := design.ask("Another screen")).wait()
+    assert (run.design.slug, run.design.data.query("staff").total) == ("other", 3)
+    design.freeze()
+    design.bind(staff=pd.DataFrame(STAFF).assign(salary=None, name=float("nan")))
+    assert design.data.query("staff", measures={"n": "mean(salary)"}).rows == [[None]]
