@@ -93,16 +93,18 @@ class Bound:
         return Bound(Shape(kind="table", columns=source.types), source)
 
     def source_for(self, columns: frozenset[str] = frozenset(), by_name: bool = False) -> "Source":
-        """The source that has the columns which a query names, in lower case."""
+        """The source that has the columns which a query names, in lower case.
+
+        Only `by_name` does it have the private names that are not in the shape, which an error could otherwise list.
+        """
         if self.source is None:
             raise InvalidInputError("This is a figure, and not a table. Show it with data-nb-figure.")
-        if self.named is None:
+        if self.named is None or not (by_name or self.shape.named):
             return self.source
-        public, private = ({key.lower() for key in source.columns} for source in (self.source, self.named))
-        if columns & (private - public):
-            return self.named
-        return self.named if (by_name or self.shape.named) and not columns & (public - private) else self.source
+        named = self.named if by_name or not self.shape.named else self.named.narrowed(self.shape.named.columns)
+        public, private = ({key.lower() for key in source.columns} for source in (self.source, named))
+        return self.source if columns & (public - private) and not columns & (private - public) else named
 
     def offer(self, known_version: str | None = None) -> Offer:
-        version = self.version + "+" * bool(self.shape.named)
+        version = "+".join([self.version, *(self.shape.named.columns if self.shape.named else ())])
         return Offer(self.shape, version, self.real, figure=None if known_version == version else self.figure)

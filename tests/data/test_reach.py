@@ -99,8 +99,11 @@ def test_keys_and_the_name_of_a_series_are_private_until_they_are_named(adopt):
     app, ask, _ = viewer(design)
     assert ask("kpi", select=["target"], limit=1) == [[5]]
     assert "does not show" in ask("kpi", select=["key"])
-    design.write("queries/keys.sql", f"select key, {CANARY} from kpi, patient order by 1 limit 1")
-    assert (ask("keys"), CANARY in design.data.describe()) == ([["bonus", 41]], True)
+    design.write("queries/wrong.sql", "select target, canari from kpi")
+    assert "canari" in (failed := ask("wrong"))
+    assert CANARY not in failed
+    design.write("queries/keys.sql", f"select {CANARY} from patient")
+    assert (ask("keys"), CANARY in design.data.describe()) == ([[41]], True)
     app.close()
 
 

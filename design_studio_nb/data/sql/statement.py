@@ -1,5 +1,6 @@
 """SQL with its parameters and the sources that it reads. A value never becomes part of the text."""
 
+import copy
 import hashlib
 import re
 from abc import ABC, abstractmethod
@@ -74,6 +75,13 @@ class Source(ABC):
     def refreshed(self) -> "Source":
         """Itself, or a successor if its rows are known to have changed."""
         return self
+
+    def narrowed(self, keys: Iterable[str]) -> "Source":
+        """The same rows with only these columns."""
+        source = copy.copy(self)
+        source.columns = {key: self.columns[key] for key in keys}
+        source.version = f"{self.version}_{digest(repr(list(source.columns)))}"
+        return source
 
     @property
     def sql(self) -> str:
