@@ -1,4 +1,4 @@
-"""A dashboard of six views of real flights, beside Streamlit with a cached DuckDB table, and queries beside DuckDB alone.
+"""Six views of real flights beside Streamlit with a cached DuckDB table, and queries beside DuckDB alone.
 
     python -m benchmarks.dashboard prepare FOLDER      # FOLDER holds flights-3m.parquet of the npm package vega-datasets
     python -m benchmarks.dashboard filter FOLDER ROWS STREAMLIT     # the path of the streamlit command
@@ -11,6 +11,7 @@ Tables of more than three million rows repeat the flights.
 import json
 import resource
 import sys
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -29,7 +30,8 @@ SQL = {
     "far": "select sum(distance) as n from flights where origin = $origin",
     "months": "select date_trunc('month', date)::date as date, avg(delay) as n from flights where origin = $origin "
     "group by 1 order by 1",
-    "places": "select destination, count(*) as n from flights where origin = $origin group by 1 order by 2 desc limit 10",
+    "places": "select destination, count(*) as n from flights where origin = $origin "
+    "group by 1 order by 2 desc limit 10",
     "worst": "select date, destination, delay from flights where origin = $origin order by delay desc limit 10",
 }
 SHORT = {
@@ -72,7 +74,7 @@ TIMED = """(_, [origin, ours]) => new Promise(done => {
 def page(short):
     def of(name):
         query = json.dumps(SHORT[name] | {"where": {"origin": {"input": "origin"}}} if short else {})
-        return f"{'flights' if short else name}", f"data-nb-query='{query}'"
+        return "flights" if short else name, f"data-nb-query='{query}'"
 
     parts = [
         f"<label><input type=radio name=o data-nb-input=origin value={at} {'checked' * (at == ORIGINS[0])}>{at}</label>"
@@ -103,6 +105,12 @@ def prepare(folder):
         (folder / f"part-{part}.parquet").hardlink_to(folder / "10000000.parquet")
 
 
+def choose(where, ours, turn):
+    root = where.locator("html")
+    root.page.wait_for_timeout(500)  # The other side may still be drawing.
+    return root.evaluate(TIMED, [ORIGINS[turn + 1], ours])
+
+
 def filtering(folder, rows, streamlit):
     path, port = str(folder / f"{rows}.parquet"), free_port()
     with scratch() as home, jupyter_lab(home) as server, sync_playwright() as playwright:
@@ -130,10 +138,8 @@ def filtering(folder, rows, streamlit):
                 frame.locator("[data-nb-state=ready]").nth(5).wait_for(timeout=60_000)
                 notebook.page.wait_for_timeout(4000)  # A person looks at the page first.
 
-                def choose(where, ours):
-                    return lambda turn: where.locator("html").evaluate(TIMED, [ORIGINS[turn + 1], ours])
-
-                times = side_by_side(choose(frame, True), choose(peer, False), len(ORIGINS) - 2)
+                sides = partial(choose, frame, True), partial(choose, peer, False)
+                times = side_by_side(*sides, len(ORIGINS) - 2)
                 report(f"Six views of {int(rows):,} rows ({name}), against Streamlit", *times, target)
                 notebook.python("[box.children[0].close(), design.data.unbind('flights')] and 0")
 

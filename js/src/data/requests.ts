@@ -20,6 +20,10 @@ export class Requests {
 
   constructor(private readonly host: Host) {}
 
+  get waiting(): boolean {
+    return this.open.size > 0;
+  }
+
   ask(key: string, asked: Omit<PageQuery, "id">): Promise<Table> {
     return new Promise((resolve, reject) => {
       const settle = (reply: Reply) => {

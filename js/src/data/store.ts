@@ -9,6 +9,7 @@ export type Row = Record<string, Cell>;
 export type Result = Omit<Table, "rows" | "names"> & { rows: Row[]; columns: Columns };
 
 const CACHED = 200;
+const ANSWERS_FIRST_MS = 100;
 const NEVER = new Promise<never>(() => {});
 const NOTHING = Symbol();
 
@@ -61,8 +62,12 @@ export class Store {
   }
 
   async refresh(): Promise<void> {
+    const turn = ++this.refreshes;
+    // Every message holds up the others, so answers that are on their way are drawn first.
+    if (this.requests.waiting) await new Promise((resolve) => setTimeout(resolve, ANSWERS_FIRST_MS));
+    if (turn !== this.refreshes) return;
     const known = Object.entries(this.catalogue.bindings).map(([name, { version }]) => [name, version]);
-    const [turn, sent, quiet] = [++this.refreshes, this.sent, !this.sending];
+    const [sent, quiet] = [this.sent, !this.sending];
     // This fails only when the frame is about to be replaced, or its kernel has gone, which the host says.
     const next = await this.host<Catalogue>({ kind: "catalogue", known: Object.fromEntries(known) }).catch(() => null);
     // While the person types, Python's value of an input is older than the page's.
