@@ -1,11 +1,12 @@
 """Six views of real flights beside Streamlit with a cached DuckDB table, and queries beside DuckDB alone.
 
-    python -m benchmarks.dashboard prepare FOLDER      # FOLDER holds flights-3m.parquet of the npm package vega-datasets
+    python -m benchmarks.dashboard prepare FOLDER
     python -m benchmarks.dashboard filter FOLDER ROWS STREAMLIT     # the path of the streamlit command
     python -m benchmarks.dashboard queries FOLDER
     python -m benchmarks.dashboard memory FOLDER
 
-Tables of more than three million rows repeat the flights.
+FOLDER holds flights-3m.parquet of the npm package vega-datasets. Tables of more
+than three million rows repeat the flights.
 """
 
 import json

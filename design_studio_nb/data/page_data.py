@@ -176,7 +176,9 @@ class PageData:
         except StudioError as error:  # Its queries report that.
             return replace(offer, version=digest(str(error)), real=bool(self._real))
         version = digest(
-            repr([self._bound[table].offer().version if table in self._bound else self._queries[table] for table in read])
+            repr(
+                [self._bound[table].offer().version if table in self._bound else self._queries[table] for table in read]
+            )
         )
         real = all(self._bound[table].real for table in read if table in self._bound)
         return replace(offer, version=version, real=real, inputs=self.tables.inputs_of(name))

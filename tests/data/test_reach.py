@@ -62,7 +62,8 @@ def test_canaries_reach_no_viewer_model_or_file(kind, adopt, tmp_path):
         *(("staff", top | change) for change in ({"page": 3}, {"limit": 3}, {"sort": ["desk"]})),
     ]:
         assert "does not show this query" in ask(name, **query), query
-    assert "queries/broken.sql: The query failed on the rows" in (failed := ask("broken"))
+    failed = ask("broken")
+    assert "queries/broken.sql: The query failed on the rows" in failed
     told = [failed, design.data.describe(), app._session.call("load_ahead", {})["start"]["data"]["catalogue"]]
     told += [path.read_bytes() for path in design.path.parent.rglob("*.json")]
     assert not any(word in json.dumps(told, default=str) for word in (CANARY, str(AMOUNT), str(files)))
@@ -100,8 +101,7 @@ def test_keys_and_the_name_of_a_series_are_private_until_they_are_named(adopt):
     assert ask("kpi", select=["target"], limit=1) == [[5]]
     assert "does not show" in ask("kpi", select=["key"])
     design.write("queries/wrong.sql", "select target, canari from kpi")
-    assert "canari" in (failed := ask("wrong"))
-    assert CANARY not in failed
+    assert ("canari" in ask("wrong"), CANARY in ask("wrong")) == (True, False)
     design.write("queries/keys.sql", f"select {CANARY} from patient")
     assert (ask("keys"), CANARY in design.data.describe()) == ([[41]], True)
     app.close()

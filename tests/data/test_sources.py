@@ -46,7 +46,9 @@ def expected(frame, column, test, value, key, function, measured):
     keys = kept["moment"].dt.date.astype(str) if key == "moment" else kept[key].astype(object)
     groups = kept[measured].groupby(keys, dropna=False)
     found = {None if pd.isna(name) else str(name): values.dropna() for name, values in groups}
-    return {name: values.agg(function) if len(values) or function == "count" else None for name, values in found.items()}
+    return {
+        name: values.agg(function) if len(values) or function == "count" else None for name, values in found.items()
+    }
 
 
 def number(value):
@@ -69,7 +71,9 @@ def test_every_kind_of_source_agrees_with_pandas(kind, design, tmp_path):
         case = (column, test, values[column], key, function, measured)
         wanted = {name: number(value) for name, value in expected(frame, *case).items()}
         left, group = (f"{name}::date" if name == "moment" else name for name in (column, key))
-        design.write("queries/q.sql", f"select {group}, {function}({measured}) from t where {left} {signs[test]} $x group by 1")
+        design.write(
+            "queries/q.sql", f"select {group}, {function}({measured}) from t where {left} {signs[test]} $x group by 1"
+        )
         found = design.data.query("q", inputs={"x": values[column]}).rows
         assert {name: number(value) for name, value in found} == wanted, case
         short = {"group": ["day(moment)" if key == "moment" else key], "measures": {"m": f"{function}({measured})"}}
@@ -148,7 +152,9 @@ def test_shared_filters_and_prepared_copies_change_no_answer(kind, adopt, tmp_pa
     for level in ("low", "mid"):
         kept = frame[frame.level == level]
         parts = [{"select": ["row"], "sort": ["big"]}, {"select": ["row"]}, {"measures": {"n": "sum(big)"}}]
-        asked = [PageQuery(id=str(at), name="t", query=part | {"where": {"level": level}}) for at, part in enumerate(parts)]
+        asked = [
+            PageQuery(id=str(at), name="t", query=part | {"where": {"level": level}}) for at, part in enumerate(parts)
+        ]
         asked.append(PageQuery(id="3", name="total", inputs={"level": level}))
         shared = data.shared_columns(asked)
         answers = [data.answer(query, shared.get(query.id)) for query in asked]

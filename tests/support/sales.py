@@ -73,7 +73,9 @@ KINDS_OF_SOURCE = {
     "polars": lambda table, _: pl.from_arrow(table),
     "lazy polars": lambda table, _: pl.from_arrow(table).lazy(),
     "pyarrow": lambda table, _: table,
-    "dataset": lambda table, folder: pyarrow.dataset.dataset(sorted(_parquet_parts(table, folder).parent.glob("part-*"))),
+    "dataset": lambda table, folder: pyarrow.dataset.dataset(
+        sorted(_parquet_parts(table, folder).parent.glob("part-*"))
+    ),
     "numpy": _records,
     "relation": _relation,
     "parquet": _parquet_parts,

@@ -112,6 +112,11 @@ class NamedQuery:
         return any(modifier["type"] == "ORDER_MODIFIER" for modifier in self.top.get("modifiers", ()))
 
     @cached_property
+    def ranks(self) -> bool:
+        """Whether it is a top ten or the like, which SQL may pick from tied rows as it pleases."""
+        return self.sorted and any(modifier["type"] == "LIMIT_MODIFIER" for modifier in self.top["modifiers"])
+
+    @cached_property
     def shuffles(self) -> bool:
         """Whether its rows can come in another order each time, unless it sorts them."""
         mixing = ("JOIN", "SET_OPERATION_NODE", "DISTINCT_MODIFIER", "PIVOT")

@@ -73,7 +73,7 @@ class QueryRelation:
             columns = None
         elif query.passes_columns_on:
             columns = query.words | (needs.columns or frozenset())
-        any_order = not query.depends_on_row_order and (needs.any_order or query.summarises)
+        any_order = not query.depends_on_row_order and (needs.any_order or query.summarises or query.ranks)
         inner = Needs(columns, self._filters | needs.filters, any_order)
         parts = {name: table.statement(inner) for name, table in self.tables.items()}
         reads = [replace(read, once=read.once and query.scans_once) for part in parts.values() for read in part.reads]
