@@ -366,17 +366,22 @@ class Design(BaseDesign):
         return self.app.connect("qalens", enabled=True, script=script, access_file=access_file, project=project)
 
     def widget(
-        self, page: str | None = None, height: int | Literal["window"] | None = None, frozen: bool = False
+        self,
+        page: str | None = None,
+        height: int | Literal["window"] | None = None,
+        frozen: bool = False,
+        stand_ins: bool = True,
     ) -> "DesignWidget":
         """The design alone, as a live widget. It is as tall as its content, unless `height` is pixels or "window".
 
-        With `frozen`, it shows the files as they were frozen, whatever happens to them later.
+        With `frozen`, it shows the files as they were frozen, whatever happens to them later. What is not bound shows
+        stand-ins under the mark "Sample data", or with `stand_ins=False` no figure at all.
 
         >>> ipywidgets.VBox([slider, design.widget()])
         """
         from .widget.design import DesignWidget
 
-        return DesignWidget(self, page, height, frozen)
+        return DesignWidget(self, page, height, frozen, stand_ins)
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         # One widget serves every display, so that showing a design again and again costs nothing more.

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import InvalidInputError
 from .figures import Figure, as_figure
@@ -12,6 +12,9 @@ from .wire import Result
 
 if TYPE_CHECKING:
     from .sql.statement import Source
+
+StandIns = Literal["marked", "unmarked", "never"]
+"""Only the Studio's preview leaves them unmarked, since its top bar says what is shown."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Catalogue:
     python: bool = True
     answers: list[tuple[str, Any, dict[str, Any], Result]] = field(default_factory=list)
     """Queries that the page is expected to make, each with its table's name, its inputs and its result."""
+    stand_ins: StandIns = "marked"
+    fed: dict[str, list[str]] = field(default_factory=dict)
+    """For each table that Python loads anew when an input changes, those inputs."""
+    failed: list[str] = field(default_factory=list)
+    """The tables that Python could not load for the present inputs."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,7 @@
 """Answers a page's requests for data. Real rows go only to a frame that was loaded under a sealed grant."""
 
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -17,7 +17,7 @@ from ..core.session.events import Event
 from ..core.session.part import SessionPart
 from ..errors import AccessError, StudioError
 from ..resources import bundle
-from .bound import Catalogue
+from .bound import Catalogue, StandIns
 from .controls import Controls
 from .data import BindingInfo, Data
 from .figures import plotly_script
@@ -76,6 +76,7 @@ class DataPanel(SessionPart):
     state: State = "real"
     controls: Controls | None = None
     """Only `design.widget()` has any."""
+    stand_ins: StandIns = "unmarked"
 
     def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.state = "real"
@@ -166,13 +167,24 @@ class DataPanel(SessionPart):
             held = replace(held, tree=entry.tree)  # What is known of a snapshot's files can be kept.
         data = design.part(Data)
         real = data.current() if held.sealed and held.root == str(design.path) and self.state == "real" else {}
-        return PageData(held.site, data.schema, real, self.state, viewer=session.scope.access == "view")
+        schema = {} if self.stand_ins == "never" else data.schema
+        return PageData(held.site, schema, real, self.state, viewer=session.scope.access == "view")
 
     def _catalogue(self, data: PageData, known: dict[str, str]) -> Catalogue:
-        catalogue = data.catalogue(known)
+        catalogue = replace(data.catalogue(known), stand_ins=self.stand_ins)
         if self.controls is None:
             return catalogue
-        return replace(catalogue, inputs=self.controls.inputs.trait_values(), actions=list(self.controls.actions))
+        fed, failed, read = self.controls.feeds.inputs_by_binding(), self.controls.feeds.failed(), {}
+        for name in catalogue.bindings if fed else ():
+            with suppress(StudioError):  # Its queries report that.
+                read[name] = data.tables.read_by(name)
+        return replace(
+            catalogue,
+            inputs=self.controls.page_values(),
+            actions=list(self.controls.actions),
+            fed={name: [key for table in tables for key in fed.get(table, ())] for name, tables in read.items()},
+            failed=[name for name, tables in read.items() if failed.intersection(tables)],
+        )
 
     def _opening(self, data: PageData) -> dict[str, Any]:
         return {"runtime": bundle("data.js"), "catalogue": self._catalogue(data, {})}

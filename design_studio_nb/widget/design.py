@@ -11,7 +11,7 @@ from ..core.version import Version
 from ..data.controls import Controls
 from ..data.data import Data
 from ..data.data_panel import DataPanel, Failed, Rebound
-from ..data.markup import controls
+from ..data.feeds import Feed, Feeds
 from ..errors import ConflictError, InvalidInputError
 from ..resources import bundle
 from ..source.html import parse_html
@@ -39,16 +39,17 @@ class DesignWidget(SessionWidget):
         page: str | None = None,
         height: int | Literal["window"] | None = None,
         frozen: bool = False,
+        stand_ins: bool = True,
     ) -> None:
         size, revision = sized(height), _frozen_revision(design) if frozen else None
         first = page and (page if frozen else design.pages[page].id)
         self.design = design
         self.error: Exception | None = None
-        self._controls = Controls(self._report)
-        self._failing = False
+        self._controls = Controls(Feeds(design.part(Data)), self._report, lambda: self._session.send(Rebound()))
         self.inputs = self._controls.inputs
         self._session = EmbeddedSession(design.workspace, self._send_event)
         self._session.part(DataPanel).controls = self._controls
+        self._session.part(DataPanel).stand_ins = "marked" if stand_ins else "never"
         self._esm = bundle("design.js")
         super().__init__(**size)
         self._session.open(design.slug)
@@ -58,7 +59,6 @@ class DesignWidget(SessionWidget):
             self.page = first
         self._declare(page.path for page in Version.at(design, revision).manifest.pages)
         self._stop_following = design.folder.files_changed.connect(self._declare)
-        self.inputs.observe(lambda _: self._session.send(Rebound()))
 
     @overload
     def on(self, action: str) -> Callable[[F], F]: ...
@@ -73,20 +73,21 @@ class DesignWidget(SessionWidget):
         if callback is None:
             return lambda decorated: self.on(action, decorated)
         names = self._parameters(callback, "value")
-        self._controls.actions[action] = lambda value: self._run(callback, names, value=value)
+        self._controls.actions[action] = lambda value: self._bind(self._call(callback, names, value=value))
         self._session.send(Rebound())
         return callback
 
     def feed(self, loader: F) -> F:
         """Bind the dict that a function returns: now, and whenever an input that it has as a parameter changes.
 
+        It replaces an earlier loader of the same bindings, so its cell can run again.
+
         >>> app.feed(lambda region: {"sales": load(region)})
         """
         names = self._parameters(loader)
-        if not isinstance(self._run(loader, names), Mapping):
-            raise InvalidInputError('A loader must return a dict of what to bind, such as {"sales": frame}.')
-        if names:
-            self.inputs.observe(lambda _: self._run(loader, names), names)
+        self._controls.feeds.add(Feed(loader, names, lambda: self._call(loader, names)))
+        self._controls.settle()
+        self._session.send(Rebound())
         return loader
 
     def _parameters(self, function: Callable[..., Any], *others: str) -> list[str]:
@@ -102,35 +103,36 @@ class DesignWidget(SessionWidget):
                 )
         return names
 
-    def _run(self, function: Callable[..., Any], names: list[str], **more: object) -> object:
+    def _call(self, function: Callable[..., Any], names: list[str], **more: object) -> object:
         values = self.inputs.trait_values() | more
-        if isinstance(result := function(**{name: values[name] for name in names}), Mapping):
+        return function(**{name: values[name] for name in names})
+
+    def _bind(self, result: object) -> None:
+        if isinstance(result, Mapping):
             self.design.part(Data).bind(result)
-        return result
 
     def _declare(self, paths: Iterable[str]) -> None:
         site, known = self.design.site(self._session.revision), len(self.inputs.traits())
         for path in paths:
-            if path.lower().endswith(PAGE_SUFFIXES) and b"data-nb-input" in (source := site.read(path) or b""):
-                self._controls.declare(controls(parse_html(source)))
+            if path.lower().endswith(PAGE_SUFFIXES) and b"data-nb-" in (source := site.read(path) or b""):
+                self._controls.declare(parse_html(source))
         if len(self.inputs.traits()) > known:
             self._session.send(Rebound())
 
     def _observer_failed(self, name: str, error: Exception) -> None:
-        self._report(error)
+        self._controls.settle(error=error)
 
     def _report(self, error: Exception | None) -> None:
         """It goes to the widget as a message, and not to the cell's output, since a traceback can quote rows."""
         if error is None:
-            if self._failing:
-                self._session.send(Failed("", ""))
+            self._session.send(Failed("", ""))
         elif served_by_voila():
             traceback.print_exception(error, file=sys.__stderr__)
             self._session.send(Failed("That did not work.", "The server's log has the error."))
         else:
             summary = f"{type(error).__name__}: {error}"[:300]
             self._session.send(Failed(summary, "".join(traceback.format_exception(error))[-8000:]))
-        self.error, self._failing = error or self.error, error is not None
+        self.error = error or self.error
 
     def close(self) -> None:
         if hasattr(self, "_stop_following"):

@@ -81,8 +81,10 @@ export function bindControls(store: Store): void {
       const stepped = Math.max(1, Number(store.inputs.get(nbInput)) + Number(nbStep));
       store.set(nbInput, nbStep === undefined ? button.value : stepped);
     }
-    if (nbAction === undefined || button.ariaBusy) return;
+    if (nbAction === undefined) return;
     if (button.matches("button, a")) event.preventDefault();
+    // A quick callback has finished before the second click of a double click.
+    if (button.ariaBusy || event.detail > 1) return;
     button.ariaBusy = "true";
     await call(store, nbAction, button.getAttribute("value") ?? undefined).catch(reportError);
     button.ariaBusy = null;

@@ -1,12 +1,12 @@
 // The page API. frame/data.ts loads it, and offers what this returns as `notebook`.
-import type { Catalogue, Host } from "../protocol/data";
+import type { Catalogue, Host, Provenance } from "../protocol/data";
 import { bindControls, call, showControls } from "./controls";
 import { bindElements } from "./elements";
 import { type Result, SimulatedError, Store } from "./store";
 import { format } from "./values";
 
-export function start(host: Host, catalogue: Catalogue) {
-  const store = new Store(host);
+export function start(host: Host, catalogue: Catalogue, showing: (provenance: Provenance) => void) {
+  const store = new Store(host, showing);
   store.take(catalogue);
   bindControls(store);
   bindElements(store, () => showControls(store));

@@ -1,5 +1,5 @@
 // The page's side of bound data: what is on offer, the inputs, and queries that follow both.
-import type { Catalogue, Cell, Columns, Host, Offer, Table } from "../protocol/data";
+import type { Catalogue, Cell, Columns, Host, Offer, Provenance, Table } from "../protocol/data";
 import type { Ask } from "../protocol/generated";
 import { type Query, run } from "./engine";
 import { Requests } from "./requests";
@@ -12,8 +12,9 @@ const CACHED = 200;
 const ANSWERS_FIRST_MS = 100;
 const NEVER = new Promise<never>(() => {});
 const NOTHING = Symbol();
+const PLACEHOLDERS = "[data-nb-value], [data-nb-rows], [data-nb-set], [data-nb-sample]";
 
-/** The error of the stress state, which is no fault of the page's. */
+/** The error of the stress state or of a failed feed, which is no fault of the page's. */
 export class SimulatedError extends Error {}
 
 function decoded(table: Table): Table {
@@ -32,18 +33,26 @@ export class Store {
   catalogue!: Catalogue;
   private readonly cache = new Map<string, Promise<Table>>();
   private readonly requests: Requests;
+  /** The tables that the page has asked for. */
+  private readonly shown = new Set<string>();
+  /** The inputs that Python has yet to catch up with, and the queries that wait for that. */
+  private readonly unanswered = new Set<string>();
+  private readonly waiting: (() => void)[] = [];
   private busy = 0;
   private sending = 0;
   private sent = 0;
   private refreshes = 0;
 
-  constructor(readonly host: Host) {
+  constructor(
+    readonly host: Host,
+    private readonly showing: (provenance: Provenance) => void,
+  ) {
     this.requests = new Requests(host);
   }
 
   /** Nothing is bound at all, so the page shows its own placeholders. */
   get unbound(): boolean {
-    return !Object.keys(this.catalogue.bindings).length;
+    return this.catalogue.stand_ins !== "never" && !Object.keys(this.catalogue.bindings).length;
   }
 
   take(catalogue: Catalogue, withInputs = true): void {
@@ -58,6 +67,9 @@ export class Store {
       this.cache.set(key, Promise.resolve(decoded(table)));
     }
     if (withInputs) for (const [name, value] of Object.entries(catalogue.inputs)) this.inputs.set(name, value);
+    if (withInputs) this.unanswered.clear();
+    for (const resume of this.waiting.splice(0)) resume();
+    this.reportProvenance();
     this.changed();
   }
 
@@ -78,6 +90,7 @@ export class Store {
     if (same(this.inputs.get(name), value)) return;
     this.inputs.set(name, value);
     if (Object.hasOwn(this.catalogue.inputs, name)) {
+      this.unanswered.add(name);
       this.sent++;
       this.sending++;
       this.host({ kind: "input", name, value: value as Ask["value"] })
@@ -98,15 +111,18 @@ export class Store {
   }
 
   async offer(name: string): Promise<Offer> {
-    const { bindings, state } = this.catalogue;
+    if (!this.shown.has(name)) this.reportProvenance(this.shown.add(name));
+    while (this.isOutdated(name)) await this.caughtUp();
+    const { bindings, state, failed } = this.catalogue;
     if (state === "loading") return NEVER;
-    if (state === "error") throw new SimulatedError("The data could not be loaded.");
+    if (state === "error" || failed.includes(name)) throw new SimulatedError("The data could not be loaded.");
     if (Object.hasOwn(bindings, name)) return bindings[name] as Offer;
     throw new Error(`Nothing is bound as "${name}". Bind it in Python with design.bind(${name}=…).`);
   }
 
   /** Unless `once` is set, a query is cancelled when a newer input has made it another. */
   async query(name: string, given: object = {}, once = false): Promise<Result> {
+    while (this.isOutdated(name)) await this.caughtUp();
     const [query, inputs, key] = [this.resolve(given), this.inputsOf(name), this.keyOf(name, given)];
     const { table, real, figure } = await this.offer(name);
     if (figure) throw new Error(`${name} is a figure. Show it with data-nb-figure.`);
@@ -128,7 +144,8 @@ export class Store {
     let last: string | undefined;
     let turn = 0;
     const listener = () => {
-      const key = JSON.stringify([this.catalogue.state, this.unbound, this.keyOf(name, query)]);
+      const feed = [this.isOutdated(name), this.catalogue.failed.includes(name)];
+      const key = JSON.stringify([this.catalogue.state, this.unbound, feed, this.keyOf(name, query)]);
       if (key === last) return;
       last = key;
       const mine = ++turn;
@@ -145,6 +162,25 @@ export class Store {
   changed(): void {
     for (const key of this.requests.cancelUnwanted()) this.cache.delete(key);
     for (const listener of [...this.listeners]) listener();
+  }
+
+  /** Whether a table still holds the rows that a feed loaded for an earlier choice. */
+  private isOutdated(name: string): boolean {
+    return Object.entries(this.catalogue.fed).some(
+      ([table, inputs]) => table === name && inputs.some((input) => this.unanswered.has(input)),
+    );
+  }
+
+  private caughtUp(): Promise<void> {
+    return new Promise((resume) => this.waiting.push(resume));
+  }
+
+  private reportProvenance(shown = this.shown): void {
+    const offers = Object.entries(this.catalogue.bindings).filter(([name]) => shown.has(name));
+    const real = offers.filter(([, offer]) => offer.real).length;
+    if (this.unbound) this.showing(document.querySelector(PLACEHOLDERS) ? "sample" : null);
+    else if (!offers.length) this.showing(null);
+    else this.showing(real === offers.length ? "real" : real ? "mixed" : "sample");
   }
 
   /** Equal keys have equal answers. */

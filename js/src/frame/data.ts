@@ -3,6 +3,7 @@ import type { start } from "../data/main";
 import type { Answer, Catalogue, Host } from "../protocol/data";
 import { handle, note } from "./channel";
 import { inStudio, loader, root } from "./page";
+import { showSampleMark } from "./sampleMark";
 
 type Opening = { runtime: string; catalogue: Catalogue };
 
@@ -49,7 +50,10 @@ async function load() {
   const module = { exports: {} as { start: typeof start } };
   new Function("module", runtime)(module);
   veil.replaceSync(":is([data-nb-when],[data-nb-rows],[data-nb-sample])[hidden]{display:none!important}");
-  return module.exports.start(host, catalogue);
+  return module.exports.start(host, catalogue, (provenance) => {
+    note("provenance", provenance);
+    showSampleMark(catalogue.stand_ins !== "unmarked" && (provenance === "sample" || provenance === "mixed"));
+  });
 }
 
 export const runtime = () => (running ??= load());

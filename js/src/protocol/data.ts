@@ -39,7 +39,15 @@ export interface Catalogue {
   actions: string[] | null;
   python: boolean;
   answers: [name: string, query: object, inputs: object, result: Table][];
+  stand_ins: "marked" | "unmarked" | "never";
+  /** For each table that Python loads anew when an input changes, those inputs. */
+  fed: Record<string, string[]>;
+  /** The tables that Python could not load for the present inputs. */
+  failed: string[];
 }
+
+/** Where the figures that a page shows come from. Null while it shows none. */
+export type Provenance = "real" | "mixed" | "sample" | null;
 
 /** Its answer has a `Reply` for each id that is done. The page asks again for the others. */
 export interface QueryBatch {
@@ -66,6 +74,7 @@ declare module "./frame" {
   }
   interface FrameNotes {
     "data-ask": { id: number; ask: Ask | QueryBatch };
+    provenance: Provenance;
   }
 }
 

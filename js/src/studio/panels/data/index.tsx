@@ -1,16 +1,30 @@
+import { signal } from "@preact/signals";
 import { Database } from "lucide";
-import { lazy, Menu, MenuItem, register, useStudio } from "../../shared";
+import type { Provenance } from "../../../protocol/data";
+import { lazy, Menu, MenuItem, perStudio, register, type Studio, useStudio } from "../../shared";
 import { text } from "./text";
 
 const STATES = ["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"] as const;
 const Bindings = lazy(() => import("./Bindings.lazy"));
+const reported = perStudio(() => signal<Provenance>(null));
+
+/** What the previewed page shows outside a stress state. Until it says so, what it would get. */
+function provenance(studio: Studio): "real" | "mixed" | "standIns" {
+  const { items = [], state } = studio.kernel.latest("bindings").value ?? {};
+  const live = items.filter((item) => item.live).length;
+  const said = state === "real" ? reported(studio).value : null;
+  if (!live || said === "sample") return "standIns";
+  return said === "real" || (!said && live === items.length) ? "real" : "mixed";
+}
+
+const labelOf = (studio: Studio, state: (typeof STATES)[number]) => text[state === "real" ? provenance(studio) : state];
 
 function States() {
   const studio = useStudio();
   const { items = [], state: shown = "real" } = studio.kernel.latest("bindings").value ?? {};
   if (!items.length) return null;
-  const label = (state: typeof shown) => text[state === "real" && !items.some(({ live }) => live) ? "standIns" : state];
-  const quiet = shown === "real" && studio.narrow.value;
+  const label = (state: typeof shown) => labelOf(studio, state);
+  const quiet = shown === "real" && provenance(studio) === "real" && studio.narrow.value;
   return (
     <Menu label={text.state} icon={Database} current={quiet ? undefined : label(shown)}>
       {STATES.map((state) => (
@@ -27,8 +41,12 @@ register({
   slots: [{ slot: "bar-tools", order: 5, view: States }],
   commands: (studio) =>
     (studio.kernel.latest("bindings").value?.items.length ? STATES : []).map((state) => ({
-      title: `${text.state}: ${text[state]}`,
+      title: `${text.state}: ${labelOf(studio, state)}`,
       icon: Database,
       run: () => studio.act("set_data_state", { state }),
     })),
+  start: (studio) => [
+    studio.frame.on("hello", () => (reported(studio).value = null)),
+    studio.frame.on("provenance", (shown) => (reported(studio).value = shown)),
+  ],
 });

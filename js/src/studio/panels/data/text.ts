@@ -4,6 +4,7 @@ export const text = catalogue("data", {
   title: "Data",
   state: "Data state",
   real: "Real data",
+  mixed: "Partly stand-ins",
   standIns: "Stand-in data",
   empty: "Empty",
   one: "One row",
