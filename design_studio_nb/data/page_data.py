@@ -55,7 +55,7 @@ class PageData:
         self._site, self._real, self._state, self._viewer = site, real or {}, state, viewer
         self._queries = read_queries(site)
         unbound = {name: shape for name, shape in schema.items() if name not in self._real}
-        self._bound = stand_in_tables(unbound, state, self._queries) | dict(self._real)
+        self._bound = (stand_in_tables(unbound, state, self.usage) if unbound else {}) | dict(self._real)
 
     @cached_property
     def tables(self) -> "Tables":

@@ -154,9 +154,9 @@ def _conditions(column: str, test: object, columns: Columns, name: str) -> Itera
             raise InvalidInputError(f"in needs a list of at most {MAX_CHOICES:,} values.")
         try:
             if operator == "in":
-                value = [None if item is None else _literal(item, kind) for item in value]
+                value = [None if item is None else filter_value(item, kind) for item in value]
             elif value is not None or operator not in ("eq", "ne"):
-                value = _literal(value, kind)
+                value = filter_value(value, kind)
         except (ValueError, ArithmeticError):
             raise InvalidInputError(
                 f"{name}.{column} is {kind}, and the value for {operator} is not. Dates are written as 2026-03-28."
@@ -164,7 +164,7 @@ def _conditions(column: str, test: object, columns: Columns, name: str) -> Itera
         yield column, operator, value
 
 
-def _literal(value: object, kind: ColumnType) -> Any:
+def filter_value(value: object, kind: ColumnType) -> Any:
     """Text is accepted for every type, since that is what a page's fields hold, and how long integers travel."""
     if not isinstance(value, str | int | float | Decimal | date | timedelta):
         raise ValueError

@@ -27,6 +27,8 @@ class DesignUsage:
     scripts: list[str] = field(default_factory=list)
     """Its own code, without libraries."""
     queries: dict[str, str] = field(default_factory=dict)
+    defaults: dict[str, object] = field(default_factory=dict)
+    """The value that each input starts with."""
 
     @cached_property
     def code(self) -> str:
@@ -73,6 +75,7 @@ def _read(site: Site) -> DesignUsage:
             page = _of_page(site.read(path) or b"")
             usage.views += page.views
             usage.scripts += page.scripts
+            usage.defaults = page.defaults | usage.defaults
             for name, values in page.choices.items():
                 usage.choices.setdefault(name, set()).update(values)
         elif path.lower().endswith((".js", ".mjs")):
@@ -88,13 +91,14 @@ _of_snapshot = lru_cache(maxsize=8)(_read)
 @lru_cache(maxsize=64)
 def _of_page(source: bytes) -> DesignUsage:
     page = parse_html(source)
-    choices: dict[str, set[str]] = {name: set() for name in controls(page)}
+    defaults = {name: control.default for name, control in controls(page).items()}
+    choices: dict[str, set[str]] = {name: set() for name in defaults}
     for element in page.select("[data-nb-input]"):
         offered = (item.attr("value") or item.text.strip() for item in (element, *element.select("option")))
         choices.setdefault(element.attr("data-nb-input") or "", set()).update(offered)
     handlers = [code for item in page.elements for key, code in attributes(item).items() if key.startswith("on")]
     scripts = [script.text for script in page.select("script:not([src])")]
-    return DesignUsage(list(views_of(page)), choices, scripts + handlers)
+    return DesignUsage(list(views_of(page)), choices, scripts + handlers, defaults=defaults)
 
 
 def _texts(part: object) -> Iterator[str]:

@@ -16,6 +16,7 @@ from ..core.untracked import untracked_files
 from ..core.version import Version
 from ..data.data import Data
 from ..data.stand_ins import stand_in_catalogue
+from ..data.usage import usage_of
 from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError
 from ..store.limits import MAX_FILE_BYTES, MIB
@@ -106,7 +107,8 @@ def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> 
     check_packed_size(design, "one HTML file")
     exported, left_out = exported_files(design)
     files = {path: content for path, content in exported.items() if is_public(path)}
-    catalogue = design.part(Data).embedded() if data else stand_in_catalogue(design.part(Data).schema)
+    bound = design.part(Data)
+    catalogue = bound.embedded() if data else stand_in_catalogue(bound.schema, usage_of(design.site()))
     text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
     notes += left_out
     if data:

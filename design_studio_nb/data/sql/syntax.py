@@ -75,3 +75,19 @@ def operands(node: Node) -> list[Node]:
 
 def is_comparison(node: Node) -> bool:
     return str(node.get("type")).startswith("COMPARE_") or function_name(node) == "contains"
+
+
+def conjuncts(test: Node | None) -> list[Node]:
+    """The tests that AND joins."""
+    if test and test["type"] == "CONJUNCTION_AND":
+        return [part for child in test["children"] for part in conjuncts(child)]
+    return [test] if test else []
+
+
+def select_sql(select: Node) -> str:
+    return as_sql({"error": False, "statements": [{"node": select, "named_param_map": []}]})
+
+
+def expression_sql(node: Node) -> str:
+    select = _parsed_expression("(SELECT 1)")["subquery"]["node"] | {"select_list": [node | {"alias": ""}]}
+    return select_sql(select).removeprefix("SELECT ")
