@@ -1,6 +1,7 @@
 """The public `Design`: the core of a design, assembled with every feature."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -225,16 +226,27 @@ class Design(BaseDesign):
         actions: Mapping[str, Callable[..., Any]] | None = None,
         notebook: str | os.PathLike[str] | None = None,
         cell: str | None = None,
+        data: bool | Sequence[str] = False,
+        files: Sequence[str | os.PathLike[str]] = (),
+        check: bool = True,
     ) -> Path:
-        """Write a folder that serves the design as a dashboard under Voilà. It holds code, and no rows.
+        """Write a folder that serves the design as a dashboard under Voilà.
 
         The rows come from `loader`, as in `app.feed`, or from the cells of `notebook` that have the tag or id `cell`.
+        `data` copies bindings into the folder instead: those named, or with True all that the design shows. `files`
+        are copied for the code to read. Unless `check` is False, the dashboard is started once, and a failure raised.
 
+        >>> design.ship("sales-app", data=True)
         >>> design.ship("sales-app", load, actions={"refresh": refresh})
         """
-        from .export.ship import ship
+        from .export.ship import Contents, Shipping
 
-        return ship(self, Path(folder), loader, actions or {}, Path(notebook) if notebook else None, cell)
+        paths = [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
+        contents = Contents(loader, actions or {}, Path(notebook) if notebook else None, cell, data, paths)
+        shipped = self.part(Shipping).ship(Path(folder), contents, check)
+        for note in shipped.notes:
+            warnings.warn(note, stacklevel=2)
+        return shipped.folder
 
     def capture(
         self,

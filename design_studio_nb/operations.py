@@ -76,8 +76,9 @@ def _checks_and_export() -> list[Owner]:
     from .checks.checks import Checks
     from .checks.thumbnails import Thumbnails
     from .export.export import Exports
+    from .export.ship import Shipping
 
-    return [_design_part(Checks), _workspace_part(Thumbnails), _design_part(Exports)]
+    return [_design_part(Checks), _workspace_part(Thumbnails), _design_part(Exports), _design_part(Shipping)]
 
 
 def _agent() -> list[Owner]:

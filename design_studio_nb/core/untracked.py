@@ -18,6 +18,9 @@ class Untracked:
     large: dict[str, Path] = field(default_factory=dict)
     unusable: list[str] = field(default_factory=list)
 
+    def link_notes(self) -> list[str]:
+        return [f"{path} was left out: it links to no file of the design." for path in self.unusable]
+
 
 def untracked_files(root: Path) -> Untracked:
     found = Untracked()

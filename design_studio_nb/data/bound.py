@@ -62,6 +62,8 @@ class Bound:
     @classmethod
     def of(cls, given: object, name: str, before: Shape | None = None) -> "Bound":
         """A column with no values keeps the type that it had `before`."""
+        if isinstance(given, Bound):
+            return given
         if figure := as_figure(given, name):
             return cls(Shape(kind="figure"), figure=figure)
         from .sources.intake import sources_of

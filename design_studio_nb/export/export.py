@@ -67,7 +67,7 @@ def exported_files(design: BaseDesign) -> tuple[dict[str, bytes], list[str]]:
     with disk_errors(f"read {design.slug}"):
         files = snapshot_files(design) | {path: real.read_bytes() for path, real in untracked.linked.items()}
     notes = [f"{path} was left out: it is over {MAX_FILE_BYTES // MIB} MiB." for path in untracked.large]
-    notes += [f"{path} was left out: it links to no file of the design." for path in untracked.unusable]
+    notes += untracked.link_notes()
     return dict(sorted(files.items())), notes
 
 

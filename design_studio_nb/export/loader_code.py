@@ -38,6 +38,7 @@ def function_code(functions: list[Callable[..., Any]]) -> str:
             home, own_name = getattr(value, "__module__", None), getattr(value, "__name__", None)
             if inspect.ismodule(value):
                 imports.add(f"import {own_name}" + f" as {used}" * (own_name != used))
+                imports.update(f"import {inner}" for inner in _submodules(source, used, value))
             elif callable(value) and home == around.__module__ and own_name == used and not inspect.isclass(value):
                 add(value)
             elif home not in (None, "__main__") and getattr(sys.modules.get(str(home)), str(own_name), 0) is value:
@@ -70,7 +71,7 @@ def cell_code(notebook: Path, cell: str) -> list[str]:
 
 
 def imported(code: str) -> set[str]:
-    """The top-level modules that a cell imports."""
+    """The modules outside the standard library that a cell imports."""
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
@@ -79,7 +80,7 @@ def imported(code: str) -> set[str]:
         raise InvalidInputError(f"The code to ship has a syntax error on line {error.lineno}. Fix it.") from None
     names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
-    return {name.partition(".")[0] for name in names} - sys.stdlib_module_names
+    return {name for name in names if name and name.partition(".")[0] not in sys.stdlib_module_names}
 
 
 def _source(function: Any) -> str:
@@ -100,6 +101,15 @@ def _free_names(table: symtable.SymbolTable) -> Iterator[str]:
     yield from (item.get_name() for item in table.get_symbols() if item.is_global() and item.is_referenced())
     for child in table.get_children():
         yield from _free_names(child)
+
+
+def _submodules(source: str, used: str, module: Any) -> Iterator[str]:
+    """`import plotly` does not give `plotly.express`, so each submodule that the code reaches needs its own import."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Attribute):
+            root, _, inner = ast.unparse(node).partition(".")
+            if root == used and f"{module.__name__}.{inner}" in sys.modules:
+                yield f"{module.__name__}.{inner}"
 
 
 def _public(module: str, name: str) -> str:

@@ -1,133 +1,282 @@
 """A folder that serves a design under plain Voilà, from a fresh clone."""
 
-import base64
-import hashlib
 import json
-from collections.abc import Callable, Mapping
-from importlib import metadata
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from ..core.design import BaseDesign
+from ..core.operations.declaration import WIDGET, operation
+from ..core.untracked import untracked_files
 from ..core.version import Version
+from ..data.bound import Bound
 from ..data.data import Data
 from ..disk import disk_errors, given_path
-from ..errors import ConflictError, InvalidInputError
+from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..store.paths import RECORD
 from ..store.record import Record
 from ..store.workspace_dir import FOLDER_NAME
-from .export import snapshot_files, zipped
+from .export import snapshot_files
 from .loader_code import cell_code, function_code, imported
+from .requirements import own_wheel, requirements
+from .trial import start_once
 
-DISTRIBUTION = "design-studio-nb"
 START = "voila app.ipynb"
-# Voilà's file route has no sandbox, and this app needs nothing from it.
-_VOILA = {"VoilaConfiguration": {"file_denylist": [".*"]}}
+_WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
 _README = """# {title}
 
-A dashboard made with Design Studio. It holds no data: `app.ipynb` loads the rows for each viewer.
+A dashboard made with Design Studio. {holds}
 
 ```sh
 pip install -r requirements.txt
 {start}
 ```
 
-Run both in this folder. Files that the code reads were not copied, and its relative paths start here.
-If the page reports an error in a cell, the terminal that runs Voilà has the cause.
+Run both in this folder, which is where the code's relative paths start. If the dashboard cannot start, its page names
+the cause, and the terminal that runs Voilà has the details.
+
+Each viewer gets a kernel. `voila.json` keeps two ready, and ends one about two minutes after its viewer has left.
 
 Voilà has no login of its own, so put it behind one before you serve private data.
 """
 
 
-def ship(
-    design: BaseDesign,
-    folder: Path,
-    loader: Callable[..., Any] | None,
-    actions: Mapping[str, Callable[..., Any]],
-    notebook: Path | None,
-    cell: str | None,
-) -> Path:
-    target = given_path(folder)
-    if (notebook is None) != (cell is None) or (loader is None) == (cell is None):
+@dataclass(frozen=True)
+class Contents:
+    """Where a shipped dashboard's rows come from: code, the bindings that `data` confirms for copying, or both."""
+
+    loader: Callable[..., Any] | None = None
+    actions: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    notebook: Path | None = None
+    cell: str | None = None
+    data: bool | Sequence[str] = False
+    files: Sequence[Path] = ()
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A binding that the design shows. A copy of it holds all its rows and all its columns."""
+
+    name: str
+    kind: str
+    rows: int | None
+    columns: list[str]
+
+    def __str__(self) -> str:
+        size = f"{'all' if self.rows is None else f'{self.rows:,}'} rows of {', '.join(self.columns)}"
+        return f"{self.name} ({size if self.kind == 'table' else f'a {self.kind}'})"
+
+
+@dataclass(frozen=True)
+class ShipPlan:
+    """`folder` is a free name in the workspace. `missing` are the bindings that this kernel has no rows for."""
+
+    folder: str
+    copies: list[Copy]
+    missing: list[str]
+
+
+@dataclass(frozen=True)
+class Shipped:
+    """`command` starts it, in `folder`. `notes` say what was left out."""
+
+    folder: Path
+    command: str
+    notes: list[str]
+
+
+class Shipping:
+    def __init__(self, design: BaseDesign) -> None:
+        self._design = design
+
+    @operation("ship_plan", "host", via=WIDGET)
+    def plan(self) -> ShipPlan:
+        """List the data that a Voilà folder of the design would copy, for the person to confirm."""
+        from .copied_data import tables_read
+
+        design, data = self._design, self._design.part(Data)
+        site, bound, schema = design.site(_frozen_revision(design)), data.current(), data.schema
+        read = [name for name in tables_read(site, bound, schema) if name in schema]
+        names = (f"{design.slug}-app{f'-{number}' * (number > 1)}" for number in count(1))
+        return ShipPlan(
+            next(name for name in names if not (design.workspace.path / name).exists()),
+            [_copy_of(name, bound[name]) for name in read if name in bound],
+            [name for name in read if name not in bound],
+        )
+
+    @operation("ship", "host", via=WIDGET, slow=True)
+    def ship_copies(self, folder: str, bindings: list[str]) -> Shipped:
+        """Write a Voilà folder with copies of these bindings, and start it once. `folder` is from the workspace."""
+        return self.ship(given_path(folder, self._design.workspace.path), Contents(data=bindings))
+
+    def ship(self, folder: Path, contents: Contents, check: bool = True) -> Shipped:
+        """Write all of the folder, or nothing."""
+        target, code, copies = given_path(folder), _code(contents), self._confirmed(contents)
+        if target.is_relative_to(self._design.workspace.root):
+            raise InvalidInputError(f"{target} is among the designs' own files. Ship outside design-studio/.")
+        if (existed := target.exists()) and (not target.is_dir() or any(target.iterdir())):
+            raise ConflictError(f"{target} exists and is not an empty folder. Remove it, or name another.")
+        extra = _extra_files(contents.files)
+        with disk_errors(f"write {target}"):
+            (target / FOLDER_NAME).mkdir(parents=True)  # Of two calls at once, only one gets past this.
+            try:
+                return Shipped(target, START, self._write(target, code, copies, extra, contents.cell is None, check))
+            except BaseException:
+                _keep_only(target, set())
+                if not existed:
+                    target.rmdir()
+                raise
+
+    def _confirmed(self, contents: Contents) -> dict[str, Bound]:
+        data, wanted = self._design.part(Data), contents.data
+        if wanted and wanted is not True:
+            data.current()
+            return {name: data.require(name) for name in ([wanted] if isinstance(wanted, str) else wanted)}
+        if not wanted and (contents.loader or contents.cell):
+            return {}
+        copies = self.plan().copies
+        if copies and not wanted:
+            raise InvalidInputError(
+                "Name where the rows come from: a loader function, or a notebook and a cell's tag. Or pass data=True "
+                f"to copy these into the folder: {'; '.join(map(str, copies))}."
+            )
+        return {copy.name: data.require(copy.name) for copy in copies}
+
+    def _write(
+        self, target: Path, code: list[str], copies: dict[str, Bound], extra: dict[str, Path], alone: bool, check: bool
+    ) -> list[str]:
+        from .copied_data import FOLDER, write_copies
+
+        design, data = self._design, self._design.part(Data)
+        imports = {name for text in code for name in imported(text)}
+        imports |= {"plotly" for item in copies.values() if item.figure and item.figure.format == "plotly"}
+        local = {Path(path).parts[0].removesuffix(".py") for path in extra}
+        modules = {name.partition(".")[0] for name in imports} - local
+        loaded = [item for name, item in data.bound.items() if code and name not in copies]
+        modules |= {item.source.library for item in loaded if item.source and item.source.library}
+        wheel, packed = own_wheel()
+        listed = requirements(wheel, modules)
+        cells = _cells(design.slug, code, bool(copies), alone, sorted(imports))
+        holds = f"`{FOLDER}/` holds a copy of: {', '.join(copies)}." if copies else "It holds no bound data."
+        files, notes = _design_files(design)
+        files |= {
+            "app.ipynb": _notebook(design.title, cells).encode(),
+            f"vendor/{wheel}": packed,
+            "requirements.txt": listed.encode(),
+            "voila.json": json.dumps(_voila_settings(alone), indent=2).encode(),
+            "README.md": _README.format(title=design.title, start=START, holds=holds).encode(),
+            ".gitattributes": b"# A frozen design is known by its bytes.\n* -text\n",
+            ".gitignore": f"/{FOLDER_NAME}/_studio/\n".encode(),
+        }
+        if taken := [path for path in extra if path in files or Path(path).parts[0] in (FOLDER, FOLDER_NAME)]:
+            raise InvalidInputError(f"The folder has its own {taken[0]}. Leave it out of files=.")
+        for path, content in (files | extra).items():
+            (target / path).parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, Path):
+                shutil.copyfile(content, target / path)
+            else:
+                (target / path).write_bytes(content)
+        if copies:
+            write_copies(target / FOLDER, copies)
+        if check:
+            written = set(target.rglob("*"))
+            by_name = start_once(target, [*cells[:-1], f"shipped.check(app, {list(data.schema)!r})"])
+            _keep_only(target, written)  # The code may have saved rows that nobody confirmed.
+            (target / "requirements.txt").write_bytes(requirements(wheel, modules, by_name).encode())
+        return notes
+
+
+def _copy_of(name: str, bound: Bound) -> Copy:
+    return Copy(name, bound.shape.kind, bound.rows, list(bound.shape.columns))
+
+
+def _code(contents: Contents) -> list[str]:
+    loader, actions, notebook, cell = contents.loader, contents.actions, contents.notebook, contents.cell
+    if (notebook is None) != (cell is None) or (loader is not None and cell is not None):
         raise InvalidInputError("Name where the rows come from: a loader function, or a notebook and a cell's tag.")
-    if target.is_relative_to(design.workspace.root):
-        raise InvalidInputError(f"{target} is among the designs' own files. Ship to a place outside design-studio/.")
-    if target.exists() and (not target.is_dir() or any(target.iterdir())):
-        raise ConflictError(f"{target} exists and is not an empty folder. Remove it, or name another.")
     code = cell_code(notebook, cell) if notebook and cell else []
     if functions := [*filter(None, [loader]), *actions.values()]:
         code.append(function_code(functions))
         wiring = [f"app.feed({loader.__name__})"] if loader else []
         code.append("\n".join(wiring + [f"app.on({name!r}, {item.__name__})" for name, item in actions.items()]))
-    wheel, packed = _own_wheel()
-    needs = [f"./vendor/{wheel}[voila]", *_requirements({name for text in code for name in imported(text)}, design)]
-    files = {
-        **_design_files(design),
-        "app.ipynb": _notebook(design, code, alone=cell is None).encode(),
-        f"vendor/{wheel}": packed,
-        "requirements.txt": "\n".join([*needs, ""]).encode(),
-        "voila.json": json.dumps(_VOILA, indent=2).encode(),
-        "README.md": _README.format(title=design.title, start=START).encode(),
-        ".gitattributes": b"# A frozen design is known by its bytes.\n* -text\n",
-        ".gitignore": f"/{FOLDER_NAME}/_studio/\n".encode(),
-    }
-    with disk_errors(f"write {target}"):
-        for path, data in files.items():
-            (target / path).parent.mkdir(parents=True, exist_ok=True)
-            (target / path).write_bytes(data)
-    return target
+    return code
 
 
-def _design_files(design: BaseDesign) -> dict[str, bytes]:
+def _extra_files(paths: Iterable[Path]) -> dict[str, Path]:
+    found: dict[str, Path] = {}
+    for path in paths:
+        if path.is_absolute() or ".." in path.parts or not path.parts:
+            raise InvalidInputError(f"{path} has no place in the folder. Name a path below the working directory.")
+        if not path.exists():
+            raise NotFoundError(f"There is no file {path} to copy.")
+        inner = sorted(path.rglob("*")) if path.is_dir() else [path]
+        found |= {file.as_posix(): file for file in inner if file.is_file()}
+    return found
+
+
+def _keep_only(folder: Path, kept: set[Path]) -> None:
+    for path in folder.iterdir():
+        if path.is_dir() and not path.is_symlink():
+            _keep_only(path, kept)
+            if path not in kept:
+                path.rmdir()
+        elif path not in kept:
+            path.unlink()
+
+
+def _frozen_revision(design: BaseDesign) -> str | None:
+    return Version.frozen(design, freeze.stamp).revision if (freeze := design.record.freeze) else None
+
+
+def _design_files(design: BaseDesign) -> tuple[dict[str, bytes | Path], list[str]]:
     """A frozen design ships as it was frozen, with its contract. Its request and notes stay behind."""
-    freeze = design.record.freeze
-    revision = Version.frozen(design, freeze.stamp).revision if freeze else None
+    freeze, untracked = design.record.freeze, untracked_files(design.path)
     kept = freeze.model_copy(update={"note": None, "target": None}) if freeze else None
     record = Record(title=design.title, freeze=kept).model_dump_json(indent=2).encode()
-    files = snapshot_files(design, revision) | {RECORD: record}
-    return {f"{FOLDER_NAME}/{design.slug}/{path}": data for path, data in files.items()}
+    snapshot = snapshot_files(design, _frozen_revision(design))
+    # A link to a file that history holds gets that file as it is in the snapshot.
+    linked = {at: snapshot.get(real.relative_to(design.path).as_posix(), real) for at, real in untracked.linked.items()}
+    files: dict[str, bytes | Path] = {**untracked.large, **linked, **snapshot, RECORD: record}
+    return {f"{FOLDER_NAME}/{design.slug}/{path}": content for path, content in files.items()}, untracked.link_notes()
 
 
-def _notebook(design: BaseDesign, code: list[str], alone: bool) -> str:
+def _cells(slug: str, code: list[str], copies: bool, alone: bool, imports: list[str]) -> list[str]:
     """A design that is `alone` fills the window. Shipped cells may show things of their own, which it would cover."""
+    opening = [
+        "from design_studio_nb import Workspace",
+        "from design_studio_nb.widget import shipped",
+        "",
+        "shipped.explain_failures()",
+        f'design = Workspace(".")[{slug!r}]',
+        *["design.bind(**shipped.read_copies())"] * copies,
+        'app = design.widget(height="window", stand_ins=False)' if alone else "app = design.widget(stand_ins=False)",
+        f"shipped.wait_for_viewer(app, imports={imports!r})",
+    ]
+    # A cell's last value would be shown to every viewer.
+    return ["\n".join(opening), *(f"{text.rstrip()}\npass" for text in code), "app"]
+
+
+def _voila_settings(alone: bool) -> dict[str, object]:
+    return {
+        "VoilaConfiguration": {
+            "file_denylist": [".*"],  # Voilà's file route has no sandbox, and this app needs nothing from it.
+            "extension_allowlist": _WIDGET_EXTENSIONS if alone else None,  # Each one delays every viewer.
+            "preheat_kernel": True,
+            "default_pool_size": 2,
+        },
+        # A kernel whose page is still open is connected, and so is never culled.
+        "MappingKernelManager": {"cull_idle_timeout": 120, "cull_interval": 10},
+        "VoilaExecutor": {"cell_error_instruction": "The terminal that runs Voilà has the details."},
+    }
+
+
+def _notebook(title: str, cells: list[str]) -> str:
     import nbformat
 
-    widget = 'design.widget(height="window")' if alone else "design.widget()"
-    opening = f'from design_studio_nb import Workspace\n\ndesign = Workspace(".")[{design.slug!r}]\napp = {widget}'
-    # A cell's last value would be shown to every viewer.
-    cells = [opening, *(f"{text.rstrip()}\npass" for text in code), "app"]
     made = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(text) for text in cells])
     made.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    made.metadata.title = design.title
+    made.metadata.title = title
     return str(nbformat.writes(made))
-
-
-def _requirements(modules: set[str], design: BaseDesign) -> list[str]:
-    """What the code imports and what the bound frames are made with, at the versions that are installed here."""
-    for bound in design.part(Data).bound.values():
-        if bound.source and bound.source.library:
-            modules.add(bound.source.library)
-    known = metadata.packages_distributions()
-    if "pandas" in modules and "pyarrow" in known:  # It reads Parquet, and holds decimals and dates.
-        modules.add("pyarrow")
-    modules.discard("design_studio_nb")
-    if unknown := sorted(modules - known.keys()):
-        raise InvalidInputError(
-            f"The code to ship imports {unknown[0]}, which no installed package provides. Inline its code."
-        )
-    return sorted({f"{name}=={metadata.version(name)}" for module in modules for name in known[module]})
-
-
-def _own_wheel() -> tuple[str, bytes]:
-    """This package as it is installed, so that the folder runs the very version that it was made with."""
-    installed, package = metadata.distribution(DISTRIBUTION), Path(__file__).parents[1]
-    stem = f"{package.name}-{installed.version}"
-    paths = (path for path in sorted(package.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
-    files = {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in paths}
-    files[f"{stem}.dist-info/METADATA"] = (installed.read_text("METADATA") or "").encode()
-    files[f"{stem}.dist-info/licenses/LICENSE"] = (installed.read_text("licenses/LICENSE") or "").encode()
-    files[f"{stem}.dist-info/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-    digests = {path: base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode() for path, data in files.items()}
-    lines = [f"{path},sha256={digest.rstrip('=')},{len(files[path])}\n" for path, digest in digests.items()]
-    files[f"{stem}.dist-info/RECORD"] = "".join([*lines, f"{stem}.dist-info/RECORD,,\n"]).encode()
-    return f"{stem}-py3-none-any.whl", zipped(files)

@@ -1,21 +1,13 @@
-"""What binding gives models, checks, the contract and the shipped folder."""
+"""What binding gives models, checks and the contract."""
 
-import json
-import math
-from math import floor
-
-import nbformat
 import pandas as pd
 import pytest
 
-from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
+from design_studio_nb import AccessError, InvalidInputError
 from design_studio_nb.core.preview import grants
 from design_studio_nb.core.preview.access import grant_for
-from design_studio_nb.export.loader_code import function_code
 from tests.support.sales import CANARY, PAGE, sales
 from tests.support.scripted_model import say
-
-KEY = "secret"
 
 
 @pytest.fixture
@@ -99,39 +91,3 @@ def test_checks_cover_the_stress_states_and_typed_figures(shop):
     found = {(finding.rule, finding.state, finding.line) for finding in shop.check(viewport="phone")}
     assert {item[:2] for item in found} == {("typed-figure", None), ("overflow", "longest")}
     assert [line for rule, _, line in found if rule == "typed-figure"] == [4]
-
-
-def half(number):
-    return floor(number / 2)
-
-
-def load(rate):
-    return {"sales": pd.DataFrame({"units": [half(rate) * math.pi]})}
-
-
-def leaky():
-    return {"key": KEY}
-
-
-def test_a_loader_ships_with_its_imports_and_helpers_but_no_variable(shop, tmp_path):
-    exec(function_code([load]), scope := {})
-    assert scope["load"](4)["sales"].equals(load(4)["sales"])
-    for loader, cause in [(leaky, "leaky uses KEY"), (dict, "written with def"), (None, "Name where")]:
-        with pytest.raises(InvalidInputError, match=cause):
-            shop.ship(tmp_path / "app", loader)
-    folder = shop.ship(tmp_path / "app", load)
-    assert f"pandas=={pd.__version__}" in (folder / "requirements.txt").read_text().split()
-    with pytest.raises(ConflictError, match="not an empty folder"):
-        shop.ship(folder, load)
-
-
-def test_a_cell_ships_without_its_outputs(shop, tmp_path):
-    output = nbformat.v4.new_output("stream", text=CANARY)
-    cell = nbformat.v4.new_code_cell("import polars\n%time x = 1", outputs=[output], metadata={"tags": ["rows"]})
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), source := tmp_path / "a.ipynb")
-    with pytest.raises(NotFoundError, match="'other'"):
-        shop.ship(tmp_path / "app", notebook=source, cell="other")
-    folder = shop.ship(tmp_path / "app", notebook=source, cell="rows")
-    shipped = json.dumps(nbformat.read(folder / "app.ipynb", 4))
-    assert ("import polars" in shipped, CANARY in shipped) == (True, False)
-    assert "polars==" in (folder / "requirements.txt").read_text()

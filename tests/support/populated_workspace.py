@@ -123,6 +123,7 @@ def plausible_calls(valid_arguments, interface="widget"):
     own |= {name: {"path": "assets/images/logo.png"} for name in ("describe_asset", "delete_asset", "asset_picture")}
     own |= {name: {"name": "flow"} for name in ("open_workflow", "delete_workflow", "remove_step")}
     own |= {"save_file": {"path": "new.css", "base": ""}, "upload": {"offset": 0}}
+    own |= {"ship": {"folder": "site.zip"}}  # It is refused, which spares every caller a trial start.
     last = ["freeze", "thaw", "remove", "restore", "manage_in", "delete"]
     order = sorted(found, key=lambda name: (last.index(name) + 1 if name in last else 0, name.startswith("delete")))
     return {name: found[name] | own.get(name, {}) for name in order}

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pandas as pd
 import pygit2
@@ -157,13 +158,16 @@ def test_a_page_with_rows_reaches_no_host(studio_page, adopt, tmp_path, host):
 
 
 def load(rate):
-    return {"sales": pd.DataFrame({"name": ["a", "b"], "region": ["n", "s"], "units": [rate, rate * 10]})}
+    factor = int(Path("rate.txt").read_text())
+    return {"sales": pd.DataFrame({"name": ["a", "b"], "region": ["n", "s"], "units": [rate, rate * factor]})}
 
 
-def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_path):
+def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("rate.txt").write_text("10")
     design = adopt({"index.html": PAGE})
     design.bind(sales=pd.DataFrame(sales(CANARY)))
-    shipped = design.ship(tmp_path / "shipped", load)
+    shipped = design.ship(tmp_path / "shipped", load, files=["rate.txt"])
     assert [
         path for path in shipped.rglob("*") if path.is_file() and path.suffix != ".whl" and leaks(path.read_bytes())
     ] == []
@@ -191,5 +195,11 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
         expect(second.locator(".units")).to_have_text(["20"])
         expect(first.locator(".units")).to_have_text(["50", "5"])
         save_screenshot("data-shipped", tabs[0].screenshot)
+        assert (tmp_path / "log").read_text().count("Using pre-heated kernel") == 2
+        # A preheated kernel loads its rows only once its viewer has come.
+        (clone / "rate.txt").unlink()
+        tabs[1].reload(wait_until="commit")
+        expect(tabs[1].get_by_text("could not start. It cannot read rate.txt")).to_be_visible(timeout=90_000)
+        save_screenshot("data-shipped-failure", tabs[1].screenshot)
         for tab in tabs:
             tab.context.close()
