@@ -8,11 +8,12 @@ import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { build } from "esbuild";
 import { copiedState, crossPanelImports } from "./boundaries.mjs";
+import { OUTLINE_PACKAGES, outlines, plotlyOutlines } from "./outlines.mjs";
 
 const here = import.meta.dirname;
 const out = path.resolve(process.argv[2] ?? path.join(here, "../design_studio_nb/static"));
 const sources = (await readdir(path.join(here, "src"), { recursive: true })).map((f) => path.join(here, "src", f));
-const packages = new Set();
+const packages = new Set(OUTLINE_PACKAGES);
 
 const chunkName = (file) =>
   `${path.basename(path.dirname(file))}-${path.basename(file).replace(/\.lazy(\.tsx?)?$/, "")}`;
@@ -73,7 +74,7 @@ async function bundle(entry, format, plugins = [], supported = {}) {
     target: ["chrome120", "firefox128", "safari17.4"],
     supported,
     legalComments: "none",
-    plugins: [...plugins, conventions],
+    plugins: [...plugins, conventions, outlines],
   });
   for (const input of Object.keys(result.metafile.inputs)) {
     const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/);
@@ -90,7 +91,7 @@ async function notice(folder) {
   return `${name} ${version} (${license})\n\n${file ? await readFile(path.join(folder, file), "utf8") : ""}`;
 }
 
-const files = {};
+const files = await plotlyOutlines();
 const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
 const design = await bundle("src/design/main.ts", "esm");

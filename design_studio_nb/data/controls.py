@@ -53,6 +53,7 @@ class _Input(traitlets.TraitType[Any, Any]):
     def __init__(self, control: Control, calendar: Any) -> None:
         super().__init__(control.default, allow_none=control.kind in ("number", "text"))
         self._kind, self._calendar = control.kind, calendar
+        self._charted = control.charted
         self._typed = False
         self._empty: str | None = ""
         self._zone: tzinfo | None = None
@@ -79,7 +80,7 @@ class _Input(traitlets.TraitType[Any, Any]):
         if self._kind == "text" and self._fits(value):
             return value
         is_choice = isinstance(value, list | tuple) and len(value) <= MAX_CHOICES
-        if self._kind == "list" and is_choice and all(map(self._fits, value)):
+        if (self._kind == "list" or self._charted) and is_choice and all(map(self._fits, value)):
             return list(value)
         raise InvalidInputError(f"The input {self.name} takes a {self._kind} value, not this {type(value).__name__}.")
 
@@ -87,13 +88,13 @@ class _Input(traitlets.TraitType[Any, Any]):
         if self._kind == "number" and value is None:
             return None
         value = self.validate(None, value)
-        if self._kind == "list":
+        if isinstance(value, list):
             return [self._from_text(item) for item in value]
         return self._from_text(value) if self._kind == "text" else value
 
     def for_page(self, value: Any) -> Any:
-        if self._kind == "list":
-            return [self._as_text(item) for item in value]
+        if isinstance(value, list):
+            return [None if item is None and self._charted else self._as_text(item) for item in value]
         return self._as_text(value) if self._kind == "text" else value
 
     def _fits(self, value: object) -> bool:

@@ -38,7 +38,7 @@ class Ask(BaseModel):
     kind: Literal["start", "catalogue", "charts", "plotly", "input", "action"]
     known: Annotated[dict[Name, Name], Field(max_length=1000)] = {}
     name: Name = ""
-    value: str | int | float | bool | list[str] | None = None
+    value: str | int | float | bool | list[str | None] | None = None
 
 
 @dataclass(frozen=True)

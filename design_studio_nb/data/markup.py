@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -13,14 +13,15 @@ from turbohtml import Element
 from ..source.html import Html, attributes, parse_html
 from ..source.markup import text_nodes
 from ..source.references import resolve
-from .query import CALL, FUNCTIONS
+from .charts import chart_inputs, chart_query, chart_terms
+from .query import CALL, FUNCTIONS, argument_of
 
 BOUND = "[data-nb-value], [data-nb-rows], [data-nb-chart], [data-nb-figure], [data-nb-set]"
 _NOT_DATA = (
     "[data-nb-value], [data-nb-chart], [data-nb-figure], [data-nb-sample], [data-nb-static], "
     "head, script, style, template, svg, option, button, label, time, code, pre, kbd"
 )
-_SCRIPTED = re.compile(rb"notebook\.(query|subscribe)\(")
+_SCRIPTED = re.compile(rb"notebook\.(query|subscribe|chart)\(")
 _AMOUNT = re.compile(r"[$€£¥₹]\s?\d[\d,.]*|\d[\d,.]*\s?[%€]|\b\d+(?:[,.]\d+)+\b|\b(?!(?:19|20)\d\d\b)\d{3,}\b")
 _ONLY_A_NUMBER = re.compile(r"[-+−]?\d+\s?[kKMB]?")
 
@@ -31,6 +32,8 @@ class Control:
 
     kind: Literal["text", "number", "boolean", "list"]
     default: Any
+    charted: bool = False
+    """Whether a chart sets it, perhaps to a list of categories, in which None is the missing one."""
 
 
 def reads_data(read: Callable[[str], bytes | None], path: str) -> bool:
@@ -45,10 +48,11 @@ def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
     for element in page.select(BOUND):
         given = attributes(element)
         row = _closest(element, "data-nb-rows")
-        queried = _query_columns(element)
+        query = chart_query(given, query_of(element)) if "data-nb-chart" in given else query_of(element)
+        queried = _query_columns(query)
         for attribute in ("data-nb-rows", "data-nb-chart", "data-nb-figure"):
             if attribute in given:
-                encoded = {given[key] for key in ("data-nb-x", "data-nb-y", "data-nb-color") if key in given}
+                encoded = set(chart_terms(given))
                 encoded |= set(re.findall(r'"field"\s*:\s*"([^"]*)"', given.get("data-nb-spec", "")))
                 yield element, given[attribute].strip(), queried | (encoded - _measures(element).keys())
         for text in references(element):
@@ -89,6 +93,9 @@ def controls(page: Html) -> dict[str, Control]:
             found[name] = Control("text", value) if chosen_now else found.get(name, Control("text", ""))
         else:
             found[name] = Control("text", element.text if element.tag == "textarea" else value)
+    for element in page.select("[data-nb-filter], [data-nb-brush]"):
+        for name in chart_inputs(attributes(element)):
+            found[name] = replace(found.get(name, Control("text", "")), charted=True)
     return found
 
 
@@ -146,9 +153,9 @@ def _measures(element: Element) -> dict[str, Any]:
     return measures if isinstance(measures, dict) else {}
 
 
-def _query_columns(element: Element) -> set[str]:
-    query, measures, names = query_of(element), _measures(element), set()
+def _query_columns(query: Mapping[str, Any]) -> set[str]:
+    measures, names = found if isinstance(found := query.get("measures"), dict) else {}, set()
     for part in (*(query.get(key) for key in ("where", "group", "select", "sort")), list(measures.values())):
         for item in map(str, part if isinstance(part, list | dict) else ()):
-            names |= {item, item.removeprefix("-"), call[2] if (call := CALL.fullmatch(item)) else item}
+            names |= {item, item.removeprefix("-"), argument_of(item)}
     return names

@@ -119,9 +119,10 @@ class PageData:
             values = {name: control.default for name, control in controls(page).items()} | catalogue.inputs
             for view in views_of(page):
                 if (offer := catalogue.bindings.get(view.name)) and not view.is_figure:
-                    inputs = filled({name: {"input": name} for name in offer.inputs}, values)
+                    heeded = values | dict.fromkeys(view.ignored)
+                    inputs = filled({name: {"input": name} for name in offer.inputs}, heeded)
                     query = PageQuery(
-                        id=str(len(found)), name=view.name, query=filled(view.query, values), inputs=inputs
+                        id=str(len(found)), name=view.name, query=filled(view.query, heeded), inputs=inputs
                     )
                     found.setdefault(query.model_dump_json(exclude={"id"}), query)
         return list(found.values())

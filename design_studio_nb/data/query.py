@@ -17,8 +17,11 @@ from .wire import parse_duration
 MAX_ROWS = 5000
 MAX_CHOICES = 1000
 OPERATORS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "contains")
-FUNCTIONS = ("sum", "mean", "min", "max", "count", "distinct")
+PERCENTILES = {"p5": 0.05, "p25": 0.25, "median": 0.5, "p75": 0.75, "p95": 0.95}
+FUNCTIONS = ("sum", "mean", "min", "max", "count", "distinct", *PERCENTILES)
 PERIODS = ("year", "month", "day", "hour")
+GROUPINGS = (*PERIODS, "bin")
+_BIN = re.compile(r"bin\((.*?)(?:,\s*(\d*\.?\d+))?\)", re.DOTALL)
 CALL = re.compile(r"(\w+)\((.*)\)", re.DOTALL)
 
 Columns = Mapping[str, ColumnType]
@@ -73,6 +76,20 @@ class Days:
 
 
 @dataclass(frozen=True)
+class Bins:
+    """Equal ranges of a column. Without a `width`, about thirty of a round width cover the filtered rows."""
+
+    column: str
+    width: float | None
+    type: ColumnType
+
+    @property
+    def end(self) -> str:
+        """The result's column for the first value after each range."""
+        return f"{self.column}_end"
+
+
+@dataclass(frozen=True)
 class Plan:
     """A query that fits its table. `columns` are those of its result, in order."""
 
@@ -85,6 +102,7 @@ class Plan:
     limit: int | None
     page: int
     search: tuple[str, list[str]] | None
+    bins: Bins | None = None
 
     @property
     def grouped(self) -> bool:
@@ -100,6 +118,8 @@ class Plan:
 
 def argument_of(text: str) -> str:
     """The column in "sum(price)" or "month(day)". Any other text is its own."""
+    if binned := _BIN.fullmatch(text):
+        return binned[1]
     return call[2] if (call := CALL.fullmatch(text)) else text
 
 
@@ -112,6 +132,7 @@ def plan(query: Query, columns: Columns, name: str, visible: Callable[[str], boo
     """Without `select`, it gives all the columns that are `visible`."""
     conditions = [found for column, test in query.where.items() for found in _conditions(column, test, columns, name)]
     groups = dict(_group(text, columns, name) for text in query.group)
+    bins = _bins(query.group, columns, name)
     measures = {alias: _measure(text, columns, name) for alias, text in query.measures.items()}
     if len(groups) < len(query.group) or groups.keys() & measures.keys():
         raise InvalidInputError(f"The query of {name} uses one name twice among its groups and measures. Rename one.")
@@ -119,6 +140,7 @@ def plan(query: Query, columns: Columns, name: str, visible: Callable[[str], boo
         column: columns[column] if period is None else "datetime" if period == "hour" else "date"
         for column, period in groups.items()
     }
+    made |= dict.fromkeys((bins.column, bins.end), bins.type) if bins else {}
     made |= {alias: _measure_type(function, column, columns) for alias, (function, column) in measures.items()}
     offered, owner = (made, f"The grouped {name}") if made else (dict(columns), name)
     sort: dict[str, bool] = {}
@@ -134,7 +156,7 @@ def plan(query: Query, columns: Columns, name: str, visible: Callable[[str], boo
             type_of(column, columns, name)
         text = query.search.text.encode(errors="replace").decode()
         search = (text, query.search.columns) if text else None
-    return Plan(conditions, groups, measures, sort, selected, query.limit, query.page, search)
+    return Plan(conditions, groups, measures, sort, selected, query.limit, query.page, search, bins)
 
 
 def _comparable(column: str, columns: Columns, name: str) -> ColumnType:
@@ -195,12 +217,26 @@ def filter_value(value: object, kind: ColumnType) -> Any:
 
 def _group(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
     call = None if text in columns else CALL.fullmatch(text)
+    if call and call[1] == "bin":
+        return argument_of(text), "bin"
     if call is None or call[1] not in PERIODS:
         _comparable(text, columns, name)
         return text, None
     if (kind := type_of(call[2], columns, name)) != "datetime" and (kind != "date" or call[1] == "hour"):
         raise InvalidInputError(f"{name}.{call[2]} is {kind}, which has no {call[1]}. Group by the column itself.")
     return call[2], call[1]
+
+
+def _bins(group: list[str], columns: Columns, name: str) -> Bins | None:
+    found = [binned for text in group if text not in columns and (binned := _BIN.fullmatch(text))]
+    if not found:
+        return None
+    column, width = found[0][1], float(found[0][2]) if found[0][2] else None
+    if (kind := type_of(column, columns, name)) not in NUMERIC:
+        raise InvalidInputError(f"bin needs numbers, and {name}.{column} is {kind}. Group by the column itself.")
+    if len(found) > 1 or width == 0:
+        raise InvalidInputError("A query can have one bin(), and its width must be above zero.")
+    return Bins(column, width, "integer" if kind == "integer" and (width or 1.0).is_integer() else "number")
 
 
 def _measure(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
@@ -211,10 +247,12 @@ def _measure(text: str, columns: Columns, name: str) -> tuple[str, str | None]:
     kind = _comparable(call[2], columns, name)
     if call[1] in ("sum", "mean") and kind not in (*NUMERIC, "boolean", "duration"):
         raise InvalidInputError(f"{call[1]} needs numbers, and {name}.{call[2]} is {kind}. Use count or distinct.")
+    if call[1] in PERCENTILES and kind not in NUMERIC:
+        raise InvalidInputError(f"{call[1]} needs numbers, and {name}.{call[2]} is {kind}. Use min or max.")
     return call[1], call[2]
 
 
 def _measure_type(function: str, column: str | None, columns: Columns) -> ColumnType:
     if column is None or function in ("count", "distinct") or (function == "sum" and columns[column] == "boolean"):
         return "integer"
-    return "number" if function == "mean" and columns[column] != "duration" else columns[column]
+    return "number" if function in ("mean", *PERCENTILES) and columns[column] != "duration" else columns[column]

@@ -3,13 +3,14 @@
 This mirrors js/src/data/elements.ts, and a test compares the two. A new kind of element must be declared here too.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from turbohtml import Element
 
 from ..source.html import Html, attributes
+from .charts import chart_inputs, chart_query, chart_terms
 from .markup import BOUND, query_of, references
 from .query import CALL
 
@@ -25,6 +26,8 @@ class TableView:
     code: str = ""
     """A chart's specification or a script. Without a `select`, the view shows the columns that this names."""
     is_figure: bool = False
+    ignored: Sequence[str] = ()
+    """The inputs that count as empty for it."""
 
 
 def views_of(page: Html) -> Iterator[TableView]:
@@ -38,10 +41,8 @@ def _declared(element: Element) -> Iterator[TableView]:
         cells = [text[1:] for cell in (element, *element.select(BOUND)) for text in references(cell)]
         yield TableView(given["data-nb-rows"].strip(), query | {"select": list(dict.fromkeys(cells))})
     elif "data-nb-chart" in given:
-        encoded = [given[key] for key in ("data-nb-x", "data-nb-y", "data-nb-color") if key in given]
-        select = [] if "data-nb-spec" in given else list(dict.fromkeys(encoded))
-        code = "\n".join([*encoded, given.get("data-nb-spec", "")])
-        yield TableView(given["data-nb-chart"].strip(), {"select": select} | query, code)
+        code = "\n".join([*chart_terms(given), given.get("data-nb-spec", "")])
+        yield TableView(given["data-nb-chart"].strip(), chart_query(given, query), code, ignored=chart_inputs(given))
     elif "data-nb-figure" in given:
         yield TableView(given["data-nb-figure"].strip(), {}, is_figure=True)
     else:

@@ -62,7 +62,7 @@ def _page_api(files: Mapping[str, bytes], catalogue: Catalogue) -> dict[str, obj
         return {}
     answers: dict[str, object] = {"start": {"runtime": bundle("data.js"), "catalogue": to_jsonable_python(catalogue)}}
     formats = {offer.figure.format for offer in catalogue.bindings.values() if offer.figure}
-    if "vega-lite" in formats or (catalogue.bindings and mentioned(b"data-nb-chart")):
+    if "vega-lite" in formats or mentioned(b"notebook.chart") or (catalogue.bindings and mentioned(b"data-nb-chart")):
         answers["charts"] = bundle("charts.js")
     if "plotly" in formats:
         answers["plotly"] = plotly_script()

@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from datetime import date, datetime, time
 from typing import Any
 
-from ..query import Days, Plan
+from ..query import PERCENTILES, Bins, Days, Plan
 from ..wire import time_zone
 from .database import sql_zone
 from .failures import QueryError
 from .statement import Column, Parameters, literal
 
 _SIGNS = {"eq": "=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_BINS = 50
+"""A round width gives a histogram from 20 to this many bins."""
 _LISTED = 16
 """More choices than this are joined as a table."""
 
@@ -25,8 +27,12 @@ class ShortForm:
         if plan.search:
             text, keys = plan.search
             tests.append(" OR ".join(self._test(columns[key], "contains", text) for key in keys))
+        if plan.bins:
+            tests.append(f"isfinite({columns[plan.bins.column].sql}::DOUBLE)")
         self.where = f" WHERE {' AND '.join(f'({test})' for test in tests)}" if tests else ""
         self._made = {key: _group(columns[key], period) for key, period in plan.groups.items()}
+        if plan.bins:
+            self._made |= _bin_edges(plan.bins, columns[plan.bins.column])
         self._group_by = f" GROUP BY {', '.join(self._made.values())}" if plan.groups else ""
         for alias, (function, key) in plan.measures.items():
             self._made[alias] = "count(*)" if key is None else _measure(function, columns[key])
@@ -40,10 +46,10 @@ class ShortForm:
         order += [f"{made[key]} NULLS LAST" for key in plan.groups] if plan.grouped else ties
         listed = ", ".join(f"{sql} AS __{position}" for position, sql in enumerate(shown or ["1"]))
         order_by = f" ORDER BY {', '.join(order)}" if order else ""
-        return f"SELECT {listed} FROM {table}{self.where}{self._group_by}{order_by}"
+        return f"SELECT {listed} FROM {self._filtered(table)}{self._group_by}{order_by}"
 
     def count(self, table: str) -> str:
-        rows = f"{table}{self.where}"
+        rows = self._filtered(table)
         return (
             f"SELECT count(*) FROM {f'(SELECT count(*) FROM {rows}{self._group_by})' if self._plan.grouped else rows}"
         )
@@ -51,7 +57,22 @@ class ShortForm:
     def zone_of(self, key: str) -> str | None:
         """That of the column which a result column is made from."""
         source = self._plan.measures[key][1] if key in self._plan.measures else key
-        return None if source is None else self._columns[source].zone
+        return self._columns[source].zone if source and source in self._columns else None
+
+    def _filtered(self, table: str) -> str:
+        if (bins := self._plan.bins) is None:
+            return f"{table}{self.where}"
+        value = f"{self._columns[bins.column].sql}::DOUBLE"
+        width = f"SELECT {bins.width!r}::DOUBLE AS __width"
+        if bins.width is None:
+            least = f"coalesce(nullif(max({value}) - min({value}), 0) / {_BINS}, 1)"
+            width = (
+                f"SELECT greatest({int(bins.type == 'integer')}, power * CASE WHEN step <= power THEN 1 "
+                "WHEN step <= 2 * power THEN 2 WHEN step <= 5 * power THEN 5 ELSE 10 END) AS __width "
+                "FROM (SELECT *, 10 ** floor(log10(step)) AS power "
+                f"FROM (SELECT {least} AS step FROM {table}{self.where}))"
+            )
+        return f"{table} CROSS JOIN ({width}){self.where}"
 
     def _test(self, column: Column, operator: str, value: Any) -> str:
         if operator == "ne":
@@ -108,9 +129,20 @@ def _wall_clock(column: Column) -> str:
 
 
 def _group(column: Column, period: str | None) -> str:
-    if period is None:
+    if period in (None, "bin"):
         return column.sql
     return f"date_trunc('{period}', {_wall_clock(column)})::{'TIMESTAMP' if period == 'hour' else 'DATE'}"
+
+
+def _bin_edges(bins: Bins, column: Column) -> dict[str, str]:
+    # The rounding puts 0.3 in the bin that starts there, though 0.3 / 0.1 is just under 3.
+    index = f"floor(round({column.sql}::DOUBLE / __width, 9))"
+    edge = (
+        "(({}) * __width)::HUGEINT"
+        if bins.type == "integer"
+        else "round(({}) * __width, 9 - floor(log10(__width))::INT)"
+    )
+    return {bins.column: edge.format(index), bins.end: edge.format(f"{index} + 1")}
 
 
 def _measure(function: str, column: Column) -> str:
@@ -120,6 +152,8 @@ def _measure(function: str, column: Column) -> str:
         return f"to_microseconds(coalesce(sum(epoch_us({value})), 0)::BIGINT)"
     if function == "sum":
         return f"coalesce({exact}sum({value}), 0)"
+    if function in PERCENTILES:
+        return f"quantile_cont({value}::DOUBLE, {PERCENTILES[function]})"
     if function == "mean":
         return f"{exact}avg({value})"
     return f"count(DISTINCT {column.sql})" if function == "distinct" else f"{function}({column.sql})"

@@ -1,55 +1,71 @@
-// The chart library, in the look of the page's tokens. Colours stay variables, so a change of style needs no redraw.
+// The chart library. js/src/data/charts.ts loads it when the first chart is drawn.
 import { expressionFunction, parse, View } from "vega";
-import { type Config, compile, type TopLevelSpec } from "vega-lite";
+import { compile, type TopLevelSpec } from "vega-lite";
+import type { Chart } from "../data/chartQuery";
 import { format } from "../data/values";
+import { tickLabel } from "./dates";
+import { specOf } from "./marks";
+import { Plot, type Rows, type Spec } from "./plot";
+import { type ChartInputs, listen } from "./pointer";
+import { theme } from "./theme";
 
-const FALLBACKS = ["accent, #4c78a8", "info, #72b7b2", "ok, #54a24b", "warn, #f58518", "err, #e45756", "muted, #999"];
-const SERIES = FALLBACKS.map((fallback, index) => `var(--chart-${index + 1}, var(--${fallback}))`);
-const MUTED = "var(--muted, currentColor)";
-const LINE = "var(--border, #8884)";
 const COMPOUND = ["facet", "concat", "hconcat", "vconcat", "repeat"];
 
 expressionFunction("pageFormat", format);
+expressionFunction("tickLabel", tickLabel);
 
-function theme(box: HTMLElement): Config {
-  const words = { labelColor: MUTED, titleColor: MUTED, labelFontSize: 12, titleFontSize: 12 };
-  return {
-    aria: false,
-    customFormatTypes: true,
-    background: "transparent",
-    font: getComputedStyle(box).fontFamily,
-    view: { stroke: null },
-    title: { color: "var(--text, currentColor)" },
-    axis: { ...words, domain: false, ticks: false, gridColor: LINE, labelPadding: 8, labelLimit: 120 },
-    axisX: { grid: false, labelAngle: 0, labelOverlap: "greedy", labelSeparation: 12 },
-    axisQuantitative: { tickCount: 5 },
-    axisTemporal: { tickCount: { expr: "max(2, width / 130)" } },
-    legend: { ...words, orient: "top", labelLimit: 110, columns: { expr: "max(2, floor(width / 130))" } },
-    header: words,
-    mark: { color: SERIES[0] },
-    text: { color: "var(--text, currentColor)" },
-    range: { category: SERIES },
-  } as Config;
+export interface Drawing {
+  ready: Promise<unknown>;
+  stop(): void;
 }
 
-export function draw(box: HTMLElement, spec: Record<string, unknown>) {
-  const { row, column, facet } = (spec.encoding ?? {}) as Record<string, unknown>;
+function render(box: HTMLElement, spec: Spec): { view: View; surface: HTMLElement } {
+  const { row, column, facet } = (spec.encoding ?? {}) as Spec;
   const single = !(row || column || facet || COMPOUND.some((key) => key in spec));
-  const size = () => ({ width: box.clientWidth, height: box.clientHeight });
-  const fitted = single ? { ...size(), autosize: { type: "fit", contains: "padding", resize: true } } : {};
+  const size = { width: box.clientWidth, height: box.clientHeight };
+  const fitted = single ? { ...size, autosize: { type: "fit", contains: "padding", resize: true } } : {};
   const compiled = compile({ ...spec, ...fitted } as TopLevelSpec, { config: theme(box) }).spec;
-  const view = new View(parse(compiled), { renderer: "svg", container: box, hover: true });
-  let last = JSON.stringify(size());
+  const surface = document.createElement("div");
+  box.replaceChildren(surface);
+  box.style.overflow = single ? "" : "auto";
+  return { view: new View(parse(compiled), { renderer: "svg", container: surface, hover: true }), surface };
+}
+
+/** Draws again at each new size, since the size decides how labels and legends are laid out. */
+function fitting(box: HTMLElement, paint: () => { view: View; ready: Promise<unknown> }): Drawing {
+  const size = () => `${box.clientWidth} ${box.clientHeight}`;
+  let [last, painted] = [size(), paint()];
   const observer = new ResizeObserver(() => {
-    if (last === JSON.stringify(size())) return;
-    last = JSON.stringify(size());
-    void view.width(box.clientWidth).height(box.clientHeight).runAsync();
+    if (last === size() || !box.clientWidth) return;
+    painted.view.finalize();
+    [last, painted] = [size(), paint()];
   });
-  if (single) observer.observe(box);
-  else box.style.overflow = "auto";
+  observer.observe(box, { box: "border-box" });
   const stop = () => {
     observer.disconnect();
-    view.finalize();
+    painted.view.finalize();
   };
-  return { ready: view.runAsync(), stop };
+  return { ready: painted.ready, stop };
+}
+
+export const drawSpec = (box: HTMLElement, spec: Spec) =>
+  fitting(box, () => {
+    const { view } = render(box, spec);
+    return { view, ready: view.runAsync() };
+  });
+
+/** `showInputs` marks what the chart's inputs have chosen. `seen` is kept for the chart between its drawings. */
+export function drawChart(box: HTMLElement, chart: Chart, rows: Rows, inputs: ChartInputs, seen: unknown[]) {
+  let show = () => {};
+  const drawing = fitting(box, () => {
+    const plot = new Plot(chart, rows, box, seen);
+    const { view, surface } = render(box, specOf(plot));
+    const ready = view.runAsync().then(() => {
+      if (!(chart.filter.length || chart.brush.length) || !surface.isConnected) return;
+      show = listen(plot, view, inputs, surface);
+      show();
+    });
+    return { view, ready };
+  });
+  return { ...drawing, showInputs: () => show() };
 }

@@ -1,159 +1,98 @@
-// Charts and bound figures. Their libraries load when the first one is drawn.
-import type { draw } from "../charts/main";
-import type { Figure, Host } from "../protocol/data";
-import { CALL, type Query } from "./engine";
-import type { Result } from "./store";
-import { format, isNumeric, isTemporal, milliseconds, wallClock } from "./values";
+// Charts of a table's rows, or of a script's.
+import type * as Library from "../charts/main";
+import type { Rows } from "../charts/plot";
+import type { Cell, ColumnType } from "../protocol/data";
+import { BUTTON_HEIGHT, chartInputs, showClearButton } from "./chartFilter";
+import { type Chart, type ChartQuery, chartOf } from "./chartQuery";
+import { canvas, clear, library, onClear } from "./drawing";
+import type { Store } from "./store";
+import { isMissing } from "./values";
 
-type Spec = Record<string, unknown>;
-interface Plotly {
-  newPlot(element: HTMLElement, figure: unknown): Promise<unknown>;
-  purge(element: HTMLElement): void;
+interface Shown {
+  /** The series that it has had. */
+  seen: unknown[];
+  turn: number;
+  follow?: () => void;
+  showInputs?: () => void;
 }
 
-const MARKS: Record<string, Spec | undefined> = {
-  bar: { type: "bar" },
-  line: { type: "line" },
-  area: { type: "area", line: true, fillOpacity: 0.5 },
-  point: { type: "point", filled: true },
-  donut: { type: "arc", innerRadius: { expr: "min(width, height) * 0.3" } },
-};
-const UNITS: Record<string, string | undefined> = {
-  year: "utcyear",
-  month: "utcyearmonth",
-  day: "utcyearmonthdate",
-  hour: "utcyearmonthdatehours",
-};
-const DEFAULT_HEIGHT = 280;
-// Vega-Lite compiles an order into one nested expression.
-const MAX_ORDERED = 100;
-const STACKED = ["bar", "area", "arc"];
-const RANK = "__design_studio_rank";
-const libraries = new Map<string, Promise<unknown>>();
-const drawn = new WeakMap<HTMLElement, () => void>();
+const charts = new WeakMap<HTMLElement, Shown>();
+const inputsOf = ({ filter, brush }: Chart) => [...filter, ...brush];
 
-function library<Exports>(host: Host, kind: "charts" | "plotly"): Promise<Exports> {
-  const load = async () => {
-    const module = { exports: {} };
-    new Function("module", "exports", await host<string>({ kind }))(module, module.exports);
-    return module.exports;
+function shownIn(element: HTMLElement): Shown {
+  if (!charts.has(element)) charts.set(element, { seen: [], turn: 0 });
+  return charts.get(element) as Shown;
+}
+
+function followInputs(store: Store, element: HTMLElement, chart: Chart): void {
+  const [shown, inputs] = [shownIn(element), chartInputs(store, chart)];
+  if (element.ariaLabel && inputsOf(chart).length && (element.role ?? "img") === "img") element.role = "group";
+  else element.role ??= element.ariaLabel ? "img" : null;
+  let last: string | undefined;
+  const follow = () => {
+    if (!element.isConnected) return void store.listeners.delete(follow);
+    if (last === JSON.stringify(inputs.get())) return;
+    last = JSON.stringify(inputs.get());
+    showClearButton(element, chart, inputs);
+    shown.showInputs?.();
   };
-  if (!libraries.has(kind)) libraries.set(kind, load());
-  return libraries.get(kind) as Promise<Exports>;
+  if (shown.follow) store.listeners.delete(shown.follow);
+  store.listeners.add(follow);
+  shown.follow = follow;
+  follow();
 }
 
-export function clear(element: HTMLElement): void {
-  drawn.get(element)?.();
-  drawn.delete(element);
-  element.replaceChildren();
-}
-
-/** A box of the element's size, whose content cannot stretch it. */
-function canvas(element: HTMLElement): HTMLElement {
-  clear(element);
-  if (getComputedStyle(element).position === "static") element.style.position = "relative";
-  if (element.clientHeight < 24 && element.checkVisibility()) element.style.minHeight = `${DEFAULT_HEIGHT}px`;
-  const box = element.appendChild(document.createElement("div"));
-  if (element.role === "img") box.ariaHidden = "true";
-  box.style.cssText = "position:absolute;inset:0";
-  return box;
-}
-
-const fieldOf = (column: string) => column.replace(/[.[\]\\'"]/g, "\\$&");
-
-function merged(base: unknown, over: unknown): unknown {
-  const plain = (item: unknown): item is Spec => Boolean(item) && typeof item === "object" && !Array.isArray(item);
-  if (!(plain(base) && plain(over))) return over === undefined ? base : over;
-  return Object.fromEntries(Object.keys({ ...base, ...over }).map((key) => [key, merged(base[key], over[key])]));
-}
-
-/** Vega-Lite stacks series by the alphabet, whatever the order of its legend. */
-function stackAsListed(spec: Spec, name: string, values: Spec[]): void {
-  const encoding = spec.encoding as Record<string, Spec | undefined>;
-  const { field, sort, title } = encoding.color ?? {};
-  const mark = (spec.mark as Spec | undefined)?.type ?? spec.mark;
-  if (!STACKED.includes(String(mark)) || encoding.order || field !== fieldOf(name)) return;
-  if (sort !== null && !Array.isArray(sort)) return;
-  const listed = new Set([...(sort ?? []), ...values.map((row) => row[name])]);
-  const ranks = new Map([...listed].map((series, rank) => [series, rank]));
-  for (const row of values) row[RANK] = ranks.get(row[name]);
-  // A tooltip shows one line for each title, so the rank gets none.
-  encoding.order = { field: RANK, type: "quantitative", title: title ?? field };
-}
-
-function specOf(element: HTMLElement, { columns, rows, orders }: Result, query: Query): Spec {
-  const { nbMark = "bar", nbX, nbY, nbColor, nbSpec, nbFormat } = element.dataset;
-  if (!MARKS[nbMark]) throw new Error(`"${nbMark}" is no mark. Use ${Object.keys(MARKS).join(", ")}.`);
-  format(null, nbFormat); // Refuses an unknown format here, where the page hears of it.
-  const channel = (name: string | undefined, nominal = false) => {
-    if (name === undefined) return undefined;
-    if (!Object.hasOwn(columns, name)) {
-      throw new Error(`The chart's query gives no column "${name}". It gives ${Object.keys(columns).join(", ")}.`);
-    }
-    const field = { field: fieldOf(name), title: null };
-    if (isTemporal(columns[name])) {
-      const period = query.group?.map((key) => String(key).match(CALL)).find((call) => call?.[2] === name)?.[1];
-      const timeUnit = UNITS[period ?? (columns[name] === "date" ? "day" : "")];
-      if (nominal) return { ...field, timeUnit, type: "ordinal" };
-      // A period's bar stands over its label, and not between that and the next.
-      const bandPosition = timeUnit && nbMark === "bar" ? 0 : undefined;
-      return { ...field, timeUnit, bandPosition, type: "temporal", scale: { type: "utc" } };
-    }
-    if (isNumeric(columns[name]) && !nominal) {
-      const formatted = nbFormat && nbMark !== "donut" && (name === nbY || !isNumeric(columns[nbY ?? ""]));
-      return {
-        ...field,
-        type: "quantitative",
-        ...(formatted && { axis: { format: nbFormat, formatType: "pageFormat" } }),
-      };
-    }
-    const own = Object.hasOwn(orders, name) ? orders[name]?.slice(0, MAX_ORDERED) : undefined;
-    // The query's order is for an axis or for slices. Series keep their own.
-    const series = own && name === nbColor && nbMark !== "donut" && name !== nbX && name !== nbY;
-    return { ...field, type: "nominal", sort: query.sort?.length && !series ? null : own };
-  };
-  const categories = nbMark === "bar" && [nbX, nbY].every((name) => isNumeric(columns[name ?? ""]));
-  const channels =
-    nbMark === "donut"
-      ? { theta: channel(nbY), color: channel(nbColor ?? nbX, true) }
-      : { x: channel(nbX, categories), y: channel(nbY), color: channel(nbColor, true) };
-  const encoding = Object.fromEntries(Object.entries(channels).filter(([, given]) => given));
-  const plotted = (value: unknown, name: string) => {
-    if (value === null) return null;
-    if (isTemporal(columns[name])) return milliseconds(wallClock(String(value)));
-    return isNumeric(columns[name]) ? (Number.isFinite(Number(value)) ? Number(value) : null) : value;
-  };
-  const values = rows.map((row) => Object.fromEntries(Object.keys(row).map((key) => [key, plotted(row[key], key)])));
-  const spec = merged({ mark: { ...MARKS[nbMark], tooltip: true }, encoding }, JSON.parse(nbSpec ?? "{}")) as Spec;
-  if (spec.layer) spec.mark = undefined;
-  const coloured = nbMark === "donut" ? (nbColor ?? nbX) : nbColor;
-  if (coloured !== undefined) stackAsListed(spec, coloured, values);
-  return { ...JSON.parse(JSON.stringify(spec)), data: { values } };
-}
-
-async function drawSpec(host: Host, element: HTMLElement, spec: Spec, current: () => boolean): Promise<void> {
-  const charts = await library<{ draw: typeof draw }>(host, "charts");
+async function draw(store: Store, element: HTMLElement, chart: Chart, rows: Rows, current: () => boolean) {
+  if (!rows.rows.length) return void (current() && clear(element));
+  const { drawChart } = await library<typeof Library>(store.host, "charts");
   if (!current()) return;
-  const { ready, stop } = charts.draw(canvas(element), spec);
-  drawn.set(element, stop);
+  const [box, shown] = [canvas(element), shownIn(element)];
+  if (inputsOf(chart).length) box.style.top = `${BUTTON_HEIGHT}px`;
+  const { ready, stop, showInputs } = drawChart(box, chart, rows, chartInputs(store, chart), shown.seen);
+  shown.showInputs = showInputs;
+  onClear(element, () => {
+    shown.showInputs = undefined;
+    stop();
+  });
   await ready;
 }
 
-export const drawChart = (host: Host, element: HTMLElement, result: Result, query: Query, current: () => boolean) =>
-  drawSpec(host, element, specOf(element, result, query), current);
+/** The query that a chart makes. It ignores the chart's own inputs, so that the other choices stay in sight. */
+export function chartQuery(element: HTMLElement, written: ChartQuery): object {
+  const chart = chartOf(element.dataset, written);
+  return inputsOf(chart).length ? { ...chart.query, ignore: inputsOf(chart) } : chart.query;
+}
 
-export async function drawFigure(host: Host, element: HTMLElement, figure: Figure, current: () => boolean) {
-  if (figure.format === "vega-lite") return drawSpec(host, element, JSON.parse(figure.content), current);
-  if (figure.format === "plotly") {
-    const plotly = await library<Plotly>(host, "plotly");
-    if (!current()) return;
-    const box = canvas(element);
-    drawn.set(element, () => plotly.purge(box));
-    await plotly.newPlot(box, { ...JSON.parse(figure.content), config: { responsive: true, displayModeBar: false } });
-    return;
+/** Says whether there was anything to show. */
+export async function showChart(store: Store, element: HTMLElement, written: ChartQuery, current: () => boolean) {
+  const chart = chartOf(element.dataset, written);
+  followInputs(store, element, chart);
+  const result = await store.query(element.dataset.nbChart?.trim() ?? "", chartQuery(element, written));
+  await draw(store, element, chart, result, current);
+  return result.total > 0;
+}
+
+function typeOf(cells: Cell[]): ColumnType {
+  const present = cells.filter((cell) => !isMissing(cell));
+  if (present.every((cell) => typeof cell === "bigint" || Number.isInteger(cell))) return "integer";
+  if (present.every((cell) => typeof cell === "bigint" || typeof cell === "number")) return "number";
+  return present.every((cell) => /^\d{4}-\d\d-\d\d([T ]\d\d:|$)/.test(String(cell))) ? "datetime" : "text";
+}
+
+/** `notebook.chart`. It takes a list of objects, or a query's result, whose types are then known. */
+export async function showRows(store: Store, target: HTMLElement | string, given: object[] | Rows): Promise<void> {
+  const element = typeof target === "string" ? document.querySelector<HTMLElement>(target) : target;
+  const known = Array.isArray(given) ? { rows: given, columns: {}, orders: {} } : given;
+  if (!element?.dataset || !Array.isArray(known?.rows)) {
+    throw new Error("notebook.chart takes an element or its selector, and a list of rows.");
   }
-  const image = Object.assign(new Image(), { src: figure.content, alt: "" });
-  image.style.cssText = "width:100%;height:100%;object-fit:contain";
-  canvas(element).append(image);
-  await image.decode();
+  const cell = ([name, value]: [string, unknown]) => [name, value instanceof Date ? value.toJSON() : value];
+  const rows = known.rows.map((row) => Object.fromEntries(Object.entries(row).map(cell)));
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const types = Object.fromEntries(names.map((name) => [name, typeOf(rows.map((row) => row[name]))]));
+  const [chart, shown] = [chartOf(element.dataset, { select: names }), shownIn(element)];
+  const turn = ++shown.turn;
+  followInputs(store, element, chart);
+  const typed = { rows, columns: { ...types, ...known.columns }, orders: known.orders ?? {} };
+  await store.during(draw(store, element, chart, typed, () => turn === shown.turn));
 }

@@ -1,13 +1,18 @@
 // The bound elements: values, repeated rows, charts and figures, and the elements that show their states.
 import { put, type Slot, slotsOf } from "./cells";
-import { clear, drawChart, drawFigure } from "./charts";
+import { chartOf } from "./chartQuery";
+import { chartQuery, showChart } from "./charts";
+import { clear } from "./drawing";
 import { CALL, type Query } from "./engine";
+import { drawFigure } from "./figures";
 import { type Result, SimulatedError, type Store } from "./store";
 import { isMissing, MISSING } from "./values";
 
 type State = "loading" | "error" | "empty" | "ready";
 interface Part {
   name: string;
+  /** The query to follow, where it is not the written one. */
+  asks?(query: Query): object;
   /** Says whether there was anything to show. */
   show(query: Query, current: () => boolean): Promise<boolean>;
   blank(state: State): void;
@@ -114,24 +119,20 @@ function rowsPart(store: Store, element: HTMLElement): Part {
 }
 
 function drawingPart(store: Store, element: HTMLElement): Part {
-  const { nbChart, nbFigure, nbX, nbY, nbColor, nbSpec } = element.dataset;
+  const { nbChart, nbFigure } = element.dataset;
   const name = (nbChart ?? nbFigure ?? "").trim();
   element.role ??= element.ariaLabel ? "img" : null;
   return {
     name,
+    asks: (query) => chartQuery(element, query),
     async show(query, current) {
-      setOrigin(element, name, nbY, query);
-      if (nbFigure !== undefined) {
-        const { figure } = await store.offer(name);
-        if (!figure) throw new Error(`${name} is not a figure. Show it with data-nb-chart.`);
-        await drawFigure(store.host, element, figure, current);
-        return true;
-      }
-      const select = nbSpec ? [] : [...new Set([nbX, nbY, nbColor])].filter((column) => column !== undefined);
-      const result = await store.query(name, { select, ...query });
-      if (result.total) await drawChart(store.host, element, result, query, current);
-      else if (current()) clear(element);
-      return result.total > 0;
+      const chart = chartOf(element.dataset, query);
+      setOrigin(element, name, chart.y[0], chart.query);
+      if (nbFigure === undefined) return showChart(store, element, query, current);
+      const { figure } = await store.offer(name);
+      if (!figure) throw new Error(`${name} is not a figure. Show it with data-nb-chart.`);
+      if (current()) await drawFigure(store.host, element, figure, current);
+      return true;
     },
     blank: () => clear(element),
   };
@@ -174,7 +175,7 @@ export function bindElements(store: Store, settled: () => void): void {
     } catch (error) {
       malformed = new Error(`The data-nb-query of ${part.name} is not JSON: ${(error as Error).message}`);
     }
-    store.follow(part.name, query, async (current) => {
+    store.follow(part.name, part.asks?.(query) ?? query, async (current) => {
       if (store.unbound && !states.has(part)) return;
       if (!states.has(part) || store.catalogue.state === "loading") enter("loading");
       if (store.catalogue.state === "loading") return;

@@ -1,5 +1,6 @@
 // The page API. frame/data.ts loads it, and offers what this returns as `notebook`.
 import type { Catalogue, Host, Provenance } from "../protocol/data";
+import { showRows } from "./charts";
 import { bindControls, call, showControls } from "./controls";
 import { bindElements } from "./elements";
 import { type Result, SimulatedError, Store } from "./store";
@@ -34,6 +35,7 @@ export function start(host: Host, catalogue: Catalogue, showing: (provenance: Pr
     subscribe,
     get,
     format,
+    chart: showRows.bind(null, store),
     query: (name: string, query?: object) => store.query(name, query, true),
     set: (name: string, value: unknown) => store.set(name, value),
     call: (name: string, value?: unknown) => call(store, name, value),

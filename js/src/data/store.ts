@@ -123,7 +123,7 @@ export class Store {
   /** Unless `once` is set, a query is cancelled when a newer input has made it another. */
   async query(name: string, given: object = {}, once = false): Promise<Result> {
     while (this.isOutdated(name)) await this.caughtUp();
-    const [query, inputs, key] = [this.resolve(given), this.inputsOf(name), this.keyOf(name, given)];
+    const [query, inputs, key] = [this.resolve(given), this.inputsOf(name, given), this.keyOf(name, given)];
     const { table, real, figure } = await this.offer(name);
     if (figure) throw new Error(`${name} is a figure. Show it with data-nb-figure.`);
     const found =
@@ -185,19 +185,25 @@ export class Store {
 
   /** Equal keys have equal answers. */
   private keyOf(name: string, given: object): string {
-    return JSON.stringify([name, this.catalogue.bindings[name]?.version, this.resolve(given), this.inputsOf(name)]);
+    return JSON.stringify([
+      name,
+      this.catalogue.bindings[name]?.version,
+      this.resolve(given),
+      this.inputsOf(name, given),
+    ]);
   }
 
-  /** Undefined for an empty input. */
-  private inputValue(input: string): unknown {
+  /** Undefined for an empty input, and for one that the query lists under `ignore`. */
+  private inputValue(input: string, { ignore }: { ignore?: string[] }): unknown {
     this.read.add(input);
+    if (ignore?.includes(input)) return undefined;
     const value = this.inputs.get(input) ?? "";
     return value === "" || same(value, []) ? undefined : JSON.parse(JSON.stringify(value, asText));
   }
 
   /** The values of the inputs that a named query takes. */
-  private inputsOf(name: string): Record<string, unknown> {
-    const values = (this.catalogue.bindings[name]?.inputs ?? []).map((input) => [input, this.inputValue(input)]);
+  private inputsOf(name: string, given: object): Record<string, unknown> {
+    const values = (this.catalogue.bindings[name]?.inputs ?? []).map((input) => [input, this.inputValue(input, given)]);
     return Object.fromEntries(values.filter(([, value]) => value !== undefined));
   }
 
@@ -210,12 +216,12 @@ export class Store {
       }
       if (!part || typeof part !== "object") return part;
       // At this depth, "input" can only be the name of a column.
-      if ("input" in part && depth >= 0) return this.inputValue(String(part.input)) ?? NOTHING;
+      if ("input" in part && depth >= 0) return this.inputValue(String(part.input), given) ?? NOTHING;
       const named = (key: string) => (depth === -2 && (key === "where" || key === "measures") ? -1 : 0);
       const entries = Object.entries(part).map(([key, item]) => [key, filled(item, named(key))] as const);
       return Object.fromEntries(entries.filter(([, item]) => item !== NOTHING));
     };
-    const query = filled(JSON.parse(JSON.stringify(given, asText)), -2) as Query;
+    const query = filled(JSON.parse(JSON.stringify({ ...given, ignore: undefined }, asText)), -2) as Query;
     for (const key of ["limit", "page"] as const) if (typeof query[key] === "string") query[key] = Number(query[key]);
     return query;
   }

@@ -18,7 +18,7 @@ export interface Table {
 }
 
 export interface Figure {
-  format: "image" | "plotly" | "vega-lite";
+  format: "image" | "html" | "plotly" | "vega-lite";
   content: string;
 }
 

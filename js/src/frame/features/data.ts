@@ -2,12 +2,14 @@
 import { runtime, usesData } from "../data";
 
 const forward =
-  (name: "query" | "get" | "set" | "call" | "format" | "subscribe") =>
+  (name: "query" | "get" | "set" | "call" | "format" | "chart" | "subscribe") =>
   async (...given: unknown[]) =>
     Reflect.apply((await runtime())[name], undefined, given);
 
 const notebook = {
-  ...Object.fromEntries((["query", "get", "set", "call", "format"] as const).map((name) => [name, forward(name)])),
+  ...Object.fromEntries(
+    (["query", "get", "set", "call", "format", "chart"] as const).map((name) => [name, forward(name)]),
+  ),
   subscribe(...given: unknown[]) {
     const stopping = forward("subscribe")(...given);
     return () => void stopping.then((stop) => stop());

@@ -1,0 +1,58 @@
+// The steps and labels of a time axis. Times are milliseconds of the data's own clock, read as UTC.
+import { locale } from "./words";
+
+export type Unit = "year" | "month" | "day" | "hour";
+const HOUR = 3_600_000;
+const DAY = 24 * HOUR;
+const MAX_BANDS = 800;
+const FORMATS = {
+  year: { year: "numeric" },
+  month: { year: "numeric", month: "short" },
+  day: { month: "short", day: "numeric" },
+  date: { dateStyle: "medium" },
+  hour: { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" },
+  time: { timeStyle: "short" },
+  second: { timeStyle: "medium" },
+} as const;
+const formats = new Map<string, Intl.DateTimeFormat>();
+const divisor = (a: number, b: number): number => (b ? divisor(b, a % b) : a);
+
+export function dateLabel(time: number, name: keyof typeof FORMATS): string {
+  if (!formats.has(name)) formats.set(name, new Intl.DateTimeFormat(locale(), { ...FORMATS[name], timeZone: "UTC" }));
+  return formats.get(name)?.format(time) ?? "";
+}
+
+/** The longest period that all the times start. */
+export function unitOf(times: number[]): Unit | undefined {
+  const all = (test: (date: Date) => boolean) => times.every((time) => test(new Date(time)));
+  if (!all((date) => +date % HOUR === 0)) return undefined;
+  if (!all((date) => +date % DAY === 0)) return "hour";
+  if (times.length < 2 || !all((date) => date.getUTCDate() === 1)) return "day";
+  return all((date) => date.getUTCMonth() === 0) ? "year" : "month";
+}
+
+export function after(time: number, unit: Unit, count = 1): number {
+  if (unit === "day" || unit === "hour") return time + count * (unit === "day" ? DAY : HOUR);
+  const date = new Date(time);
+  return date.setUTCMonth(date.getUTCMonth() + count * (unit === "year" ? 12 : 1));
+}
+
+/** Every step from the first of the sorted times to the last, so that a gap shows. Undefined if they are too many. */
+export function steps(times: number[], unit: Unit): number[] | undefined {
+  const [first = 0, last = 0] = [times[0], times.at(-1)];
+  const weekly = unit === "day" && times.reduce((all, time) => divisor(time - first, all), 0) === 7 * DAY;
+  const found = [];
+  for (let time = first; time <= last; time = after(time, unit, weekly ? 7 : 1)) {
+    if (found.push(time) > MAX_BANDS) return undefined;
+  }
+  return found;
+}
+
+/** A tick's label, as short as the axis's `span` allows. With a `unit`, every tick stands for one such period. */
+export function tickLabel(tick: Date | number, span: number, unit?: Unit): string {
+  const [time, date] = [+tick, new Date(tick)];
+  if (unit === "year" || unit === "month") return dateLabel(time, unit);
+  if (time % DAY) return dateLabel(time, time % 60_000 ? "second" : unit && span >= DAY ? "hour" : "time");
+  if (unit || date.getUTCDate() > 1 || span < 90 * DAY) return dateLabel(time, span > 366 * DAY ? "date" : "day");
+  return dateLabel(time, span > 1000 * DAY && !date.getUTCMonth() ? "year" : "month");
+}

@@ -1,0 +1,207 @@
+"""Charts in a browser: their figures, their labels, and the inputs that they set."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from IPython.display import SVG, Markdown
+from playwright.sync_api import expect
+
+from tests.support.browser import save_screenshot
+from tests.ui.test_data import shown
+
+LIGHT = "--bg:#fff;--surface:#fff;--text:#1a1d24;--muted:#5b6270;--border:#dfe2e8;--accent:#2f5fd0"
+DARK = "--bg:#14161b;--surface:#14161b;--text:#eceef2;--muted:#9aa1b0;--border:#2e323c;--accent:#7ea2ff"
+CARRIERS = [
+    f"{word} Airlines"
+    for word in [
+        "Ash",
+        "Birch",
+        "Cedar",
+        "Elm",
+        "Fir",
+        "Hazel",
+        "Larch",
+        "Maple",
+        "Oak",
+        "Pine",
+        "Rowan",
+        "Teak",
+        "Willow",
+    ]
+]
+TIPS = "marks => marks.map(mark => mark.__data__.tooltip)"
+
+
+@pytest.fixture(scope="module")
+def flights():
+    chance, count = np.random.default_rng(3), 4000
+    places = pd.DataFrame(
+        [
+            ["JFK", "NY", -73.8, 40.6],
+            ["LAX", "California", -118.4, 33.9],
+            ["ORD", "IL", -87.9, 42],
+            ["LHR", "?", 0, 51],
+        ],
+        columns=["airport", "state", "lon", "lat"],
+    )
+    columns = {
+        "day": pd.Timestamp("2026-01-01") + pd.to_timedelta(chance.integers(0, 180 * 24, count), "h"),
+        "carrier": chance.choice([*CARRIERS, None], count),
+        "cabin": chance.choice(["first", "coach"], count),
+        "year": chance.integers(2019, 2023, count),
+        "delay": chance.gamma(2, 12, count).round() - 10,
+        "plan": chance.normal(12, 3, count),
+        "country": chance.choice(["FR", "USA", "Brazil", "South Korea", "Atlantis"], count),
+    }
+    return places.sample(count, replace=True, random_state=1).reset_index(drop=True).assign(**columns)
+
+
+def chart(name, table="flights", more="", **given):
+    written = " ".join(f'data-nb-{key}="{value}"' for key, value in given.items())
+    return f'<div id="{name}" aria-label="{name}" data-nb-chart="{table}" {written} {more}></div>'
+
+
+def page_of(*parts, tokens=LIGHT):
+    style = f""":root{{{tokens}}}body{{background:var(--bg);color:var(--text);font:14px sans-serif;
+    display:grid;gap:14px;
+    grid-template-columns:repeat(auto-fill,minmax(420px,1fr))}}body>div{{height:240px}}"""
+    return f"<!doctype html><html lang=en><style>{style}</style>{''.join(parts)}"
+
+
+SHEET = [
+    chart("names", x="carrier"),
+    chart("days", "three", x="day", y="n"),
+    chart("dayline", "three", mark="line", x="day", y="n"),
+    chart("years", mark="line", x="year", y="mean(delay)"),
+    chart("stack", x="month(day)", color="carrier"),
+    chart("grouped", mark="grouped-bar", x="year", color="cabin"),
+    chart("two", mark="line", x="day(day)", y="Actual: mean(delay); Plan: mean(plan)", reference="Goal: 20"),
+    chart("bins", mark="histogram", x="delay"),
+    chart("heat", mark="heatmap", x="month(day)", y="airport", color="mean(delay)"),
+    chart("box", mark="box", x="airport", y="delay"),
+    chart("world", mark="map", x="country"),
+    chart("states", mark="map", map="usa", x="state", color="mean(delay)"),
+    chart("points", mark="map", map="usa", x="lon", y="lat", size="count()", label="airport"),
+    chart("donut", mark="donut", x="airport"),
+    chart("sideways", x="mean(delay)", y="carrier", reference="14"),
+    '<div id="script" data-nb-mark="area" data-nb-x="at" data-nb-y="n"></div>',
+    '<script>notebook.chart("#script", [{at: "2024-01-01", n: 1}, {at: "2024-02-01", n: 3}])</script>',
+]
+
+
+@pytest.mark.parametrize("tokens", [LIGHT, DARK], ids=["light", "dark"])
+def test_every_kind_of_chart_has_pandas_figures_and_readable_labels(studio_page, adopt, flights, tokens):
+    design = adopt({"index.html": page_of(*SHEET, tokens=tokens)})
+    design.bind(flights=flights, three=pd.DataFrame({"day": pd.date_range("2026-03-02", periods=3), "n": [3, 5, 4]}))
+    studio_page.page.set_viewport_size({"width": 1400 if tokens == LIGHT else 920, "height": 2100})
+    page = shown(studio_page, design.widget(height=2080))
+    expect(page.locator("[data-nb-state=ready]")).to_have_count(15)
+
+    def labels(name):
+        found = page.locator(f"#{name} .role-axis-label").first.locator("text:not([opacity='0'])")
+        return found.all_text_contents()
+
+    def tips(name):
+        return page.locator(f"#{name} .role-mark.mark-rect").first.locator("path").evaluate_all(TIPS)
+
+    assert labels("names") == [*CARRIERS, "(missing)"]
+    assert labels("days") == labels("dayline") == ["Mar 2", "Mar 3", "Mar 4"]
+    assert page.locator("#days .mark-rect path").first.bounding_box()["width"] > 50
+    assert labels("years") == ["2019", "2020", "2021", "2022"]
+    assert labels("script") == ["Jan 2024", "Feb 2024"]
+    fills = "all => all.map(symbol => getComputedStyle(symbol).fill)"
+    assert len(set(page.locator("#stack .role-legend-symbol path").evaluate_all(fills))) == 14
+    edge = page.locator("#stack").bounding_box()
+    legend = page.locator("#stack .role-legend").bounding_box()
+    assert legend["x"] + legend["width"] <= edge["x"] + edge["width"]
+    expect(page.locator("#two .role-legend-label text")).to_have_text(["Actual", "Plan"])
+    expect(page.locator("#two")).to_contain_text("Goal 20")
+    bins = {float(tip["delay"]): int(tip["Count"]) for tip in tips("bins")}
+    assert bins == (flights.delay // 5 * 5).value_counts().to_dict()
+    quartiles = flights.groupby("airport").delay.quantile(0.75).to_dict()
+    assert {tip["airport"]: float(tip["p75"]) for tip in tips("box")} == quartiles
+    assert len(tips("heat")) == 24
+    expect(page.locator("#world .role-title")).to_have_text("Not on the map: Atlantis")
+    expect(page.locator("#points .role-title")).to_have_text("Not on the map: LHR")
+    expect(page.locator("#points .mark-symbol path")).to_have_count(3)
+    save_screenshot(f"charts-{'light' if tokens == LIGHT else 'dark'}", studio_page.page.screenshot)
+
+
+def test_a_click_and_a_brush_filter_the_other_views_and_can_be_cleared(studio_page, adopt, flights):
+    where = '{"carrier":{"input":"carrier"},"day":{"ge":{"input":"from"},"le":{"input":"to"}}}'
+    query = f"""data-nb-query='{{"where":{where}}}'"""
+    html = page_of(
+        chart("names", "kept", query, x="carrier", filter="carrier"),
+        chart("months", "kept", query, x="month(day)", brush="from to"),
+        chart("bins", "kept", query, mark="histogram", x="bin(delay, 10)", brush="low high"),
+        chart("points", "kept", query, mark="map", x="lon", y="lat", size="count()", label="airport", filter="port"),
+        f'<b data-nb-value="count(kept)" {query}></b><i data-nb-rows="ports" data-nb-value=".airport"></i>',
+    )
+    design = adopt({"index.html": html})
+    tests = (
+        "($low is null or delay >= $low) and ($high is null or delay <= $high) and ($port is null or airport in $port)"
+    )
+    design.write("queries/kept.sql", f"select * from flights where {tests}")
+    design.write("queries/ports.sql", "select distinct airport from kept")
+    design.bind(flights=flights)
+    studio_page.page.set_viewport_size({"width": 1000, "height": 800})
+    page, mouse = shown(studio_page, app := design.widget(height=780)), studio_page.page.mouse
+
+    def counts(kept):
+        expect(page.locator("b")).to_have_text(str(kept.sum()))
+        expect(page.locator("html")).not_to_have_attribute("data-nb-busy", "")
+
+    def drag(name, first, last):
+        start, end = (page.locator(f"#{name} .role-mark path").nth(at).bounding_box() for at in (first, last))
+        mouse.move(start["x"] + start["width"] / 2, start["y"] + start["height"] - 1)
+        mouse.down()
+        mouse.move(end["x"] + end["width"] / 2, start["y"], steps=2)
+        mouse.up()
+
+    bars = page.locator("#names .role-mark path")
+    bars.nth(1).dblclick()
+    counts(birch := flights.carrier == CARRIERS[1])
+    expect(page.locator("#names .role-mark path[opacity='0.25']")).to_have_count(13)
+    drag("months", 1, 2)
+    counts(birch & (spring := flights.day.dt.month.isin([2, 3])))
+    assert (app.inputs.carrier, getattr(app.inputs, "from"), app.inputs.to) == (CARRIERS[1], "2026-02-01", "2026-03-31")
+    drag("bins", 1, 2)
+    counts(birch & spring & (short := flights.delay.between(0, 20, "left")))
+    save_screenshot("charts-filtered", studio_page.page.screenshot)
+    page.get_by_role("button", name="Clear the filter: Feb 1, 2026 – Mar 31, 2026").click()
+    counts(birch & short)
+    bars.last.click()
+    counts(flights.carrier.isna() & short)
+    bars.nth(1).click(modifiers=["Shift"])
+    counts((flights.carrier.isna() | birch) & short)
+    page.locator("#names select").select_option("All")
+    page.get_by_role("button", name="Clear the filter: 0 – 20").click()
+    counts(flights.day.notna())
+    page.locator("#points .mark-symbol path").first.click()
+    expect(page.locator("i")).to_have_text([flights.airport.mode()[0]])
+    expect(page.locator("#points .mark-symbol path")).to_have_count(4)
+
+
+def test_rich_displays_and_plotly_maps_show_without_running_their_text(studio_page, adopt):
+    cell = "<img src=x onerror='window.ran=true'>cell"
+    figures = {
+        "styled": pd.DataFrame({"a": [cell]}).style.map(lambda _: "color: rgb(1, 2, 3)"),
+        "prose": Markdown("**Bold** words"),
+        "picture": SVG('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'),
+        "world": go.Figure(go.Choropleth(locations=["FRA", "BRA"], z=[1, 2])),
+        "states": go.Figure(go.Choropleth(locations=["NY"], z=[1], locationmode="USA-states"), {"geo_scope": "usa"}),
+        "tiles": go.Figure(go.Scattermap(lon=[0], lat=[0])),
+    }
+    design = adopt({"index.html": page_of(*(f"<div id={name} data-nb-figure={name}></div>" for name in figures))})
+    design.bind(**figures)
+    page = shown(studio_page, design.widget())
+    expect(page.locator("[data-nb-state=ready]")).to_have_count(len(figures))
+    expect(page.locator("#styled td")).to_have_css("color", "rgb(1, 2, 3)")
+    expect(page.locator("#styled [onerror]")).to_have_count(0)
+    expect(page.locator("#prose strong")).to_have_text("Bold")
+    expect(page.locator("#picture img")).to_be_visible()
+    expect(page.locator("#world .choroplethlocation[d]")).to_have_count(2)
+    expect(page.locator("#states .choroplethlocation[d]")).to_have_count(1)
+    expect(page.locator("#tiles")).to_contain_text("needs tiles from the internet")
+    assert {item.shape.kind for item in design.data} == {"figure"}
