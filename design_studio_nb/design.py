@@ -322,15 +322,27 @@ class Design(BaseDesign):
         """Allow writes again."""
         self.handoff.thaw()
 
-    def export(self, path: str | Path, page: str | None = None, data: bool = False) -> "Export":
+    def export(
+        self,
+        path: str | Path,
+        page: str | None = None,
+        data: bool | Literal["results"] = False,
+        *,
+        inputs: Mapping[str, Any] | None = None,
+        viewport: Viewport = "desktop",
+    ) -> "Export":
         """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf.
+
+        It has stand-ins, unless `data` is True. An HTML file then holds what its controls need, and with "results" only
+        the answers that its pages show. With real data, `inputs` defaults to those of the view that was used last.
 
         >>> design.export("shop.html").outside
         ['https://fonts.googleapis.com/css2?family=Inter']
+        >>> design.export("q4.pdf", data=True, inputs={"year": [2026]})
         """
-        from .export.export import export
+        from .export.export import Options, export
 
-        return export(self, path, page, data)
+        return export(self, path, Options(page, data, inputs, viewport=viewport))
 
     def connect_android(
         self,

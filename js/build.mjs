@@ -6,6 +6,7 @@
 // from a blob, where imports cannot resolve, so it gets Preact and shared.ts through a `require` from the Studio.
 import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { copiedState, crossPanelImports } from "./boundaries.mjs";
 import { OUTLINE_PACKAGES, outlines, plotlyOutlines } from "./outlines.mjs";
@@ -14,6 +15,7 @@ const here = import.meta.dirname;
 const out = path.resolve(process.argv[2] ?? path.join(here, "../design_studio_nb/static"));
 const sources = (await readdir(path.join(here, "src"), { recursive: true })).map((f) => path.join(here, "src", f));
 const packages = new Set(OUTLINE_PACKAGES);
+const duckdb = path.join(here, "node_modules/@duckdb/duckdb-wasm/dist");
 
 const chunkName = (file) =>
   `${path.basename(path.dirname(file))}-${path.basename(file).replace(/\.lazy(\.tsx?)?$/, "")}`;
@@ -73,6 +75,8 @@ async function bundle(entry, format, plugins = [], supported = {}) {
     format,
     target: ["chrome120", "firefox128", "safari17.4"],
     supported,
+    // The package's own map of this name points to a file that it does not have.
+    alias: { "@duckdb/duckdb-wasm/blocking": path.join(duckdb, "duckdb-browser-blocking.mjs") },
     legalComments: "none",
     plugins: [...plugins, conventions, outlines],
   });
@@ -91,6 +95,16 @@ async function notice(folder) {
   return `${name} ${version} (${license})\n\n${file ? await readFile(path.join(folder, file), "utf8") : ""}`;
 }
 
+/** DuckDB as an exported file holds it. Packing takes seconds, so it is kept until the packages are installed again. */
+async function packedDuckDB() {
+  const kept = path.join(duckdb, "duckdb-eh.wasm.gz.base64");
+  return readFile(kept).catch(async () => {
+    const packed = gzipSync(await readFile(path.join(duckdb, "duckdb-eh.wasm"))).toString("base64");
+    await writeFile(kept, packed);
+    return packed;
+  });
+}
+
 const files = await plotlyOutlines();
 const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
@@ -100,6 +114,8 @@ for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle
 // It goes into pages as one line, so that their scripts keep their line numbers. Only a template holds a line break.
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife", [], { "template-literal": false })).js.trim();
 for (const name of ["data", "charts"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "cjs")).js;
+files["duckdb.js"] = (await bundle("src/standalone/engine/main.ts", "cjs")).js;
+files["duckdb.wasm.gz.base64"] = await packedDuckDB();
 files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");
 files["axe.js"] = await readFile(path.join(axe, "axe.min.js"), "utf8");

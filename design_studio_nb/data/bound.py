@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from .sql.statement import Source
 
 StandIns = Literal["marked", "unmarked", "never"]
-"""Only the Studio's preview leaves them unmarked, since its top bar says what is shown."""
+"""A page leaves them unmarked only where its host says what is shown: the Studio, a capture or an export."""
 
 
 @dataclass(frozen=True)
 class Offer:
-    """What a page is told of a binding or a named query. Only an exported file gets a `table`, to query by itself."""
+    """What a page is told of a binding or a named query. Only a stand-in that was just made has a `table`."""
 
     shape: Shape
     version: str

@@ -4,7 +4,7 @@ import threading
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from ..core.display import table
 from ..core.operations.declaration import MODELS, WIDGET, operation
 from ..errors import InvalidInputError, NotFoundError, StudioError
 from ..signals import Signal
-from .bound import Bound, Catalogue
+from .bound import Bound
 from .briefing import data_briefing, page_api
 from .contract import broken_by
 from .query import Query
@@ -26,8 +26,6 @@ from .wire import Result
 
 if TYPE_CHECKING:
     from .sql.tables import TableQuery, Tables
-
-MAX_EMBEDDED_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -203,17 +201,6 @@ class Data:
             yield tables, TableQuery(name, Query.of(query, name), inputs or {})
         except QueryError as error:
             raise error.in_full() from None
-
-    def embedded(self) -> Catalogue:
-        """Every row, for a file that opens with no kernel."""
-        if missing := [name for name in self.schema if name not in self.bound] or ["anything"] * (not self.bound):
-            raise NotFoundError(f"This process has not bound {', '.join(missing)}. Bind the data, then export.")
-        if sum((item.rows or 0) * len(item.shape.columns) for item in self.bound.values()) > MAX_EMBEDDED_CELLS:
-            raise InvalidInputError(
-                f"One HTML file holds at most {MAX_EMBEDDED_CELLS:,} cells. Bind less, or use design.ship()."
-            )
-        offers = {name: replace(item.offer(), table=self.first_rows(name)) for name, item in self.bound.items()}
-        return Catalogue(offers, python=False)
 
     def __iter__(self) -> Iterator[BindingInfo]:
         for name, shape in self.schema.items():

@@ -1,6 +1,6 @@
 """A widget's loaders: which bindings each supplies, and which of those it failed to load for the present inputs."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,8 +22,10 @@ class Feed:
 
 
 class Feeds:
-    def __init__(self, data: Data) -> None:
-        self._data = data
+    """`loaded` is told which names a feed has just bound, and which inputs it took."""
+
+    def __init__(self, data: Data, loaded: Callable[[Iterable[str], list[str]], None]) -> None:
+        self._data, self._loaded = data, loaded
         self._feeds: list[Feed] = []
 
     @property
@@ -66,6 +68,7 @@ class Feeds:
             raise InvalidInputError('A loader must return a dict of what to bind, such as {"sales": frame}.')
         own = {name: value for name, value in loaded.items() if name not in taken_over}
         self._data.bind(own)
+        self._loaded(own, feed.inputs)
         feed.names |= own.keys()
         feed.error, feed.outdated = None, {}
 

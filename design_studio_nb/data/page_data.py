@@ -57,6 +57,10 @@ class PageData:
         unbound = {name: shape for name, shape in schema.items() if name not in self._real}
         self._bound = (stand_in_tables(unbound, state, self.usage) if unbound else {}) | dict(self._real)
 
+    @property
+    def has_real_rows(self) -> bool:
+        return bool(self._real)
+
     @cached_property
     def tables(self) -> "Tables":
         from .sql.tables import Tables
@@ -98,6 +102,15 @@ class PageData:
         except StudioError as error:
             return {"error": str(error.in_full() if isinstance(error, QueryError) and not self._real else error)}
         return asdict(result) | {"closed": closed} if closed else result
+
+    def stand_ins(self) -> list[str]:
+        """The names that the design shows, and that have made-up rows here."""
+        shown = {view.name for view in self.usage.views}
+        return [
+            name
+            for name, offer in self.catalogue().bindings.items()
+            if not offer.real and (name in shown or self.usage.is_scripted(name) or self.usage.shows_figure(name))
+        ]
 
     def shared_columns(self, queries: Sequence[PageQuery]) -> dict[str, frozenset[str]]:
         """For each query that has the same filter as several others, the columns that they need together."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, get_args
 from urllib.parse import quote
 
 from ..core.preview.site import State
-from .bound import Bound, Catalogue, Offer
+from .bound import Bound, Offer
 from .figures import Figure
 from .shape import ColumnType, Schema, Shape
 from .stand_in_columns import ROWS, StandInColumn
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 
 STATES: tuple[State, ...] = get_args(State)
 
+SAMPLE_MARK = "Sample data"
+"""What marks stand-ins wherever they show outside the Studio's own preview."""
 _FIGURE = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 360"><g fill="none" stroke="#888" stroke-width="2">'
     '<path d="M40 20v300h580"/><path d="m60 270 110-80 110 40 110-110 110 30 100-90" stroke-dasharray="8 6"/></g>'
@@ -42,13 +44,6 @@ def stand_in_tables(schema: Schema, state: State, usage: DesignUsage) -> dict[st
     """What SQL reads in the place of these bindings, in a design that asks this of them."""
     hints = _hints(schema, usage)
     return {name: _bound(name, shape.model_dump_json(), state, hints[name]) for name, shape in schema.items()}
-
-
-def stand_in_catalogue(schema: Schema, usage: DesignUsage) -> Catalogue:
-    """With the rows themselves, for an exported file."""
-    hints = _hints(schema, usage)
-    offers = {name: stand_in(s.named) if s.named else stand_in(s, hints=hints[name]) for name, s in schema.items()}
-    return Catalogue(offers, python=False)
 
 
 def _hints(schema: Schema, usage: DesignUsage) -> dict[str, tuple[Hints, ...]]:

@@ -32,10 +32,10 @@ class TableView:
 
 def views_of(page: Html) -> Iterator[TableView]:
     for element in page.select(_OUTERMOST):
-        yield from _declared(element)
+        yield from declared_views(element)
 
 
-def _declared(element: Element) -> Iterator[TableView]:
+def declared_views(element: Element) -> Iterator[TableView]:
     given, query = attributes(element), query_of(element)
     if "data-nb-rows" in given:
         cells = [text[1:] for cell in (element, *element.select(BOUND)) for text in references(cell)]

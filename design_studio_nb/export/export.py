@@ -3,27 +3,44 @@
 import io
 import os
 import zipfile
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any, Literal
 
-from ..checks.capture import scene_of, take_capture
+from ..checks.browser.scene import Scene
+from ..checks.capture import scene_of
 from ..core.design import BaseDesign
 from ..core.designs.library import Library
 from ..core.operations.declaration import operation
 from ..core.pages.pages import MANIFEST
 from ..core.untracked import untracked_files
 from ..core.version import Version
+from ..core.viewports import Viewport
 from ..data.data import Data
-from ..data.stand_ins import stand_in_catalogue
-from ..data.usage import usage_of
 from ..disk import disk_errors, given_path, replace_file
-from ..errors import ConflictError, InvalidInputError
+from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..store.limits import MAX_FILE_BYTES, MIB
 from ..store.paths import BRIEF, contain, is_public
+from .export_data import ExportData
+from .view_inputs import ChosenInputs, ViewInputs, checked_inputs
 
 MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
+_STAND_INS = "It shows stand-ins, and is marked as sample data. data=True gives it the real figures."
+
+DataChoice = bool | Literal["results"]
+
+
+@dataclass(frozen=True)
+class Options:
+    """Without `inputs`, real rows are shown for those in `shown`, or else for those of the view that was used last."""
+
+    page: str | None = None
+    data: DataChoice = False
+    inputs: Mapping[str, Any] | None = None
+    shown: Mapping[str, Any] | None = None
+    viewport: Viewport = "desktop"
 
 
 @dataclass(frozen=True)
@@ -93,50 +110,88 @@ def zipped(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def as_zip(design: BaseDesign, _page: str | None = None) -> Rendered:
+def as_zip(design: BaseDesign, _options: Options) -> Rendered:
     from ..core.preview.packing import outside_addresses
 
     files, notes = exported_files(design)
     return Rendered(zipped(files), outside_addresses(files), notes)
 
 
-def as_html(design: BaseDesign, page: str | None = None, data: bool = False) -> Rendered:
-    """With `data`, the bound rows are in the file. Without, it has stand-ins."""
+def as_html(design: BaseDesign, options: Options) -> Rendered:
+    from .offline_data import offline_data
     from .standalone import standalone_page
 
     check_packed_size(design, "one HTML file")
+    version, first = Version.at(design, None), design.pages[options.page].path
     exported, left_out = exported_files(design)
     files = {path: content for path, content in exported.items() if is_public(path)}
-    bound = design.part(Data)
-    catalogue = bound.embedded() if data else stand_in_catalogue(bound.schema, usage_of(design.site()))
-    text, outside, notes = standalone_page(files, design.pages[page].path, design.title, catalogue)
-    notes += left_out
-    if data:
-        notes += [f"It holds every row and column of {', '.join(design.part(Data).bound)}."]
+    # Whoever opens the file is a viewer, and gets no column that the design does not show.
+    data = _data_for(version, options, viewer=True)
+    if data.has_real_rows and (
+        missing := [name for name in design.part(Data).schema if name not in design.part(Data).bound]
+    ):
+        raise NotFoundError(f"This process has not bound {', '.join(missing)}. Bind the data, then export.")
+    offline = offline_data(version, files, data, snapshot=options.data == "results")
+    text, outside, notes = standalone_page(files, first, design.title, offline, data.has_real_rows)
+    notes += left_out + offline.notes
+    if data.has_real_rows:
         return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])
-    return Rendered(
-        text, outside, notes + ["It shows stand-ins. data=True embeds the rows."] * bool(catalogue.bindings)
-    )
+    return Rendered(text, outside, notes + [_STAND_INS] * offline.sample)
 
 
-def as_png(design: BaseDesign, page: str | None = None) -> Rendered:
-    capture = take_capture(Version.at(design, None), page, "desktop", full_page=True)
-    return Rendered(capture.png, notes=capture.notes)
+def as_png(design: BaseDesign, options: Options) -> Rendered:
+    from ..checks.browser.shots import shoot
+
+    scene, data = _scene_for(design, options)
+    shot = shoot(scene, full_page=True)
+    return Rendered(shot.png, notes=shot.notes + _picture_notes(data))
 
 
-def as_pdf(design: BaseDesign, page: str | None = None) -> Rendered:
+def as_pdf(design: BaseDesign, options: Options) -> Rendered:
     from ..checks.browser.shots import print_pdf
 
-    return Rendered(print_pdf(scene_of(Version.at(design, None), page, "desktop")))
+    scene, data = _scene_for(design, options)
+    pdf, notes = print_pdf(scene)
+    return Rendered(pdf, notes=notes + _picture_notes(data))
 
 
-FORMATS: dict[str, Callable[[BaseDesign, str | None], Rendered]] = {
+def _data_for(version: Version, options: Options, viewer: bool = False) -> ExportData:
+    """A view's inputs can be cells of the real rows, so an export with stand-ins never takes them."""
+    data, views = version.design.part(Data), version.design.part(ViewInputs)
+    if not options.data:
+        return ExportData(
+            version.site, data.schema, {}, ChosenInputs(checked_inputs(version.site, options.inputs or {}))
+        )
+    if not (real := data.current()):
+        raise NotFoundError(
+            f"This process has not bound {', '.join(data.schema) or 'anything'}. Bind the data, then export."
+        )
+    chosen = views.choose(version.site, options.inputs, views.last if options.shown is None else options.shown)
+    return ExportData(version.site, data.schema, real, chosen, viewer)
+
+
+def _scene_for(design: BaseDesign, options: Options) -> tuple[Scene, ExportData]:
+    data = _data_for(version := Version.at(design, None), options)
+    scene = scene_of(version, options.page, options.viewport)
+    return replace(scene, data=data), data
+
+
+def _picture_notes(data: ExportData) -> list[str]:
+    made_up = data.stand_ins()
+    note = (
+        f"It shows stand-ins for {', '.join(made_up)}, and is marked as sample data."
+        if data.has_real_rows
+        else _STAND_INS
+    )
+    return [note] * bool(made_up) + data.failures()
+
+
+FORMATS: dict[str, Callable[[BaseDesign, Options], Rendered]] = {
     ".zip": as_zip,
     ".html": as_html,
     ".png": as_png,
     ".pdf": as_pdf,
 }
-"""Each takes the design and the page that was asked for, if any."""
 
 
 def check_format(suffix: str) -> None:
@@ -144,22 +199,24 @@ def check_format(suffix: str) -> None:
         raise InvalidInputError(f"A design cannot be exported as {suffix[:20]!r}. Use one of {', '.join(FORMATS)}.")
 
 
-def render(design: BaseDesign, suffix: str, page: str | None = None, data: bool = False) -> Rendered:
+def render(design: BaseDesign, suffix: str, options: Options) -> Rendered:
     check_format(suffix)
-    made = as_html(design, page, data) if data else FORMATS[suffix.lower()](design, page)
+    if not (isinstance(options.data, bool) or options.data == "results"):
+        raise InvalidInputError(f'data takes True, False or "results", and not {str(options.data)[:40]!r}.')
+    if suffix.lower() == ".zip" and (options.data or options.inputs):
+        raise InvalidInputError("Only an .html, .pdf or .png export can hold data. Name one, or leave out data=.")
+    made = FORMATS[suffix.lower()](design, options)
     design.workspace.part(Library).note_export(design.id)
     return made
 
 
-def export(design: BaseDesign, path: str | os.PathLike[str], page: str | None = None, data: bool = False) -> Export:
+def export(design: BaseDesign, path: str | os.PathLike[str], options: Options) -> Export:
     target = given_path(path)
     if target.is_dir():
         raise InvalidInputError(f"{target} is a folder. Name a file, such as {design.slug}.zip.")
     if target.is_relative_to(design.workspace.root):
         raise InvalidInputError(f"{target} is among the designs' own files. Export to a place outside design-studio/.")
-    if data and target.suffix.lower() != ".html":
-        raise InvalidInputError("Only an .html export can hold data. Name such a file, or leave out data=True.")
-    made = render(design, target.suffix, page, data)
+    made = render(design, target.suffix, options)
     replace_file(target, made.data)
     return Export(target, len(made.data), made.outside, made.notes)
 
@@ -171,7 +228,7 @@ class Exports:
     @operation("export", "host", via=["cli"], slow=True)
     def export(self, path: str | Path, page: str | None = None) -> Export:
         """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf."""
-        return export(self._design, path, page)
+        return export(self._design, path, Options(page))
 
     @operation("export_design", "edit", via=frozenset(["mcp"]), slow=True)
     def export_into_workspace(self, path: str, page: str | None = None) -> str:

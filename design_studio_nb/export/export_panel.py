@@ -1,12 +1,20 @@
 """Downloads from an open Studio."""
 
 import base64
+from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
 from ..core.session.part import SessionPart
+from ..data.data import Data
+from ..data.reach import OpenTable
 from ..errors import InvalidInputError
-from .export import check_packed_size, render
+from .export import DataChoice, Options, check_packed_size, render
+from .view_inputs import ViewInputs
 
 MAX_DOWNLOAD_BYTES = 128 * 1024 * 1024
 
@@ -22,13 +30,35 @@ class Download:
 
 
 class ExportPanel(SessionPart):
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+        self._inputs: dict[str, Any] = {}
+
+    @operation("note_inputs", "view", via=WIDGET)
+    def note_inputs(self, values: Annotated[dict[str, Any], Field(max_length=200)], changed: bool) -> None:
+        """Remember the inputs of the shown page, for exports. A view counts as used once its inputs have `changed`."""
+        views = self.session.scope.design.part(ViewInputs)
+        if changed or views.last is self._inputs:
+            views.last = values
+        self._inputs = values
+
+    @operation("open_tables", "edit", via=WIDGET, slow=True)
+    def open_tables(self) -> list[OpenTable]:
+        """The tables of which whoever gets the design with its data can read every row."""
+        data = self.session.scope.design.part(Data)
+        return data.open_tables() if data.bound else []
+
     @operation("download", "edit", via=WIDGET, slow=True)
-    def download(self, suffix: str, slug: str | None = None) -> Download:
-        """The open design, or the one named, as a file of the format that a suffix such as .zip names."""
-        design, page = (self.session.workspace[slug], None) if slug else (self.session.scope.design, self.session.page)
+    def download(self, suffix: str, slug: str | None = None, data: DataChoice = False) -> Download:
+        """The open design as it is shown, or the one named, in the format that a suffix such as .zip names."""
+        session = self.session
+        if slug:
+            design, options = session.workspace[slug], Options(data=data)
+        else:
+            design, page = session.scope.design, session.page.id if session.page else None
+            options = Options(page, data, shown=self._inputs, viewport=session.viewport)
         if suffix.lower() == ".zip":
             check_packed_size(design, "a download")
-        made = render(design, suffix, page.id if page else None)
+        made = render(design, suffix, options)
         if len(made.data) > MAX_DOWNLOAD_BYTES:
             raise InvalidInputError(
                 f"A download may have at most {MAX_DOWNLOAD_BYTES >> 20} MiB. Use design.export() in Python."

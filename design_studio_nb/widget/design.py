@@ -13,6 +13,7 @@ from ..data.data import Data
 from ..data.data_panel import DataPanel, Failed, Rebound
 from ..data.feeds import Feed, Feeds
 from ..errors import ConflictError, InvalidInputError
+from ..export.view_inputs import ViewInputs
 from ..resources import bundle
 from ..source.html import parse_html
 from ..store.adopt import PAGE_SUFFIXES
@@ -45,7 +46,7 @@ class DesignWidget(SessionWidget):
         first = page and (page if frozen else design.pages[page].id)
         self.design = design
         self.error: Exception | None = None
-        self._controls = Controls(Feeds(design.part(Data)), self._report, lambda: self._session.send(Rebound()))
+        self._controls = Controls(Feeds(design.part(Data), self._note_loaded), self._report, self._input_changed)
         self.inputs = self._controls.inputs
         self._session = EmbeddedSession(design.workspace, self._send_event)
         self._session.part(DataPanel).controls = self._controls
@@ -110,6 +111,14 @@ class DesignWidget(SessionWidget):
     def _bind(self, result: object) -> None:
         if isinstance(result, Mapping):
             self.design.part(Data).bind(result)
+
+    def _note_loaded(self, names: Iterable[str], inputs: list[str]) -> None:
+        values = self._controls.page_values()
+        self.design.part(ViewInputs).note_loaded(names, {name: values[name] for name in inputs})
+
+    def _input_changed(self) -> None:
+        self.design.part(ViewInputs).last = self._controls.page_values()
+        self._session.send(Rebound())
 
     def _declare(self, paths: Iterable[str]) -> None:
         site, known = self.design.site(self._session.revision), len(self.inputs.traits())

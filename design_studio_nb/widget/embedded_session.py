@@ -10,7 +10,17 @@ from ..errors import AccessError
 from ..session_parts import SESSION_PARTS
 
 OPERATIONS = frozenset(
-    ["hello", "load_ahead", "load_page", "load_file", "page_data", "page_queries", "renew_grant", "show_page"]
+    [
+        "hello",
+        "load_ahead",
+        "load_page",
+        "load_file",
+        "note_inputs",
+        "page_data",
+        "page_queries",
+        "renew_grant",
+        "show_page",
+    ]
 )
 EVENTS = frozenset(["view", "files", "rebound", "failed"])
 

@@ -1,8 +1,5 @@
 """Bound data in a browser: the page API, the widget, stress states and the offline file."""
 
-import random
-from dataclasses import asdict
-
 import altair
 import ipywidgets
 import pandas as pd
@@ -12,9 +9,8 @@ from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from design_studio_nb.data import data_panel as binding
-from design_studio_nb.data.bound import Bound
 from design_studio_nb.widget import embedded_session as embedded
-from tests.support.sales import PAGE, comparable, every_type, random_query, run, sales
+from tests.support.sales import PAGE, sales
 
 FRAME = 'iframe[title="Design preview"]'
 
@@ -129,26 +125,6 @@ def test_figures_of_three_libraries_take_the_theme(studio_page, design):
     expect(page.locator("#m img")).to_be_visible()
     for mark in ("#p .point path", "#a .mark-rect path"):
         expect(page.locator(mark).first).to_have_css("fill", "rgb(255, 210, 63)")
-
-
-def test_the_offline_file_queries_as_the_kernel_does(studio_page, shop, tmp_path):
-    shop.bind(sales=pd.DataFrame(sales()), t=every_type())
-    studio_page.page.goto(shop.export(tmp_path / "shop.html", data=True).path.as_uri())
-    page = studio_page.page.frame_locator("iframe")
-    page.locator("select").select_option("Item south")
-    expect(page.locator(".name")).to_have_text(["Item b"])
-    expect(page.locator("#chart .mark-rect path")).to_have_count(2)
-    for control in ("#again", "#rate"):
-        expect(page.locator(control)).to_be_disabled()
-
-    chance, kernel = random.Random(11), Bound.of(every_type(), "t")
-    queries = [random_query(chance) for _ in range(200)]
-    script = """async (_, all) => JSON.parse(JSON.stringify(await Promise.all(all.map(q => notebook.query("t", q))),
-        (_, value) => typeof value == "bigint" ? String(value) : value))"""
-    for query, found in zip(queries, page.locator("html").evaluate(script, queries), strict=True):
-        expected = asdict(run(kernel, **query))
-        found |= {"names": expected["names"], "rows": [[row[at] for at in expected["names"]] for row in found["rows"]]}
-        assert (found["columns"], comparable(found)) == (expected["columns"], comparable(expected)), query
 
 
 def test_the_offline_file_keeps_order_and_gaps_and_runs_no_query_string(studio_page, adopt, tmp_path):

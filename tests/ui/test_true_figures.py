@@ -42,7 +42,7 @@ def test_stand_ins_are_marked_wherever_they_show(studio_page, adopt, tmp_path):
     expect(studio_page.ui.get_by_text("Real data")).to_be_visible()
 
     studio_page.page.goto(design.export(tmp_path / "a.html").path.as_uri())
-    expect(studio_page.page.frame_locator("iframe").locator(MARK)).to_be_visible()
+    expect(studio_page.page.get_by_role("note")).to_have_text("Sample data")
 
 
 def test_a_slow_or_failed_feed_shows_no_old_figure_and_a_double_click_acts_once(studio_page, adopt):

@@ -3,7 +3,7 @@
 import io
 from dataclasses import dataclass
 
-from PIL import Image, ImageChops, ImageDraw, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
 from ...errors import InvalidInputError
 from .scene import Box
@@ -17,6 +17,8 @@ CELL = 16
 TOLERANCE = 12
 """How far a channel may differ, of 255, before the pixel counts. It absorbs rounding in gradients and edges."""
 _MARK = (225, 29, 72)
+_LABEL_MARGIN = 12
+_SMALLEST_TO_COVER = (320, 160)
 
 
 @dataclass(frozen=True)
@@ -97,3 +99,17 @@ def _within(picture: Image.Image, limit: int) -> bytes:
 def _encode(picture: Image.Image) -> bytes:
     picture.save(buffer := io.BytesIO(), "PNG", compress_level=3)
     return buffer.getvalue()
+
+
+def labelled(png: bytes, words: str) -> tuple[bytes, tuple[int, int]]:
+    """A picture with a label in its top right corner, and its size. A small one gets a strip above it for that."""
+    picture, font = Image.open(io.BytesIO(png)).convert("RGB"), ImageFont.load_default(14)
+    width, height = round(font.getlength(words)) + 20, 26
+    if picture.width < _SMALLEST_TO_COVER[0] or picture.height < _SMALLEST_TO_COVER[1]:
+        room = max(0, width + 2 * _LABEL_MARGIN - picture.width)
+        picture = ImageOps.expand(picture, (0, height + 2 * _LABEL_MARGIN, room, 0), "white")
+    left, draw = picture.width - _LABEL_MARGIN - width, ImageDraw.Draw(picture)
+    draw.rounded_rectangle((left, _LABEL_MARGIN, left + width, _LABEL_MARGIN + height), 6, "#fde68a", "#92400e")
+    draw.text((left + width / 2, _LABEL_MARGIN + height / 2), words, "#451a03", font, anchor="mm")
+    picture.save(buffer := io.BytesIO(), "PNG", compress_level=1)
+    return buffer.getvalue(), picture.size

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from ...core.preview.site import Site
+from ...data.page_data import PageData
 
 OWN = "https://design.invalid/"
 """The address of the design's files. Requests to it are answered in this process and never reach a network."""
@@ -17,6 +18,13 @@ class Scene:
     path: str
     size: tuple[int, int]
     allowed: tuple[str, ...] = ()
+    data: PageData | None = None
+    """Takes the place of the usual stand-ins."""
+
+    @property
+    def sealed(self) -> bool:
+        """Whether it has real rows. The page then reaches no other host, not even a CDN."""
+        return bool(self.data and self.data.has_real_rows)
 
 
 @dataclass(frozen=True)

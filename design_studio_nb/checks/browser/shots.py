@@ -1,18 +1,27 @@
 """Screenshots and PDFs."""
 
+import asyncio
 import base64
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from ...data.stand_ins import SAMPLE_MARK
+from ...data.stored import read_schema
 from ...errors import InvalidInputError, NotFoundError
+from .pictures import labelled
 from .process import headless
 from .scene import Box, LiveScene, Passage, Scene
 from .tab import Tab
 
 MAX_SIDE = 16_000
 """Chromium cannot draw a larger picture in one piece."""
+SHEET_RATIO = 297 / 210
+"""That of A4."""
+_SHEET_MARGIN = 56
+_SHEET_LABEL = '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif">{}</div>'
+_PAGE_NUMBER = '<span class="pageNumber"></span> / <span class="totalPages"></span>'
 _PASSAGES = TypeAdapter(list[Passage])
 
 
@@ -30,16 +39,41 @@ def shoot(scene: Scene | LiveScene, full_page: bool = False, selector: str | Non
     return headless().run(_shoot(scene, full_page, selector))
 
 
-def print_pdf(scene: Scene) -> bytes:
-    """The page as it looks on screen, on one sheet of its own size, with text that stays text."""
+def print_pdf(scene: Scene) -> tuple[bytes, list[str]]:
+    """The page as it looks on screen, with text that stays text, and notes like a shot's.
+
+    A mockup is one sheet of its own size. A long page of data is a report, and is broken into numbered sheets.
+    """
     return headless().run(_print(scene))
 
 
+def visit(scene: Scene) -> bool:
+    """Open a page, so that it makes its queries. Says whether it came to rest."""
+    return headless().run(_visit(scene))
+
+
+async def _visit(scene: Scene) -> bool:
+    async with headless().tab(scene.path, reuse=False) as tab:
+        await tab.show(scene, whole=True)
+        return tab.settled
+
+
+def _notes(tab: Tab) -> list[str]:
+    return [] if tab.settled else ["The page was still loading or changing when it was captured."]
+
+
+async def _shows_stand_ins(tab: Tab, scene: Scene | LiveScene) -> bool:
+    """The mark is added outside the page, whose author therefore cannot hide it."""
+    if not (tab.uses_data and isinstance(scene, Scene)):
+        return False
+    return bool(await asyncio.to_thread(scene.data.stand_ins) if scene.data else read_schema(scene.site.root))
+
+
 async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None) -> Shot:
-    own = isinstance(scene, Scene)
+    own = isinstance(scene, Scene) and not scene.sealed  # A tab that has held real rows is not lent again.
     async with headless().tab(scene.path if isinstance(scene, Scene) else scene.url, reuse=own) as tab:
         await tab.show(scene, whole=full_page or bool(selector))
-        notes = [] if tab.settled else ["The page was still loading or changing when it was captured."]
+        notes = _notes(tab)
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         size = scene.size
         if full_page or selector:
@@ -50,7 +84,10 @@ async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None
             options |= {"clip": clip, "captureBeyondViewport": True}
         passages = _PASSAGES.validate_json(await tab.probe("passages", selector))
         picture = await tab.devtools.send("Page.captureScreenshot", options)
-        return Shot(base64.b64decode(picture["data"]), size, passages, notes)
+        png = base64.b64decode(picture["data"])
+        if await _shows_stand_ins(tab, scene):
+            png, size = await asyncio.to_thread(labelled, png, SAMPLE_MARK)
+        return Shot(png, size, passages, notes)
 
 
 async def _element(tab: Tab, selector: str) -> Box:
@@ -64,9 +101,24 @@ async def _element(tab: Tab, selector: str) -> Box:
     return Box(**boxes[0])
 
 
-async def _print(scene: Scene) -> bytes:
+async def _print(scene: Scene) -> tuple[bytes, list[str]]:
     async with headless().tab(scene.path, reuse=False) as tab:
         await tab.page.emulate_media(media="screen")
         await tab.show(scene, whole=True)
-        height = min((await tab.probe("pageBox"))["height"] + 1, MAX_SIDE)
-        return await tab.page.pdf(width=f"{scene.size[0]}px", height=f"{height}px", print_background=True, tagged=True)
+        width, whole = scene.size[0], (await tab.probe("pageBox"))["height"] + 1
+        height = min(whole, round(width * SHEET_RATIO) - 2 * _SHEET_MARGIN if tab.uses_data else MAX_SIDE)
+        if several := whole > height:
+            await tab.probe("preparePageBreaks", height)
+        sample = await _shows_stand_ins(tab, scene)
+        top, bottom = _SHEET_MARGIN * (sample or several), _SHEET_MARGIN * several
+        pdf = await tab.page.pdf(
+            width=f"{width}px",
+            height=f"{top + height + bottom}px",
+            margin={"top": f"{top}px", "bottom": f"{bottom}px"},
+            display_header_footer=sample or several,
+            header_template=_SHEET_LABEL.format(f"<b>{SAMPLE_MARK}</b>" * sample),
+            footer_template=_SHEET_LABEL.format(_PAGE_NUMBER * several),
+            print_background=True,
+            tagged=True,
+        )
+        return pdf, _notes(tab)

@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin
 from playwright.async_api import Browser, CDPSession, Error, Page, Request, Route
 
 from ...core.preview.policy import CDNS, SANDBOX, content_policy
-from ...data.stand_in_files import respond_with_stand_ins
+from ...data.stand_in_files import FOLDER, respond_with_data
 from ...errors import InvalidInputError, UnavailableError
 from ...resources import bundle
 from .scene import OWN, LiveScene, Scene, origin_of, own_path
@@ -27,6 +27,7 @@ class Tab:
         self.devtools = devtools
         self.missing: set[str] = set()
         self.settled = False
+        self.uses_data = False
         self._scene: Scene | LiveScene | None = None
         self._entering = False
         self._refused: str | None = None
@@ -50,7 +51,7 @@ class Tab:
     async def show(self, scene: Scene | LiveScene, whole: bool = False) -> None:
         """Load a page. With `whole`, also what it loads only once it is scrolled."""
         self._scene, self._entering, self._refused, self.missing = scene, True, None, set()
-        self._unservable = None
+        self._unservable, self.uses_data = None, False
         self._pending.clear()
         await self.run_scripts(True)
         width, height = scene.size
@@ -64,6 +65,9 @@ class Tab:
         else:
             await self._enter(scene)
         self.settled = await self._settle(whole)
+        # Real rows can take longer than a page may. Each query has a time limit of its own.
+        while not self.settled and isinstance(scene, Scene) and scene.sealed and self._pending:
+            self.settled = await self._settle(whole)
         if self._unservable:
             raise InvalidInputError(self._unservable)
 
@@ -121,6 +125,8 @@ class Tab:
                 await self._serve(route, scene, path)
             elif isinstance(scene, LiveScene) and origin == origin_of(scene.url):
                 await (self._relay(route, scene) if request.is_navigation_request() else route.continue_())
+            elif isinstance(scene, Scene) and scene.sealed:
+                await route.abort("blockedbyclient")
             elif origin in scene.allowed or (origin in CDNS and request.resource_type in _FROM_CDNS):
                 await route.continue_()
             else:
@@ -129,7 +135,7 @@ class Tab:
     async def _serve(self, route: Route, scene: Scene, path: str) -> None:
         try:
             response = await asyncio.to_thread(
-                respond_with_stand_ins, scene.site, path, route.request.is_navigation_request()
+                respond_with_data, scene.site, path, route.request.is_navigation_request(), scene.data, "unmarked"
             )
         except InvalidInputError as error:  # Left unanswered, the request would hold the page until the timeout.
             self._unservable = f"{path} cannot be shown. {error}"
@@ -137,9 +143,11 @@ class Tab:
             return
         if response.status == 404 and path != "favicon.ico":
             self.missing.add(path)
+        self.uses_data |= path.startswith(FOLDER)
+        policy = content_policy(OWN, (), cdns=False) if scene.sealed else content_policy(OWN, scene.allowed)
         headers = {
             "Content-Type": response.content_type,
-            "Content-Security-Policy": f"sandbox {SANDBOX}; {content_policy(OWN, scene.allowed)}",
+            "Content-Security-Policy": f"sandbox {SANDBOX}; {policy}",
             "Access-Control-Allow-Origin": "*",
         }
         await route.fulfill(status=response.status, headers=headers, body=response.body)

@@ -3,6 +3,7 @@ import { type Store, same } from "./store";
 
 type Field = HTMLInputElement;
 const NEEDS_PYTHON = "This needs Python, which is not running here.";
+const FIXED = "This file holds the figures for this choice only.";
 const NO_CALLBACK = "No Python callback is registered for this.";
 const fields = () => [...document.querySelectorAll<Field>("[data-nb-input]")];
 const isButton = (element: Element) => element.matches("button, [type=button]");
@@ -54,7 +55,7 @@ export function showControls(store: Store): void {
   for (const field of fields()) {
     const name = field.dataset.nbInput ?? "";
     write(field, store.inputs.get(name));
-    disable(field, !python && !store.unbound && !store.read.has(name) && NEEDS_PYTHON);
+    disable(field, store.isFixed(name) ? FIXED : !python && !store.unbound && !store.read.has(name) && NEEDS_PYTHON);
   }
   for (const button of document.querySelectorAll<HTMLElement>("[data-nb-action]")) {
     const unregistered = actions !== null && !actions.includes(button.dataset.nbAction ?? "");

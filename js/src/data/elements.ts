@@ -3,8 +3,8 @@ import { put, type Slot, slotsOf } from "./cells";
 import { chartOf } from "./chartQuery";
 import { chartQuery, showChart } from "./charts";
 import { clear } from "./drawing";
-import { CALL, type Query } from "./engine";
 import { drawFigure } from "./figures";
+import { CALL, type Query } from "./query";
 import { type Result, SimulatedError, type Store } from "./store";
 import { isMissing, MISSING } from "./values";
 

@@ -1,16 +1,31 @@
 // The page API. frame/data.ts loads it, and offers what this returns as `notebook`.
-import type { Catalogue, Host, Provenance } from "../protocol/data";
+import type { Catalogue, Host, PageInputs, Provenance } from "../protocol/data";
 import { showRows } from "./charts";
 import { bindControls, call, showControls } from "./controls";
 import { bindElements } from "./elements";
-import { type Result, SimulatedError, Store } from "./store";
+import { asText, type Result, SimulatedError, Store, same } from "./store";
 import { format } from "./values";
 
-export function start(host: Host, catalogue: Catalogue, showing: (provenance: Provenance) => void) {
+/** `report` is told the values of all inputs at the start, and after each change. */
+export function start(
+  host: Host,
+  catalogue: Catalogue,
+  showing: (provenance: Provenance) => void,
+  report: (inputs: PageInputs) => void,
+) {
   const store = new Store(host, showing);
   store.take(catalogue);
+  for (const [name, value] of Object.entries(catalogue.chosen ?? {})) store.inputs.set(name, value);
   bindControls(store);
+  let reported: object | undefined;
+  const reportInputs = () => {
+    const values = JSON.parse(JSON.stringify(Object.fromEntries(store.inputs), asText));
+    if (!same(values, reported)) report({ values, changed: reported !== undefined });
+    reported = values;
+  };
   bindElements(store, () => showControls(store));
+  store.listeners.add(reportInputs);
+  reportInputs();
   void store.during(Promise.resolve());
 
   function subscribe(name: string, query: object, next: (result: Result) => void, fail?: (error: unknown) => void) {

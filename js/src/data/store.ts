@@ -1,7 +1,7 @@
 // The page's side of bound data: what is on offer, the inputs, and queries that follow both.
 import type { Catalogue, Cell, Columns, Host, Offer, Provenance, Table } from "../protocol/data";
 import type { Ask } from "../protocol/generated";
-import { type Query, run } from "./engine";
+import type { Query } from "./query";
 import { Requests } from "./requests";
 import { decode } from "./values";
 
@@ -22,7 +22,7 @@ function decoded(table: Table): Table {
   return { ...table, rows: table.rows.map((row) => row.map((cell, position) => decode(cell, types[position]))) };
 }
 
-const asText = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
+export const asText = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
 export const same = (a: unknown, b: unknown) => JSON.stringify(a, asText) === JSON.stringify(b, asText);
 
 export class Store {
@@ -55,11 +55,16 @@ export class Store {
     return this.catalogue.stand_ins !== "never" && !Object.keys(this.catalogue.bindings).length;
   }
 
+  /** Whether an exported file has figures for only one value of an input. */
+  isFixed(name: string): boolean {
+    const { fixed } = this.catalogue;
+    return fixed === true || Boolean(fixed?.includes(name));
+  }
+
   take(catalogue: Catalogue, withInputs = true): void {
     for (const [name, offer] of Object.entries(catalogue.bindings)) {
       const known = this.catalogue?.bindings[name];
       if (known?.version === offer.version) catalogue.bindings[name] = known;
-      else offer.table &&= decoded(offer.table);
     }
     this.catalogue = catalogue;
     for (const [name, query, inputs, table] of catalogue.answers) {
@@ -87,7 +92,7 @@ export class Store {
   }
 
   set(name: string, value: unknown): void {
-    if (same(this.inputs.get(name), value)) return;
+    if (same(this.inputs.get(name), value) || this.isFixed(name)) return;
     this.inputs.set(name, value);
     if (Object.hasOwn(this.catalogue.inputs, name)) {
       this.unanswered.add(name);
@@ -124,13 +129,9 @@ export class Store {
   async query(name: string, given: object = {}, once = false): Promise<Result> {
     while (this.isOutdated(name)) await this.caughtUp();
     const [query, inputs, key] = [this.resolve(given), this.inputsOf(name, given), this.keyOf(name, given)];
-    const { table, real, figure } = await this.offer(name);
+    const { figure } = await this.offer(name);
     if (figure) throw new Error(`${name} is a figure. Show it with data-nb-figure.`);
-    const found =
-      this.cache.get(key) ??
-      (table
-        ? Promise.resolve(run(name, table, query, !real))
-        : this.requests.ask(key, { name, query: { ...query }, inputs }).then(decoded));
+    const found = this.cache.get(key) ?? this.requests.ask(key, { name, query: { ...query }, inputs }).then(decoded);
     this.requests.wantedWhile(key, () => once || key === this.keyOf(name, given));
     this.cache.set(key, found);
     if (this.cache.size > CACHED) this.cache.delete(this.cache.keys().next().value as string);

@@ -1,10 +1,8 @@
-// Exact values: reading them from the wire, ordering them, and showing them.
+// Exact values: reading them from the wire and showing them.
 import type { Cell, ColumnType } from "../protocol/data";
 
 export const MISSING = "–";
-const DECIMAL_PLACES = 40;
 const OFFSET = /(?<=[T ].*)(Z|[+-]\d\d:\d\d(:\d\d)?)$/;
-const NANOSECONDS = /(?<=:\d\d)\.(\d+)/;
 const DATES: Record<string, Intl.DateTimeFormatOptions | undefined> = {
   date: { dateStyle: "medium" },
   month: { year: "numeric", month: "short" },
@@ -17,7 +15,6 @@ export const isNumeric = (type?: ColumnType) => type === "integer" || type === "
 export const isTemporal = (type?: ColumnType) => type === "date" || type === "datetime";
 export const hasOffset = (time: string) => OFFSET.test(time);
 export const wallClock = (time: string) => time.replace(OFFSET, "");
-export const compact = (value: bigint) => (Number.isSafeInteger(Number(value)) ? Number(value) : value);
 
 export function decode(value: Cell, type?: ColumnType): Cell {
   if (typeof value !== "string") return value;
@@ -28,24 +25,6 @@ export function decode(value: Cell, type?: ColumnType): Cell {
 export function milliseconds(time: string): number {
   const text = time.replace(" ", "T");
   return Date.parse(text.length <= 10 || hasOffset(text) ? text : `${text}Z`);
-}
-
-/** A decimal as a whole number of its smallest unit. */
-export function scaled(value: Cell, places = DECIMAL_PLACES): bigint {
-  const [digits = "", exponent = 0] = String(value).trim().toLowerCase().split("e");
-  const [whole, fraction = ""] = digits.split(".");
-  const kept = Math.max(0, places + Number(exponent));
-  return BigInt(whole + fraction.padEnd(kept, "0").slice(0, kept));
-}
-
-/** Something that `<` and `===` compare rightly. It throws if the value is not of the type. */
-export function rank(value: Cell, type: ColumnType): string | number | bigint {
-  if (type === "integer" || type === "decimal") return scaled(value);
-  if (type === "number") return Number(value);
-  if (type === "boolean") return Number(String(value).toLowerCase() === "true");
-  if (!isTemporal(type)) return String(value);
-  const fraction = String(value).match(NANOSECONDS)?.[1] ?? "";
-  return BigInt(milliseconds(String(value).replace(NANOSECONDS, ""))) * 1_000_000n + BigInt(fraction.padEnd(9, "0"));
 }
 
 const formatters = new Map<string, (value: Cell) => string>();

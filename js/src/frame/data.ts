@@ -1,6 +1,6 @@
 // The page API's way in. Its code loads only once a page uses it.
 import type { start } from "../data/main";
-import type { Answer, Catalogue, Host } from "../protocol/data";
+import type { Answer, Catalogue, Host, Provenance } from "../protocol/data";
 import { handle, note } from "./channel";
 import { inStudio, loader, root } from "./page";
 import { showSampleMark } from "./sampleMark";
@@ -50,10 +50,11 @@ async function load() {
   const module = { exports: {} as { start: typeof start } };
   new Function("module", runtime)(module);
   veil.replaceSync(":is([data-nb-when],[data-nb-rows],[data-nb-sample])[hidden]{display:none!important}");
-  return module.exports.start(host, catalogue, (provenance) => {
+  const showing = (provenance: Provenance) => {
     note("provenance", provenance);
     showSampleMark(catalogue.stand_ins !== "unmarked" && (provenance === "sample" || provenance === "mixed"));
-  });
+  };
+  return module.exports.start(host, catalogue, showing, (inputs) => note("inputs", inputs));
 }
 
 export const runtime = () => (running ??= load());

@@ -2,9 +2,12 @@
 
 import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
+import { preparePageBreaks } from "./pageBreaks";
 import { settle } from "./settle";
 
 // The frame's runtime keeps stand-in storage here, which must not pass from one capture to the next.
 if (window === top) window.name = "";
 
-Object.defineProperty(window, "__designProbe", { value: Object.freeze({ settle, inspect, boxes, pageBox, passages }) });
+Object.defineProperty(window, "__designProbe", {
+  value: Object.freeze({ settle, inspect, boxes, pageBox, passages, preparePageBreaks }),
+});

@@ -26,7 +26,6 @@ export interface Offer {
   shape: { kind: Shape["kind"]; columns: Columns };
   version: string;
   real: boolean;
-  table: Table | null;
   figure: Figure | null;
   /** Those that a named query takes. */
   inputs: string[];
@@ -44,6 +43,15 @@ export interface Catalogue {
   fed: Record<string, string[]>;
   /** The tables that Python could not load for the present inputs. */
   failed: string[];
+  /** In an export, the inputs that a page starts with, and those that it cannot change. True stands for all. */
+  chosen?: Record<string, unknown>;
+  fixed?: string[] | true;
+}
+
+/** `changed` is false for those that a page starts with. */
+export interface PageInputs {
+  values: Record<string, unknown>;
+  changed: boolean;
 }
 
 /** Where the figures that a page shows come from. Null while it shows none. */
@@ -75,6 +83,7 @@ declare module "./frame" {
   interface FrameNotes {
     "data-ask": { id: number; ask: Ask | QueryBatch };
     provenance: Provenance;
+    inputs: PageInputs;
   }
 }
 

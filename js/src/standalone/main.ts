@@ -1,9 +1,10 @@
 // The script of an exported HTML file. It shows the design's pages in a frame, and keeps the page in the address.
 import { encodePath, pathUnder } from "../protocol/addresses";
-import { type Answer, type Catalogue, SEALED_POLICY } from "../protocol/data";
+import { type Answer, type PageInputs, SEALED_POLICY } from "../protocol/data";
 import { CARRIED_PREFIX, type FrameNotes, type FromFrame, type Stores } from "../protocol/frame";
 import type { Parcel } from "../protocol/generated";
 import { blankAddress, HOOK, type Source, serve } from "../protocol/pack";
+import { Answers, type ExportedData } from "./answers";
 
 interface Content {
   first: string;
@@ -12,7 +13,9 @@ interface Content {
   files: Parcel["files"];
   pages: Record<string, Pick<Parcel, "html" | "imports">>;
   missing: string;
-  data: { start?: { catalogue: Catalogue } } & Record<string, unknown>;
+  data: ExportedData | null;
+  /** Whether it holds real rows or results. */
+  real: boolean;
 }
 
 const content: Content = JSON.parse(document.getElementById("design")?.textContent ?? "");
@@ -27,7 +30,9 @@ const source: Source = {
   },
   file: async () => nothing,
 };
-const real = Object.values(content.data.start?.catalogue.bindings ?? {}).some((offer) => offer.real);
+const { real } = content;
+const answers = content.data && new Answers(content.data);
+const ENGINE_DELAY_MS = 300;
 if (real) {
   const policy = { httpEquiv: "Content-Security-Policy", content: SEALED_POLICY };
   document.head.append(Object.assign(document.createElement("meta"), policy));
@@ -58,14 +63,21 @@ function go(path: string, suffix: string): void {
   show();
 }
 
-function hear({ data, target }: MessageEvent<FromFrame>): void {
+async function hear({ data, target }: MessageEvent<FromFrame>): Promise<void> {
   if (!("note" in data)) return;
   if (data.note === "stored") stores = data.payload as Stores;
   if (data.note === "back") history.back();
+  if (data.note === "inputs") {
+    answers?.keepInputs((data.payload as PageInputs).values);
+    // By then the page has had its first answers, which are stored.
+    setTimeout(() => answers?.startEngine(), ENGINE_DELAY_MS);
+  }
   if (data.note === "data-ask") {
     const { id, ask } = data.payload as FrameNotes["data-ask"];
-    const result = content.data[ask.kind];
-    const args: Answer = result ? { id, result } : { id, error: "This file does not hold that." };
+    const args: Answer = await (answers?.answer(ask) ?? Promise.reject(new Error("This file holds no data."))).then(
+      (result) => ({ id, result }),
+      (error: Error) => ({ id, error: error.message }),
+    );
     (target as MessagePort).postMessage({ id: 0, name: "data-answer", args });
   }
   // An address can carry rows away, so the person sees it first.

@@ -89,6 +89,10 @@ export class Preview {
         // The frame may hold another page by now, which is not sealed.
         if (page === link.page.value) void link.call("data-answer", answer);
       }),
+      link.on("inputs", ({ values, changed }) => {
+        // It fails only when the kernel has gone, which the Studio says, or when a page has forged it.
+        if (sealed(this.grant)) kernel.call("note_inputs", { values, changed }).catch(() => {});
+      }),
       kernel.on("rebound", () => {
         this.rebound = true;
         void link.call("rebound", null);

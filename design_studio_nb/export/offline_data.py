@@ -1,0 +1,92 @@
+"""What an HTML file holds in the place of a kernel. js/src/standalone/answers.ts reads it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..checks.capture import scene_of
+from ..core.version import Version
+from ..data.figures import plotly_script
+from ..data.markup import controls
+from ..errors import InvalidInputError, UnavailableError
+from ..resources import bundle
+from .export_data import ExportData
+from .stored_answers import answer_everything, answer_first_queries
+from .view_inputs import pages_of
+
+
+@dataclass(frozen=True)
+class OfflineData:
+    content: dict[str, Any] | None = None
+    sample: bool = False
+    """Whether it has stand-ins."""
+    notes: list[str] = field(default_factory=list)
+
+
+def offline_data(version: Version, files: Mapping[str, bytes], data: ExportData, snapshot: bool) -> OfflineData:
+    """A `snapshot` has the results that the pages show. Otherwise every control works. Unused code is left out."""
+
+    def mentioned(*words: bytes) -> bool:
+        return any(word in content for content in files.values() for word in words)
+
+    if not mentioned(b"data-nb-", b"notebook."):
+        return OfflineData()
+    catalogue, engine, notes = replace(data.catalogue(), python=False, fixed=data.chosen.fixed), None, []
+    if snapshot:
+        catalogue, notes = replace(catalogue, fixed=True), _record(version, data)
+    elif catalogue.bindings and not answer_everything(data, pages_of(version.site)):
+        engine, notes = _engine(version, data)
+    if data.has_real_rows and engine is None:
+        notes.append(f"It holds the results {'that its pages show' if snapshot else 'for every choice of its inputs'}.")
+    if data.chosen.fixed and not snapshot:
+        notes.append(f"Python loaded its rows for one choice of {', '.join(data.chosen.fixed)}, which cannot change.")
+
+    libraries = {}
+    formats = {offer.figure.format for offer in catalogue.bindings.values() if offer.figure}
+    if "vega-lite" in formats or mentioned(b"notebook.chart") or (catalogue.bindings and mentioned(b"data-nb-chart")):
+        libraries["charts"] = bundle("charts.js")
+    if "plotly" in formats:
+        libraries["plotly"] = plotly_script()
+    content = {
+        "runtime": bundle("data.js"),
+        "catalogue": catalogue,
+        "answers": [(asked.name, asked.query, asked.inputs, reply) for asked, reply in data.answered.values()],
+        "engine": engine,
+        "libraries": libraries,
+    }
+    return OfflineData(content, bool(data.stand_ins()), list(dict.fromkeys(notes + data.failures())))
+
+
+def _record(version: Version, data: ExportData) -> list[str]:
+    """Open each page, so that the answers are exactly those that its elements and scripts ask for."""
+    from ..checks.browser.shots import visit
+
+    scenes = [replace(scene_of(version, page.id, "desktop"), data=data) for page in version.manifest.pages]
+    return [f"{scene.path} was still loading, so some results may be missing." for scene in scenes if not visit(scene)]
+
+
+def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, list[str]]:
+    from .embedded_database import EmbeddedDatabase
+    from .engine_check import disagreements
+
+    pages, database = pages_of(version.site), EmbeddedDatabase(data)
+    answer_first_queries(data, pages)
+    if not database.content["tables"]:
+        return None, []
+    notes = [
+        f"It holds every row of {name}: {', '.join(keys)}."
+        for name, keys in database.held.items()
+        if data.has_real_rows
+    ]
+    defaults = {name: control.default for page in pages.values() for name, control in controls(page).items()}
+    try:
+        wrong = disagreements(data, database, defaults | data.chosen.values)
+    except UnavailableError as error:
+        wrong, notes = [], [*notes, f"Its named queries were not tried in a browser. {error}"]
+    if wrong and data.has_real_rows:
+        advice = (
+            "The DuckDB in an HTML file is older, and has no time zones or JSON. Move that part into a named query "
+            'that summarises and has no inputs, export with data="results", or use design.ship().'
+        )
+        raise InvalidInputError("\n".join([*wrong, advice]))
+    return {"code": bundle("duckdb.js"), "database": database.content}, notes + database.failures + wrong

@@ -1,0 +1,195 @@
+"""An exported HTML file gives the figures that the kernel and pandas give."""
+
+import base64
+import gzip
+import json
+import random
+import re
+from dataclasses import asdict
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.sales import CANARY, PAGE, comparable, every_type, random_query, sales
+
+ASK = """async (_, all) => {
+  const found = [];
+  for (const [name, query, inputs] of all) {
+    for (const [key, value] of Object.entries(inputs)) await notebook.set(key, value);
+    found.push(await notebook.query(name, query).catch(error => ({error: error.message})));
+  }
+  return JSON.parse(JSON.stringify(found, (_, it) => typeof it == "bigint" || Math.abs(it) == 1 / 0 ? String(it) : it));
+}"""
+QUERIES = {
+    "by_day": """select leaves::date as day, count(*) as n, sum(fare) as fare, median(delay) as delay,
+        avg((delay <= 15)::int) as rate, max(id) as id, min(leaves) as earliest
+        from trips join kinds on kind = code
+        where ($kinds is null or label in $kinds) and ($least is null or delay >= $least) and kind >= 'mid'
+        group by all""",
+    "others": "select * from trips where $kinds is null or kind not in $kinds",
+    "per_kind": "select kind, sum(secret) as total from trips group by all",
+    "one_kind": "select * from per_kind where $kinds is null or list_contains($kinds, kind::varchar)",
+}
+
+
+def content_of(path):
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', Path(path).read_text(), re.DOTALL)[1])
+
+
+def opened(studio_page, made):
+    studio_page.page.context.set_offline(True)
+    studio_page.page.goto(made.path.as_uri())
+    return studio_page.page.frame_locator("iframe")
+
+
+def trips(rows=300):
+    """They cross the end of summer time in New York."""
+    chance = np.random.default_rng(5)
+    return pd.DataFrame(
+        {
+            "id": 2**53 + np.arange(rows),
+            "leaves": pd.date_range("2026-10-29 20:10", periods=rows, freq="35min", tz="America/New_York"),
+            "kind": pd.Categorical(chance.choice(["low", "mid", "high", None], rows), ["low", "mid", "high"], True),
+            "delay": np.where(chance.random(rows) < 0.1, np.nan, chance.integers(-5, 60, rows)),
+            "fare": [Decimal(int(cents)) / 100 for cents in chance.integers(1, 10**6, rows)],
+            "score": chance.choice([0.1, np.inf, np.nan, -np.inf], rows, p=[0.94, 0.02, 0.02, 0.02]),
+            "takes": [timedelta(seconds=int(seconds) / 4) for seconds in chance.integers(-(10**5), 10**6, rows)],
+            "secret": chance.integers(1, 1000, rows),
+            "unused": CANARY,
+        }
+    )
+
+
+def test_the_engine_in_a_file_agrees_with_the_kernel_and_with_pandas(studio_page, adopt, tmp_path):
+    script = """// text int float money flag day at 2026; id leaves kind delay fare score takes; kinds least; target
+    notebook.query("t"); notebook.query("trips"); notebook.query("by_day"); notebook.query("one_kind");
+    notebook.query("kpi");"""
+    listed = "<p data-nb-rows=others data-nb-value=.id data-nb-query='{\"limit\":1}'></p>"
+    design = adopt({"index.html": f"<!doctype html>{listed}<script>{script}</script>"})
+    frame, kinds = trips(), pd.DataFrame({"code": ["low", "mid", "high"], "label": ["L", "it's", None]})
+    design.bind(t=every_type(), trips=frame, kinds=kinds, kpi={"target": 5, CANARY: 6})
+    for name, sql in QUERIES.items():
+        design.write(f"queries/{name}.sql", sql)
+    made = design.export(tmp_path / "all.html", data=True)
+    root = opened(studio_page, made).locator("html")
+
+    streams = content_of(made)["data"]["engine"]["database"]["rows"].values()
+    held = [pa.ipc.open_stream(gzip.decompress(base64.b64decode(rows))).read_all() for rows in streams]
+    assert CANARY not in str([table.to_pydict() for table in held]) + json.dumps(content_of(made)["data"]["catalogue"])
+    assert "It holds every row of trips: id, leaves, kind, delay, fare, score, takes." in made.notes
+
+    chance = random.Random(11)
+    asked = [("t", random_query(chance), {}) for _ in range(200)]
+    asked += [("t", {"where": where}, {}) for where in ({"flag": 1}, {"day": "2026-01"}, {"at": {"le": "2026-03"}})]
+    asked += [("t", {"search": {"text": "B", "columns": ["text", "day"]}, "total_only": True, "limit": 3}, {})]
+    measures = {name: f"{name}(takes)" for name in ("sum", "min", "max")}
+    asked += [("trips", {"group": ["kind"], "measures": measures, "where": {"takes": {"gt": "-1 h 30 min"}}}, {})]
+    asked += [("trips", {"where": {"kind": {"gt": "low"}}, "select": ["leaves", "kind"], "sort": ["-kind"]}, {})]
+    spread = {name: f"{name}(delay)" for name in ("p5", "median", "p95")}
+    for group in ("bin(delay)", "bin(delay, 2.5)", "bin(fare)", "bin(score)"):
+        asked += [("trips", {"group": [group, "kind"], "measures": spread, "where": {"kind": "low"}}, {})]
+    asked += [("t", {"group": ["bin(2026, 7)"], "measures": {"n": "count()"}}, {})]
+    asked += [("kpi", {"select": ["target"]}, {})]
+    for inputs in (
+        {"kinds": ["it's", None], "least": "2.5"},
+        {"kinds": "it's", "least": 7},
+        {"kinds": "", "least": ""},
+    ):
+        asked += [("by_day", {}, inputs)]
+    for inputs in ({"kinds": ["mid", None]}, {"kinds": "low"}):
+        asked += [("others", {"select": ["id"]}, inputs), ("one_kind", {"sort": ["kind"]}, inputs)]
+    for (name, query, inputs), found in zip(asked, root.evaluate(ASK, asked), strict=True):
+        assert "error" not in found, (name, query, inputs)
+        expected = asdict(design.data.query(name, inputs=inputs, **query))
+        found |= {"names": expected["names"], "rows": [[row[at] for at in expected["names"]] for row in found["rows"]]}
+        for key in ("columns", "orders", "pages"):
+            assert found[key] == expected[key], (name, query)
+        assert comparable(found) == comparable(expected), (name, query, inputs)
+
+    measures = {"n": "count()", "fare": "sum(fare)", "id": "max(id)", "delay": "mean(delay)", "score": "max(score)"}
+    asked = [("trips", {"group": ["day(leaves)"], "measures": measures | {"last": "max(leaves)"}}, {})]
+    days, named = root.evaluate(ASK, [*asked, ("by_day", {}, {"kinds": "", "least": "2.5"})])
+    for row, (day, part) in zip(days["rows"], frame.groupby(frame.leaves.dt.date), strict=True):
+        assert (row["leaves"], row["n"], row["last"]) == (str(day), len(part), part.leaves.max().isoformat())
+        assert (Decimal(row["fare"]), int(row["id"])) == (part.fare.sum(), part.id.max())
+        assert (row["delay"], float(row["score"])) == pytest.approx((part.delay.mean(), part.score.max()))
+    kept = frame[(frame.kind >= "mid") & (frame.delay >= 2.5)]
+    for row, (day, part) in zip(named["rows"], kept.groupby(kept.leaves.dt.date), strict=True):
+        assert (row["day"], Decimal(row["fare"])) == (str(day), part.fare.sum())
+        assert (row["delay"], row["rate"]) == pytest.approx((part.delay.median(), (part.delay <= 15).mean()))
+
+    wrong = [("trips", {"select": ["unused"]}, {}), ("by_day", {}, {"least": [1, 2]}), ("t", {"limit": 0}, {})]
+    errors = [found["error"] for found in root.evaluate(ASK, wrong)]
+    assert all(map(str.__contains__, errors, ['no column "unused"', "several values", "malformed"]))
+
+
+def test_few_choices_are_answered_beforehand_and_kept_across_pages(studio_page, adopt, tmp_path):
+    design = adopt(
+        {"index.html": PAGE + '<a href="two.html">Two</a>', "two.html": PAGE.replace("<h1>Sales", "<h1>Two")}
+    )
+    design.bind(sales=pd.DataFrame(sales() | {"unused": [CANARY] * 3}))
+    made = design.export(tmp_path / "shop.html", data=True)
+    assert content_of(made)["data"]["engine"] is None
+    assert CANARY not in made.path.read_text()
+    page = opened(studio_page, made)
+    expect(page.locator("#chart .mark-rect path")).to_have_count(2)
+    page.locator("#next").dblclick()
+    expect(page.locator(".name")).to_have_text(["Item a"])
+    page.locator("select").select_option("Item south")
+    expect(page.locator(".name")).to_have_text(["Item b"])
+    for control in ("#again", "#rate"):
+        expect(page.locator(control)).to_be_disabled()
+    page.get_by_role("link").click()
+    expect(page.locator("h1")).to_have_text("Two")
+    expect(page.locator("select")).to_have_value("Item south")
+    expect(page.locator(".name")).to_have_text(["Item b"])
+    expect(studio_page.page.get_by_role("note")).to_have_count(0)
+
+    page = opened(studio_page, design.export(tmp_path / "sample.html"))
+    expect(page.locator("#count")).to_have_text(re.compile(r"^\d\d+$"))
+    expect(studio_page.page.get_by_role("note")).to_have_text("Sample data")
+
+
+def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
+    design = adopt({"index.html": re.sub(r'<div id="chart".*?</div>', "", PAGE, flags=re.DOTALL)})
+    design.bind(sales=pd.DataFrame(sales()))
+    page = studio_page.show(design).preview
+    expect(page.locator(".name")).to_have_count(2)
+    page.locator("select").select_option("Item south")
+    expect(page.locator(".name")).to_have_text(["Item b"])
+    studio_page.button("Share").click()
+    dialog = studio_page.ui.get_by_role("dialog")
+    expect(dialog.locator(".share-open")).to_contain_text("sales name, region, units")
+    expect(dialog).to_contain_text(f'design.export("{design.slug}.html", data="results")')
+    expect(dialog).to_contain_text("a copy of all rows and columns of: sales")
+    with studio_page.page.expect_download() as download:
+        studio_page.button("Download: HTML snapshot").dblclick()
+    expect(dialog).to_contain_text("It holds the results that its pages show.")
+    assert studio_page.looks("share") == []
+
+    made = design.export(tmp_path / "twin.html", data="results")
+    assert content_of(made)["data"]["catalogue"] == content_of(download.value.path())["data"]["catalogue"]
+    assert made.size < 1_000_000
+    assert "Item c" not in made.path.read_text()
+    assert "Item south" not in design.export(tmp_path / "sample.html").path.read_text()
+    page = opened(studio_page, made)
+    expect(page.locator(".name")).to_have_text(["Item b"])
+    expect(page.locator("select")).to_have_value("Item south")
+    expect(page.locator("select")).to_be_disabled()
+
+
+def test_a_feeds_rows_keep_the_inputs_that_chose_them(studio_page, adopt, tmp_path):
+    design = adopt({"index.html": PAGE})
+    app, rows = design.widget(), pd.DataFrame(sales())
+    app.feed(lambda region: {"sales": rows[rows.region == region] if region else rows})
+    app.inputs.region = "Item north"
+    page = opened(studio_page, design.export(tmp_path / "north.html", data=True, inputs={}))
+    expect(page.locator("#total")).to_have_text("30")
+    expect(page.locator("select")).to_have_value("Item north")
+    expect(page.locator("select")).to_be_disabled()
