@@ -7,7 +7,7 @@ from functools import lru_cache
 from turbohtml import Element
 
 from ..errors import InvalidInputError
-from .declarations import Declaration, declarations, rule_block
+from .declarations import Declaration, rule_declarations
 from .html import Html
 from .outline import outline
 from .references import resolve
@@ -61,7 +61,7 @@ def declared(rule: Rule) -> list[Declaration]:
 @lru_cache(maxsize=8192)
 def _declared(rule: str) -> list[Declaration]:
     """A site's pages share their sheets, so the same rule is asked for many times."""
-    return declarations(rule, rule_block(rule, 0, len(rule)))
+    return rule_declarations(rule)
 
 
 def _media(query: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ A *block* is the range of a list of declarations: what stands between a rule's b
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ..errors import InvalidInputError
@@ -39,9 +40,21 @@ def rule_block(text: str, start: int, end: int) -> Block:
 def declarations(text: str, block: Block | None = None) -> list[Declaration]:
     """The declarations of a block, in order, without those of nested rules. No block means all of `text`."""
     start, end = block or (0, len(text))
-    css, found = Css(text[start:end]), []
+    css = Css(text[start:end])
+    return _declarations(text, start, css.spans(css.tokens, end - start))
+
+
+def rule_declarations(rule: str) -> list[Declaration]:
+    """The declarations of one whole rule, which is parsed only once."""
+    css = Css(rule)
+    braces = next(token for token in css.tokens if token.type == "{} block")
+    return _declarations(rule, 0, css.spans(braces.content, len(rule) - rule.endswith("}")))
+
+
+def _declarations(text: str, start: int, spans: Iterable[tuple[Token, int, int]]) -> list[Declaration]:
+    found = []
     parts: list[tuple[Token, int, int]] = []
-    for token, first, last in css.spans(css.tokens, end - start):
+    for token, first, last in spans:
         if token == ";":
             found.append(_declaration(text, parts, start + last))
             parts = []

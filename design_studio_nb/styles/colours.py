@@ -62,6 +62,11 @@ def mix(base: str, other: str, share: float) -> str:
     return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
 
 
+def flattened(value: str, ground: str) -> str:
+    """Any CSS colour as it looks over a ground, in six-digit hex."""
+    return mix(ground, to_hex(value)[:7], _colour(value).alpha())
+
+
 def standing_out(colour: str, grounds: list[str], ratio: float) -> str:
     """The colour, made lighter or darker until it has this contrast with every ground."""
     pole = "#ffffff" if is_dark(grounds[0]) else "#000000"

@@ -1,7 +1,7 @@
 """Identity presets: a palette, fonts and logos that a user keeps and applies to any design."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
@@ -17,26 +17,38 @@ from ..errors import InvalidInputError
 from ..source.tokens import Tokens
 from ..store.paths import included
 from ..store.steps import step
-from .colours import ink_on, parse
+from .brands.brand import PRESETS, applied_tokens, core_tokens, digest, roles
+from .brands.mapping import Role, colours_of
+from .colours import parse
 from .formats import read_tokens
+from .formats.shared import Imported
 from .image_palette import palette_from_image
-from .palette import FONTS, Mode
-from .saved import Logo, LogoRole, SavedTokens, UserStore
+from .palette import COLOURS, FONTS, Mode
+from .saved import Logo, LogoRole, SavedTokens
 from .styling import Styling, token_file
 
-_PRESETS = UserStore("preset")
 _LOGOS = "assets/logos"
 
 
 @dataclass(frozen=True)
 class Preset:
-    """`missing` are logos that an imported file named but that were not beside it."""
+    """`mapping` says where each core colour comes from, and `colours` are those that the brand states.
+
+    `missing` are logos that an imported file named but that were not beside it.
+    """
 
     id: str
     name: str
     tokens: Tokens
     logos: list[LogoRole]
     missing: list[str] = field(default_factory=list)
+    mapping: list[Role] = field(default_factory=list)
+    colours: Tokens = field(default_factory=dict)
+
+
+def _preset(key: str, saved: SavedTokens, missing: list[str] | None = None) -> Preset:
+    logos = list(saved.logos)
+    return Preset(key, saved.name, core_tokens(saved), logos, missing or [], roles(saved), colours_of(saved.tokens))
 
 
 class Presets:
@@ -48,27 +60,37 @@ class Presets:
     @operation("presets", "edit", via=NOT_THE_AGENT)
     def all(self) -> list[Preset]:
         """List the user's identity presets."""
-        return [Preset(key, saved.name, saved.tokens, list(saved.logos)) for key, saved in _PRESETS.all().items()]
+        return [_preset(key, saved) for key, saved in PRESETS.all().items()]
 
     def __iter__(self) -> Iterator[Preset]:
         return iter(self.all())
 
     @operation("import_preset", "host", slow=True)
-    def import_file(self, source: str | Path, name: str | None = None, mode: Mode = "light") -> Preset:
-        """Make a preset from a DESIGN.md, DTCG tokens, a DSH preset, or the colours of an image."""
+    def import_file(
+        self, source: str | Path, name: str | None = None, mode: Mode = "light", also: list[str | Path] | None = None
+    ) -> Preset:
+        """Make a preset from a DESIGN.md, DTCG tokens, a CSS theme, a DSH preset, or the colours of an image.
+
+        `also` are further DTCG files of the same set.
+        """
         file, data = read_outside(source)
-        return self.import_bytes(data, file, name, mode, given_path(source).parent)
+        return self.import_bytes(data, file, name, mode, given_path(source).parent, dict(map(read_outside, also or [])))
 
     def import_bytes(
-        self, data: bytes, file: str, name: str | None = None, mode: Mode = "light", folder: Path | None = None
+        self,
+        data: bytes,
+        file: str,
+        name: str | None = None,
+        mode: Mode = "light",
+        folder: Path | None = None,
+        others: Mapping[str, bytes] | None = None,
     ) -> Preset:
         """`folder` is where logos that the file names are looked for."""
-        logos, missing, own_name = dict[LogoRole, Logo](), [], ""
+        logos, missing = dict[LogoRole, Logo](), []
         if file.lower().endswith(images.IMAGE_SUFFIXES):
-            tokens = palette_from_image(data, file, mode)
+            found = Imported("", palette_from_image(data, file, mode))
         else:
-            found = read_tokens(data, file)
-            tokens, own_name = found.tokens, found.name
+            found = read_tokens(data, file, mode, others)
             for role in (role for role in get_args(LogoRole) if role in found.logos):
                 logo = (folder / found.logos[role]).resolve() if folder and included(found.logos[role]) else None
                 if folder and logo and logo.is_relative_to(folder) and logo.is_file():
@@ -76,22 +98,42 @@ class Presets:
                 else:
                     missing.append(found.logos[role])
         if name is None:
-            stem = (own_name.strip() or Path(file).stem)[: MAX_TITLE_CHARACTERS - 4]
+            stem = (found.name.strip() or Path(file).stem)[: MAX_TITLE_CHARACTERS - 4]
             taken = {preset.name.casefold() for preset in self}
             name = next(free for free in numbered(check_title(stem), " ") if free.casefold() not in taken)
-        saved = SavedTokens(name=check_title(name), tokens=tokens, logos=logos)
-        return Preset(_PRESETS.add(saved), saved.name, tokens, list(logos), missing)
+        saved = SavedTokens(
+            name=check_title(name), tokens=found.tokens, logos=logos, guidance=digest(found.prose), notes=found.notes
+        )
+        if not (logos or roles(saved) or found.tokens.keys() & {*FONTS, "--radius", "--space"}):
+            raise InvalidInputError(
+                f"Nothing in {file} was recognised, so it was not imported. "
+                f"It has {', '.join(list(found.tokens)[:5])}. "
+                "Name its colours by their parts, such as background, text and primary."
+            )
+        return _preset(PRESETS.add(saved), saved, missing)
+
+    @operation("correct_preset", "edit")
+    def correct(self, preset: str, token: str, source: str | None = None) -> Preset:
+        """Give a core colour, such as --bg, one of the preset's own colours. No `source` takes a correction back."""
+        saved = PRESETS.get(preset)
+        if token not in COLOURS:
+            raise InvalidInputError(f"{token!r} is not a core colour. Use one of {', '.join(COLOURS)}.")
+        if source is not None and source not in (stated := colours_of(saved.tokens)):
+            raise InvalidInputError(f"{saved.name} has no colour {source!r}. It has {', '.join(list(stated)[:40])}.")
+        saved.corrections = {role: name for role, name in (saved.corrections | {token: source}).items() if name}
+        PRESETS.replace(preset, saved)
+        return _preset(preset, saved)
 
     @operation("export_preset", "edit")
     def export(self, preset: str, format: Literal["design.md", "dtcg"] = "design.md") -> str:
         """A preset's tokens as the text of a DESIGN.md or of a DTCG file."""
-        saved = _PRESETS.get(preset)
-        return token_file(format, saved.name, saved.tokens)
+        saved = PRESETS.get(preset)
+        return token_file(format, saved.name, core_tokens(saved))
 
     @operation("delete_preset", "edit")
     def delete(self, preset: str) -> None:
         """Delete a preset. Designs that use it keep their tokens and logos."""
-        _PRESETS.remove(preset)
+        PRESETS.remove(preset)
 
     def __repr__(self) -> str:
         return f"<Presets {', '.join(preset.id for preset in self)}>"
@@ -117,16 +159,15 @@ class Identity:
             raise InvalidInputError("This page has no colour or font tokens. Extract tokens or apply a style first.")
         kept = {role: _logo(path, design.read_bytes(path)) for role, path in (logos or {}).items()}
         saved = SavedTokens(name=check_title(name), tokens=tokens, logos=kept)
-        return Preset(_PRESETS.add(saved), saved.name, tokens, list(kept))
+        return _preset(PRESETS.add(saved), saved)
 
     @operation("apply_preset", "edit", writes=True, via=NOT_THE_AGENT)
     def apply(self, preset: str, page: str | None = None) -> Snapshot:
         """Set a preset's tokens on every page or on one, and put its logos in assets/logos/."""
-        design, saved = self._design, _PRESETS.get(preset)
-        ink = {"--accent-ink": ink_on(accent)} if parse(accent := saved.tokens.get("--accent", "")) else {}
+        design, saved = self._design, PRESETS.get(preset)
         logos = {posixpath.join(_LOGOS, role + logo.suffix): logo.data for role, logo in saved.logos.items()}
         with design.folder.writing(), step(label := f"Applied the preset {saved.name}"):
-            design.part(Styling).set_tokens(ink | saved.tokens, page)
+            design.part(Styling).set_tokens(applied_tokens(preset, saved), page)
             return design.save(logos, label)
 
 

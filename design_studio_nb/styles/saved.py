@@ -35,6 +35,10 @@ class SavedTokens(BaseModel):
     tokens: Annotated[Tokens, AfterValidator(check_tokens)]
     guidance: str = ""
     logos: dict[LogoRole, Logo] = {}
+    notes: dict[str, str] = {}
+    """What a brand's prose says of each colour."""
+    corrections: dict[str, str] = {}
+    """The stated colour that the user chose for a core token."""
 
 
 class UserStore:
@@ -66,6 +70,9 @@ class UserStore:
             key += hashlib.sha256(name.encode()).hexdigest()[:6]
         replace_file(self._folder / f"{key}.json", item.model_dump_json(indent=2).encode())
         return key
+
+    def replace(self, key: str, item: SavedTokens) -> None:
+        replace_file(self._file(key), item.model_dump_json(indent=2).encode())
 
     def remove(self, key: str) -> None:
         with disk_errors(f"delete the {self._kind}"):

@@ -9,6 +9,7 @@ from .presets import Preset, Presets
 
 class StylesPanel(SessionPart):
     @operation("preset_from_upload", "edit", via=WIDGET, slow=True)
-    def preset(self, key: Key, name: str, mode: Mode = "light") -> Preset:
-        """Make a preset from an uploaded token file or image."""
-        return Presets().import_bytes(self.session.part(Uploads).take(key), name, mode=mode)
+    def preset(self, key: Key, name: str, mode: Mode = "light", others: dict[str, str] | None = None) -> Preset:
+        """Make a preset from an uploaded token file or image. `others` holds the text of further DTCG files."""
+        rest = {file: text.encode() for file, text in (others or {}).items()}
+        return Presets().import_bytes(self.session.part(Uploads).take(key), name, mode=mode, others=rest)

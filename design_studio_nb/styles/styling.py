@@ -11,6 +11,7 @@ from ..core.pages.pages import MANIFEST, Page, find_page
 from ..core.version import Version
 from ..errors import InvalidInputError
 from ..source.tokens import Tokens, check_tokens, resolved
+from .brands.brand import brand_guidance
 from .catalogue import CUSTOM_STYLES, Styles
 from .colours import is_dark, parse
 from .extraction.extract import extract
@@ -48,13 +49,16 @@ class Styling:
 
     def current(self, page: str | None = None) -> Style | None:
         """The style that was last applied to a page."""
-        key = Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER)
-        return self._styles.get(key) if key else None
+        return self._styles.get(key) if (key := self._marker(page)) else None
+
+    def _marker(self, page: str | None) -> str:
+        return Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER, "")
 
     def guidance(self, page: str | None = None) -> str:
-        """What an agent should know of the page's style. Empty without one."""
-        style = self.current(page) if len(self._design.pages) else None
-        return f"Its style is {style.name}. {style.guidance} {_HOW_TO_PAINT}" if style else ""
+        """What an agent should know of the page's style or brand. Empty without one."""
+        key = self._marker(page) if len(self._design.pages) else ""
+        style = self._styles.get(key) if key else None
+        return f"Its style is {style.name}. {style.guidance} {_HOW_TO_PAINT}" if style else brand_guidance(key)
 
     @operation("apply_style", "edit", writes=True, via=EVERYWHERE)
     def apply(self, style: str, page: str | None = None, mode: Mode = "light") -> str:

@@ -37,3 +37,11 @@ def test_an_unknown_style_suggests_others_and_creates_nothing(ws):
     design = ws.create("shop", style="swiss")
     assert design.styling.tokens() == ws.styles["swiss"].tokens()
     assert len(design.history) == 1
+
+
+def test_search_knows_everyday_words_modes_and_chinese(ws):
+    for word, style in {"e-commerce": "minimalism", "corporate": "executive", "kids": "clay", "金融": "ledger"}.items():
+        assert style in [found.id for found in ws.styles.search(word)]
+    dark = [style for style in ws.styles if style.mode == "dark"]
+    assert ws.styles.search("深色") == dark
+    assert all(style in ws.styles.search("dark") for style in dark)

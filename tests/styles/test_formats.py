@@ -39,10 +39,10 @@ def test_every_export_passes_the_linter_and_round_trips(ws, tmp_path):
             assert (found.name, found.tokens) == ("Café: #1 茶", tokens)
 
 
-def test_other_tools_files_get_core_names():
+def test_other_tools_files_get_core_names(ws):
     markdown = b'---\nname: Day\ncolors:\n  ink: "#1A1C1E"\n  primary: "{colors.ink}"\n'
     markdown += b"typography:\n  h1:\n    fontFamily: Public Sans\nrounded:\n  md: 8px\n---\n: prose ["
-    tokens = read_tokens(markdown, "DESIGN.md").tokens
+    tokens = ws.presets.import_bytes(markdown, "DESIGN.md").tokens
     assert (tokens["--accent"], tokens["--font-display"], tokens["--radius"]) == (
         "#1A1C1E",
         '"Public Sans", sans-serif',
@@ -50,7 +50,7 @@ def test_other_tools_files_get_core_names():
     )
     red = {"$value": {"colorSpace": "srgb", "components": [1, 0, 0]}}
     document = {"color": {"$type": "color", "red": red, "primary": {"$value": "{color.red}"}}}
-    assert read_tokens(json.dumps(document).encode(), "t.json").tokens["--accent"] == "#ff0000"
+    assert ws.presets.import_bytes(json.dumps(document).encode(), "t.json").tokens["--accent"] == "#ff0000"
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+import re
 import threading
 
 from playwright.sync_api import expect
@@ -87,3 +88,21 @@ def test_the_library_exports_a_design_without_opening_it(studio_page, ws, design
         studio_page.ui.get_by_role("menuitem", name="Export as zip").click()
     expect(studio_page.ui.locator(".library-row", has_text="Other")).to_contain_text("Exported")
     assert (download.value.suggested_filename, studio_page.studio.design.slug) == ("other.zip", "shop")
+
+
+def test_an_imported_brand_shows_its_mapping_to_correct_before_it_applies(studio_page, design, tmp_path):
+    (file := tmp_path / "Kiln.md").write_text("- Canvas: #fffaf0\n- Ink: #222222\n- Primary: #b3401e\n- Moss: #2f6b3c")
+    stamp = design.stamp
+    studio_page.show(design).command("Identity presets")
+    with studio_page.page.expect_file_chooser() as chooser:
+        studio_page.button("Import…").click()
+    chooser.value.set_files(file)
+    dialog = studio_page.ui.get_by_role("dialog")
+    expect(dialog.get_by_role("combobox").first).to_have_value("--canvas")
+    dialog.locator("label").filter(has_text=re.compile("^Accent")).locator("select").select_option("--moss")
+    expect(dialog.locator(".style-action")).to_have_css("background-color", "rgb(47, 107, 60)")
+    assert studio_page.looks("brand-mapping") == []
+    assert design.stamp == stamp
+    dialog.get_by_role("button", name="Apply").click()
+    studio_page.eventually(lambda: design.styling.tokens()["--accent"] == "#2f6b3c")
+    assert design.styling.tokens()["--bg"] == "#fffaf0"

@@ -1,11 +1,13 @@
 """DESIGN.md: tokens as YAML front matter, then prose. What the format has no field for goes under `cssTokens`."""
 
 import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...errors import InvalidInputError
-from ...source.tokens import Tokens
+from ...source.tokens import MAX_TOKENS, Tokens
 from ..colours import parse, to_hex
+from . import prose
 from .shared import (
     Imported,
     colour,
@@ -17,7 +19,6 @@ from .shared import (
     remainder,
     scalar,
     token_name,
-    with_core_names,
 )
 
 MAX_FRONT_MATTER = 500_000
@@ -42,6 +43,10 @@ _LEVELS = {
     "mono": ("mono", "code"),
 }
 _SIZES = {"--radius": ("rounded", ("md", "DEFAULT", "base")), "--space": ("spacing", ("base", "unit", "sm"))}
+_USUAL_SPACES = ("8px", "6px", "10px", "4px", "5px")
+"""Gaps are multiples of --space, so a scale's 16px "base" would double them all."""
+_FENCE = re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*\r?$")
+_FREE_TEXT = re.compile(r"(?m)^(?!name:)[^\s:#]+:[ \t]+(?=[^\s{\[&#].*: |[|>])(.*(?:\n(?:[ \t].*|\r?$))*)")
 _SECTIONS = {
     "Colors": {
         "--bg": "The page",
@@ -94,13 +99,41 @@ def read(text: str) -> Imported:
 
     if len(text) > MAX_FRONT_MATTER and "\n---" not in text[:MAX_FRONT_MATTER]:
         raise InvalidInputError(f"Its front matter may have at most {MAX_FRONT_MATTER:,} characters")
-    try:  # Front matter is the first YAML document, and the prose after it is never parsed.
-        front = mapping(next(yaml.safe_load_all(text), None), "The front matter")
+    _, matter, body = (*_FENCE.split(text, 2), "", "")[:3]
+    # People write descriptions as free text, whose colons and quotes are not valid YAML.
+    description = " ".join(" ".join(_FREE_TEXT.findall(matter)).split()).lstrip("|>- ")
+    try:
+        front = mapping(yaml.safe_load(_FREE_TEXT.sub("", matter)), "The front matter")
     except yaml.YAMLError as error:
         raise InvalidInputError(f"Its front matter is not valid YAML ({' '.join(str(error).split())})") from error
     ours = "cssTokens" in front
     tokens = _tokens(front, ours) | exact(front.get("cssTokens"), "cssTokens")
-    return Imported(scalar(front.get("name") or "", "name"), tokens if ours else with_core_names(tokens))
+    name = scalar(front.get("name") or "", "name")
+    if ours:
+        return Imported(name, tokens)
+    listed, description = prose.read(body), front.get("description") or description
+    # The prose repeats the front matter's colours under other names, so its own count only if there are none.
+    unsaid = {key: value for key, value in listed.tokens.items() if not (front.get("colors") and parse(value))}
+    notes = {key: note for key, note in listed.notes.items() if key in unsaid}
+    return Imported(name or listed.name, unsaid | tokens, notes=notes, prose=f"{description}\n{body}".strip())
+
+
+def _leaves(group: dict[str, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    for key, value in group.items():
+        if isinstance(value, dict):
+            yield from _leaves(mapping(value, key), (*path, key))
+        else:
+            yield (*path, key), value
+
+
+def _size(token: str, sizes: Any, look_up: Callable[[str], Any]) -> str:
+    """One value, or the usual step of a scale."""
+    group, names = _SIZES[token]
+    steps = mapping(sizes, group) if isinstance(sizes, dict | list) else {names[0]: sizes}
+    keys = [*(name for name in names if name in steps), *steps]
+    if token == "--space":
+        keys = [key for usual in _USUAL_SPACES for key in keys if steps[key] == usual] or keys
+    return length(followed(steps[keys[0]], look_up), f"{group}.{keys[0]}")
 
 
 def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
@@ -111,22 +144,34 @@ def _tokens(front: dict[str, Any], ours: bool) -> Tokens:
         return node
 
     tokens = {}
-    for key, value in mapping(front.get("colors"), "colors").items():
-        for parts, shade in (
-            {(key, k): v for k, v in value.items()} if isinstance(value, dict) else {(key,): value}
-        ).items():
-            name = f"--{key}" if ours and len(parts) == 1 else token_name(*parts)
-            tokens[name] = colour(followed(shade, look_up), f"colors.{key}")
+    for count, (parts, given) in enumerate(_leaves(mapping(front.get("colors"), "colors"))):
+        if count > MAX_TOKENS:
+            raise InvalidInputError(f"It has more than {MAX_TOKENS:,} colours")
+        name = f"--{parts[0]}" if ours and len(parts) == 1 else token_name(*parts)
+        value, what = followed(given, look_up), f"colors.{'.'.join(parts)}"
+        tokens[name] = value if "gradient(" in scalar(value, what) else colour(value, what)
     if ours and tokens.get("--primary") == tokens.get("--accent"):
         tokens.pop("--primary", None)
     levels = mapping(front.get("typography"), "typography")
     for token, (level, field, form) in _TYPE.items():
         key = next((key for start in _LEVELS[level] for key in levels if key.lower().startswith(start)), "")
-        if (value := mapping(followed(levels.get(key), look_up), f"typography.{key}").get(field)) is not None:
+        fields = followed(levels.get(key), look_up)
+        fields = {"fontFamily": fields} if isinstance(fields, str) else mapping(fields, f"typography.{key}")
+        if (value := fields.get(field)) is not None:
             text = scalar(followed(value, look_up), f"typography.{key}.{field}", "px" if form is _DIMENSION else "")
-            tokens[token] = text if ours or field != "fontFamily" else font_stack(text.split(","), level == "mono")
-    for token, (group, names) in _SIZES.items():
-        if sizes := mapping(front.get(group), group):
-            key = next((name for name in names if name in sizes), next(iter(sizes)))
-            tokens[token] = length(followed(sizes[key], look_up), f"{group}.{key}")
+            if not ours and field == "fontFamily":
+                text = font_stack(text.split(","), level == "mono")
+            tokens[token] = _in_em(text, fields.get("fontSize")) if not ours and field == "letterSpacing" else text
+    for token, (group, _) in _SIZES.items():
+        sizes = front.get(group, front.get(token[2:]))
+        if sizes or sizes == 0:
+            tokens[token] = _size(token, sizes, look_up)
     return tokens
+
+
+def _in_em(spacing: str, size: Any) -> str:
+    """Letter spacing that was given for one size, in the unit that suits headings of every size."""
+    pixels = [re.fullmatch(r"(-?\d*\.?\d+)px", str(value)) for value in (spacing, size)]
+    if pixels[0] and pixels[1] and float(pixels[1][1]):
+        return f"{float(pixels[0][1]) / float(pixels[1][1]):.4g}em"
+    return spacing

@@ -2,8 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from itertools import count
+from posixpath import basename
 from typing import Any
 from urllib.parse import unquote
 
@@ -21,7 +23,7 @@ from .shared import (
     remainder,
     scalar,
     token_name,
-    with_core_names,
+    with_usual_sizes,
 )
 
 _EXTENSION = "design-studio-nb"
@@ -46,12 +48,6 @@ _WEIGHTS = {
     for name in names.split()
 }
 _MAX_POINTERS = 100_000
-_USUAL_SIZES = {
-    "--radius": ("--rounded-md", "--radius-md", "--radius-default"),
-    "--space": ("--spacing-base", "--spacing-unit", "--spacing-sm"),
-    "--font-body": ("--font-typography-body", "--font-typography-body-md", "--font-family-body", "--font-sans"),
-    "--font-display": ("--font-typography-display", "--font-typography-h1", "--font-family-heading", "--font-heading"),
-}
 
 
 def write(name: str, tokens: Tokens) -> str:
@@ -84,17 +80,25 @@ def _typed(token: str, value: str) -> tuple[str, Any] | None:
     return None
 
 
-def read(document: dict[str, Any]) -> Imported:
+def read(document: dict[str, Any], others: Mapping[str, dict[str, Any]]) -> Imported:
+    """`others` are further files of the same set. Where two define a token, `document` wins."""
     extension = mapping(mapping(document.get("$extensions"), "$extensions").get(_EXTENSION), _EXTENSION)
-    tokens = _tokens(_without_pointers(document), bool(extension)) | exact(extension.get("css"), "css")
+    whole = _without_pointers(reduce(_merged, [*others.values(), document]), others)
+    tokens = _tokens(whole, bool(extension)) | exact(extension.get("css"), "css")
     if extension:
         return Imported(str(document.get("$description", "")), tokens)
-    usual = {core: tokens[name] for core, names in _USUAL_SIZES.items() for name in reversed(names) if name in tokens}
-    return Imported("", usual | with_core_names(tokens))
+    return Imported("", with_usual_sizes(tokens))
 
 
-def _without_pointers(document: dict[str, Any]) -> dict[str, Any]:
-    """The document with each `{"$ref": "#/a/b"}` replaced by what it points at."""
+def _merged(base: Any, over: Any) -> Any:
+    """Groups are merged, and a token is replaced whole."""
+    if not (isinstance(base, dict) and isinstance(over, dict)) or "$value" in over:
+        return over
+    return base | {key: _merged(base.get(key), item) for key, item in over.items()}
+
+
+def _without_pointers(document: dict[str, Any], others: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+    """The document with each `{"$ref": "#/a/b"}` replaced by what it points at, and each `$extends` filled in."""
     visits = count()
 
     def inlined(node: Any, trail: tuple[str, ...]) -> Any:
@@ -104,23 +108,33 @@ def _without_pointers(document: dict[str, Any]) -> dict[str, Any]:
             return [inlined(item, trail) for item in node]
         if not isinstance(node, dict):
             return node
-        own = {key: inlined(item, trail) for key, item in node.items() if key != "$ref"}
-        if (pointer := node.get("$ref")) is None:
+        own = {key: inlined(item, trail) for key, item in node.items() if key not in ("$ref", "$extends")}
+        if (pointer := node.get("$ref", _as_pointer(node.get("$extends")))) is None:
             return own
         if pointer in trail:
             raise InvalidInputError(f"The reference {pointer} leads in a circle.")
-        target = inlined(_pointed_at(document, str(pointer)), (*trail, pointer))
+        target = inlined(_pointed_at(document, others, str(pointer)), (*trail, pointer))
         if not own:
             return target
+        if "$extends" in node:
+            return _merged(target, own)
         return (target if isinstance(target, dict) and "$value" in target else {"$value": target}) | own
 
     return mapping(inlined(document, ()), "The document")
 
 
-def _pointed_at(node: Any, pointer: str) -> Any:
-    file, *steps = pointer.split("/")
-    if file != "#":
-        raise InvalidInputError(f"{pointer[:80]} refers to another file. Put all tokens in one.")
+def _as_pointer(group: Any) -> Any:
+    """`$extends` names its group as `{a.b}`, or with a pointer."""
+    if isinstance(group, dict):
+        return group.get("$ref")
+    return "#/" + group[1:-1].replace(".", "/") if isinstance(group, str) and group.startswith("{") else group
+
+
+def _pointed_at(node: Any, others: Mapping[str, dict[str, Any]], pointer: str) -> Any:
+    file, _, path = pointer.partition("#")
+    if file and (node := others.get(basename(unquote(file)))) is None:
+        raise InvalidInputError(f"{pointer[:80]} refers to another file. Import the two together.")
+    steps = path.split("/")[1:]
     try:
         for step in (unquote(step).replace("~1", "/").replace("~0", "~") for step in steps):
             node = node[int(step) if isinstance(node, list) else step]

@@ -10,18 +10,11 @@ from ...errors import InvalidInputError
 from ...source.tokens import Tokens
 from ..colours import parse
 
-_USUAL_NAMES = {
-    "--accent": ("primary", "brand", "brand-primary", "primary-500"),
-    "--accent-ink": ("on-primary", "primary-foreground"),
-    "--bg": ("background", "neutral", "surface"),
-    "--panel": ("surface-container", "card", "surface"),
-    "--panel2": ("surface-container-high", "surface-variant"),
-    "--text": ("on-background", "on-surface", "foreground", "text-primary"),
-    "--muted": ("on-surface-variant", "text-secondary"),
-    "--border": ("outline-variant", "outline"),
-    "--ok": ("success",),
-    "--warn": ("warning",),
-    "--err": ("error", "danger"),
+_USUAL_SIZES = {
+    "--radius": ("--rounded-md", "--radius-md", "--radius-default"),
+    "--space": ("--spacing-base", "--spacing-unit", "--spacing-sm"),
+    "--font-body": ("--font-typography-body", "--font-typography-body-md", "--font-family-body", "--font-sans"),
+    "--font-display": ("--font-typography-display", "--font-typography-h1", "--font-family-heading", "--font-heading"),
 }
 _REFERENCE = re.compile(r"\{([^{}]+)\}")
 _NOT_TO_QUOTE = re.compile(r"""-?[A-Za-z][\w-]*|.*["'();{}].*""")
@@ -30,22 +23,23 @@ _MAX_REFERENCE_DEPTH = 32
 
 @dataclass
 class Imported:
-    """`logos` are paths as the file gives them."""
+    """`logos` are paths as the file gives them. `notes` is what its `prose` says of each colour."""
 
     name: str
     tokens: Tokens
     logos: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)
+    prose: str = ""
 
 
 def token_name(*parts: object) -> str:
     return "--" + re.sub(r"[^\w-]+", "-", "-".join(map(str, parts))).strip("-")
 
 
-def with_core_names(tokens: Tokens) -> Tokens:
-    """Another tool's tokens, with its usual colour names also given ours."""
-    colours = {name[2:].lower(): value for name, value in tokens.items() if parse(value)}
-    found = {core: next(filter(None, map(colours.get, names)), "") for core, names in _USUAL_NAMES.items()}
-    return {core: value for core, value in found.items() if value} | tokens
+def with_usual_sizes(tokens: Tokens) -> Tokens:
+    """Another tool's tokens, with its usual names for fonts and sizes also given ours."""
+    usual = {core: tokens[name] for core, names in _USUAL_SIZES.items() for name in reversed(names) if name in tokens}
+    return usual | tokens
 
 
 def mapping(value: Any, what: str) -> dict[str, Any]:

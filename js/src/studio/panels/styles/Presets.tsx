@@ -1,12 +1,13 @@
 import { useSignal } from "@preact/signals";
-import { Download, Ellipsis, Plus, Stamp, Trash2, Upload } from "lucide";
+import { Download, Ellipsis, Plus, Stamp, SwatchBook, Trash2, Upload } from "lucide";
 import type { Preset } from "../../../protocol/generated";
-import { Button, Empty, fill, Menu, MenuItem, useLoaded, useStored, useStudio } from "../../shared";
+import { Button, Empty, fill, Menu, MenuItem, type Studio, useLoaded, useStored, useStudio } from "../../shared";
 import { ask, undoable } from "../../ui/ask";
 import { chooseFiles, saveAs } from "../../ui/files";
 import { sendFile } from "../../ui/upload";
 import { ScopeChoice } from "./actions";
 import { text as names } from "./entry.text";
+import { Mapping } from "./Mapping";
 import { type State, scopedPage } from "./state";
 import { text } from "./text";
 
@@ -27,21 +28,31 @@ function Exports({ make }: { make(format: "design.md" | "dtcg"): Promise<string 
   ));
 }
 
-function Row({
-  preset: { id, name, tokens, logos },
-  state,
-  changed,
-}: {
-  preset: Preset;
-  state: State;
-  changed(): void;
-}) {
+async function apply(studio: Studio, state: State, { id, name }: Preset) {
+  await studio.kernel.call("apply_preset", { preset: id, page: scopedPage(studio, state) });
+  undoable(studio, fill(text.applied, { name }));
+}
+
+function review(studio: Studio, state: State, preset: Preset, changed: () => void) {
+  const applies = studio.editable.value && studio.view.value?.page;
+  return ask(studio, {
+    title: fill(text.mappingOf, { name: preset.name }),
+    action: applies ? text.apply : text.done,
+    children: <Mapping key={preset.id} preset={preset} changed={changed} />,
+    run: async () => applies && apply(studio, state, preset),
+  });
+}
+
+/** DTCG files that were chosen together are one set, since they refer to each other. Any other file stands alone. */
+async function sets(files: File[]): Promise<File[][]> {
+  const isDtcg = async (file: File) => /\.(json|tokens)$/i.test(file.name) && /"\$(value|ref)"/.test(await file.text());
+  const kinds = await Promise.all(files.map(isDtcg));
+  return [files.filter((_, index) => kinds[index]), ...files.filter((_, index) => !kinds[index]).map((file) => [file])];
+}
+
+function Row({ preset, state, changed }: { preset: Preset; state: State; changed(): void }) {
   const studio = useStudio();
-  async function apply() {
-    if (await studio.act("apply_preset", { preset: id, page: scopedPage(studio, state) })) {
-      undoable(studio, fill(text.applied, { name }));
-    }
-  }
+  const { id, name, tokens, logos } = preset;
   const remove = () =>
     ask(studio, {
       title: fill(text.removeAsk, { name }),
@@ -62,10 +73,17 @@ function Row({
           {[font?.split(",")[0]?.replace(/["']/g, ""), ...logos.map((role) => text[role])].filter(Boolean).join(" · ")}
         </span>
       </span>
-      <Button aria-label={fill(text.applyNamed, { name })} disabled={!studio.editable.value} onClick={apply}>
+      <Button
+        aria-label={fill(text.applyNamed, { name })}
+        disabled={!studio.editable.value}
+        onClick={() => apply(studio, state, preset).catch((error) => studio.fail(error))}
+      >
         {text.apply}
       </Button>
       <Menu label={fill(text.actions, { name })} icon={Ellipsis}>
+        <MenuItem icon={SwatchBook} onClick={() => review(studio, state, preset, changed)}>
+          {text.review}
+        </MenuItem>
         <Exports make={(format) => studio.act("export_preset", { preset: id, format })} />
         <MenuItem icon={Trash2} onClick={remove}>
           {text.delete}
@@ -84,21 +102,28 @@ export function Presets({ state }: { state: State }) {
   const page = studio.view.value?.page?.id;
 
   async function take(files: File[]) {
-    for (const file of files) {
+    let brand: Preset | undefined;
+    for (const [file, ...rest] of await sets(files)) {
+      if (!file) continue;
       try {
+        const others = Object.fromEntries(await Promise.all(rest.map(async (each) => [each.name, await each.text()])));
         const key = await sendFile(studio, file);
-        const { name, missing } = await kernel.call("preset_from_upload", {
+        const preset = await kernel.call("preset_from_upload", {
           key,
           name: file.name,
           mode: state.mode.value,
+          others,
         });
+        const { name, missing } = preset;
         const lacks = missing?.length ? fill(text.missing, { files: missing.join(", ") }) : "";
         studio.toast({ text: `${fill(text.imported, { name })} ${lacks}` });
+        if (!file.type.startsWith("image/") && preset.mapping?.length) brand = preset;
       } catch (error) {
         studio.fail(error);
       }
     }
     changed();
+    if (brand) await review(studio, state, brand, changed);
   }
 
   async function keep() {
@@ -134,7 +159,7 @@ export function Presets({ state }: { state: State }) {
         <Button icon={Plus} disabled={!page} onClick={keep}>
           {text.keep}
         </Button>
-        <Button icon={Upload} onClick={() => chooseFiles(take, ".md,.json,.tokens,image/*")}>
+        <Button icon={Upload} onClick={() => chooseFiles(take, ".md,.css,.json,.tokens,image/*")}>
           {text.import}
         </Button>
         <span class="grow" />

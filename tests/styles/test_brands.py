@@ -1,0 +1,123 @@
+import json
+
+import pytest
+
+from design_studio_nb import InvalidInputError
+from design_studio_nb.styles.brands.brand import MAX_GUIDANCE
+from design_studio_nb.styles.colours import contrast, flattened
+
+NAMED = """---
+name: Night
+description: A dark site: quiet, with "one" accent
+colors:
+  primary: "#ff385c"
+  on-primary: "#ffffff"
+  inverse-canvas: "#ffffff"
+  canvas: "#0b0b0b"
+  ink: "#f7f8f8"
+  muted: "#444444"
+  surface-card: "#fafafa"
+  hero: linear-gradient(red, blue)
+typography:
+  display-xl: {fontFamily: Kiln Sans, fontSize: 100px, letterSpacing: -4px}
+spacing: {sm: 8px, base: 16px}
+---
+## Overview
+Photographs do the talking.
+"""
+PROSE = """---
+radius: 0px
+spacing: 6px
+---
+# Tea house
+## Buttons
+- Background: `#00754A`
+## Colours
+- **Leaf** (`#00754A`): The primary CTA.
+- **White** (`#ffffff`): Cards and dialogs.
+- **Cream** (`#f2f0eb`): The warm page background.
+
+| Soot | `rgba(0, 0, 0, 0.87)` | Primary heading and body text |
+
+## Fonts
+- **Body:** `Source Sans 3, Arial` in most places
+"""
+NESTED = "---\ncolors:\n  background: {default: '#101820', paper: '#1a2430'}\n  text: {primary: '#e8eef4'}\n---"
+TAILWIND = '@import "tailwindcss";\n@theme { --color-canvas: #fffaf0; --color-ink: #222; --color-brand-500: #06c; }'
+SHADCN = """@layer base { :root { --background: 0 0% 100%; --foreground: 222 84% 5%; --primary: 222 47% 11%;
+--accent: 210 40% 96%; --muted: 210 40% 96%; --muted-foreground: 215 16% 35%; --radius: 0.5rem }
+.dark { --background: oklch(0.145 0 0); --foreground: oklch(0.985 0 0) } }"""
+
+
+@pytest.mark.parametrize(
+    ("text", "stated"),
+    [
+        (NAMED, {"--bg": "#0b0b0b", "--text": "#f7f8f8", "--accent": "#ff385c", "--brand-muted": "#444444"}),
+        (NAMED, {"--space": "8px", "--tracking-display": "-0.04em", "--on-primary": "#ffffff"}),
+        (PROSE, {"--bg": "#f2f0eb", "--panel": "#ffffff", "--text": "rgba(0, 0, 0, 0.87)", "--accent": "#00754A"}),
+        (PROSE, {"--radius": "0px", "--space": "6px", "--font-display": '"Source Sans 3", Arial'}),
+        (NESTED, {"--bg": "#101820", "--panel": "#1a2430", "--text": "#e8eef4"}),
+        (TAILWIND, {"--bg": "#fffaf0", "--text": "#222", "--accent": "#06c"}),
+        (SHADCN, {"--accent": "hsl(222 47% 11%)", "--muted": "hsl(215 16% 35%)", "--radius": "0.5rem"}),
+    ],
+    ids=["names", "sizes", "prose", "prose sizes", "nested", "tailwind", "shadcn"],
+)
+def test_a_brand_keeps_its_values_and_is_readable_over_any_style(ws, design, text, stated):
+    brand, results = ws.presets.import_bytes(text.encode(), "brand"), []
+    for mode in ("light", "dark"):
+        design.apply_style("glass", mode=mode)
+        design.identity.apply(brand.id)
+        results.append(tokens := design.styling.tokens())
+        assert tokens.items() >= stated.items()
+        pairs = [(ink, ground) for ink in ("--text", "--muted", "--err") for ground in ("--bg", "--panel", "--panel2")]
+        for ink, ground in [*pairs, ("--accent-ink", "--accent")]:
+            under = flattened(tokens[ground], "#ffffff")
+            assert contrast(flattened(tokens[ink], under), under) >= 4.5, (ink, ground)
+    assert results[0] == results[1]
+    assert results[0]["--bg-image"] == "none"
+
+
+def test_a_css_theme_gives_its_dark_values_on_request(ws):
+    assert ws.presets.import_bytes(SHADCN.encode(), "a.css", mode="dark").tokens["--bg"] == "oklch(0.145 0 0)"
+
+
+def test_a_correction_is_kept_and_the_other_colours_follow_it(ws):
+    brand = ws.presets.import_bytes(NAMED.encode(), "DESIGN.md")
+    assert {role.token: role.source for role in brand.mapping}.items() >= {("--bg", "--canvas"), ("--muted", None)}
+    ws.presets.correct(brand.id, "--bg", "--inverse-canvas")
+    [tokens] = [preset.tokens for preset in ws.presets]
+    assert (tokens["--bg"], tokens["--panel"], tokens["--muted"]) == ("#ffffff", "#fafafa", "#444444")
+    assert contrast(tokens["--text"], "#ffffff") >= 4.5
+    with pytest.raises(InvalidInputError, match="has no colour '--nope'"):
+        ws.presets.correct(brand.id, "--bg", "--nope")
+    assert ws.presets.correct(brand.id, "--bg") == brand
+
+
+def test_the_prose_guides_the_agent_while_the_brand_is_applied(ws, design):
+    text = NAMED + "## Components\n" + "Buttons are round. " * 2000 + "\n## Don't\nNever use gradients."
+    design.identity.apply(ws.presets.import_bytes(text.encode(), "DESIGN.md").id)
+    guidance = design.styling.guidance()
+    assert all(said in guidance for said in ("A dark site: quiet", "Photographs do", "Never use gradients."))
+    assert len(guidance) < MAX_GUIDANCE + 200
+    design.apply_style("swiss")
+    assert "Photographs" not in design.styling.guidance()
+
+
+def test_dtcg_groups_extend_each_other_across_files(ws, tmp_path):
+    base = {"grey": {"$type": "color", "0": {"$value": "#fff"}, "9": {"$value": "#111"}}}
+    base["plain"] = {"$type": "color", "canvas": {"$value": "{grey.0}"}, "ink": {"$value": "#555"}}
+    theme = {"color": {"$extends": "{plain}", "ink": {"$value": {"$ref": "./base.json#/grey/9/$value"}}}}
+    for name, document in (("base.json", base), ("theme.json", theme)):
+        (tmp_path / name).write_text(json.dumps(document))
+    tokens = ws.presets.import_file(tmp_path / "theme.json", also=[tmp_path / "base.json"]).tokens
+    assert (tokens["--bg"], tokens["--text"]) == ("#fff", "#111")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("# Notes\nSee [this](#add).", "holds no colours"), ("- Plum: #639\n- Sky: #8cf", r"Nothing in .* recognised")],
+)
+def test_a_file_in_which_nothing_is_recognised_says_so(ws, text, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        ws.presets.import_bytes(text.encode(), "DESIGN.md")
+    assert list(ws.presets) == []
