@@ -124,6 +124,7 @@ def plausible_calls(valid_arguments, interface="widget"):
     own |= {name: {"name": "flow"} for name in ("open_workflow", "delete_workflow", "remove_step")}
     own |= {"save_file": {"path": "new.css", "base": ""}, "upload": {"offset": 0}}
     own |= {"ship": {"folder": "site.zip"}}  # It is refused, which spares every caller a trial start.
+    own |= {"correct_preset": {"token": "--bg"}}
     last = ["freeze", "thaw", "remove", "restore", "manage_in", "delete"]
     order = sorted(found, key=lambda name: (last.index(name) + 1 if name in last else 0, name.startswith("delete")))
     return {name: found[name] | own.get(name, {}) for name in order}
