@@ -205,3 +205,20 @@ def test_rich_displays_and_plotly_maps_show_without_running_their_text(studio_pa
     expect(page.locator("#states .choroplethlocation[d]")).to_have_count(1)
     expect(page.locator("#tiles")).to_contain_text("needs tiles from the internet")
     assert {item.shape.kind for item in design.data} == {"figure"}
+
+
+def test_the_offline_file_bins_and_ranks_the_rows_that_a_click_leaves(studio_page, adopt, flights, tmp_path):
+    query = """data-nb-query='{"where":{"cabin":{"input":"cabin"}}}'"""
+    bins, box = chart("bins", more=query, mark="histogram", x="delay"), chart("box", more=query, mark="box", y="delay")
+    design = adopt({"index.html": page_of(chart("cabins", x="cabin", filter="cabin"), bins, box)})
+    design.bind(flights=flights)
+    studio_page.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
+    page, delays = studio_page.page.frame_locator("iframe"), flights.delay[flights.cabin == "first"]
+    page.locator("#cabins .role-mark path").last.click()
+    expected = (delays // 5 * 5).value_counts().to_dict()
+    bars = page.locator("#bins .role-mark path")
+    studio_page.eventually(
+        lambda: {float(tip["delay"]): int(tip["Count"]) for tip in bars.evaluate_all(TIPS)} == expected
+    )
+    middle = page.locator("#box .role-mark.mark-rect path").first
+    studio_page.eventually(lambda: float(middle.evaluate_all(TIPS)[0]["p95"]) == round(delays.quantile(0.95), 2))

@@ -22,6 +22,7 @@ class Start:
     loader: str
     runtime: str
     data: dict[str, Any] | None
+    sealed: bool
 
 
 def held_grant(secret: str) -> grants.Grant:
@@ -32,7 +33,7 @@ def held_grant(secret: str) -> grants.Grant:
 
 def start_of(held: grants.Grant, path: str, data: dict[str, Any] | None) -> Start:
     policy = content_policy("", held.allowed, held.cdns)
-    return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"), data)
+    return Start(*page_parcel(held.site.read, path), policy, bundle("loader.js"), bundle("frame.js"), data, held.sealed)
 
 
 class CommLoader(SessionPart):

@@ -23,6 +23,7 @@ import {
 import { emulateLocation, go, navigator } from "./location";
 import { importer, mapModules, meta } from "./modules";
 import { emulateRequests } from "./requests";
+import { refuseHints, seal } from "./seal";
 
 const toBlobs: Redirect = {
   pathOf: localPath,
@@ -49,12 +50,13 @@ function randomUUID(): string {
   ) as never;
 }
 
-function start({ path, parcel, policy, runtime, data }: Start, port: MessagePort): void {
+function start({ path, parcel, policy, runtime, data, sealed }: Start, port: MessagePort): void {
   // The policy and the import map belong to the window, so they outlast this document and add nothing to the page.
   if (policy) {
     const element = document.createElement("meta");
     document.head.append(Object.assign(element, { httpEquiv: "Content-Security-Policy", content: policy }));
   }
+  if (sealed) seal();
   loader.opening.data = data;
   listen(port);
   rebase(path);
@@ -69,6 +71,7 @@ function start({ path, parcel, policy, runtime, data }: Start, port: MessagePort
   emulateLocation();
   emulateRequests();
   emulateElements(toBlobs);
+  if (sealed) refuseHints();
   document.write(html);
   document.close();
 }

@@ -26,7 +26,15 @@ const source: Source = {
       Object.hasOwn(content.pages, it),
     );
     const parcel = { ...nothing, files: content.files, html: content.missing, ...content.pages[path ?? ""] };
-    return { path: path ?? wanted, parcel, policy: "", loader: content.loader, runtime: content.runtime, data: null };
+    return {
+      path: path ?? wanted,
+      parcel,
+      policy: "",
+      loader: content.loader,
+      runtime: content.runtime,
+      data: null,
+      sealed: real,
+    };
   },
   file: async () => nothing,
 };
