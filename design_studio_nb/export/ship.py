@@ -1,12 +1,14 @@
 """A folder that serves a design under plain Voilà, from a fresh clone."""
 
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
@@ -115,6 +117,7 @@ class Shipping:
     def ship(self, folder: Path, contents: Contents, check: bool = True) -> Shipped:
         """Write all of the folder, or nothing."""
         target, code, copies = given_path(folder), _code(contents), self._confirmed(contents)
+        _refuse_passwords(self._design, "\n".join(code))
         if target.is_relative_to(self._design.workspace.root):
             raise InvalidInputError(f"{target} is among the designs' own files. Ship outside design-studio/.")
         if (existed := target.exists()) and (not target.is_dir() or any(target.iterdir())):
@@ -203,6 +206,18 @@ def _code(contents: Contents) -> list[str]:
         wiring = [f"app.feed({loader.__name__})"] if loader else []
         code.append("\n".join(wiring + [f"app.on({name!r}, {item.__name__})" for name, item in actions.items()]))
     return code
+
+
+def _refuse_passwords(design: BaseDesign, code: str) -> None:
+    """Looks for each as a whole text, as `password=…` and inside an address, since it may be an ordinary word."""
+    for name, bound in design.part(Data).bound.items():
+        if bound.source and (password := bound.source.password):
+            word = re.escape(password)
+            written = rf"""(["']){word}\1|password\s*=\s*{word}(?![\w.(\[])|:{word}@"""
+            if any(re.search(written, text) for text in (code, unquote(code))):
+                raise InvalidInputError(
+                    f"The code to ship holds the password of {name}'s database. Read it from os.environ instead."
+                )
 
 
 def _extra_files(paths: Iterable[Path]) -> dict[str, Path]:

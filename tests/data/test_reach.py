@@ -8,7 +8,8 @@ import pytest
 
 from design_studio_nb.data.data_panel import DataPanel
 from design_studio_nb.data.reach import OpenTable
-from tests.support.sales import AMOUNT, CANARY, KINDS_OF_SOURCE
+from tests.support.postgres import EVERY_KIND
+from tests.support.sales import AMOUNT, CANARY
 from tests.support.scripted_model import call, calls, say
 
 STAFF = {"name": [CANARY, "Bo", "Cy"], "team": ["a", "a", "b"], "salary": [AMOUNT, 2, 6], "desk": [1, 2, 3]}
@@ -39,11 +40,11 @@ def viewer(design):
     return app, ask, batch
 
 
-@pytest.mark.parametrize("kind", KINDS_OF_SOURCE)
-def test_canaries_reach_no_viewer_model_or_file(kind, adopt, tmp_path):
+@pytest.mark.parametrize("kind", EVERY_KIND)
+def test_canaries_reach_no_viewer_model_or_file(kind, source_of, adopt, tmp_path):
     design = adopt(FILES)
     (files := tmp_path / "files").mkdir()
-    design.bind(staff=KINDS_OF_SOURCE[kind](pa.table(STAFF), files))
+    design.bind(staff=source_of(kind, pa.table(STAFF), files))
     app, ask, _ = viewer(design)
     mean, top = {"salary": "mean(salary)"}, {"select": ["name"], "sort": ["-desk"], "limit": 1}
     assert ask("staff", where={"team": "b"}, measures=mean) == [[6]]

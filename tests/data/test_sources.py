@@ -16,6 +16,7 @@ from design_studio_nb import InvalidInputError, NotFoundError
 from design_studio_nb.data.bound import Bound
 from design_studio_nb.data.page_data import PageData, PageQuery
 from design_studio_nb.data.sql import copies, tables
+from tests.support.postgres import EVERY_KIND
 from tests.support.sales import KINDS_OF_SOURCE, run
 
 LEVELS = ["low", "mid", "high"]
@@ -55,13 +56,13 @@ def number(value):
     return None if value is None else Decimal(str(value))
 
 
-@pytest.mark.parametrize("kind", KINDS_OF_SOURCE)
-def test_every_kind_of_source_agrees_with_pandas(kind, design, tmp_path):
+@pytest.mark.parametrize("kind", EVERY_KIND)
+def test_every_kind_of_source_agrees_with_pandas(kind, source_of, design, tmp_path):
     frame, chance = messy(), random.Random(3)
     table = pa.table(frame).set_column(3, "real", pa.array(frame["real"].to_numpy()))  # With NaN, and not NULL.
-    if kind in ("csv", "numpy"):  # Neither has zones or decimals.
+    if kind in ("csv", "numpy", "database"):  # None of them keeps a zone.
         table = table.set_column(5, "moment", pa.array(frame["moment"].dt.tz_localize(None)))
-    design.bind(t=KINDS_OF_SOURCE[kind](table, tmp_path))
+    design.bind(t=source_of(kind, table, tmp_path))
     values = {"level": "low", "big": 2**53 + 1, "real": 0.5, "money": Decimal("0.10"), "moment": "2026-11-01"}
     signs = {"eq": "=", "lt": "<", "ge": ">="}
     for _ in range(12):
@@ -164,3 +165,16 @@ def test_shared_filters_and_prepared_copies_change_no_answer(kind, adopt, tmp_pa
         assert set(shared) == {"0", "1", "2"}
         data.prepare()
         assert set(data.tables.database.copies[bound.source.version, "level"].columns) == {"row", "level", "big"}
+
+
+def test_an_ibis_backend_with_no_tested_translation_is_fetched_up_to_a_bound(design, monkeypatch):
+    import ibis
+
+    from design_studio_nb.data.databases import connections
+
+    (stored := ibis.sqlite.connect()).con.executescript("create table t (n integer); insert into t values (1), (2)")
+    design.bind(t=stored.table("t"), total=stored.table("t").n.sum())
+    assert (design.data.query("t").rows, design.data.query("total").rows) == ([[1], [2]], [[3]])
+    monkeypatch.setattr(connections, "MAX_FETCHED_ROWS", 1)
+    with pytest.raises(InvalidInputError, match="Filter or group it in Ibis"):
+        design.bind(t=stored.table("t"))

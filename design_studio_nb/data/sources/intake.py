@@ -34,6 +34,11 @@ def sources_of(given: Any, binding: Binding) -> tuple[Source, Source | None]:
 def _table(given: Any, binding: Binding) -> Source | None:
     if isinstance(given, os.PathLike):
         return FileSource(Path(given), binding)
+    if is_instance(given, "ibis.expr.types", "Value") or is_instance(given, "ibis.expr.types", "Table"):
+        from ..databases.source import ibis_source
+
+        is_table = is_instance(given, "ibis.expr.types", "Table")
+        return ibis_source(given if is_table else given.name("value").as_table(), binding)
     if is_instance(given, "pandas", "DataFrame"):
         from .pandas_frames import pandas_source
 

@@ -16,7 +16,7 @@ from ... import settings
 from ...cancellation import cancel_token
 from .cache import Cache
 from .failures import QueryCancelledError, failure
-from .statement import ROW, Column, Read, Source, Statement, identifier, literal
+from .statement import Column, Read, Source, Statement, identifier, literal
 
 MEGABYTE = 1 << 20
 RESULT_BYTES = 64 * MEGABYTE
@@ -94,13 +94,13 @@ class Database:
     def describe(self, statement: Statement) -> list[Column]:
         """The columns that a statement gives. No row is read."""
         with self.cursor() as cursor:
-            tables = {read.source.sql: _empty(read.source) for read in statement.reads}
+            tables = {read.source.sql: read.source.empty for read in statement.reads}
             return _columns(cursor.sql(with_tables(tables, statement.sql), params=statement.values), statement)
 
     def fetch(self, statement: Statement, seconds: float | None = None, cached: bool = True) -> Fetched:
         def run() -> Fetched:
-            with self._running(statement, seconds) as (cursor, sql):
-                found = cursor.sql(sql, params=statement.values)
+            with self._running(statement, seconds) as (cursor, whole):
+                found = cursor.sql(whole.sql, params=whole.values)
                 return Fetched(found.to_arrow_table(), _columns(found, statement))
 
         self.tidy()
@@ -112,8 +112,8 @@ class Database:
         """Keep a statement's rows, in their order, as a table with these columns."""
         name = identifier(f"table_{secrets.token_hex(8)}")
         texts = [column.sql for column in columns.values() if column.sql_type == "VARCHAR"]
-        with self._running(statement, seconds) as (cursor, sql):
-            [(rows,)] = cursor.execute(f"CREATE TABLE {name} AS {sql}", statement.values).fetchall()
+        with self._running(statement, seconds) as (cursor, whole):
+            [(rows,)] = cursor.execute(f"CREATE TABLE {name} AS {whole.sql}", whole.values).fetchall()
             table = StoredTable(name, version, columns, rows, estimated_bytes(rows, columns))
             # A finalizer can run in the middle of anything, so it only takes a note.
             weakref.finalize(table, self._unused_tables.append, name)
@@ -142,8 +142,10 @@ class Database:
         return next((copy for copy in found if copy and read.any_order and read.columns <= copy.columns.keys()), None)
 
     @contextmanager
-    def _running(self, statement: Statement, seconds: float | None) -> Iterator[tuple[duckdb.DuckDBPyConnection, str]]:
-        """A cursor that has the statement's sources, and the whole SQL to run on it."""
+    def _running(
+        self, statement: Statement, seconds: float | None
+    ) -> Iterator[tuple[duckdb.DuckDBPyConnection, Statement]]:
+        """A cursor that has the statement's sources, and the whole statement to run on it."""
         reads: dict[str, Read] = {}
         for read in statement.reads:
             reads[read.source.sql] = known.joined(read) if (known := reads.get(read.source.sql)) else read
@@ -158,7 +160,10 @@ class Database:
                 else read.source.select(cursor, replace(read, once=read.once and streams < 2))
                 for name, read in reads.items()
             }
-            yield cursor, with_tables(tables, statement.sql)
+            sql = statement.sql
+            if remote := next((read.source for read in reads.values() if read.source.remote), None):
+                sql = remote.delegated(cursor, statement, reads, seconds or settings.load().query_timeout)
+            yield cursor, statement.within(with_tables(tables, sql))
 
 
 def database(paths: Iterable[str] = ()) -> Database:
@@ -186,10 +191,6 @@ def with_tables(tables: dict[str, str], sql: str) -> str:
     """A SELECT in which these names stand for these other SELECTs."""
     listed = ", ".join(f"{name} AS NOT MATERIALIZED ({select})" for name, select in tables.items())
     return f"WITH {listed} SELECT * FROM ({sql})" if tables else sql
-
-
-def _empty(source: Source) -> str:
-    return source.only((), f"(SELECT 0 AS {ROW}) WHERE false")
 
 
 def _columns(found: duckdb.DuckDBPyRelation, statement: Statement) -> list[Column]:

@@ -65,12 +65,30 @@ class Source(ABC):
     """Whether `select` also gives `ROW`."""
     streams = False
     """Whether it reads from a connection that serves one statement at a time."""
+    remote = False
+    """Whether its rows are in a database, which keeps them in no order and is sent what it can compute."""
     library: str | None = None
     """The module that a shipped dashboard needs in order to bind the same."""
 
     @abstractmethod
     def select(self, cursor: "DuckDBPyConnection", read: "Read") -> str:
         """A SELECT of its rows that this cursor can run. Columns that are not read may be NULL."""
+
+    def delegated(
+        self, cursor: "DuckDBPyConnection", statement: "Statement", reads: Mapping[str, "Read"], seconds: float
+    ) -> str:
+        """The SQL that is left for this cursor, once the `remote` sources have done their part of a statement."""
+        return statement.sql
+
+    @property
+    def password(self) -> str | None:
+        """What opens its database, so that it can be kept out of files."""
+        return None
+
+    @property
+    def empty(self) -> str:
+        """A SELECT with its columns and no row."""
+        return self.only((), f"(SELECT 0 AS {ROW}) WHERE false")
 
     def refreshed(self) -> "Source":
         """Itself, or a successor if its rows are known to have changed."""

@@ -48,7 +48,7 @@ def expression(sql: str, **parts: Node) -> Node:
 
 @cache
 def _parsed_expression(sql: str) -> Node:
-    found: Node = parse(f"SELECT {sql}")["statements"][0]["node"]["select_list"][0]
+    found: Node = select_node(f"SELECT {sql}")["select_list"][0]
     return found
 
 
@@ -82,6 +82,11 @@ def conjuncts(test: Node | None) -> list[Node]:
     if test and test["type"] == "CONJUNCTION_AND":
         return [part for child in test["children"] for part in conjuncts(child)]
     return [test] if test else []
+
+
+def select_node(sql: str) -> Node:
+    found: Node = parse(sql)["statements"][0]["node"]
+    return found
 
 
 def select_sql(select: Node) -> str:

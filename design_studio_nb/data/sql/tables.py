@@ -136,7 +136,8 @@ class Tables:
     ) -> Relation:
         """`columns` are those that its reader names. With `run`, a summary is computed once for all its readers."""
         if name not in self.queries:
-            return SourceRelation(self.bound[name].source_for(columns, self._by_name))
+            source = self.bound[name].source_for(columns, self._by_name)
+            return SourceRelation(source, shuffled=source.remote)
         query = self.named(name)
         wanted = query.column_names | (columns if query.passes_columns_on else frozenset())
         tables = {key: self.relation(table, inputs, wanted, run) for key, table in self._tables_of(query).items()}
@@ -188,7 +189,8 @@ class Tables:
             needs = needs if checked.grouped else replace(needs, columns=None)
         else:
             ties = [ROW if numbered else "row_number() OVER ()"] * bool(checked.sort)
-        if source and asked.shared_columns and form.where and (source.rows is None or source.rows >= SHARE_FROM_ROWS):
+        large = source and not source.remote and (source.rows is None or source.rows >= SHARE_FROM_ROWS)
+        if source and large and asked.shared_columns and form.where:
             wanted = Needs(lowered(asked.shared_columns | checked.reads), filters, any_order=True)
             relation = self._filtered(SourceRelation(source), form, wanted) or relation
 
