@@ -272,7 +272,7 @@ class Design(BaseDesign):
 
         >>> [(finding.rule, finding.file, finding.line) for finding in design.check()]
         """
-        return self._checks.check(page, viewport, revision)
+        return self._checks.check_with_real_rows(page, viewport, revision)
 
     def conformance(self, urls: str | dict[str, str], viewport: Viewport | None = None) -> "Conformance":
         """Compare a running implementation with the frozen design, or with the current one if it is not frozen.

@@ -8,6 +8,7 @@ from .capture import Capture, take_capture
 from .check import check
 from .conformance import Conformance, conformance
 from .findings import Finding
+from .real_rows import real_row_findings
 
 
 class Checks:
@@ -34,6 +35,12 @@ class Checks:
         targets, broken assets and links, script errors, and colours that bypass the tokens. By default it covers
         every page at three viewports."""
         return check(Version.at(self._design, revision), [page] if page else None, viewport)
+
+    def check_with_real_rows(self, page: str | None, viewport: Viewport | None, revision: str | None) -> list[Finding]:
+        """For the person's own code. It must never become an operation, which a model could call."""
+        found = self.check(page, viewport, revision)
+        found.extend(real_row_findings(Version.at(self._design, revision), [page] if page else None))
+        return found
 
     @operation("conformance", "host", slow=True)
     def conformance(self, urls: str | dict[str, str], viewport: Viewport | None = None) -> Conformance:

@@ -7,14 +7,16 @@ from ..core.session.part import SessionPart
 from ..core.version import Version
 from .check import check
 from .findings import Finding
+from .real_rows import real_row_findings
 
 
 @dataclass(frozen=True)
 class Checked:
-    """`undecided` counts the texts whose contrast cannot be told."""
+    """`undecided` counts the texts whose contrast cannot be told. `private` depend on the real rows."""
 
     findings: list[Finding]
     undecided: int
+    private: list[Finding]
 
 
 class ChecksPanel(SessionPart):
@@ -23,5 +25,6 @@ class ChecksPanel(SessionPart):
         """Check the page and revision that are shown, or all pages of that revision."""
         session = self.session
         pages = None if all_pages or session.page is None else [session.page.path]
-        found = check(Version.at(session.scope.design, session.revision), pages)
-        return Checked(list(found), len(found.undecided))
+        found = check(version := Version.at(session.scope.design, session.revision), pages)
+        private = [] if session.scope.access == "view" else real_row_findings(version, pages)
+        return Checked(list(found), len(found.undecided), private)

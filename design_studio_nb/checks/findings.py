@@ -26,4 +26,5 @@ class Finding:
 
     def __str__(self) -> str:
         about = f" <{self.element}>" if self.element else ""
-        return f"{self.file}:{self.line}: {self.rule}{about}: {self.message} ({', '.join(self.viewports)})"
+        sizes = f" ({', '.join(self.viewports)})" if self.viewports else ""
+        return f"{self.file}:{self.line}: {self.rule}{about}: {self.message}{sizes}"

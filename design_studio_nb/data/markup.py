@@ -99,6 +99,15 @@ def controls(page: Html) -> dict[str, Control]:
     return found
 
 
+def fixed_choices(page: Html) -> list[tuple[str, str]]:
+    """Each option that is written in the markup, with the name of its input."""
+    return [
+        (element.attr("data-nb-input") or "", _option(option))
+        for element in page.select("select[data-nb-input]")
+        for option in element.select("option:not([data-nb-rows], [data-nb-sample])")
+    ]
+
+
 def as_number(value: object) -> int | float | None:
     try:
         number = float(str(value))

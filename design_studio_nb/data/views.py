@@ -31,8 +31,11 @@ class TableView:
 
 
 def views_of(page: Html) -> Iterator[TableView]:
-    for element in page.select(_OUTERMOST):
-        yield from declared_views(element)
+    return (view for _, view in views_by_element(page))
+
+
+def views_by_element(page: Html) -> Iterator[tuple[Element, TableView]]:
+    return ((element, view) for element in page.select(_OUTERMOST) for view in declared_views(element))
 
 
 def declared_views(element: Element) -> Iterator[TableView]:

@@ -14,7 +14,7 @@ interface Props {
 }
 
 const asLine = ({ file, line, rule, element, message, viewports }: Finding) =>
-  `- ${file}:${line}: ${rule}${element ? ` <${element}>` : ""}: ${message} (${viewports.join(", ")})`;
+  `- ${file}:${line}: ${rule}${element ? ` <${element}>` : ""}: ${message}${viewports.length ? ` (${viewports.join(", ")})` : ""}`;
 
 /** Check once edits pause. A newer check calls off the one before. */
 function useChecked(allPages: boolean, asked: number) {
@@ -34,7 +34,7 @@ function useChecked(allPages: boolean, asked: number) {
     stop.signal.onabort = () => clearTimeout(timer);
     running.current = stop;
     return () => stop.abort();
-  }, [commit, page, view.value?.revision, asked]);
+  }, [commit, page, view.value?.revision, asked, kernel.latest("bindings").value]);
   function cancel() {
     running.current?.abort();
     state.value = { cancelled: true };
@@ -47,8 +47,15 @@ export function Findings({ ask, reveal }: Props) {
   const [allPages, asked, listed] = [useSignal(false), useSignal(0), useSignal(PAGE_OF_FINDINGS)];
   const wanted = useSignal<Finding | null>(null);
   const { checked, error, busy, cancelled, cancel } = useChecked(allPages.value, asked.value);
-  const findings = checked?.findings ?? [];
+  // A finding on the real rows reaches the agent only through its own button, never with "Fix all".
+  const [personal, open] = [checked?.private ?? [], checked?.findings ?? []];
+  const findings = [...personal, ...open];
   const fix = (some: Finding[]) => ask([text.fixRequest, ...some.map(asLine)].join("\n"));
+
+  function where(finding: Finding) {
+    if (personal.includes(finding)) return text.personal;
+    return finding.viewports.length === 3 ? text.everywhere : finding.viewports.join(", ");
+  }
 
   // The element can be shown only once the frame has the finding's page.
   const loaded = studio.frame.ready.value && studio.frame.page.value?.file;
@@ -60,7 +67,11 @@ export function Findings({ ask, reveal }: Props) {
 
   async function show(finding: Finding) {
     studio.stage.value = null;
-    if (finding.viewports.length < 3 && !finding.viewports.includes(studio.view.value?.viewport ?? "")) {
+    if (
+      finding.viewport &&
+      finding.viewports.length < 3 &&
+      !finding.viewports.includes(studio.view.value?.viewport ?? "")
+    ) {
       await studio.act("set_viewport", { viewport: finding.viewport as "phone" });
     }
     await studio.act("show_page", { page: finding.page });
@@ -100,7 +111,7 @@ export function Findings({ ask, reveal }: Props) {
                 <span class="muted">
                   <code>{`${finding.file}:${finding.line}`}</code>
                   {finding.element && ` · ${finding.element.split(" > ").at(-1)}`}
-                  {` · ${finding.viewports.length === 3 ? text.everywhere : finding.viewports.join(", ")}`}
+                  {` · ${where(finding)}`}
                 </span>
               </button>
               <IconButton
@@ -122,11 +133,11 @@ export function Findings({ ask, reveal }: Props) {
       )}
       <div class="stack padded">
         {!!checked?.undecided && <p class="muted">{fill(text.undecided, { count: checked.undecided })}</p>}
-        {findings.length > 1 && (
+        {open.length > 1 && (
           <Button
             icon={Sparkles}
             disabled={!studio.editable.value}
-            onClick={() => fix(findings.slice(0, listed.value))}
+            onClick={() => fix(open.slice(0, Math.max(0, listed.value - personal.length)))}
           >
             {text.fixAll}
           </Button>
