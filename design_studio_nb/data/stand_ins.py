@@ -12,8 +12,8 @@ from ..core.preview.site import State
 from .bound import Bound, Offer
 from .figures import Figure
 from .shape import ColumnType, Schema, Shape
-from .stand_in_columns import ROWS, StandInColumn
-from .stand_in_hints import Hints, hints_of
+from .made_up.columns import ROWS, StandInColumn
+from .made_up.hints import Hints, hints_of
 from .usage import DesignUsage
 from .wire import Result, parse_duration
 

@@ -6,7 +6,7 @@ from datetime import date
 from functools import lru_cache
 
 from ..query_files import query_path
-from ..stand_in_hints import ColumnTest, Expectations, Place
+from ..made_up.hints import ColumnTest, Expectations, Place
 from .database import database
 from .failures import QueryError
 from .named_query import named_query

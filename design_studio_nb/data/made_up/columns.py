@@ -13,11 +13,11 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from ..core.preview.site import State
-from .query import Days, filter_value
-from .shape import ColumnType
-from .stand_in_hints import ColumnTest, Hints
-from .wire import duration_text
+from ...core.preview.site import State
+from ..query import Days, filter_value
+from ..shape import ColumnType
+from .hints import ColumnTest, Hints
+from ..wire import duration_text
 
 ROWS = 48
 _KINDS = 6

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from .query import tests_of
-from .shape import Schema
-from .usage import DesignUsage
-from .views import TableView, input_of
+from ..query import tests_of
+from ..shape import Schema
+from ..usage import DesignUsage
+from ..views import TableView, input_of
 
 Place = tuple[str, str]
 """A binding and one of its columns."""
@@ -98,7 +98,7 @@ def _expectations(usage: DesignUsage) -> Expectations:
         found.filters.append(together := list(_short_form(view)))
         found.comparisons += together
     for name, text in sorted(usage.queries.items()):
-        from .sql.expectations import expectations_of
+        from ..sql.expectations import expectations_of
 
         more = expectations_of(name, text)
         found.comparisons += more.comparisons

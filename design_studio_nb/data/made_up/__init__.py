@@ -1,0 +1,1 @@
+"""How the cells of stand-ins are made up."""
