@@ -79,7 +79,10 @@ class _Trials:
             query = PageQuery(id="", name=view.name, query=filled(view.query, values), inputs=filled(wanted, values))
             if query not in seen and len(seen) <= MOST_CHOICES:
                 seen.append(query)
-                yield "".join(f" It happens when {name} is {value or 'empty'}." for name, value in change.items()), query
+                yield (
+                    "".join(f" It happens when {key} is {value or 'empty'}." for key, value in change.items()),
+                    query,
+                )
 
 
 def _answer(data: PageData, query: PageQuery) -> Result | str:

@@ -11,9 +11,9 @@ from urllib.parse import quote
 from ..core.preview.site import State
 from .bound import Bound, Offer
 from .figures import Figure
-from .shape import ColumnType, Schema, Shape
 from .made_up.columns import ROWS, StandInColumn
 from .made_up.hints import Hints, hints_of
+from .shape import ColumnType, Schema, Shape
 from .usage import DesignUsage
 from .wire import Result, parse_duration
 

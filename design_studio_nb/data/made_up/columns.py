@@ -16,8 +16,8 @@ from typing import Any
 from ...core.preview.site import State
 from ..query import Days, filter_value
 from ..shape import ColumnType
-from .hints import ColumnTest, Hints
 from ..wire import duration_text
+from .hints import ColumnTest, Hints
 
 ROWS = 48
 _KINDS = 6

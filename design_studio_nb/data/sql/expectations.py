@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import date
 from functools import lru_cache
 
-from ..query_files import query_path
 from ..made_up.hints import ColumnTest, Expectations, Place
+from ..query_files import query_path
 from .database import database
 from .failures import QueryError
 from .named_query import named_query
