@@ -11,6 +11,8 @@ from .core.designs.alternatives import Alternatives
 from .core.designs.library import Library
 from .core.extensions.extensions import Extensions, extensions
 from .core.files import TrackedFiles
+from .core.fonts.fonts import FontPreviews, Fonts
+from .core.icons.icons import Icons
 from .core.history import History
 from .core.operations.operation import Operation, Owner
 from .core.pages.pages import Pages
@@ -43,6 +45,8 @@ def _core() -> list[Owner]:
         Owner(Pages, lambda scope: scope.design.pages, needs_design=True),
         Owner(Extensions, lambda _: extensions, needs_design=False),
         _design_part(Assets),
+        _design_part(Fonts),
+        *map(_stateless, (FontPreviews, Icons)),
         _design_part(Alternatives),
         _workspace_part(Library),
     ]

@@ -17,7 +17,12 @@ def resource_folder(name: str) -> Path:
 @cache
 def bundle(name: str) -> str:
     """The text of one built browser bundle."""
+    return static_file(name).decode()
+
+
+def static_file(name: str) -> bytes:
+    """One of the files that the build made."""
     try:
-        return (_PACKAGE / "static" / name).read_text(encoding="utf-8")
+        return (_PACKAGE / "static" / name).read_bytes()
     except FileNotFoundError:
         raise UnavailableError(f"The browser bundle {name} is missing. Reinstall design-studio-nb.") from None

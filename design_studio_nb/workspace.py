@@ -12,6 +12,7 @@ from . import settings
 from .core.design import DesignInfo
 from .core.designs.library import Library
 from .core.designs.starter_files import starter_files
+from .core.fonts.font_changes import with_fonts
 from .core.display import table
 from .core.naming import check_title, title_from_slug
 from .core.operations.declaration import NOT_THE_AGENT, WIDGET, operation
@@ -166,9 +167,7 @@ class Workspace(BaseWorkspace):
         )
         try:
             with self.directory.adding(slug, record) as folder:
-                for path, data in files.items():
-                    (folder / path).parent.mkdir(exist_ok=True)
-                    (folder / path).write_bytes(data)
+                _write_files(folder, with_fonts(files))
         except ConflictError:
             if exist_ok:
                 return self[slug]
@@ -207,7 +206,7 @@ class Workspace(BaseWorkspace):
             return (
                 self[name]
                 if name in self
-                else self._copy_in((resource_folder("examples") / name).resolve(), name, "Copied the example")
+                else self._copy_in((resource_folder("examples") / name).resolve(), name, "Copied the example", fonts=True)
             )
 
     @operation("delete", "edit")
@@ -241,12 +240,15 @@ class Workspace(BaseWorkspace):
         # Version 0.1.0 kept the thumbnails of all designs here, under names that do not say whose they are.
         shutil.rmtree(settings.home() / "thumbnails", ignore_errors=True)
 
-    def _copy_in(self, source: Path, slug: str | None, label: str) -> Design:
+    def _copy_in(self, source: Path, slug: str | None, label: str, fonts: bool = False) -> Design:
         slug = self.free_slug(source.stem) if slug is None else check_slug(slug)
         original = read_record(source) if source.is_dir() else None
         record = Record(title=original.title, request=original.request) if original else Record()
         with self.directory.adding(slug, record) as folder:
             skipped = copy_source(source, folder, self.root)
+            if fonts:
+                paths = filter(Path.is_file, folder.rglob("*"))
+                _write_files(folder, with_fonts({p.relative_to(folder).as_posix(): p.read_bytes() for p in paths}))
         design = self._begin(slug, f"{label} {well_formed(source.name)}")
         design.skipped = skipped
         return design
@@ -267,3 +269,9 @@ class Workspace(BaseWorkspace):
 
 def _summary(folder: Path) -> DesignInfo:
     return DesignInfo.of(folder.name, listed_record(folder))
+
+
+def _write_files(folder: Path, files: dict[str, bytes]) -> None:
+    for path, data in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(data)

@@ -1,4 +1,5 @@
 // Builds studio.js, frame.js, probe.js, axe.js and one chunk per *.lazy.ts(x) file into the folder given or the package.
+// The fonts and icons of resources.mjs go there too.
 //
 // `import "each:./panels/*/index.tsx"` imports every match, so features register without a shared list. With a
 // pattern for JSON files, its default export is the list of their contents.
@@ -10,6 +11,7 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { copiedState, crossPanelImports } from "./boundaries.mjs";
 import { OUTLINE_PACKAGES, outlines, plotlyOutlines } from "./outlines.mjs";
+import { fontFiles, iconFiles } from "./resources.mjs";
 
 const here = import.meta.dirname;
 const out = path.resolve(process.argv[2] ?? path.join(here, "../design_studio_nb/static"));
@@ -132,7 +134,10 @@ if (violations.length) {
   process.exit(1);
 }
 files["THIRD-PARTY-NOTICES.txt"] = (await Promise.all([...packages].sort().map(notice))).join("\n\n");
+Object.assign(files, await fontFiles(), await iconFiles());
 
 await rm(out, { recursive: true, force: true });
-await mkdir(path.join(out, "chunks"), { recursive: true });
+for (const folder of new Set(Object.keys(files).map(path.dirname))) {
+  await mkdir(path.join(out, folder), { recursive: true });
+}
 await Promise.all(Object.entries(files).map(([name, text]) => writeFile(path.join(out, name), text)));

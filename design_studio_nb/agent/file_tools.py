@@ -7,12 +7,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ..core.design import BaseDesign
 from ..core.files import TrackedFiles
 from ..core.operations.declaration import BUILDER, MODELS, operation
 from ..errors import ConflictError, InvalidInputError
 from ..source.text import Text
 from ..store.folder import ABSENT
 from ..store.repository import content_hash
+from ..store.steps import step
+from .named_assets import supply_named
 
 READ_CHARACTERS = 48_000
 LISTED_FILES = 400
@@ -65,7 +68,7 @@ class FileTools:
     def write_file(self, path: str, content: str) -> str:
         """Create a file, or replace all of one that you have read. Give its complete content."""
         path = self._files.check_path(path)
-        with self._files.folder.writing():
+        with self._files.folder.writing(), step():
             if (existing := self._files.folder.read(path)) is not None:
                 if path not in self.seen:
                     raise ConflictError(f"{path} exists and you have not read it. Read it first, or use edit_file.")
@@ -74,17 +77,19 @@ class FileTools:
                 content = old.with_newlines(content)
             expected = ABSENT if existing is None else self.seen[path]
             self._saw(path, self._files.write(path, content, expected).stamp)
-        return f"Wrote {path}."
+            return " ".join([f"Wrote {path}.", *self._supply(path, existing)])
 
     @operation("edit_file", "edit", writes=True, via=MODELS + BUILDER)
     def edit_file(self, path: str, old: str, new: str) -> str:
         """Replace the one place in a file where the exact text `old` stands. Both texts are literal."""
         path = self._files.check_path(path)
         _refuse_elision(path, old, new)
-        stamp = self._files.edit(path, old, new, self.seen.get(path)).stamp
-        if path in self.seen:  # Matching one passage does not show that it knows the rest.
-            self._saw(path, stamp)
-        return f"Edited {path}."
+        with self._files.folder.writing(), step():
+            before = self._files.folder.read(path)
+            stamp = self._files.edit(path, old, new, self.seen.get(path)).stamp
+            if path in self.seen:  # Matching one passage does not show that it knows the rest.
+                self._saw(path, stamp)
+            return " ".join([f"Edited {path}.", *self._supply(path, before)])
 
     @operation("delete_file", "edit", writes=True, via=MODELS)
     def delete_file(self, path: str) -> str:
@@ -93,6 +98,18 @@ class FileTools:
         self._files.remove(path, self.seen.get(path))
         self.seen.pop(path, None)
         return f"Deleted {path}."
+
+    def _supply(self, path: str, before: bytes | None) -> list[str]:
+        """Add the icons, photo slots and fonts that a design's file names. That makes no file stale for the model."""
+        if not isinstance(design := self._files, BaseDesign):
+            return []
+        files, notes = supply_named(design, path, before)
+        if files:
+            known = [each for each in files if each in self.seen and self.seen[each] == design.folder.hash(each)]
+            stamp = design.save(files, f"Wrote {path}").stamp
+            for each in known:
+                self._saw(each, stamp)
+        return notes
 
     def _saw(self, path: str, tree: str) -> None:
         self.seen[path] = content_hash(self._files.folder.read_at(tree, path) or b"")

@@ -1,10 +1,11 @@
 """One element of a page, tied to its place in the source."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import turbohtml
 
+from ..core.assets.assets import Assets
 from ..core.design import BaseDesign
 from ..core.viewports import Viewport, viewport_size
 from ..errors import ConflictError, InvalidInputError
@@ -14,6 +15,8 @@ from ..source.follow import follow
 from ..source.html import Html, attributes, describe, parse_html
 from ..source.styling import Cascade
 from ..store.repository import content_hash
+from ..store.steps import step
+from . import placing
 from .style_change import StyleChange, StyleScope
 
 SHOWN_CHARACTERS = 2000
@@ -135,6 +138,29 @@ class Element:
             StyleChange(self, viewport, important).apply(wanted, scope, rule)
         return self
 
+    def place_icon(self, name: str) -> None:
+        """Swap it for a Lucide icon if it is an icon, or else put one at its start.
+
+        >>> design.element("a.button").place_icon("arrow-right")
+        """
+        _require_text(name, "The icon's name")
+        with self.design.folder.writing():
+            self._splice(f"Placed the icon {name} at", placing.icon_edit(self, name))
+
+    def place_image(self, path: str) -> None:
+        """Show an asset in place of its image or background picture, cropped to the same box, or else add it there.
+
+        >>> design.element(".hero img").place_image("assets/images/harbour.jpg")
+        """
+        with self.design.folder.writing(), step():
+            asset, slot = placing.image_asset(self, path), placing.slot_path(self)
+            if background := placing.new_background(self, asset):
+                self.set_style(background)
+            else:
+                self._splice("Placed an image at", placing.image_edit(self, asset))
+            if slot and slot in self.design.files() and not self.design.part(Assets).uses(slot):
+                self.design.save({slot: None}, "Filled a photo slot")
+
     def remove(self) -> None:
         """Delete it, with all that it holds."""
         self._splice("Deleted", markup.remove)
@@ -160,7 +186,7 @@ class Element:
         sheet = page_rules(page, self.file, self.design.site().read)
         return Cascade(node, sheet, viewport_size(viewport or "desktop"))
 
-    def _splice(self, verb: str, edit: Callable[[Html, turbohtml.Element], bytes]) -> "Element":
+    def _splice(self, verb: str, edit: markup.Edit) -> "Element":
         with self.design.folder.writing():
             self.check_editable()
             page, node = self.locate()

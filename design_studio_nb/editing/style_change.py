@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Literal, get_args
 
+from ..core.fonts.fonts import Fonts
 from ..core.viewports import Viewport
 from ..errors import ConflictError, InvalidInputError
 from ..source import markup
@@ -38,11 +39,12 @@ class StyleChange:
         if rule is not None and scope != "rule":
             raise InvalidInputError('A rule was named for another scope. Add scope="rule".')
         plan: dict[Rule | None, Values] = {}
+        stacks = []
         for given, raw in styles.items():
             name, value = given if given.startswith("--") else given.lower(), None if raw is None else str(raw)
             check_value(name, "initial" if value is None else value)
             if value is not None and self._takes_fonts(name):
-                value = font_families(value)
+                stacks.append(value := font_families(value))
             target, name = self._target(name, value, scope, rule)
             contested = scope != "token" and value is not None and self._cascade.needs_important(target, name)
             plan.setdefault(target, {})[name] = (value, contested or self._important)
@@ -55,7 +57,8 @@ class StyleChange:
             read = {file: content_hash(page.file.encode(page.text))}
         else:
             files, read = self._sheets({rule: values for rule, values in plan.items() if rule})
-        design.save(files, f"Set {names}" if scope == "token" else f"Set {names} of {describe(node)}", read)
+        written = design.part(Fonts).along_with(files, stacks) if stacks else files
+        design.save(written, f"Set {names}" if scope == "token" else f"Set {names} of {describe(node)}", read)
 
     def _takes_fonts(self, name: str) -> bool:
         token = (self._cascade.token(name) or self._cascade.winner(name)) if name.startswith("--") else None

@@ -2,14 +2,15 @@
 
 import html
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Literal
 
 import turbohtml
 from turbohtml import Element, Node
 
 from ..errors import InvalidInputError
 from .follow import remember
-from .html import VOID, Html, children, describe, parse_html
+from .html import VOID, Html, attributes, children, describe, parse_html
 from .text import Lines, Splice, splice
 
 SPACE = " \t\r\n\f"
@@ -19,6 +20,8 @@ _UNQUOTED = re.compile(r"[^\s\"'=<>`]*[^\s\"'=<>`/]")
 # Inside text that the parser has located: a character reference, a run of white space, or one character.
 _UNIT = re.compile(r"&#?\w+;?|[ \t\r\n\f]+|.", re.DOTALL)
 
+Position = Literal["afterbegin", "beforeend", "afterend"]
+Edit = Callable[[Html, Element], bytes]
 Model = Callable[[Element], object]
 """Makes the same edit to a tree, which says what the spliced text must parse as."""
 
@@ -78,14 +81,56 @@ def set_attribute(page: Html, element: Element, name: str, value: str | None) ->
     if not _ATTRIBUTE_NAME.fullmatch(name):
         raise InvalidInputError(f"{name[:60]!r} is not an attribute name. Use one such as href or aria-label.")
     known = next((other for other in element.attrs if other.lower() == name.lower()), name.lower())
+    splices = _attribute_splices(page, element, name, value)
+    return _checked(page, element, splices, lambda twin: _assign(twin, {known: value}))
+
+
+def set_image(page: Html, image: Element, values: Mapping[str, str | None]) -> bytes:
+    """Set attributes of an img. The sources of a picture element around it would hide the change, so they go."""
+    number, data, picture = page.number(image), b"", image.closest("picture")
+    sources = [page.number(source) for source in picture.select("source")] if picture else []
+    for source in reversed(sources):
+        page = parse_html(remove(page, page.elements[source]))
+    number -= sum(source < number for source in sources)
+    for name, value in values.items():
+        page = parse_html(data := set_attribute(page, page.elements[number], name, value))
+    return data
+
+
+def insert(page: Html, element: Element, added: str, where: Position) -> bytes:
+    """Put markup at the start or the end of an element's content, or after the element."""
+    _written(page, element)
+    start, end = page.inner(element)
+    if where == "afterend":
+        start, end = _movable(page, element)
+        change = Splice(end, end, _space_before(page, start) + page.file.with_references(added))
+    else:
+        place = start if where == "afterbegin" else end
+        change = Splice(place, place, page.file.with_references(added))
+    return _checked(page, element, [change], lambda twin: twin.insert_adjacent_html(where, added))
+
+
+def replace(page: Html, element: Element, new: str) -> bytes:
+    """Write one other element in its place. If that has the same tag, it counts as the same element."""
 
     def model(twin: Element) -> None:
-        if value is not None:
-            twin.attrs[known] = value
-        elif known in twin.attrs:
-            del twin.attrs[known]
+        twin.insert_adjacent_html("afterend", new)
+        added = next(item for item in twin.next_siblings if isinstance(item, Element))
+        if added.tag == twin.tag:
+            _assign(twin, dict.fromkeys(twin.attrs))
+            _assign(twin, attributes(added))
+            twin.set_inner_html(added.inner_html)
+        (added if added.tag == twin.tag else twin).extract()
 
-    return _checked(page, element, _attribute_splices(page, element, name, value), model)
+    return _checked(page, element, [Splice(*_movable(page, element), page.file.with_references(new))], model)
+
+
+def _assign(element: Element, values: Mapping[str, str | None]) -> None:
+    for name, value in values.items():
+        if value is not None:
+            element.attrs[name] = value
+        elif name in element.attrs:
+            del element.attrs[name]
 
 
 def remove(page: Html, element: Element) -> bytes:

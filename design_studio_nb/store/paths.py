@@ -10,6 +10,7 @@ from .limits import MAX_PATH_CHARACTERS, MAX_PATH_DEPTH
 STUDIO_FOLDER = "_studio"
 RECORD = "_studio/design.json"
 EDIT_REQUEST = "EDIT_REQUEST.md"
+FONT_SHEET = "assets/fonts/fonts.css"
 TOKENS = "css/token.css"
 BRIEF = "design_prompts_forcoders.md"
 

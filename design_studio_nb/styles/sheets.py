@@ -5,7 +5,6 @@ query or `[data-theme]`, is never changed. One that is in force would hide what 
 it: a rule with the same selector, which holds the new values from then on.
 """
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -15,7 +14,7 @@ from ..errors import InvalidInputError
 from ..source.cascade import Reader, Rule, declared, matches, page_rules
 from ..source.declarations import add_declaration, remove_declaration, rule_block
 from ..source.html import parse_html
-from ..source.references import relative_address, resolve
+from ..source.links import link_splice, links_to
 from ..source.text import Splice, Text, splice
 from ..source.tokens import Tokens
 from ..store.paths import TOKENS
@@ -182,30 +181,12 @@ class Sheets:
         self._rewrite(found(), tokens)
         self._rewrite(found()[-1:], tokens, add=True)
 
-    def _links(self, page: str, sheet: str) -> list[tuple[int, int]]:
-        parsed = parse_html(self.read(page) or b"")
-        links = parsed.select("link[rel~=stylesheet i][href]")
-        return [parsed.outer(link) for link in links if resolve(link.attr("href") or "", page) == sheet]
-
     def _unlink(self, page: str, sheet: str) -> None:
-        self.edit(page, [Splice(start, end, "") for start, end in self._links(page, sheet)])
+        self.edit(page, [Splice(*link, "") for link in links_to(parse_html(self.read(page) or b""), page, sheet)])
 
     def _link(self, page: str, sheet: str, last: bool) -> None:
-        if self._links(page, sheet):
-            return None
-        parsed = parse_html(self.read(page) or b"")
-        tag = f'<link rel="stylesheet" href="{html.escape(relative_address(sheet, page))}">'
-        sheets = parsed.select("link[rel~=stylesheet i], style:not(svg style)")
-        beside = sheets[-1 if last else 0] if sheets else next(reversed(parsed.select("head > *")), None)
-        if beside is None:
-            opened = (parsed.start_tag(element) for element in reversed(parsed.select("html, head, body")))
-            place = next((span[1] for span in opened if span), len(parsed.text))
-            return self.edit(page, [Splice(place, place, tag)])
-        start, end = parsed.outer(beside)
-        indent = parsed.text[parsed.lines.offset(parsed.lines.line(start), 0) : start]
-        gap = "" if indent.strip() else f"\n{indent}"
-        before = sheets and not last
-        return self.edit(page, [Splice(start, start, tag + gap) if before else Splice(end, end, gap + tag)])
+        if not links_to(parsed := parse_html(self.read(page) or b""), page, sheet):
+            self.edit(page, [link_splice(parsed, page, sheet, last)])
 
 
 def _is_cover(rule: Rule) -> bool:

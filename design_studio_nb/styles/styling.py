@@ -4,6 +4,7 @@ import random
 from typing import Literal
 
 from ..core.design import BaseDesign
+from ..core.fonts.fonts import Fonts
 from ..core.history import Snapshot
 from ..core.naming import check_title
 from ..core.operations.declaration import EVERYWHERE, WIDGET, operation
@@ -130,7 +131,8 @@ class Styling:
                     manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
                     sheets.changed[MANIFEST] = manifest.dump()
                 label += f" to {target.name or target.id}"
-            return Snapshot(design.folder, design.folder.write(sheets.changed, label))
+            files = design.part(Fonts).along_with(sheets.changed, tokens.values())
+            return Snapshot(design.folder, design.folder.write(files, label))
 
     @operation("style_followers", "edit", via=WIDGET, slow=True)
     def followers(self, page: str | None = None) -> Tokens:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ... import settings
 from ...core.design import BaseDesign
 from ...core.designs.starter_files import starter_files
+from ...core.fonts.font_changes import is_bundled_file
 from ...data.data import Data
 from ...editing.edit_request import EditRequest
 from ...editing.element import Element
@@ -31,7 +32,7 @@ def briefing(
     request: str = "",
 ) -> str:
     """Files that it quotes are marked as read."""
-    files = design.files()
+    files = [path for path in design.files() if not is_bundled_file(path)]
     parts = [
         f"Open design: {design.title} ({design.slug}).",
         f"Pages: {_some([f'{page.id} ({page.path})' for page in design.pages])}.",
@@ -64,7 +65,7 @@ def briefing(
 def is_blank(design: BaseDesign) -> bool:
     """Whether the design's page, styles and script are those it was created with."""
     folder = design.folder
-    listing = folder.scan()
+    listing = {path: blob for path, blob in folder.scan().items() if not is_bundled_file(path)}
     if len(listing) > 10 or (page := folder.read("html/index.html")) is None:
         return False
     title = parse_html(page).document.select_one("title")

@@ -91,7 +91,7 @@ class Progress:
             path, content = arguments.get("path"), arguments.get("content")
             named = (
                 arguments.get(name)
-                for name in ("path", "title", "id", "page", "command", "style", "name", "query", "revision")
+                for name in ("path", "title", "id", "page", "command", "style", "name", "family", "query", "revision")
             )
             use.subject = str(next(filter(None, named), ""))[:200]
             if use.name == "write_file" and isinstance(path, str) and isinstance(content, str):

@@ -9,6 +9,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 from urllib.parse import unquote
@@ -23,9 +24,15 @@ from ...store.adopt import PAGE_SUFFIXES
 from ...store.paths import is_public
 from ..design import BaseDesign
 from ..display import table
+from ..fonts.font_changes import FOLDER as FONTS
+from ..fonts.font_changes import is_bundled_file
+from ..fonts.font_file import FONT_SUFFIXES, read_font
+from ..fonts.fonts import Font, Fonts
+from ..icons.icons import Icons, icon_svg
 from ..operations.declaration import AGENT, EVERYWHERE, PEOPLE, WIDGET, operation
 from . import images
 from .outside_files import free_path, read_outside
+from .photo_slots import SLOTS
 
 INDEX = "assets/assets.json"
 MAX_ALT_CHARACTERS = 1000
@@ -34,7 +41,7 @@ _CODE = (*PAGE_SUFFIXES, ".css", ".js", ".mjs", ".map")
 
 
 class Asset(BaseModel):
-    """`hash` is the sha256 of its content."""
+    """`hash` is the sha256 of its content. A font has the `family` that CSS names it by."""
 
     model_config = ConfigDict(extra="allow", frozen=True)
 
@@ -45,6 +52,7 @@ class Asset(BaseModel):
     height: int | None = None
     hash: str = ""
     alt: str | None = None
+    family: str | None = Field(None, exclude_if=lambda family: family is None)
 
 
 class _Index(BaseModel):
@@ -58,6 +66,8 @@ class Assets:
     >>> logo = design.assets.add("logo.png", alt="Logo")
     >>> logo.path, logo.width, design.assets.uses(logo.path)
     ('assets/images/logo.png', 512, [])
+    >>> design.assets.add_font("Fraunces").stack
+    '"Fraunces", Georgia, "Noto Serif", serif'
     """
 
     def __init__(self, design: BaseDesign) -> None:
@@ -85,10 +95,10 @@ class Assets:
         for path, blob in sorted(self._design.folder.scan().items()):
             name = path.lower()
             is_asset = name.endswith(images.IMAGE_SUFFIXES) or (path.startswith("assets/") and not name.endswith(_CODE))
-            if is_asset and is_public(path) and path != INDEX:
+            if is_asset and is_public(path) and not (path == INDEX or path.startswith(SLOTS) or is_bundled_file(path)):
                 if (path, blob) not in self._measured:
                     self._measured[path, blob] = _measure(path, self._design.read_bytes(path))
-                facts = self._measured[path, blob].model_dump(exclude={"alt"})
+                facts = self._measured[path, blob].model_dump(exclude={"alt", "family"})
                 found.append(recorded.get(path, Asset(path=path)).model_copy(update=facts))
         return found
 
@@ -110,14 +120,36 @@ class Assets:
         if is_image := suffix.lower() in images.IMAGE_SUFFIXES:
             fitting = images.SUFFIXES.get(images.inspect(data, name).mime, (suffix,))
             name = name if suffix.lower() in fitting else stem + fitting[0]
+        font = read_font(data, name) if suffix.lower() in FONT_SUFFIXES else None
         digest = hashlib.sha256(data).hexdigest()
         with self._design.folder.writing():
-            if same := next((asset for asset in self if asset.hash == digest), None):
+            if same := next((asset for asset in self if asset.hash == digest and (asset.family or not font)), None):
                 return self.describe(same.path, alt) if alt else same
-            path = free_path("assets/images" if is_image else "assets/files", name, self._design.folder.scan())
-            asset = _measure(path, data).model_copy(update={"alt": _checked(alt)})
-            self._save({path: data}, self._recorded() | {path: asset}, f"Added {posixpath.basename(path)}")
+            folder = "assets/images" if is_image else FONTS if font else "assets/files"
+            path = free_path(folder, name, self._design.folder.scan())
+            asset = _measure(path, data).model_copy(update={"alt": _checked(alt), "family": font and font[0]})
+            files = self._design.part(Fonts).changes({path: data})
+            if font:
+                files.declare(font[0], [replace(font[1], file=posixpath.basename(path))])
+                files.link(files.pages())
+            self._save(files.changed, self._recorded() | {path: asset}, f"Added {posixpath.basename(path)}")
         return asset
+
+    def fonts(self) -> list[Font]:
+        """The fonts that were uploaded to the design, then the bundled ones."""
+        return self._design.part(Fonts).all()
+
+    def add_font(self, family: str) -> Font:
+        """Copy a bundled font into the design with its licence, so that every page can name it."""
+        return self._design.part(Fonts).add(family)
+
+    def icons(self, query: str) -> list[str]:
+        """The names of the Lucide icons that match a word or two, best first."""
+        return Icons().search(query)
+
+    def icon(self, name: str) -> str:
+        """A Lucide icon as inline SVG."""
+        return icon_svg(name)
 
     @operation("describe_asset", "edit", writes=True, via=PEOPLE + AGENT)
     def describe(self, path: str, alt: str) -> Asset:
@@ -130,6 +162,8 @@ class Assets:
     @operation("asset_uses", "view", slow=True)
     def uses(self, path: str) -> list[str]:
         """The pages and stylesheets that refer to an asset, and the scripts that mention its name."""
+        if family := self._recorded().get(path, Asset(path=path)).family:
+            return self._design.part(Fonts).changes().mentioning(family)
         files = (file for file in self._design.files() if file != INDEX and is_public(file))
         return [file for file in files if file.lower().endswith(_REFERRING) and self._refers(file, path)]
 
@@ -140,7 +174,9 @@ class Assets:
             if (uses := self.uses(self[path].path)) and not force:
                 raise ConflictError(f"{path} is used in {', '.join(uses[:10])}. Remove it there, or delete by force.")
             rest = {other: asset for other, asset in self._recorded().items() if other != path}
-            self._save({path: None}, rest, f"Deleted {posixpath.basename(path)}")
+            files = self._design.part(Fonts).changes()
+            files.remove([path])
+            self._save(files.changed, rest, f"Deleted {posixpath.basename(path)}")
 
     @operation("asset_tag", "view")
     def tag(self, path: str, page: str | None = None) -> str:

@@ -21,6 +21,7 @@ class Joined:
     path: str
     what: Literal["image", "page", "file"]
     duplicate: bool = False
+    family: str | None = None
 
 
 class AssetsPanel(SessionPart):
@@ -32,7 +33,8 @@ class AssetsPanel(SessionPart):
             files = design.folder.scan()
             if (folder := _CODE_FOLDERS.get(posixpath.splitext(name)[1].lower())) is None:
                 asset = design.part(Assets).add_bytes(data, name)
-                return Joined(asset.path, "image" if asset.mime.startswith("image/") else "file", asset.path in files)
+                is_image = asset.mime.startswith("image/")
+                return Joined(asset.path, "image" if is_image else "file", asset.path in files, asset.family)
             if is_binary(data):
                 raise InvalidInputError(f"{name} is not text. Give it the suffix of what it is.")
             path = free_path(folder, name, files)

@@ -12,7 +12,7 @@ from ...source.html import parse_html
 from ...source.references import linked_paths, page_candidates, relative_address, resolve
 from ...store.adopt import PAGE_SUFFIXES
 from ...store.folder import ABSENT, Folder
-from ...store.paths import TOKENS, is_public
+from ...store.paths import FONT_SHEET, TOKENS, is_public
 from ...validation import describe_faults
 from ..designs.starter_files import starter_page
 from ..display import table
@@ -129,7 +129,7 @@ class Pages:
             if any(other.id == id for other in manifest.pages) or path in existing:
                 raise ConflictError(f"The design already has a page {id!r}. Choose another id.")
             shared = self._shared_sheets(manifest, path) or [
-                relative_address(sheet, path) for sheet in (TOKENS, "css/style.css") if sheet in existing
+                relative_address(sheet, path) for sheet in (FONT_SHEET, TOKENS, "css/style.css") if sheet in existing
             ]
             sheets = [*shared, relative_address(tokens, path), relative_address(css, path)]
             files = {

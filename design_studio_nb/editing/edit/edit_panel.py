@@ -18,7 +18,7 @@ from ...source.styling import Cascade
 from ...store.steps import step
 from ..element import Element
 from ..picker.picker_panel import PickerPanel
-from ..picker.selection import Selection
+from ..picker.selection import Pick, Selection
 from ..style_change import StyleScope
 
 MAX_OFFERED_IMAGES = 200
@@ -117,6 +117,18 @@ class EditPanel(SessionPart):
             f"set_style({', '.join(arguments + ['important=True'] * important)})",
             lambda element: element.set_style({name: value}, scope=scope, rule=rule, important=important),
         )
+
+    @operation("place_icon", "edit", writes=True, via=WIDGET)
+    def place_icon(self, of: int, name: str) -> str:
+        """Swap each selected icon for this one, and add it to any other selected element."""
+        return self._each(self._chosen(of), f"place_icon({name!r})", lambda element: element.place_icon(name))
+
+    @operation("place_image", "edit", writes=True, via=WIDGET)
+    def place_image(self, path: str, at: int | Pick) -> str:
+        """Place an image of the design at the selection with this serial, or at the element that it was dropped on."""
+        design = self.session.scope.design
+        chosen = self._chosen(at) if isinstance(at, int) else [Selection(design, at, self.session.revision)]
+        return self._each(chosen, f"place_image({path!r})", lambda element: element.place_image(path))
 
     @operation("remove_selection", "edit", writes=True, via=WIDGET)
     def remove(self) -> str:

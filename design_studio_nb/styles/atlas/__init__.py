@@ -13,6 +13,7 @@ from typing import Any
 
 from slugify import slugify
 
+from ...core.fonts.bundled import bundled_font
 from ...source.tokens import Tokens
 from ..colours import mix
 from ..palette import Mode, Seed, palette
@@ -20,6 +21,7 @@ from ..style import Style
 
 _HERE = Path(__file__).parent
 _GROUPS = ("Movements", "Interfaces", "Dashboards", "Finance", "Monitoring", "Science", "Reports", "Retro and future")
+_SYSTEM_MONO = 'ui-monospace, "SF Mono", Menlo, Consolas, "DejaVu Sans Mono", monospace'
 _COLOURED_BACKDROPS = {"mesh", "horizon", "shapes", "halo", "wash"}
 
 
@@ -59,8 +61,9 @@ def _style(group: str, row: dict[str, str]) -> Style:
         fonts, (display, body) = _recipes()["fonts"], row["fonts"].split()
         # Text also lies over the backdrop's colour, which takes some contrast away.
         tokens = palette(seed, mode, 8 if _COLOURED_BACKDROPS.intersection(looks) else 4.8)
-        mono = body if body in ("typewriter", "pixel") else "mono"
-        tokens |= {"--font-body": fonts[body], "--font-display": fonts[display], "--font-mono": fonts[mono]}
+        heading, text = bundled_font(fonts[display]["headings"]), bundled_font(fonts[body]["text"])
+        mono = next((font.stack for font in (text, heading) if font.kind == "mono"), _SYSTEM_MONO)
+        tokens |= {"--font-body": text.stack, "--font-display": heading.stack, "--font-mono": mono}
         values = {name: tokens[f"--{name}"] for name in ("text", "accent", "muted")}
         values["shade"] = "#00000080" if mode == "dark" else mix(tokens["--text"], tokens["--accent"], 0.15) + "30"
         values["glint"] = "#ffffff14" if mode == "dark" else "#ffffffd9"

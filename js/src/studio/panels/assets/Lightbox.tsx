@@ -1,8 +1,9 @@
 import { useSignal } from "@preact/signals";
-import { Check, Code, Copy, File, Palette, Paperclip, Trash2 } from "lucide";
+import { Check, Code, Copy, File, ImagePlus, Palette, Paperclip, Trash2 } from "lucide";
 import type { Asset } from "../../../protocol/generated";
 import { Button, Dialog, Failure, fill, Icon, useLoaded, useStudio } from "../../shared";
 import { undoable } from "../../ui/ask";
+import { placeImage } from "./placeImage";
 import { text } from "./text";
 
 export const fileName = ({ path }: Asset) => path.slice(path.lastIndexOf("/") + 1);
@@ -28,6 +29,9 @@ export function Lightbox({ asset, attach }: { asset: Asset; attach(path: string)
   const { value: uses } = useLoaded(() => kernel.call("asset_uses", { path }), []);
   const [files, locked] = [uses?.join(", ") ?? "", !studio.editable.value];
   const isRaster = Boolean(asset.width) && asset.mime !== "image/svg+xml";
+  const selection = kernel.latest("selection").value?.selection;
+  const target = selection && !selection.lost ? selection : null;
+  const isImage = asset.mime?.startsWith("image/");
 
   /** The dialog covers the Studio's toasts, so failures are shown in it. */
   const attempt = (work: Promise<unknown>) => work.catch((error) => (failure.value = error.message));
@@ -68,7 +72,18 @@ export function Lightbox({ asset, attach }: { asset: Asset; attach(path: string)
           />
         </label>
         <Failure of={failure.value || (warned.value && fill(text.breaks, { files }))} />
+        {isImage && !target && !locked && <p class="muted">{text.placeHint}</p>}
         <div class="row">
+          {isImage && (
+            <Button
+              look="primary"
+              icon={ImagePlus}
+              disabled={locked || !target}
+              onClick={() => target && attempt(placeImage(studio, path, target.serial).then(close))}
+            >
+              {target?.pick.tag === "img" ? text.replace : text.place}
+            </Button>
+          )}
           {(["copyPath", "copyTag"] as const).map((what) => (
             <Button
               key={what}

@@ -3,6 +3,8 @@ import { fill, type Studio } from "../../shared";
 import { sendFile } from "../../ui/upload";
 import { text } from "./text";
 
+export { placeImage } from "./placeImage";
+
 export interface Progress {
   name: string;
   share: number;
@@ -14,7 +16,7 @@ export async function addFiles(
   studio: Studio,
   files: File[],
   progress: Signal<Progress | null>,
-  attach: (path: string) => void,
+  useImage?: (path: string) => unknown,
 ): Promise<void> {
   const [slug = "", stopping] = [studio.view.value?.design?.slug, new AbortController()];
   const failures: string[] = [];
@@ -23,10 +25,11 @@ export async function addFiles(
     try {
       show(0);
       const key = await sendFile(studio, file, show, stopping.signal);
-      const { path, what, duplicate } = await studio.kernel.call("join_upload", { key, name: file.name, slug });
-      studio.toast({ text: fill(duplicate ? text.duplicate : text.added, { path }) });
+      const { path, what, duplicate, family } = await studio.kernel.call("join_upload", { key, name: file.name, slug });
+      const said = family ? text.fontAdded : duplicate ? text.duplicate : text.added;
+      studio.toast({ text: fill(said, { path, family: family ?? "" }) });
       if (slug !== studio.view.value?.design?.slug) continue;
-      if (what === "image") attach(path);
+      if (what === "image") await useImage?.(path);
       if (what === "page") await studio.act("show_page", { page: path });
     } catch (error) {
       if (stopping.signal.aborted) break;

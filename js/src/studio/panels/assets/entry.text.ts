@@ -9,4 +9,5 @@ export const text = catalogue("assets.entry", {
   cancel: "Cancel",
   attached: "Goes with your next message",
   detach: "Remove {name}",
+  dropReplaces: "Drop to replace this image",
 });

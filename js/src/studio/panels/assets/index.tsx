@@ -15,7 +15,9 @@ import {
 } from "../../shared";
 import { chooseFiles } from "../../ui/files";
 import type { Progress } from "./addFiles.lazy";
+import { dropTarget, imageUnder } from "./dropTarget";
 import { text } from "./entry.text";
+import { showFont, wholeFont } from "./fontPreviews";
 
 const DRAG_ENDS_MS = 400;
 const Assets = lazy(() => import("./Assets.lazy"));
@@ -27,12 +29,21 @@ function attach(studio: Studio, path: string): void {
   if (/\.(png|jpe?g|webp|gif)$/i.test(path)) attached.value = [...new Set([...attached.value, path])];
 }
 
-async function add(studio: Studio, files: File[], toChat = true): Promise<void> {
+async function add(studio: Studio, files: File[], useImage?: (path: string) => unknown): Promise<void> {
   const { addFiles } = await studio.load(import("./addFiles.lazy"));
-  await addFiles(studio, files, state(studio).progress, (path) => toChat && attach(studio, path));
+  await addFiles(studio, files, state(studio).progress, useImage);
 }
 
-const choose = (studio: Studio) => chooseFiles((files) => add(studio, files, false));
+/** An image that was dropped on an image of the page replaces it. Any other goes with the next message. */
+async function receive(studio: Studio, files: File[], event: Event): Promise<void> {
+  const target = event instanceof DragEvent ? await imageUnder(studio, event) : null;
+  if (!target) return add(studio, files, (path) => attach(studio, path));
+  const { trail: _, ...at } = target;
+  const { placeImage } = await studio.load(import("./addFiles.lazy"));
+  return add(studio, files, (path) => placeImage(studio, path, at));
+}
+
+const choose = (studio: Studio) => chooseFiles((files) => add(studio, files));
 
 function Panel() {
   const studio = useStudio();
@@ -52,8 +63,28 @@ function UploadProgress() {
   );
 }
 
-/** It covers the preview during a drag, since a frame would take the drop for itself. */
-const DropCover = () => (state(useStudio()).dragging.value ? <div class="drop-cover">{text.drop}</div> : null);
+function DropCover() {
+  const studio = useStudio();
+  if (!state(studio).dragging.value) return null;
+  return (
+    <div class="drop-cover">
+      <span>{dropTarget(studio).value ? text.dropReplaces : text.drop}</span>
+    </div>
+  );
+}
+
+/** It lies on the page during a drag, and marks the image that a drop would replace. */
+function DropPage() {
+  const studio = useStudio();
+  if (!state(studio).dragging.value) return null;
+  const box = dropTarget(studio).value?.box;
+  const px = (length: number) => `${length * studio.scale.value}px`;
+  return (
+    <div class="drop-page">
+      {box && <div style={{ left: px(box.x), top: px(box.y), width: px(box.width), height: px(box.height) }} />}
+    </div>
+  );
+}
 
 function Attached() {
   const { attached } = services.chat.state(useStudio());
@@ -78,6 +109,7 @@ function listen(studio: Studio): () => void {
   function over(event: DragEvent) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     dragging.value = studio.editable.value;
+    void imageUnder(studio, event).then((image) => (dropTarget(studio).value = image));
     clearTimeout(timer);
     timer = setTimeout(() => (dragging.value = false), DRAG_ENDS_MS);
     if (event.composedPath().includes(studio.root.host)) event.preventDefault();
@@ -91,19 +123,29 @@ function listen(studio: Studio): () => void {
     event.preventDefault();
     event.stopPropagation();
     dragging.value = false;
-    if (studio.editable.value && !target.closest(".own-drop")) void add(studio, files);
+    if (studio.editable.value && !target.closest(".own-drop")) void receive(studio, files, event);
   }
   addEventListener("dragover", over, options);
   for (const type of ["drop", "paste"]) studio.root.addEventListener(type, take, { signal: stopping.signal });
   return () => stopping.abort();
 }
 
+const service = { showFont, wholeFont };
+
+declare module "../../registry" {
+  interface Services {
+    assets: typeof service;
+  }
+}
+
 register({
+  services: { assets: service },
   panels: [
     { id: "assets", side: "left", order: 25, icon: Image, title: () => text.assets, view: Panel, needs: "upload" },
   ],
   slots: [
     { slot: "above-canvas", order: 42, view: UploadProgress },
+    { slot: "over-frame", order: 42, view: DropPage },
     { slot: "over-canvas", order: 42, view: DropCover },
     { slot: "chat-end", order: 42, view: Attached },
   ],

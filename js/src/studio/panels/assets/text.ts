@@ -23,4 +23,9 @@ export const text = catalogue("assets", {
   usedIn: "Used in {files}",
   unused: "No page, stylesheet or script refers to it.",
   breaks: "Deleting it breaks {files}.",
+  place: "Place in the page",
+  replace: "Replace the selected image",
+  placeHint: "To place it, first select an image to replace or an element to put it at.",
+  placed: "Placed {name}.",
+  fontAdded: "{family} is now in the font picker.",
 });

@@ -2,6 +2,9 @@ import { catalogue } from "../../shared";
 
 /** What each of the agent's tools did, by its name. */
 export const tools = catalogue("chat.tools", {
+  add_font: "Added the font",
+  fonts: "Listed the fonts",
+  icons: "Searched the icons",
   add_svg: "Drew",
   apply_style: "Applied the style",
   assets: "Listed the assets",

@@ -1,9 +1,10 @@
 // One value: typed, stepped with the arrow keys, dragged by its label, or chosen from a swatch or slider.
 import "./edit.css";
 import { useSignal } from "@preact/signals";
+import { Type } from "lucide";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
 import type { Slider } from "../../../protocol/generated";
-import { fill } from "../../shared";
+import { fill, IconButton, useStudio } from "../../shared";
 import { text } from "./text";
 
 export interface ControlProps {
@@ -14,6 +15,7 @@ export interface ControlProps {
   placeholder?: string;
   disabled?: boolean;
   colour?: boolean;
+  font?: boolean;
   /** The value with the tokens that it names filled in, for the swatch. */
   resolved?: string;
   /** How far one key press or two pixels of drag change a number that has no unit. */
@@ -48,6 +50,7 @@ export function readable(value: string): string {
 
 export function Control(props: ControlProps) {
   const { label, value, disabled, slider, choices, onTry, onCommit } = props;
+  const studio = useStudio();
   const id = useId();
   const draft = useSignal<string | null>(null);
   const gesture = useRef({ unsaved: false, x: 0, from: "" }).current;
@@ -100,6 +103,11 @@ export function Control(props: ControlProps) {
     event.preventDefault();
   }
 
+  async function chooseFont() {
+    const { FontPicker } = await studio.load(import("./pickers.lazy"));
+    studio.dialog.value = <FontPicker value={painted} choose={onCommit} />;
+  }
+
   const draggable = !disabled && stepped(shown, 0) !== undefined;
   const typing = { disabled, onInput: (event: Event) => attempt((event.target as HTMLInputElement).value) };
   return (
@@ -133,6 +141,9 @@ export function Control(props: ControlProps) {
             onChange={commit}
           />
         </span>
+      )}
+      {props.font && !disabled && (
+        <IconButton class="knob-font" icon={Type} label={fill(text.chooseFont, { name: label })} onClick={chooseFont} />
       )}
       {slider && (
         <input

@@ -41,6 +41,7 @@ export default function Knobs({ editState }: { editState: EditState }) {
         label={name.slice(2)}
         value={value}
         colour={kind === "color"}
+        font={kind === "font"}
         resolved={value.replace(/var\([\w-]+\)/g, (token) => values.get(token) ?? token)}
         slider={slider}
         step={slider?.step}

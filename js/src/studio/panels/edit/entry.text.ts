@@ -10,4 +10,6 @@ export const text = catalogue("edit.entry", {
   copy: "Copy as Python",
   copied: "Copied: {code}",
   tokens: "Tokens",
+  addIcon: "Add an icon…",
+  swapIcon: "Swap the icon…",
 });

@@ -4,7 +4,7 @@ import type { ControlProps } from "./Control";
 import type { text } from "./text";
 
 type Name = keyof typeof text;
-export type Kind = Pick<ControlProps, "colour" | "step" | "signed" | "choices">;
+export type Kind = Pick<ControlProps, "colour" | "font" | "step" | "signed" | "choices">;
 
 const colour = { colour: true };
 const length = { step: 1 };
@@ -17,7 +17,7 @@ export const GROUPS: { title: Name; open?: boolean; properties: Partial<Record<N
     title: "type",
     open: true,
     properties: {
-      "font-family": {},
+      "font-family": { font: true },
       "font-size": length,
       "font-weight": { step: 100 },
       "line-height": { step: 0.05 },

@@ -1,10 +1,11 @@
 import { signal } from "@preact/signals";
-import { ArrowDown, ArrowUp, Code, CopyPlus, TextCursorInput, Trash2 } from "lucide";
+import { ArrowDown, ArrowUp, Code, CopyPlus, Shapes, TextCursorInput, Trash2 } from "lucide";
+import { h } from "preact";
 import type { Operations } from "../../../protocol/kernel";
 import { type Command, fill, perStudio, services } from "../../shared";
 import { text } from "./entry.text";
 
-type Edit = "set_text" | "set_attribute" | "set_style" | `${"remove" | "duplicate" | "move"}_selection`;
+type Edit = "set_text" | "set_attribute" | "set_style" | "place_icon" | `${"remove" | "duplicate" | "move"}_selection`;
 
 /** What the lazy parts share with the first bundle. */
 export const editState = perStudio((studio) => {
@@ -28,11 +29,19 @@ export const editState = perStudio((studio) => {
     }
   }
 
+  async function chooseIcon(title: string, of: number) {
+    const { IconPicker } = await studio.load(import("./pickers.lazy"));
+    studio.dialog.value = h(IconPicker, { title, choose: (name) => edit("place_icon", { of, name }) });
+  }
+
   function commands(): Command[] {
     const selection = studio.kernel.latest("selection").value?.selection;
     const disabled = !(studio.editable.value && selection && !selection.lost);
+    const tag = selection?.pick.tag;
+    const iconTitle = tag === "svg" || (tag === "i" && !selection?.pick.text) ? text.swapIcon : text.addIcon;
     const all: Command[] = [
       { title: text.editText, icon: TextCursorInput, keys: "f2", run: () => (typingAt.value = { point: null }) },
+      { title: iconTitle, icon: Shapes, run: () => chooseIcon(iconTitle, selection?.serial ?? 0) },
       { title: text.duplicate, icon: CopyPlus, keys: "mod+d", run: () => edit("duplicate_selection", {}) },
       { title: text.earlier, icon: ArrowUp, keys: "[", run: () => edit("move_selection", { by: -1 }) },
       { title: text.later, icon: ArrowDown, keys: "]", run: () => edit("move_selection", { by: 1 }) },

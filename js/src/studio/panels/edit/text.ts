@@ -77,4 +77,5 @@ export const text = catalogue("edit", {
   noTokens: "No tokens on this page",
   noTokensHint:
     "Tokens are custom properties on :root. Ask the agent to move this design's colours and sizes into them.",
+  chooseFont: "Choose a font: {name}",
 });

@@ -3,6 +3,7 @@ import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
 import { Button, Empty, fill, IconButton, Search, Segmented, services, useLoaded, useStudio } from "../../shared";
+import { previewStack, useFontPreview } from "../../ui/useFontPreview";
 import { another, matching, startFrom } from "./actions";
 import { text as names } from "./entry.text";
 import { type Mode, type State, saveStyle } from "./state";
@@ -10,9 +11,11 @@ import { text } from "./text";
 
 /** A small page, painted with the style's tokens as the examples paint theirs. */
 function Sample({ style, mode }: { style: StyleCard; mode: Mode }) {
+  const { "--font-display": display, "--font-body": body } = style[mode];
+  const fonts = { "--font-display": previewStack(display), "--font-body": previewStack(body) };
   return (
-    <span class="style-sample" aria-hidden="true">
-      <span class="style-page" style={style[mode] as Record<string, string>}>
+    <span ref={useFontPreview<HTMLElement>([display, body])} class="style-sample" aria-hidden="true">
+      <span class="style-page" style={{ ...style[mode], ...fonts } as Record<string, string>}>
         <span class="style-title">{style.name}</span>
         <span class="style-panel">
           <span class="style-figure">

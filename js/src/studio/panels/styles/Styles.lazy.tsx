@@ -1,4 +1,4 @@
-// The gallery and the tour are one chunk, so that once either is open neither needs the kernel.
+// The gallery and the tour are one chunk, so that once either is open neither waits for the kernel.
 import "./styles.css";
 import { Segmented, Spinner, useLoaded, useStudio } from "../../shared";
 import { Gallery } from "./Gallery";

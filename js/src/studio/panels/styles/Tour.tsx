@@ -7,6 +7,7 @@ import { another, matching, ScopeChoice, startFrom } from "./actions";
 import { text as names } from "./entry.text";
 import { type State, scopedPage } from "./state";
 import { text } from "./text";
+import { useTourFonts } from "./useTourFonts";
 
 function tried({ gallery, trial, followers, mode: chosen }: State) {
   const { styles = [], colours = [], fonts: fontNames = [] } = gallery.value ?? {};
@@ -20,13 +21,14 @@ function tried({ gallery, trial, followers, mode: chosen }: State) {
   return { style, palette, fonts, mode, tokens };
 }
 
-/** A strip whose arrows try each style in the preview. Only Apply reaches the kernel. */
+/** A strip whose arrows try each style in the preview. A step never waits for the kernel. */
 export function Tour({ state }: { state: State }) {
   const studio = useStudio();
   const strip = useRef<HTMLFieldSetElement>(null);
   const route = matching(state);
-  const { style, palette, fonts, mode } = tried(state);
+  const { style, palette, fonts, mode, tokens } = tried(state);
   const index = route.findIndex(({ id }) => id === style?.id);
+  useTourFonts(tokens, route[index + 1]?.light);
   const end = () => (state.trial.value = null);
 
   function step(by: number) {

@@ -1,0 +1,1 @@
+"""The fonts that ship with the package, and those of a design."""

@@ -1,0 +1,1 @@
+"""Lucide icons, found by name and written as inline SVG."""

@@ -1,0 +1,4 @@
+import "./pickers.css";
+
+export { FontPicker } from "./FontPicker";
+export { IconPicker } from "./IconPicker";
