@@ -12,8 +12,8 @@ from .core.designs.library import Library
 from .core.extensions.extensions import Extensions, extensions
 from .core.files import TrackedFiles
 from .core.fonts.fonts import FontPreviews, Fonts
-from .core.icons.icons import Icons
 from .core.history import History
+from .core.icons.icons import Icons
 from .core.operations.operation import Operation, Owner
 from .core.pages.pages import Pages
 

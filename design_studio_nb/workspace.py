@@ -12,8 +12,8 @@ from . import settings
 from .core.design import DesignInfo
 from .core.designs.library import Library
 from .core.designs.starter_files import starter_files
-from .core.fonts.font_changes import with_fonts
 from .core.display import table
+from .core.fonts.font_changes import with_fonts
 from .core.naming import check_title, title_from_slug
 from .core.operations.declaration import NOT_THE_AGENT, WIDGET, operation
 from .core.operations.operation import Operation
@@ -206,7 +206,9 @@ class Workspace(BaseWorkspace):
             return (
                 self[name]
                 if name in self
-                else self._copy_in((resource_folder("examples") / name).resolve(), name, "Copied the example", fonts=True)
+                else self._copy_in(
+                    (resource_folder("examples") / name).resolve(), name, "Copied the example", fonts=True
+                )
             )
 
     @operation("delete", "edit")

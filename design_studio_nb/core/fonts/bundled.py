@@ -62,7 +62,9 @@ def bundled_font(family: str) -> BundledFont:
         return fonts[wanted]
     near = get_close_matches(wanted, fonts, 4, 0.5) or get_close_matches(wanted, fonts, 3, 0)
     names = ", ".join(fonts[name].family for name in near)
-    raise NotFoundError(f"There is no bundled font {str(family)[:60]!r}. The nearest names: {names}. List the fonts for more.")
+    raise NotFoundError(
+        f"There is no bundled font {str(family)[:60]!r}. The nearest names: {names}. List the fonts for more."
+    )
 
 
 def font_values(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Works out the writes that make a font usable: its files, its rules in one stylesheet, and each page's link to that."""
+"""The writes that make a font usable: its files, its rules in one stylesheet, and each page's link to that."""
 
 import posixpath
 import re

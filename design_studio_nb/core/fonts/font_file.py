@@ -21,7 +21,9 @@ def read_font(data: bytes, name: str) -> tuple[str, Face]:
         family, metrics = font["name"].getBestFamilyName() or "", font["OS/2"]
         axes = font["fvar"].axes if "fvar" in font else []
     except Exception as error:  # fontTools lets through whatever its decoders raise.
-        raise InvalidInputError(f"{name} cannot be read as a font. Give a whole WOFF2, WOFF, TTF or OTF file.") from error
+        raise InvalidInputError(
+            f"{name} cannot be read as a font. Give a whole WOFF2, WOFF, TTF or OTF file."
+        ) from error
     ranges = (f"{axis.minValue:g} {axis.maxValue:g}" for axis in axes if axis.axisTag == "wght")
     face = Face(name, "italic" if metrics.fsSelection & _ITALIC else "normal", next(ranges, str(metrics.usWeightClass)))
     return " ".join(re.findall(r"[\w.+-]+", family))[:80] or "Uploaded font", face

@@ -56,7 +56,8 @@ class Icons:
         found = [
             name
             for name, tags in lucide.tags.items()
-            if all(word in " ".join([name, *tags]) for word in words) or lucide.shapes[name] == lucide.shapes.get(wanted)
+            if all(word in " ".join([name, *tags]) for word in words)
+            or lucide.shapes[name] == lucide.shapes.get(wanted)
         ]
         return sorted(found, key=rank)[:limit] or get_close_matches(wanted, lucide.tags, limit)
 
