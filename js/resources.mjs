@@ -16,14 +16,24 @@ const SCRIPTS = /^(latin|cyrillic|greek|vietnamese|hebrew)(-ext)?$/;
 
 async function facesOf(folder, id) {
   const sheets = (await readdir(folder)).filter((name) => /^wght(-italic)?\.css$/.test(name));
-  const css = (await Promise.all(sheets.sort().reverse().map((name) => readFile(path.join(folder, name), "utf8")))).join("");
+  const css = (
+    await Promise.all(
+      sheets
+        .sort()
+        .reverse()
+        .map((name) => readFile(path.join(folder, name), "utf8")),
+    )
+  ).join("");
   const faces = css.match(/@font-face\s*\{[^}]*\}/g).map((rule) => {
     const value = (name) => rule.match(new RegExp(`${name}:\\s*([^;]+);`))[1];
     const [, file, subset] = rule.match(new RegExp(`files/(${id}-(.+?)-wght-\\w+\\.woff2)`));
     const range = value("unicode-range").replaceAll(" ", "");
     return { file, subset, style: value("font-style"), weight: value("font-weight"), range };
   });
-  return { family: css.match(/font-family: '(.+) Variable'/)[1], faces: faces.filter(({ subset }) => SCRIPTS.test(subset)) };
+  return {
+    family: css.match(/font-family: '(.+) Variable'/)[1],
+    faces: faces.filter(({ subset }) => SCRIPTS.test(subset)),
+  };
 }
 
 /** Contents by their path in the static folder. */

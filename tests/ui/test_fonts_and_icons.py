@@ -28,7 +28,7 @@ def test_a_person_chooses_a_font_an_icon_and_a_photo(studio_page, design):
     studio_page.eventually(lambda: studio_page.in_preview("document.images[0].naturalWidth") == 8)
 
     studio_page.pick("h1")
-    studio_page.button("Inspect").click()
+    studio_page.button("Inspect").first.click()
     ui.get_by_role("button", name="Choose a font").click()
     expect(studio_page.button("Archivo")).to_be_visible()
     assert studio_page.looks("font-picker") == []

@@ -52,7 +52,7 @@ class Asset(BaseModel):
     height: int | None = None
     hash: str = ""
     alt: str | None = None
-    family: str | None = Field(None, exclude_if=lambda family: family is None)
+    family: str | None = Field(default=None, exclude_if=lambda family: family is None)
 
 
 class _Index(BaseModel):
