@@ -19,7 +19,8 @@ def test_a_style_lands_where_the_tokens_live_and_keeps_the_rest(ws, adopt):
     assert sheet.startswith("\ufeff:root {\r\n  --bg: #050a05; /* paper */\r\n  --mine: 3px;\r\n")
     assert sheet.endswith(DARK)
     assert "\n" not in sheet.replace("\r\n", "")
-    assert design.read("index.html") == PAGE
+    fonts = '<link rel="stylesheet" href="assets/fonts/fonts.css">\n'
+    assert design.read("index.html") == PAGE.replace("<link", f"{fonts}<link")
 
 
 def test_a_page_style_wins_on_that_page_until_all_pages_get_one(ws, adopt):

@@ -30,9 +30,9 @@ def test_a_person_chooses_a_font_an_icon_and_a_photo(studio_page, design):
     studio_page.pick("h1")
     studio_page.button("Inspect").first.click()
     ui.get_by_role("button", name="Choose a font").click()
-    expect(studio_page.button("Archivo")).to_be_visible()
+    expect(ui.get_by_role("button", name="Archivo")).to_be_visible()
     assert studio_page.looks("font-picker") == []
-    studio_page.button("Syne").click()
+    ui.get_by_role("button", name="Syne").click()
     studio_page.eventually(lambda: studio_page.in_preview(LOADED, "Syne"))
     for action, name in (("Add an icon…", "anchor"), ("Swap the icon…", "ship")):
         studio_page.button(action).click()
@@ -43,6 +43,14 @@ def test_a_person_chooses_a_font_an_icon_and_a_photo(studio_page, design):
         expect(studio_page.preview.locator("h1 svg")).to_have_attribute("data-lucide", name)
         studio_page.in_preview("document.fonts.ready.then(() => 0)")
         studio_page.pick("h1 svg")
+
+    studio_page.pick("main > img")
+    design.assets.add_bytes(picture("orange"), "second.png")
+    studio_page.button("Assets").click()
+    ui.get_by_role("button", name="second.png").click()
+    studio_page.screenshot("place-from-assets")
+    ui.get_by_role("dialog").get_by_role("button", name="Replace").click()
+    studio_page.eventually(lambda: "second.png" in design.read("html/index.html"))
 
     studio_page.button("Styles").click()
     ui.locator(".style-card", has_text="Bauhaus").click()

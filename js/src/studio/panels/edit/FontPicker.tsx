@@ -17,7 +17,7 @@ function FontChoice({ font, current, choose }: { font: Font; current: boolean; c
   }, []);
   const scripts = font.scripts.map((script) => text[script as keyof typeof text]);
   return (
-    <button ref={ref} type="button" aria-label={font.family} aria-pressed={current} onClick={choose}>
+    <button ref={ref} type="button" aria-pressed={current} onClick={choose}>
       <span class="font-name clip" style={{ fontFamily: previewStack(font.stack) }}>
         {font.family}
       </span>
