@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...errors import NotFoundError
 from ..design import BaseDesign
-from ..operations.declaration import EVERYWHERE, WIDGET, operation
+from ..operations.declaration import AGENT, PEOPLE, WIDGET, operation
 from .bundled import Face, FontKind, bundled_font, bundled_fonts, lists_family, with_fallbacks
 from .font_changes import DeclaredFace, FontChanges, is_bundled_file
 
@@ -50,7 +50,7 @@ class Fonts:
         changes.follow({path: self._design.site().read(path) for path in changed}, values)
         return changes.changed
 
-    @operation("fonts", "view", via=EVERYWHERE)
+    @operation("fonts", "view", via=PEOPLE + AGENT)
     def all(self) -> list[Font]:
         """List the fonts that work offline: those uploaded to the design, then the bundled ones."""
         present = {each.family for each in self.changes().declared()}
@@ -61,7 +61,7 @@ class Fonts:
             fonts.append(Font(font.family, font.kind, font.stack, scripts, font.family in present))
         return fonts
 
-    @operation("add_font", "edit", writes=True, via=EVERYWHERE)
+    @operation("add_font", "edit", writes=True, via=PEOPLE + AGENT)
     def add(self, family: str) -> Font:
         """Copy a bundled font into the design, for every page. Use the result's `stack` as a font-family."""
         font = bundled_font(family)

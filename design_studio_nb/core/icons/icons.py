@@ -13,7 +13,7 @@ from pydantic import Field
 
 from ...errors import NotFoundError
 from ...resources import bundle
-from ..operations.declaration import EVERYWHERE, WIDGET, operation
+from ..operations.declaration import AGENT, PEOPLE, WIDGET, operation
 
 ICON = "data-lucide"
 """The attribute of an svg element that names its icon."""
@@ -42,7 +42,7 @@ def _lucide() -> _Lucide:
 
 
 class Icons:
-    @operation("icons", "view", via=EVERYWHERE)
+    @operation("icons", "view", via=PEOPLE + AGENT)
     def search(self, query: str, limit: Annotated[int, Field(ge=1, le=500)] = 20) -> list[str]:
         """Find Lucide icons by an English word or two, such as "delivery". Gives their names, best first."""
         lucide, words = _lucide(), re.findall(r"[^\W_]+", query.lower())

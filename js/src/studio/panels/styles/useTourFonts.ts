@@ -12,7 +12,9 @@ export function useTourFonts(tokens: Tokens, next?: Tokens): void {
   useEffect(() => {
     let current = true;
     for (const stack of new Set(stacksOf(tokens))) {
-      void services.assets.wholeFont(studio, stack).then((faces) => (current ? frame.call("tryFonts", faces) : undefined));
+      void services.assets
+        .wholeFont(studio, stack)
+        .then((faces) => (current ? frame.call("tryFonts", faces) : undefined));
     }
     for (const stack of stacksOf(next)) void services.assets.wholeFont(studio, stack);
     return () => {
