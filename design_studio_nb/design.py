@@ -70,7 +70,9 @@ class Design(BaseDesign):
     def chat(self) -> "Chat":
         """The turns of its agents."""
         from .agent.chat.chat import Chat
+        from .handoff.project.project import ProjectVisits
 
+        self.part(ProjectVisits)  # It tells the chat what a turn in a project had changed when its kernel stopped.
         return self.part(Chat)
 
     @property

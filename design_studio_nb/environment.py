@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 
 # They need the person's own keys and proxies, but have no business with Jupyter's secrets or ours.
 _WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_API_TOKEN", "JPY_API_TOKEN", "DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
@@ -23,9 +24,11 @@ def build_environment() -> dict[str, str]:
     }
 
 
-def without_secrets(text: str) -> str:
-    """For what a model is told of a program's output, such as that of `env`."""
-    for name, value in os.environ.items():
-        if _SECRET_NAME.search(name) and len(secret := value.strip()) >= _SHORTEST_SECRET:
-            text = text.replace(secret, f"[hidden: {name}]")
+def without_secrets(text: str, others: Mapping[str, str] | None = None) -> str:
+    """For what a model is told of a program's output, such as that of `env`. `others` gives more, each with a name."""
+    secrets = {value.strip(): name for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+    secrets |= others or {}
+    for secret in sorted(secrets, key=len, reverse=True):
+        if len(secret) >= _SHORTEST_SECRET:
+            text = text.replace(secret, f"[hidden: {secrets[secret]}]")
     return text

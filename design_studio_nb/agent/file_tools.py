@@ -1,5 +1,6 @@
 """File tools for a model. They track the hash of each file that it read, so a stale write is refused."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -116,7 +117,7 @@ class FileTools:
 
 
 def _file_list(files: list[str], folder: str) -> str:
-    prefix = folder.strip("./")
+    prefix = posixpath.normpath(f"/{folder}").strip("/")
     paths = [path for path in files if not prefix or path.startswith(f"{prefix}/")]
     more = f"\n… and {len(paths) - LISTED_FILES} more. Name a folder." if len(paths) > LISTED_FILES else ""
     return "\n".join(paths[:LISTED_FILES]) + more if paths else "No files."

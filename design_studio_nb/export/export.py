@@ -78,11 +78,12 @@ def snapshot_files(design: BaseDesign, revision: str | None = None) -> dict[str,
     return {path: folder.read_at(entry.tree, path) or b"" for path in paths}
 
 
-def exported_files(design: BaseDesign) -> tuple[dict[str, bytes], list[str]]:
-    """The latest snapshot with each inner link as the file that it leads to, and notes on what is left out."""
+def exported_files(design: BaseDesign, revision: str | None = None) -> tuple[dict[str, bytes], list[str]]:
+    """A snapshot with each inner link as the file that it leads to, and notes on what is left out."""
     untracked = untracked_files(design.path)
-    with disk_errors(f"read {design.slug}"):
-        files = snapshot_files(design) | {path: real.read_bytes() for path, real in untracked.linked.items()}
+    files = snapshot_files(design, revision)
+    linked = {path: real.relative_to(design.path).as_posix() for path, real in untracked.linked.items()}
+    files |= {path: files[real] for path, real in linked.items() if real in files}
     notes = [f"{path} was left out: it is over {MAX_FILE_BYTES // MIB} MiB." for path in untracked.large]
     notes += untracked.link_notes()
     return dict(sorted(files.items())), notes

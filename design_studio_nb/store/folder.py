@@ -51,8 +51,6 @@ class Folder:
         self.tracks = tracks
         self.files_changed: Signal[Delta] = Signal()
         self.history_changed: Signal[Entry] = Signal()
-        self.working: Step | None = None
-        """The turn of an agent that is editing the folder directly. What changes meanwhile is put down to it."""
         self._guard = guard
         self._verify = verify
         self._scanner = Scanner(root, tracks)
@@ -62,9 +60,13 @@ class Folder:
         self._announced: Listing | None = None
         self._announced_commit: str | None = None
 
+    def contain(self, path: str) -> str:
+        """A path in its normal form, or an error if the folder may not hold it."""
+        return contain(self.root, path, self.repository.includes)
+
     def read(self, path: str) -> bytes | None:
         """A file's bytes, or None if there is no such file."""
-        target = self.root / contain(self.root, path)
+        target = self.root / self.contain(path)
         with disk_errors(f"read {path}"):
             if not target.is_file():
                 return None
@@ -72,7 +74,7 @@ class Folder:
             return target.read_bytes()
 
     def hash(self, path: str) -> str | None:
-        return self._scanner.hash(contain(self.root, path))
+        return self._scanner.hash(self.contain(path))
 
     def scan(self) -> Listing:
         """The files on disk now."""
@@ -159,7 +161,7 @@ class Folder:
             contents = {self._writable(path, data): data for path, data in files.items()}
             head = self._catch_up(contents)
             for path, expected in (expect or {}).items():
-                check_hash(path, self.listing(head).get(contain(self.root, path), ABSENT), expected)
+                check_hash(path, self.listing(head).get(self.contain(path), ABSENT), expected)
             delta = {path: None if data is None else content_hash(data) for path, data in contents.items()}
             delta = {path: blob for path, blob in delta.items() if blob != self.listing(head).get(path)}
             return self._commit(head, delta, label, "edit", (SELF, None), contents) if delta else head
@@ -177,7 +179,7 @@ class Folder:
             head = self.sync()
             delta = {path: after for path, (_, after) in self.repository.changes(head.tree, tree).items()}
             for path in delta:
-                if contain(self.root, path) != path:
+                if self.contain(path) != path:
                     raise AccessError(f"{path} is now behind a link. Remove the link, then try again.")
             return self._commit(head, delta, label, kind, stacks, {})
 
@@ -195,7 +197,7 @@ class Folder:
             raise NotFoundError(f"The design {self.root.name} was deleted or moved. Undelete it or open another.")
 
     def _writable(self, path: str, data: bytes | None) -> str:
-        inside = contain(self.root, path)
+        inside = self.contain(path)
         if not self.tracks(inside):
             raise AccessError(f"{inside} belongs to the Studio and cannot be written directly.")
         check_file_size(inside, len(data or b""))
@@ -229,11 +231,15 @@ class Folder:
                 delta[path] = None if data is None else self.repository.store(data)
             tree = self.repository.build(head.tree if head else None, delta)
         listing = applied(self.listing(head), delta)
-        step = current_step() if label else self.working or Step("outside")
+        step = current_step() if label else self._outside_step()
         label = label or ("Edited outside the Studio" if head else "First seen")
         prepared = self.journal.prepare(head, tree, step, label)
         self._recorded = (tree, listing)
         return self.journal.publish(prepared)
+
+    def _outside_step(self) -> Step:
+        """Whom the changes that are found on disk are put down to."""
+        return Step("outside")
 
     def _commit(
         self,

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from ..errors import AccessError, InvalidInputError
@@ -20,8 +21,12 @@ _EXCLUDED_NAMES = FILE_MANAGER_LITTER | {"node_modules", "__macosx", "git~1"}
 _UNUSABLE = re.compile(r"[\x00-\x1f\\\ud800-\udfff]")
 
 
+def usable_name(name: str) -> bool:
+    return not (name.lower() in _EXCLUDED_NAMES or _UNUSABLE.search(name))
+
+
 def included_name(name: str) -> bool:
-    return not (name.startswith(".") or name.lower() in _EXCLUDED_NAMES or _UNUSABLE.search(name))
+    return not name.startswith(".") and usable_name(name)
 
 
 def included(path: str) -> bool:
@@ -71,13 +76,13 @@ def normalise(path: str | os.PathLike[str]) -> str:
     return "/".join(parts)
 
 
-def contain(root: Path, path: str | os.PathLike[str]) -> str:
+def contain(root: Path, path: str | os.PathLike[str], includes: Callable[[str], bool] = included) -> str:
     """The real path of a file relative to `root`, which must itself be resolved. Links may not lead out."""
     given = normalise(path)
     real, prefix = os.path.realpath(os.path.join(root, given)), os.path.join(root, "")
     if not real.startswith(prefix):
         raise AccessError(f"{given} is a link that leaves the design. Copy the file into the design instead.")
     inside = real[len(prefix) :].replace(os.sep, "/")
-    if not (included(given) and included(inside)):
+    if not (includes(given) and includes(inside)):
         raise AccessError(f"{given} is excluded: dot files, node_modules and Thumbs.db are never part of a design.")
     return inside

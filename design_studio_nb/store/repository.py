@@ -86,8 +86,12 @@ def _explained(method: Callable[Concatenate["Repository", P], T]) -> Callable[Co
 class Repository:
     """Writers hold `lock`. Objects never change, so readers need no lock."""
 
-    def __init__(self, path: Path, prepare: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self, path: Path, prepare: Callable[[], None] = lambda: None, includes: Callable[[str], bool] = included
+    ) -> None:
         self.path = path
+        self.includes = includes
+        """Whether its folders may hold a path at all."""
         self.lock = WorkspaceLock(path, prepare)
         self.packs = Packs(path / "objects", self._handle)
         self._git: pygit2.Repository | None = None
@@ -179,7 +183,7 @@ class Repository:
                 str(delta.new_file.id) if delta.new_file.mode else None,
             )
             for delta in diff.deltas
-            if included(delta.new_file.path)  # Version 0.1.0 recorded Thumbs.db.
+            if self.includes(delta.new_file.path)  # Version 0.1.0 recorded Thumbs.db.
         }
 
     def build(self, tree: str | None, delta: Delta) -> str:

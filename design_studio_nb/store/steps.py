@@ -13,6 +13,9 @@ from .. import interrupts
 
 Author = Literal["person", "agent", "outside"]
 
+OBSERVED = " observed"
+"""Ends the key of a step that was only seen to happen during a turn, so that its author is not certain."""
+
 
 @dataclass(frozen=True)
 class Step:

@@ -68,7 +68,7 @@ def test_implementing_works_in_the_confirmed_target_and_leaves_its_git_state_alo
     assert str(bundle) in (target / "built.txt").read_text()
     folder = tracked_project(target)
     head = folder.sync()
-    assert sorted(folder.listing(head)) == ["built.txt", "src/main.js"]
+    assert sorted(folder.listing(head)) == [".gitignore", "built.txt", "src/main.js"]
     assert list(folder.repository.changes(folder.journal.before(head).tree, head.tree)) == ["built.txt"]
     assert git_files == {path: path.read_bytes() for path in target.glob(".git/**/*") if path.is_file()}
 

@@ -75,6 +75,7 @@ def writes(design, session, tmp_path, frame):
         "move_selection": {"by": 1},
         "place_icon": selected | {"name": "ship"},
         "place_image": {"path": asset, "at": selected["of"]},
+        "redo_changes": {"number": 1},
         "restore": {"revision": "r1"},
         "revert_changes": {"ids": [hunk.id for hunk in design.changes]},
         "save_file": {"path": "js/app.js", "text": "x", "base": design.hash("js/app.js")},

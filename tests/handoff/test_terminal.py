@@ -141,7 +141,7 @@ def test_without_a_coding_agent_our_own_implements_the_design(design, terminal, 
         run.answer(choice)
     assert run.wait(30).summary == "Built it."
     results = [message["content"] for message in model.requests[-1]["messages"] if message["role"] == "tool"]
-    expected = ["<title>Shop", "src/main.js", "a dot file", "outside the project", "declined", "Wrote", "Edited"]
+    expected = ["<title>Shop", "src/main.js", "a file of secrets", "outside the project", "declined", "Wrote", "Edited"]
     expected += ["run_command is not valid", "Exit status 0.\n<h1>Shop</h1>"]
     assert [(part, got) for part, got in zip(expected, results, strict=True) if part not in got] == []
     assert "software engineer" in model.requests[0]["messages"][0]["content"]

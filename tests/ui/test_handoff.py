@@ -1,10 +1,16 @@
+import shutil
+import subprocess
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
+from design_studio_nb import Workspace
 from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox
 from tests.support.coders import FAULTY_CODER, opencode_environment
 from tests.support.scripted_model import ScriptedModel, call, calls, say
+from tests.support.terminals import own_terminal
 
 
 @pytest.fixture
@@ -94,6 +100,7 @@ def test_offer_approve_drift_restore_implement_and_thaw(studio_page, ws, design,
     expect(studio_page.ui.locator(".changed-turn")).to_contain_text("built.txt")
     studio_page.screenshot("project-changes")
     studio_page.ui.locator(".changed-turn").get_by_role("button").first.click()
+    studio_page.ui.get_by_role("dialog").get_by_role("button", name="Undo turn").click()
     studio_page.eventually(lambda: not (ws.path / "built.txt").exists())
 
     studio_page.button("Thaw").click()
@@ -101,3 +108,52 @@ def test_offer_approve_drift_restore_implement_and_thaw(studio_page, ws, design,
     studio_page.ui.get_by_role("dialog").get_by_role("button", name="Thaw").click()
     expect(studio_page.button("Freeze")).to_be_visible()
     assert len(model.requests) == 3
+
+
+def test_in_the_workspace_of_scripts_start_freeze_implement_review_and_undo(
+    studio_page, model, home, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "none")
+    ours, clone = Path(__file__).parents[2], tmp_path / "clone"
+    assert "--workspace workspace" in (ours / "scripts/start").read_text()
+    subprocess.run(["git", "init", "-q", clone], check=True)
+    shutil.copy(ours / ".gitignore", clone)
+    design, target = Workspace(clone / "workspace").create("shop"), clone / "workspace"
+    model.play(
+        calls(call("write_file", path=".github/ci.yml", content="on: push\n")),
+        calls(call("run_command", command="echo built > built.txt; echo KEY=1 > .env; touch notes.md; false")),
+        say("Built it."),
+    )
+    ui, dialog = studio_page.show(design).ui, studio_page.ui.get_by_role("dialog")
+
+    def files():
+        return [name for name in (".github/ci.yml", "built.txt", "mine.txt", "notes.md") if (target / name).exists()]
+
+    with own_terminal(design, home, monkeypatch):
+        for name in ("Freeze", "Implement"):
+            studio_page.button(name).click()
+            expect(ui.get_by_label("Build it in")).to_have_value(str(target))
+            dialog.get_by_role("button", name=name).click()
+            expect(dialog).to_be_hidden(timeout=30_000)
+        studio_page.button("Allow").click(timeout=60_000)
+        expect(studio_page.button("Run")).to_be_visible(timeout=30_000)
+        (target / "mine.txt").write_text("Written while the agent waited")
+        studio_page.button("Run").click()
+        studio_page.button("Review changes").click(timeout=30_000)
+    expect(ui.get_by_role("log")).to_contain_text("Failed: echo built")
+    expect(ui.get_by_role("log")).to_contain_text("cannot be reviewed or undone: .env")
+    turn = ui.locator(".changed-turn", has_text="Implement the frozen design")
+    expect(turn.locator(".changed-file code")).to_have_text(["built.txt", "notes.md", ".github/ci.yml"])
+    turn.get_by_role("button", name="Undo turn").click()
+    expect(dialog.get_by_role("listitem")).to_have_text(["built.txt", "notes.md"])
+    dialog.get_by_label("notes.md").uncheck()
+    assert studio_page.looks("confirm-undo") == []
+    dialog.get_by_role("button", name="Undo turn").dblclick()
+    redo = ui.get_by_role("status").filter(has_text="Taken back").get_by_role("button", name="Redo")
+    expect(redo).to_be_visible()
+    assert files() == ["mine.txt", "notes.md"]
+    studio_page.screenshot("project-undone")
+    redo.click()
+    expect(turn.locator(".changed-file")).to_have_count(3)
+    expect(redo).to_be_hidden()
+    assert files() == [".github/ci.yml", "built.txt", "mine.txt", "notes.md"]

@@ -17,7 +17,7 @@ from ...signals import Signal
 from ...store import rewind
 from ...store.folder import Folder
 from ...store.journal import Entry
-from . import permissions
+from . import permissions, relay
 from .queue import TurnQueue
 from .request import Request
 from .storage import ChatStorage
@@ -42,8 +42,13 @@ class Draft:
 
 
 def touched(folder: Folder, key: str, after_step: int) -> list[ChangedFile]:
+    return changed_by(folder, rewind.steps_with_key(folder, key, after_step))
+
+
+def changed_by(folder: Folder, steps: list[Entry]) -> list[ChangedFile]:
+    """What some steps, given newest first, changed together."""
     files: dict[str, ChangedFile] = {}
-    for entry in reversed(rewind.steps_with_key(folder, key, after_step)):
+    for entry in reversed(steps):
         before = folder.before(entry)
         for path, (old, new) in folder.diff(before.tree if before else None, entry.tree).items():
             files[path] = ChangedFile(path, files[path].before if path in files else old, new)
@@ -67,6 +72,8 @@ class Chat:
         """The running turn started another design, and continues there."""
         self.removed: Signal[None] = Signal()
         """A turn that never began was discarded, or was replaced by the one that sends its request."""
+        self.touched_in_project: Callable[[Turn], list[ChangedFile]] = lambda turn: turn.files
+        """What a turn that was cut short had changed in its project. `ProjectVisits` sets it."""
         self._pins = design.part(Pins)
         self._pins.state_of = self._comment_state
         self.updated.connect(self._tell_pins)
@@ -122,14 +129,19 @@ class Chat:
         elif (found := self.find(turn)).status == "held":
             self._remove(found)
         elif found.status in ("running", "queued"):
-            raise ConflictError("That turn runs in another kernel. Cancel it there.")
+            relay.send_cancel(found)
 
     @operation("answer", "host", via=WIDGET)
     def answer(self, turn: str, permission: str, choice: str) -> None:
         """Answer a permission request of a running turn."""
         found = self.find(turn)
-        if not any(isinstance(item, Permission) and item.id == permission for item in found.items):
+        asked = next((item for item in found.items if isinstance(item, Permission) and item.id == permission), None)
+        if asked is None:
             raise NotFoundError("That turn made no such request.")
+        if asked.chosen is None and all(run.turn is not found for run in list(self.runs)):
+            permissions.check_choice(asked, choice)
+            relay.send_answer(found, permission, choice)
+            return
         permissions.answer(permission, choice)
         self.updated.emit(found)
 
@@ -219,7 +231,9 @@ class Chat:
         if latest.id == turn.id and not running_here and self.queue.is_busy():
             return turn
         error = "The kernel stopped during this turn. The files that it finished are kept."
-        return replace(turn, status="failed", error=error, files=self.touched(turn))
+        files = self.touched_in_project(turn) if turn.in_project else self.touched(turn)
+        turn.end_items()
+        return replace(turn, status="failed", error=error, files=files, thinking=False)
 
 
 class VisibleChat:

@@ -7,8 +7,10 @@ from ...core.design import BaseDesign
 from ...core.session.part import SessionPart
 from .chat import Chat
 from .chat_panel import ChatPanel
+from .turn import Turn
 
 _POLL_SECONDS = 0.5
+_FOLLOWED_TURNS = 10
 
 
 class OtherKernelPanel(SessionPart):
@@ -40,6 +42,6 @@ class OtherKernelPanel(SessionPart):
                     self.session.part(ChatPanel).send_state()
 
 
-def _running_elsewhere(chat: Chat) -> list[str]:
-    turns, own = chat.turns(limit=1), {run.turn.id for run in list(chat.runs)}
-    return [item.turn.id for item in turns if item.turn.status == "running" and item.turn.id not in own]
+def _running_elsewhere(chat: Chat) -> list[Turn]:
+    turns, own = chat.turns(limit=_FOLLOWED_TURNS), {run.turn.id for run in list(chat.runs)}
+    return [item.turn for item in turns if item.turn.status in ("running", "queued") and item.turn.id not in own]

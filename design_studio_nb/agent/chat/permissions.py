@@ -8,7 +8,7 @@ from ...errors import ConflictError, InvalidInputError
 from .turn import Permission
 
 _DETAIL_CHARACTERS = 20_000
-_OVER = "That request was already answered or withdrawn, or was made in another kernel."
+_OVER = "That request was already answered or withdrawn."
 _waiting: dict[str, tuple[Permission, Future[str]]] = {}
 
 
@@ -29,12 +29,16 @@ def answer(permission_id: str, choice: str) -> None:
     if (waiting := _waiting.get(permission_id)) is None:
         raise ConflictError(_OVER)
     permission, future = waiting
-    if choice not in (known := [item.id for item in permission.choices]):
-        raise InvalidInputError(f"{choice!r} is not one of the choices: {', '.join(known)}.")
+    check_choice(permission, choice)
     try:
         future.set_result(choice)
     except InvalidStateError:  # Its turn withdrew it just now.
         raise ConflictError(_OVER) from None
+
+
+def check_choice(permission: Permission, choice: str) -> None:
+    if choice not in (known := [item.id for item in permission.choices]):
+        raise InvalidInputError(f"{choice!r} is not one of the choices: {', '.join(known)}.")
 
 
 def detail(arguments: Mapping[str, object]) -> str:

@@ -27,7 +27,8 @@ class Run:
         self.outcome: Future[Run] = Future()
         self.outcome.set_running_or_notify_cancel()
         self.take_back: Callable[[], None] = lambda: self.design.part(Chat).undo(turn.id)
-        """What `undo` does. A turn in a project replaces it."""
+        self.bring_back: Callable[[], None] = lambda: self.design.part(Chat).redo(turn.id)
+        """What `undo` and `redo` do. A turn in a project replaces them."""
 
     @property
     def status(self) -> Status:
@@ -77,7 +78,7 @@ class Run:
 
     def redo(self) -> None:
         """Bring back this turn after it was undone, keeping later edits."""
-        self.design.part(Chat).redo(self.turn.id)
+        self.bring_back()
 
     def info(self) -> TurnInfo:
         return self.design.part(Chat).describe(self.turn)

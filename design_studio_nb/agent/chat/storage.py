@@ -84,6 +84,10 @@ class ChatStorage:
         """The same without the turns that still wait, of which an agent must know nothing."""
         return (turn for turn in self.turns(before) if turn.status not in ("held", "queued"))
 
+    def recalled(self, before: str | None = None, project: str | None = None) -> Iterator[Turn]:
+        """What an agent may remember. A turn in a project is for a host, so it is recalled only in that project."""
+        return (turn for turn in self.begun(before) if not turn.in_project or (project and turn.project == project))
+
     def memory(self, turn: Turn) -> Memory | None:
         return read_kept(self._path(turn, "memory.json"), _MEMORY)
 

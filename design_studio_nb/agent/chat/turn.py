@@ -112,6 +112,14 @@ class Turn:
         reply = list(takewhile(lambda item: not (isinstance(item, NoteItem) and item.repairs), self.items))
         return next((item.text.strip() for item in reversed(reply) if isinstance(item, TextItem)), "")
 
+    def end_items(self) -> None:
+        """Once the turn is over, no tool is running and no question is open."""
+        for item in self.items:
+            if isinstance(item, ToolUse) and item.status == "running":
+                item.status = "failed"
+            elif isinstance(item, Permission) and item.chosen is None:
+                item.chosen = ""
+
     def note_once(self, text: str, warning: bool = False) -> None:
         if (note := NoteItem(text, warning)) not in self.items:
             self.items.append(note)

@@ -8,11 +8,11 @@ from ... import interrupts
 from ...editing.comments.comments import Comments
 from ...errors import AgentError, ConflictError, StudioError
 from ..usage.meter import Meter
+from . import relay
 from .chat import Chat
 from .request import Request
 from .run import Run
 from .storage import Memory
-from .turn import ToolUse
 
 
 class TurnTaker(Protocol):
@@ -60,7 +60,9 @@ def turn_meter(run: Run) -> Meter:
 def _work(agent: TurnTaker, until_ended: ExitStack) -> None:
     run, done, failure = agent.run, False, None
     try:
-        done = run.design.part(Chat).queue.wait_for_turn(run) and agent.take_turn()
+        chat = run.design.part(Chat)
+        with relay.listening(run, chat.stored.save):
+            done = chat.queue.wait_for_turn(run) and agent.take_turn()
     except StudioError as error:
         failure = error
     except Exception as error:  # Whatever went wrong, the turn must end and its waiters must hear of it.
@@ -83,9 +85,7 @@ def _work(agent: TurnTaker, until_ended: ExitStack) -> None:
 
 def _store_end(agent: TurnTaker, done: bool, failure: StudioError | None) -> None:
     turn, chat = agent.run.turn, agent.run.design.part(Chat)
-    for item in turn.items:
-        if isinstance(item, ToolUse) and item.status == "running":
-            item.status = "failed"
+    turn.end_items()
     turn.thinking, turn.error = False, str(failure) if failure else None
     turn.files = chat.touched(turn) if turn.after_step else []
     turn.status = "failed" if failure else "done" if done else "cancelled"

@@ -59,7 +59,7 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     served = served_context(connection) if connection else None
     room = room_in_ollama(served, design_instructions(), tools) if served else None
     earlier = earlier_messages(
-        chat, chat.begun(), context_size(chosen, build(connection) if connection else None, room)
+        chat, chat.recalled(), context_size(chosen, build(connection) if connection else None, room)
     )
     prompt = user_prompt(briefing(design, FileTools(design), memory, element, view), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]

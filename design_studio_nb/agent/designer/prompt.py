@@ -27,10 +27,12 @@ def last_memory(design: BaseDesign, before: str | None) -> Memory | None:
     return next(filter(None, map(chat.memory, chat.turns(before))), None)
 
 
-def prompt_builder_for(design: BaseDesign, request: str, before: str | None, memory: Memory | None) -> "PromptBuilder":
+def prompt_builder_for(
+    design: BaseDesign, request: str, before: str | None, memory: Memory | None, project: str | None = None
+) -> "PromptBuilder":
     from ..deck.prompt_builder import PromptBuilder
 
-    earlier = design.part(Chat).stored.begun(before)
+    earlier = design.part(Chat).stored.recalled(before, project)
     return PromptBuilder(
         design.workspace.part(Deck).state, request, earlier, memory.clock if memory else Clock(), design.id
     )

@@ -155,7 +155,7 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
             await asyncio.sleep(REPORT_SECONDS)
         token.cancel()
 
-    earlier = earlier_messages(job.chat, job.chat.begun(before=job.turn.id), context_tokens)
+    earlier = earlier_messages(job.chat, job.chat.recalled(job.turn.id, job.turn.project), context_tokens)
     messages: list[ModelMessage] = []
     deadline = time.monotonic() + job.settings.turn_timeout
 

@@ -12,6 +12,10 @@ COMPATIBLE = "compatible"
 OWN_SERVERS = (COMPATIBLE, "ollama")
 _HOSTED = {"deepseek": "https://api.deepseek.com", "openrouter": "https://openrouter.ai/api/v1"}
 _ADDRESS_VARIABLES = {"ollama": "OLLAMA_BASE_URL", "azure": "AZURE_OPENAI_ENDPOINT"}
+_CLOUD_VARIABLES = {
+    "bedrock": ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"),
+    "vertex": ("GOOGLE_APPLICATION_CREDENTIALS",),
+}
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,13 @@ class Connection:
     def redact(self, text: str) -> str:
         """Servers echo keys in their errors."""
         return text.replace(self.key, "[key]") if self.key else text
+
+
+def model_variables(settings: Settings) -> list[str]:
+    """The variables through which the Studio reaches a model, with the cloud's own if it signs in with those."""
+    named = [name for provider in PROVIDERS.values() for name in provider.variables]
+    cloud = _CLOUD_VARIABLES.get((settings.model or "").partition(":")[0], ())
+    return [*named, "DESIGN_STUDIO_API_KEY", *_ADDRESS_VARIABLES.values(), *cloud]
 
 
 def connection(provider_id: str, model: str, address: str | None = None, key: str | None = None) -> Connection:

@@ -128,7 +128,8 @@ class Reviews:
         return self._judge(check_request(request), attached, captures, route, verification=True)
 
     def _standing_turns(self) -> list[Turn]:
-        turns = [item.turn for item in self._design.part(Chat).turns() if item.turn.files and not item.undone]
+        about_design = self._design.part(Chat).turns(in_project=False)
+        turns = [item.turn for item in about_design if item.turn.files and not item.undone]
         return turns[-RECENT_REQUESTS:]
 
     def _asked(self, turns: Sequence[Turn]) -> str:

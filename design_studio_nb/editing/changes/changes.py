@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import islice
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from ...core.display import table
-from ...core.operations.declaration import operation
+from ...core.operations.declaration import WIDGET, operation
 from ...errors import ConflictError
 from ...source.text import Text, is_binary
 from ...source.words import Piece, compare_words
+from ...store import rewind
+from ...store.file_hunks import REVERT_KEY
 from ...store.folder import Folder
 from ...store.journal import Entry
-from ...store.review import HunkReview, Standing
-from ...store.steps import Author
+from ...store.review import REVIEWED_STEPS, HunkReview, Standing
+from ...store.steps import OBSERVED, Author, step
 
 Kind = Literal["added", "changed", "removed"]
 
@@ -45,7 +48,10 @@ class FileChanges:
 
 @dataclass(frozen=True)
 class TurnChanges:
-    """`before` and `after` are the revisions around it."""
+    """`before` and `after` are the revisions around it.
+
+    `unsure` are files that changed while the agent's programs ran, so the person may have changed them instead.
+    """
 
     id: str
     author: Author
@@ -54,6 +60,16 @@ class TurnChanges:
     before: str
     after: str
     files: list[FileChanges]
+    unsure: list[str]
+
+
+@dataclass(frozen=True)
+class Reverted:
+    """A step of history that took changes back."""
+
+    number: int
+    label: str
+    files: list[str]
 
 
 class Hunk:
@@ -66,16 +82,16 @@ class Hunk:
 
     def __init__(self, changes: "Changes", standing: Standing) -> None:
         self._changes, self._edit = changes, standing.edit
-        step, old, new = standing.edit.version
+        entry, old, new = standing.edit.version
         self.id = standing.edit.id
         self.file = standing.edit.path
         self.line = standing.span.start + 1
         self.conflict = not standing.span.intact
         """Whether later edits had changed its own lines when it was listed."""
         self.kind: Kind = "added" if old is None else "removed" if new is None else "changed"
-        self.author = step.author
-        self.turn = _turn_of(step)
-        self.step = step
+        self.author = entry.author
+        self.turn = _turn_of(entry)
+        self.step = entry
 
     @property
     def before(self) -> str:
@@ -143,8 +159,13 @@ class Changes:
     def turns(self, limit: Annotated[int, Field(ge=1)] = 100) -> list[TurnChanges]:
         """List what agents and outside editors changed, by turn, file and hunk. `limit` hunks are shown in full."""
         grouped: dict[str, dict[str, list[Hunk]]] = {}
-        for hunk in self:
-            grouped.setdefault(hunk.turn, {}).setdefault(hunk.file, []).append(hunk)
+        unsure: dict[str, set[str]] = {}
+        for item in self.review.standing():
+            hunk = Hunk(self, item)
+            if _is_observed(hunk.step):
+                unsure.setdefault(hunk.turn, set()).add(hunk.file)
+            if not item.accepted:
+                grouped.setdefault(hunk.turn, {}).setdefault(hunk.file, []).append(hunk)
         turns = []
         for turn, files in grouped.items():
             steps = sorted((hunk.step for hunks in files.values() for hunk in hunks), key=lambda step: step.number)
@@ -155,7 +176,9 @@ class Changes:
                 listed.append(FileChanges(path, hunks[-1].kind, hunks[0].binary, [h.id for h in hunks], shown))
             last, revisions = steps[-1], (f"r{steps[0].number - 1}", f"r{steps[-1].number}")
             when = datetime.fromtimestamp(last.time, UTC)
-            turns.append(TurnChanges(turn, last.author, last.label, when, *revisions, listed))
+            turns.append(
+                TurnChanges(turn, last.author, last.label, when, *revisions, listed, sorted(unsure.get(turn, ())))
+            )
         return turns
 
     @operation("accept_changes", "edit")
@@ -178,13 +201,37 @@ class Changes:
         self.revert(self._in_file(path))
 
     @operation("revert_turn", "edit", writes=True)
-    def revert_turn(self, turn: str) -> None:
-        """Take back all that remains of one turn, accepted hunks too, and keep later edits."""
+    def revert_turn(self, turn: str, keep: tuple[str, ...] = ()) -> None:
+        """Take back all that remains of one turn, accepted hunks too, and keep later edits.
+
+        In the files of `keep`, changes stay that may be the person's own.
+        """
         with self.folder.writing():
             chosen = [item for item in self.review.standing() if _turn_of(item.edit.version.step) == turn]
+            chosen = [i for i in chosen if not (i.edit.path in keep and _is_observed(i.edit.version.step))]
             if not chosen:
-                raise ConflictError("There is nothing to undo: those changes are already gone.")
-            self.review.revert(chosen, f"Undid “{chosen[0].edit.version.step.label[:60]}”")
+                why = "all that is left of that turn was to be kept" if keep else "those changes are already gone"
+                raise ConflictError(f"There is nothing to undo: {why}.")
+            self.review.revert(chosen, undo_label(chosen[0].edit.version.step.label))
+
+    @operation("reverted_changes", "edit", via=WIDGET, slow=True)
+    def reverted(self) -> list[Reverted]:
+        """The recent reverts that have not been redone, newest first."""
+        found, redone = [], set()
+        for entry in islice(self.folder.steps(), REVIEWED_STEPS):
+            redone.add(key := entry.key or "")
+            before = self.folder.before(entry)
+            if before and key.startswith(REVERT_KEY) and _redo_key(entry.number) not in redone:
+                found.append(Reverted(entry.number, entry.label, sorted(self.folder.diff(before.tree, entry.tree))))
+        return found
+
+    @operation("redo_changes", "edit", writes=True, via=WIDGET)
+    def redo(self, number: int) -> None:
+        """Bring back what one of `reverted` took away, and keep later edits."""
+        with self.folder.writing(), step(key=_redo_key(number)):
+            if all(item.number != number for item in self.reverted()):
+                raise ConflictError("There is nothing to redo: those changes are already back.")
+            rewind.revert(self.folder, [self.folder.find(number)], f"Brought back what r{number} had reverted")
 
     @operation("clear_changes", "edit")
     def clear(self) -> None:
@@ -204,5 +251,17 @@ class Changes:
         return table(["Turn", "Place", "Before", "After"], rows)
 
 
+def undo_label(request: str) -> str:
+    return f"Undid “{request[:60]}”"
+
+
 def _turn_of(step: Entry) -> str:
-    return step.key or f"r{step.number}"
+    return (step.key or f"r{step.number}").removesuffix(OBSERVED)
+
+
+def _is_observed(step: Entry) -> bool:
+    return (step.key or "").endswith(OBSERVED)
+
+
+def _redo_key(number: int) -> str:
+    return f"redo {number}"

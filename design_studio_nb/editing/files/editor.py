@@ -15,7 +15,7 @@ from ...source.prose import render_markdown
 from ...source.text import Text, encode_whole, is_binary, split_line_ends
 from ...store.folder import ABSENT, Folder
 from ...store.limits import MIB
-from ...store.paths import contain, is_studio_file
+from ...store.paths import is_studio_file
 from ...store.repository import content_hash
 from .merge import LineEdit, line_edits, merge
 
@@ -92,7 +92,7 @@ class FileEditor:
         file still has the hash `over`: then `text` wins in those lines.
         """
         folder = self._folder
-        if is_studio_file(path := contain(folder.root, path)):
+        if is_studio_file(path := folder.contain(path)):
             raise AccessError(f"{path} belongs to the Studio and cannot be edited here.")
         with folder.writing():
             present = folder.listing(folder.sync()).get(path, ABSENT)

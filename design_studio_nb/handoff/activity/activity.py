@@ -86,7 +86,7 @@ class Activity:
             key = f"{turn.id}-{index}"
             if isinstance(use, ToolUse) and (turn.status == "running" or key in self._items):
                 path = use.subject if use.name in _FILE_TOOLS and use.status == "done" and use.subject else None
-                in_project = turn.by_coder and use.name != "read_design"
+                in_project = turn.in_project and use.name != "read_design"
                 error = use.error or ""
                 self._note(
                     ActivityEvent(key, "tool", "agent", use.name, use.subject, use.status, error, path, in_project)

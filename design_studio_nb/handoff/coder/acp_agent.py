@@ -13,6 +13,8 @@ _FOR_THE_SERVER = ("DESIGN_STUDIO_", "PYTHONPATH", "PYTHON_KEYRING_", "JUPYTER_D
 
 
 class AcpAgent:
+    edits_directly = True
+
     def __init__(self, turn: CodingTurn) -> None:
         self._turn = turn
         self._program = catalogue.resolve(turn.settings.coding_agent)

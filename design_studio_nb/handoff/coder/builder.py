@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import secrets
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,11 +20,12 @@ from ...agent.models.providers import configured
 from ...agent.tools import AgentTool
 from ...core.operations.declaration import BUILDER, operation
 from ...core.operations.operation import Operation, Scope
-from ...errors import AccessError, UnavailableError
+from ...errors import AccessError, AgentError, UnavailableError
 from ...store.steps import step
 from ..freeze.freeze import Handoff
 from ..project.files import ProjectFiles
 from ..project.project import tracked_project
+from ..terminal.command_run import ANSWER_SECONDS
 from ..terminal.terminal import Terminal
 from .coding_turn import CodingTurn
 
@@ -33,6 +35,8 @@ _CHOICES = [Choice("once", "Allow", True), Choice("turn", "Allow all this turn",
 
 class Builder:
     """It has file tools for the project, the design to read, and the shared terminal."""
+
+    edits_directly = False
 
     def __init__(self, turn: CodingTurn) -> None:
         try:
@@ -64,7 +68,9 @@ class Builder:
             settings=self._turn.settings,
             progress=Progress(turn, run.announce, lambda _path, _text: None),
             cancelled=run.cancelled,
-            prompt_builder=prompt_builder_for(design, turn.request, turn.id, last_memory(design, turn.id)),
+            prompt_builder=prompt_builder_for(
+                design, turn.request, turn.id, last_memory(design, turn.id), turn.project
+            ),
             meter=turn_meter(run),
             pictures=self._turn.request.pictures,
         )
@@ -80,16 +86,21 @@ class Builder:
     @operation("run_command", "host", via=BUILDER)
     async def run_command(self, command: str, timeout: Annotated[float, Field(gt=0, le=1800)] = 300) -> str:
         """Run a bash command in the project's folder, and get its status and output. It ends at `timeout` seconds."""
-        command_run = self._turn.run_command(command, None, timeout)
+        observed = ExitStack()
+        observing = tracked_project(self._turn.folder).observing(self._turn.run.turn)
+        command_run = self._turn.run_command(command, None, timeout, lambda: observed.enter_context(observing))
         try:
             done = await asyncio.wrap_future(command_run.done)
         finally:
             command_run.cancel()
+            with observed, suppress(TimeoutError):  # What it writes until it has ended belongs to the turn.
+                command_run.wait(ANSWER_SECONDS)
         shared = self._design.part(Terminal).take_shared()
         report = "\n\n".join(filter(None, [done.report(REPORTED_CHARACTERS), shared]))
         if not done.executed:
             raise AccessError(report)
-        await asyncio.to_thread(self._project.folder.sync)
+        if done.status != 0:
+            raise AgentError(report)
         return report
 
     async def _use(self, scope: Scope, entry: Operation, arguments: dict[str, Any]) -> Any:

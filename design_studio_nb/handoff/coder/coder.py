@@ -1,6 +1,5 @@
 """Turns that the person's own coding agent takes: changes to a design, and building a frozen one."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,11 +12,10 @@ from ...agent.chat.run import Run
 from ...agent.chat.worker import start_turn
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
-from ...disk import replace_file
 from ...editing.element import Element
 from ...errors import AccessError, NotFoundError, StudioError
 from ..freeze.freeze import Handoff
-from ..project.targets import confirm_target, confirmed_target, resolve_target
+from ..project.targets import confirm_target, confirmed_target, note_chosen, resolve_target, was_chosen
 from . import catalogue
 from .acp_agent import AcpAgent
 from .builder import Builder
@@ -70,30 +68,22 @@ class Coder:
         """
         prepared = new_request(self._design, request, element, images)
         if project:
-            self._note_chosen(project)
+            note_chosen(self._design, project := project.resolve())
         return self.send(replace(prepared, about=about, project=str(project) if project else None))
 
     def send(self, request: Request) -> Run:
         """Start a turn for a request that is ready, such as one from the stored chat."""
         design = self._design
         if request.project is None and design.frozen and (target := confirmed_target(design)):
-            self._note_chosen(target)
+            note_chosen(design, target)
             request = replace(request, project=str(target))
         if project := request.project and Path(request.project):
-            if not self._chosen_note(project).exists():
+            if not was_chosen(design, project):
                 raise AccessError(f"The project {project} was not chosen for this design on this machine. Ask anew.")
             if not project.is_dir():
                 raise NotFoundError(f"The project {project} is gone. Put it back, or choose another with Implement.")
         agent = Builder if project and not settings.load().coding_agent else AcpAgent
         return start_turn(CodingTurn(design, replace(request, agent="coder"), agent), queue=True)
-
-    def _chosen_note(self, project: Path) -> Path:
-        """A chat can arrive with a copied workspace, so the projects that it may name are noted in the user's home."""
-        name = hashlib.sha256(repr((str(self._design.workspace.path), self._design.id, str(project))).encode())
-        return settings.home() / "coder" / "projects" / name.hexdigest()
-
-    def _note_chosen(self, project: Path) -> None:
-        replace_file(self._chosen_note(project), b"")
 
     @operation("implement", "host", via=WIDGET, slow=True)
     def implement(self, target: str | Path | None = None) -> Run:

@@ -1,30 +1,36 @@
 """A turn that changes a design through MCP, or builds it in a project."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
 
 from ... import settings
-from ...agent.chat.chat import Chat, touched
+from ...agent.chat.chat import Chat
 from ...agent.chat.request import Request
 from ...agent.chat.run import Run
 from ...agent.chat.turn import NoteItem, Permission
 from ...agent.reviews.reviews import Reviews
 from ...core.design import BaseDesign
 from ...disk import disk_errors
-from ...editing.changes.changes import Changes
-from ...errors import StudioError
-from ...store.steps import Step
+from ...editing.changes.changes import Changes, undo_label
+from ...errors import ConflictError, StudioError
 from ..project.project import ProjectVisits, tracked_project
+from ..project.unrecorded import changed_since, secret_values, unrecorded_files
 from ..terminal.command_run import CommandRun
 from ..terminal.terminal import Terminal
 from .mcp_command import SERVER_NAME
+
+_NAMED_FILES = 30
+_UNRECORDED = "History keeps no secrets, links or very large files, so these changes cannot be reviewed or undone:"
 
 
 class CodingAgent(Protocol):
     """Who takes a coding turn. Its constructor raises if it cannot."""
 
     name: str
+    edits_directly: bool
+    """It writes to a project unseen, so its edits cannot be told from the person's."""
 
     def where_to_start(self) -> str:
         """How it should read a frozen design."""
@@ -63,9 +69,19 @@ class CodingTurn:
     def finish(self) -> None:
         if project := self._project:
             self.run.take_back = lambda: Changes.on(tracked_project(project)).revert_turn(self.run.turn.id)
+            self.run.bring_back = lambda: self._redo(project)
 
-    def run_command(self, command: str, folder: Path | None, timeout: float | None = None) -> CommandRun:
-        return self.run.design.part(Terminal).run(command, self.folder / (folder or ""), timeout, self.tell)
+    def run_command(
+        self,
+        command: str,
+        folder: Path | None,
+        timeout: float | None = None,
+        starting: Callable[[], object] = lambda: None,
+    ) -> CommandRun:
+        """`starting` is called once the command is approved, just before it runs."""
+        hidden = secret_values(tracked_project(self._project)) if self._project else {}
+        terminal = self.run.design.part(Terminal)
+        return terminal.run(command, self.folder / (folder or ""), timeout, self.tell, starting, hidden)
 
     def tell(self, item: NoteItem | Permission | None) -> None:
         """Add an item to the turn, if there is one, and show the turn as it is now."""
@@ -76,17 +92,26 @@ class CodingTurn:
     def _build(self, project: Path) -> bool:
         """Have the agent work in a project, and record what changes there as this turn."""
         turn, folder = self.run.turn, tracked_project(project)
-        start = folder.sync().number
+        folder.sync()
+        unrecorded = unrecorded_files(folder)
         self.run.design.part(ProjectVisits).entered.emit(project)
-        folder.working = Step("agent", turn.id, turn.request[:200])
         try:
-            return self._agent.work(self._prompt())
+            with folder.observing(turn) if self._agent.edits_directly else nullcontext():
+                return self._agent.work(self._prompt())
         finally:
-            try:
-                folder.sync()
-            finally:
-                folder.working = None
-            turn.files = touched(folder, turn.id, start)
+            others = changed_since(folder, unrecorded)
+            turn.files = sorted([*folder.changed_in(turn), *others], key=lambda file: file.path)
+            if others:
+                names = ", ".join(file.path for file in others[:_NAMED_FILES])
+                turn.note_once(f"{_UNRECORDED} {names}{' and more' if others[_NAMED_FILES:] else ''}.", warning=True)
+
+    def _redo(self, project: Path) -> None:
+        changes, paths = Changes.on(tracked_project(project)), set(self.run.files)
+        label = undo_label(self.run.turn.request)
+        undone = next((item for item in changes.reverted() if item.label == label and paths >= set(item.files)), None)
+        if undone is None:
+            raise ConflictError("There is nothing to redo: that turn is not undone.")
+        changes.redo(undone.number)
 
     def _verify(self) -> None:
         """Have the design agent compare the page before and after. A check that could not run is never a pass."""
@@ -111,8 +136,10 @@ class CodingTurn:
             )
         else:
             context = f'You are working in the project {self._project}. Leave the design "{design.slug}" unchanged.'
-            if design.frozen:
+            if freeze := design.record.freeze:
                 context += f" {self._agent.where_to_start()}"
+                if freeze.note:
+                    context += f"\nThe note that it was frozen with: {freeze.note}"
         shared = design.part(Terminal).take_shared()
         request, quoted = self.request, element.quote(design)[0] if element else None
         return "\n\n".join(filter(None, [context, request.view, shared, quoted, request.text, request.about]))

@@ -13,9 +13,10 @@ from ...core.version import Version
 from ...data.briefing import page_api, schema_text
 from ...data.stored import contract
 from ...disk import disk_errors
-from ...errors import StudioError
-from ...export.export import snapshot_files, zipped
+from ...errors import InvalidInputError, StudioError
+from ...export.export import exported_files, zipped
 from ...store.paths import BRIEF
+from ...store.record import Freeze
 from ...styles.styling import Styling, token_file
 
 INDEX = "bundle.json"
@@ -27,11 +28,13 @@ def bundle_folder(design: BaseDesign) -> Path:
     return design.workspace.private_path("handoff", design.slug)
 
 
-def lacking(design: BaseDesign, stamp: str) -> list[str] | None:
-    """What the bundle of this stamp lacks, or None if there is no such bundle."""
+def lacking(design: BaseDesign, freeze: Freeze) -> list[str] | None:
+    """What the bundle of this freeze lacks, or None if there is no such bundle."""
     try:
         index = json.loads((bundle_folder(design) / INDEX).read_bytes())
-        return [str(item) for item in index["lacks"]] if index["stamp"] == stamp else None
+        # The bundles of version 0.1.0 do not say when they were frozen.
+        made_for = (index["stamp"], index["note"], index.get("frozen_at", freeze.time))
+        return [str(item) for item in index["lacks"]] if made_for == (freeze.stamp, freeze.note, freeze.time) else None
     except (OSError, ValueError, KeyError, TypeError):  # A bundle is derived, so a damaged one is written again.
         return None
 
@@ -50,8 +53,8 @@ def write_bundle(design: BaseDesign, revision: str) -> None:
             except StudioError as error:
                 lacks.append(f"{name}: {error}")
         freeze = design.record.freeze
-        index = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
-        index |= {"stamp": design.history[revision].stamp, "revision": revision}
+        index: dict[str, object] = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
+        index |= {"stamp": design.history[revision].stamp, "revision": revision, "frozen_at": freeze and freeze.time}
         text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
         (staging / INDEX).write_text(text, encoding="utf-8")
         with design.lock:
@@ -61,7 +64,10 @@ def write_bundle(design: BaseDesign, revision: str) -> None:
 
 
 def _zip(design: BaseDesign, revision: str) -> BundleFiles:
-    yield "design.zip", zipped(snapshot_files(design, revision))
+    files, left_out = exported_files(design, revision)
+    yield "design.zip", zipped(files)
+    if left_out:
+        raise InvalidInputError(" ".join(left_out))
 
 
 def _tokens(design: BaseDesign, revision: str) -> BundleFiles:

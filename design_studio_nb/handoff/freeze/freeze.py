@@ -53,7 +53,7 @@ class Handoff:
         design = self._design
         if (freeze := design.record.freeze) is None:
             return None
-        lacks = lacking(design, freeze.stamp)
+        lacks = lacking(design, freeze)
         bundle = None if lacks is None else bundle_folder(design)
         drift = design.folder.differs_from(freeze.stamp)
         return Frozen(freeze.stamp, freeze.time, freeze.note, freeze.target, drift, bundle, lacks or [])
@@ -80,17 +80,20 @@ class Handoff:
                 design.update_record(
                     freeze=Freeze(stamp=stamp, time=time.time(), note=note, target=named, data=contract)
                 )
+            elif note and self._trusted and (freeze := design.record.freeze):
+                design.update_record(freeze=freeze.model_copy(update={"note": note}))
             if self._trusted:
                 confirm_target(design, place)
         design.part(Handoff).changed.emit(None)
+        if (state := self._required()).lacks:  # What was in the way, such as a missing browser, may be there now.
+            self._write_bundle(state)
         return self.bundled()
 
     @operation("handoff_bundle", "edit", slow=True)
     def bundled(self) -> Frozen:
         """Describe the freeze, and write its bundle if this machine has none yet."""
         if (state := self._required()).bundle is None:
-            write_bundle(self._design, self.frozen_revision(state.stamp))
-            self._design.part(Handoff).changed.emit(None)
+            self._write_bundle(state)
         return self._required()
 
     @operation("thaw", "edit", via=WIDGET)
@@ -109,6 +112,10 @@ class Handoff:
             if (state := self._required()).drift:
                 self.frozen_revision(state.stamp)
                 self._design.folder.force_check_out(state.stamp, "Restored the frozen design", "restore", (SELF, None))
+
+    def _write_bundle(self, state: Frozen) -> None:
+        write_bundle(self._design, self.frozen_revision(state.stamp))
+        self._design.part(Handoff).changed.emit(None)
 
     def _required(self) -> Frozen:
         if (state := self.state) is None:

@@ -55,9 +55,9 @@ class FreezePanel(SessionPart):
 
     def take_approval(self, message: str) -> bool:
         """If a message only approves the design, freeze it on a worker, within this session's access."""
-        if (approval := approval_in(message)) is None:
-            return False
         scope, operations = self.session.scope, self.session.workspace.operations()
+        if (approval := approval_in(message)) is None or (approval == "freeze" and scope.design.frozen):
+            return False
 
         def carry_out() -> None:
             with self.session.reporting():

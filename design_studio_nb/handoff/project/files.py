@@ -5,7 +5,6 @@ from contextlib import suppress
 from ...core.files import TrackedFiles
 from ...errors import AccessError
 from ...store.folder import Folder
-from ...store.paths import contain
 
 
 class ProjectFiles(TrackedFiles):
@@ -16,9 +15,9 @@ class ProjectFiles(TrackedFiles):
 
     def check_path(self, path: str) -> str:
         with suppress(AccessError):
-            if self.folder.tracks(inside := contain(self.path, path)):
+            if self.folder.tracks(inside := self.folder.contain(path)):
                 return inside
         raise AccessError(
-            f"{path} is outside the project, ignored by git, a dot file or part of a design. "
+            f"{path} is outside the project, ignored by git, a file of secrets or part of a design. "
             "Give the relative path of an ordinary project file."
         )

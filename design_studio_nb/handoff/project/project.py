@@ -1,43 +1,107 @@
 """A target project as a tracked folder, so that an implementing agent's edits can be reviewed and reverted."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
-import pygit2
-
 from ... import settings
+from ...agent.chat.chat import Chat, changed_by
+from ...agent.chat.queue import try_lock
+from ...agent.chat.turn import ChangedFile, Turn
 from ...core.design import BaseDesign
+from ...disk import disk_errors, replace_file
 from ...signals import Signal
 from ...store.folder import Folder
-from ...store.paths import included
+from ...store.journal import Entry
 from ...store.repository import Repository
-from ...store.workspace_dir import FOLDER_NAME
+from ...store.steps import OBSERVED, Step
+from .inclusion import Inclusion, is_project_file
+from .targets import was_chosen
+
+
+class ProjectFolder(Folder):
+    """Its history is kept in the user's own folder."""
+
+    def __init__(self, root: Path) -> None:
+        private = settings.home() / "projects" / hashlib.sha256(str(root).encode()).hexdigest()[:32]
+        repository = Repository(private / "history.git", includes=is_project_file)
+        self._observed = private / "observed"
+        """Has a file for each turn whose programs may be writing. It outlasts a kernel that is killed."""
+        super().__init__(
+            root, repository, "refs/projects/main", Inclusion(root, repository.git.path).tracks, lambda: None
+        )
+        if not self._observed.exists():
+            if self.head():  # Version 0.1.0 left dot files out, and they must not be offered for undo as new.
+                self.sync("Began to follow dot files")
+            with disk_errors("start the project's history"):
+                self._observed.mkdir(parents=True, exist_ok=True)
+
+    @contextmanager
+    def observing(self, turn: Turn) -> Iterator[None]:
+        """While a turn's programs run, list what changes with that turn. The person may have made some of it."""
+        self.sync()
+        note = self._observed / f"{turn.id}.turn"
+        claim = try_lock(note.with_suffix(".lock"))
+        try:
+            replace_file(note, turn.request[:200].encode(errors="replace"))
+            yield
+        finally:
+            if claim:
+                claim.release()
+            self.sync()
+
+    def changed_in(self, turn: Turn) -> list[ChangedFile]:
+        with self.lock:
+            if self._notes():
+                self.sync()
+        recent = takewhile(lambda entry: entry.time >= turn.started, self.steps())
+        return changed_by(self, [entry for entry in recent if entry.key in (turn.id, turn.id + OBSERVED)])
+
+    def _notes(self) -> list[Path]:
+        return sorted(self._observed.glob("*.turn"))
+
+    def _outside_step(self) -> Step:
+        if notes := self._notes():
+            return Step("agent", notes[-1].stem + OBSERVED, notes[-1].read_text(encoding="utf-8"))
+        return super()._outside_step()
+
+    def _sync(self, head: Entry | None, label: str | None = None) -> Entry:
+        """A note whose lock is free has ended, and claims what this last look finds."""
+        ended = []
+        for note in self._notes():
+            if claim := try_lock(lock := note.with_suffix(".lock")):
+                claim.release()
+                ended += [note, lock]
+        head = super()._sync(head, label)
+        for path in ended:
+            path.unlink(missing_ok=True)
+        return head
 
 
 @cache
-def tracked_project(root: Path) -> Folder:
-    """Its history is kept in the user's own folder. The project's git repository is only asked what it ignores."""
-    name = hashlib.sha256(str(root).encode()).hexdigest()[:32]
-    repository = Repository(settings.home() / "projects" / name / "history.git")
-    if found := pygit2.discover_repository(str(root)):
-        git = pygit2.Repository(found)
-    else:  # Any repository can read the .gitignore files of a folder that it is pointed at.
-        git = pygit2.Repository(repository.git.path)
-        git.workdir = str(root)
-    top = Path(git.workdir or root).resolve()
-
-    def tracks(path: str) -> bool:
-        file = root / path
-        if not included(path) or FOLDER_NAME in path.split("/") or (file / "pyvenv.cfg").exists():
-            return False
-        return not git.path_is_ignored(file.relative_to(top).as_posix())
-
-    return Folder(root, repository, "refs/projects/main", tracks, lambda: None)
+def tracked_project(root: Path) -> ProjectFolder:
+    return ProjectFolder(root)
 
 
 class ProjectVisits:
-    """Tells the parts that follow a project when one of a design's agents starts work in it."""
+    """A design's turns in projects. It tells the parts that follow a project when an agent starts work in one."""
 
-    def __init__(self, _design: BaseDesign) -> None:
+    def __init__(self, design: BaseDesign) -> None:
         self.entered: Signal[Path] = Signal()
+        self._design = design
+        design.part(Chat).touched_in_project = self._touched
+
+    def project_of(self, turn: Turn) -> Path | None:
+        """None unless the turn's project is still there, and was chosen on this machine."""
+        project = Path(turn.project) if turn.project else None
+        return project if project and was_chosen(self._design, project) and project.is_dir() else None
+
+    def latest(self) -> Path | None:
+        return next(filter(None, map(self.project_of, self._design.part(Chat).stored.begun())), None)
+
+    def _touched(self, turn: Turn) -> list[ChangedFile]:
+        project = self.project_of(turn)
+        return tracked_project(project).changed_in(turn) if project else turn.files

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -28,6 +29,8 @@ class ShellCommand:
     note: str = ""
     truncated: bool = False
     id: str = field(default_factory=lambda: secrets.token_hex(8), repr=False)
+    hidden: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """Secrets to keep out of its output, each with a name to show in its place."""
     _printed: str = field(default="", repr=False)
 
     def add_output(self, text: str) -> None:
@@ -38,7 +41,7 @@ class ShellCommand:
     def output(self) -> str:
         """Plain text with no secrets. Of a line that was written over, such as a progress bar, only its last state."""
         lines = _ESCAPES.sub("", self._printed).split("\n")
-        return without_secrets("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines))
+        return without_secrets("\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines), self.hidden)
 
     def report(self, characters: int = KEPT_CHARACTERS) -> str:
         """For a model."""

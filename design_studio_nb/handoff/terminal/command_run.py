@@ -11,13 +11,21 @@ from pathlib import Path
 from ... import settings
 from ...agent.chat import permissions
 from ...agent.chat.turn import Choice, NoteItem, Permission
+from ...agent.models.providers import model_variables
 from ...errors import StudioError
 from .command import ShellCommand
 from .console import Console
 
 ANSWER_SECONDS = 20
+BUSY_SECONDS = 30.0
+"""How long a command waits for a running program, which may be a server that never ends."""
 _POLL_SECONDS = 0.1
 _CHOICES = [Choice("run", "Run", True), Choice("decline", "Decline", False)]
+_BEHIND_PERSON = (
+    "A program that the person started, such as a dev server, still has the terminal. "
+    "They can stop it, or run it in the background or in another terminal."
+)
+_BEHIND_AGENT = "Your earlier command still has the terminal, which runs one at a time. Wait for it or end it."
 
 Tell = Callable[[NoteItem | Permission | None], None]
 """Adds something to the agent's turn, or with None says that the turn has changed."""
@@ -27,9 +35,15 @@ class CommandRun:
     """It runs on a thread of its own. `done` resolves to `command`, and never to an error."""
 
     def __init__(
-        self, console: Console, text: str, folder: Path, timeout: float | None = None, tell: Tell = lambda _: None
+        self,
+        console: Console,
+        command: ShellCommand,
+        folder: Path,
+        timeout: float | None,
+        tell: Tell,
+        starting: Callable[[], object],
     ) -> None:
-        self.command = ShellCommand(text)
+        self.command, self._starting = command, starting
         self.done: Future[ShellCommand] = Future()
         self.done.set_running_or_notify_cancel()
         self._console, self._folder, self._timeout, self._tell = console, folder, timeout, tell
@@ -51,10 +65,13 @@ class CommandRun:
 
         console, command = self._console, self.command
         try:
-            if reason := refusal(command.text, self._folder):
+            withheld = model_variables(settings.load())
+            if reason := refusal(command.text, self._folder, withheld):
                 command.outcome, command.note = "refused", reason
-            elif self._take_turn() and self._approved() and self._hand_over():
-                self._follow()
+            elif self._take_turn() and self._approved():
+                self._starting()
+                if self._hand_over(withheld):
+                    self._follow()
         except (StudioError, OSError) as error:
             command.note = str(error)
         finally:
@@ -81,13 +98,23 @@ class CommandRun:
         return False
 
     def _take_turn(self) -> bool:
-        console = self._console
+        console, idle = self._console, time.monotonic()
 
         def free() -> bool:
+            nonlocal idle
             console.start()
+            if not console.occupied:
+                idle = time.monotonic()
+            elif time.monotonic() - idle > BUSY_SECONDS:
+                console.withdraw(self.command, "cancelled", _BEHIND_AGENT if console.holder else _BEHIND_PERSON)
+                return False
             return console.driver == "nobody" and console.queue[0] is self.command and console.ready
 
-        if console.person_drives:
+        if console.occupied:
+            self._tell(
+                NoteItem(f"A program is running in the terminal. The agent waits up to {BUSY_SECONDS:g} s for it.")
+            )
+        elif console.person_drives:
             self._tell(NoteItem("The person is driving the terminal. The agent waits until it is handed back."))
         with console.condition:
             console.notify()
@@ -114,7 +141,7 @@ class CommandRun:
         self._tell(None)
         return command.outcome is None
 
-    def _hand_over(self) -> bool:
+    def _hand_over(self, withheld: list[str]) -> bool:
         console, command = self._console, self.command
         with console.condition:
             if not self._until(lambda: console.ready) or (shell := console.shell) is None:
@@ -127,6 +154,7 @@ class CommandRun:
             # In a bash of its own, the person's aliases cannot change its meaning, nor its `exit` end their shell.
             shell.offer(
                 f"cd -- {shlex.quote(str(self._folder))} || exit\nexport PAGER=cat GIT_PAGER=cat\n"
+                f"unset {' '.join(withheld)}\n"
                 f'exec "$BASH" -c -- {shlex.quote(command.text)} bash\n'
             )
             console.muted = True

@@ -60,6 +60,11 @@ class Console:
         return self._prompting and self.shell is not None
 
     @property
+    def occupied(self) -> bool:
+        """A program is running, and not just the shell's start-up files."""
+        return self.shell is not None and self.prompts > 0 and not self._prompting
+
+    @property
     def ready(self) -> bool:
         """At its prompt, and for long enough that a line which the person typed ahead would have started."""
         settled = self._prompting and time.monotonic() - self._touched > SETTLE_SECONDS

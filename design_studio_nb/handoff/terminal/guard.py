@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import tree_sitter_bash
@@ -35,12 +35,12 @@ class _RefusedError(Exception):
     pass
 
 
-def refusal(command: str, folder: Path) -> str | None:
-    """Why an agent may not run a command in a folder, or None if it may. Nothing is run."""
+def refusal(command: str, folder: Path, unset: Iterable[str] = ()) -> str | None:
+    """Why an agent may not run a command in a folder, or None if it may. It will lack `unset`. Nothing is run."""
     if _HIDING.search(command):
         return "It holds control characters. Write them as escapes, as in printf '\\033'."
     try:
-        _Reading(str(folder)).script(command, 0)
+        _Reading(str(folder), unset).script(command, 0)
     except _RefusedError as refused:
         return str(refused)
     except RecursionError:
@@ -51,9 +51,10 @@ def refusal(command: str, folder: Path) -> str | None:
 class _Reading:
     """Goes through a script in order, following its variables and changes of folder."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, unset: Iterable[str]) -> None:
         self._home, self._start, self._programs = str(Path.home()), folder, 0
         self._variables = {**child_environment(), "HOME": self._home, "PWD": folder, "OLDPWD": folder}
+        self._variables |= dict.fromkeys(unset, "")
         self._pushed: list[str] = []
 
     @property
@@ -127,6 +128,8 @@ class _Reading:
         elif name == "read":
             self._variables |= {word: UNKNOWN for word in arguments if word.isidentifier()}
         elif name == "eval":
+            if UNKNOWN in "".join(arguments) or any(any(_commands(part)) for part in node.named_children):
+                raise _RefusedError(_UNSEEN)
             self.script(" ".join(arguments), depth + 1)
         elif name in _SHELLS or name in ("source", "."):
             self._shell(arguments, node, depth)
@@ -178,6 +181,8 @@ class _Reading:
         operands = [word for i, word in enumerate(arguments) if not word.startswith(("-", "+")) and i not in values]
         if operands and any(re.fullmatch(r"-[a-z]*c[a-z]*", word) for word in arguments):
             self._variables |= {str(index): word for index, word in enumerate(operands[1:])}
+            if UNKNOWN in operands[0]:
+                raise _RefusedError(_UNSEEN)
             self.script(operands[0], depth + 1)
         elif operands[:1] == [UNKNOWN]:
             raise _RefusedError(_UNSEEN)

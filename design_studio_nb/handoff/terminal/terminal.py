@@ -1,5 +1,6 @@
 """A design's shared terminal."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -12,6 +13,7 @@ from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...errors import ConflictError, InvalidInputError
 from ..project.targets import confirmed_target
+from .command import ShellCommand
 from .command_run import CommandRun, Tell
 from .console import Console, Driver
 
@@ -56,12 +58,19 @@ class Terminal:
         return self.console.since(0)[0]
 
     def run(
-        self, command: str, folder: Path | None = None, timeout: float | None = None, tell: Tell = lambda _: None
+        self,
+        command: str,
+        folder: Path | None = None,
+        timeout: float | None = None,
+        tell: Tell = lambda _: None,
+        starting: Callable[[], object] = lambda: None,
+        hidden: Mapping[str, str] | None = None,
     ) -> CommandRun:
         """Send a complete command as an agent. After `timeout` seconds of running, its process group is ended."""
         if not command.strip():
             raise InvalidInputError("The command is empty. Give one, such as `npm test`.")
-        return CommandRun(self.console, command, (self.console.folder() / (folder or "")).resolve(), timeout, tell)
+        place = (self.console.folder() / (folder or "")).resolve()
+        return CommandRun(self.console, ShellCommand(command, hidden=hidden or {}), place, timeout, tell, starting)
 
     @operation("terminal_type", "host", via=WIDGET)
     def type(self, text: str) -> None:

@@ -6,6 +6,7 @@ import { Button, Empty, Failure, fill, IconButton, type Studio, useLoaded, useSt
 import { dateAndTime } from "../../ui/formats";
 import { BeforeAfter } from "./BeforeAfter";
 import { text } from "./text";
+import { ConfirmUndo, Redo } from "./Undo";
 
 const PAGE_OF_HUNKS = 60;
 type Open = (studio: Studio, path: string, line?: number) => void;
@@ -92,6 +93,10 @@ function File({ file, openFile }: { file: FileChanges; openFile: Open }) {
 function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
   const studio = useStudio();
 
+  async function undo() {
+    if (turn.unsure.length) studio.dialog.value = <ConfirmUndo turn={turn} />;
+    else await studio.act("revert_turn", { turn: turn.id });
+  }
   function compare() {
     studio.present(() => <BeforeAfter turn={turn} />);
     studio.open.right.value = null;
@@ -101,20 +106,17 @@ function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
       <h3>{turn.label}</h3>
       <p class="muted">{[text[turn.author], turn.after, dateAndTime(turn.time)].join(" · ")}</p>
       <div class="row">
-        <Button
-          look="primary"
-          icon={Undo2}
-          disabled={!studio.filesEditable.value}
-          onClick={() => studio.act("revert_turn", { turn: turn.id })}
-        >
+        <Button look="primary" icon={Undo2} disabled={!studio.filesEditable.value} onClick={undo}>
           {text.undoTurn}
         </Button>
         <Button onClick={() => studio.act("accept_changes", { ids: turn.files.flatMap(({ ids }) => ids) })}>
           {text.acceptTurn}
         </Button>
-        <Button look="plain" disabled={Boolean(studio.project.value)} icon={Columns2} onClick={compare}>
-          {text.compare}
-        </Button>
+        {!studio.project.value && (
+          <Button look="plain" icon={Columns2} onClick={compare}>
+            {text.compare}
+          </Button>
+        )}
       </div>
       <ul>
         {turn.files.map((file) => file.hunks.length > 0 && <File key={file.path} file={file} openFile={openFile} />)}
@@ -123,7 +125,7 @@ function Turn({ turn, openFile }: { turn: TurnChanges; openFile: Open }) {
   );
 }
 
-export default function Review({ openFile }: { openFile: Open }) {
+function List({ openFile }: { openFile: Open }) {
   const studio = useStudio();
   const limit = useSignal(PAGE_OF_HUNKS);
   const { value: turns, error } = useLoaded(
@@ -151,6 +153,16 @@ export default function Review({ openFile }: { openFile: Open }) {
           </li>
         )}
       </ol>
+    </>
+  );
+}
+
+export default function Review({ openFile }: { openFile: Open }) {
+  const project = useStudio().project.value;
+  return (
+    <>
+      {project && <Redo key={project} />}
+      <List openFile={openFile} />
     </>
   );
 }

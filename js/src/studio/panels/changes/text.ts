@@ -10,6 +10,12 @@ export const text = catalogue("changes", {
   outside: "Outside",
   person: "You",
   undoTurn: "Undo turn",
+  unsureHint:
+    "These files changed while the agent's programs ran, so some of the edits may be your own. Clear the tick of each file whose changes should stay.",
+  unsureFiles: "Files to undo",
+  canRedo: "The agent's other edits are undone too. You can redo all of it afterwards.",
+  undone: "Taken back: {files}",
+  redo: "Redo",
   acceptTurn: "Accept all",
   compare: "Before and after",
   before: "Before",

@@ -17,7 +17,7 @@ function Tool({ use }: { use: ToolUse }) {
       <div class="row">
         {running ? <Spinner /> : <Icon icon={use.status === "done" ? Check : CircleAlert} />}
         <span class="clip">
-          {use.status === "failed" ? text.refused : verb} <code>{use.subject}</code>
+          {use.status === "failed" ? verbs[`${use.name}_failed`] || text.refused : verb} <code>{use.subject}</code>
         </span>
         {running && use.size > 1000 && <span>{(use.size / 1000).toFixed(1)}k</span>}
       </div>
@@ -66,7 +66,13 @@ function Outcome({ turn, undone }: TurnInfo) {
         </span>
         {undone && <span class="muted">{text.undone}</span>}
         {turn.in_project && turn.files.length > 0 && studio.may("show_project") && (
-          <Button onClick={() => studio.act("show_project", { shown: true }).then(() => studio.show("changes"))}>
+          <Button
+            onClick={() =>
+              studio
+                .act("show_project", { shown: true, turn: turn.project ? turn.id : null })
+                .then(() => studio.show("changes"))
+            }
+          >
             {text.review}
           </Button>
         )}

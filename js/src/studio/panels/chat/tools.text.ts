@@ -23,6 +23,7 @@ export const tools = catalogue("chat.tools", {
   styles: "Searched the styles",
   update_page: "Updated the page",
   run_command: "Ran",
+  run_command_failed: "Failed:",
   run_command_running: "Running",
   list_files: "Listed files",
   read_file: "Read",
