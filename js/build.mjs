@@ -115,9 +115,11 @@ files["design.js"] = `const STUDIO_CSS=${design.css};${design.js}`;
 for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "iife")).js;
 // It goes into pages as one line, so that their scripts keep their line numbers. Only a template holds a line break.
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife", [], { "template-literal": false })).js.trim();
-for (const name of ["data", "charts"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "cjs")).js;
 files["duckdb.js"] = (await bundle("src/standalone/engine/main.ts", "cjs")).js;
 files["duckdb.wasm.gz.base64"] = await packedDuckDB();
+const data = await bundle("src/data/main.ts", "cjs");
+files["data.js"] = `const STUDIO_CSS=${data.css};${data.js}`;
+files["charts.js"] = (await bundle("src/charts/main.ts", "cjs")).js;
 files["probe.js"] = (await bundle("src/probe/main.ts", "iife")).js;
 const axe = path.join(here, "node_modules/axe-core");
 files["axe.js"] = await readFile(path.join(axe, "axe.min.js"), "utf8");

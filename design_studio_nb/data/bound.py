@@ -46,6 +46,8 @@ class Catalogue:
     """For each table that Python loads anew when an input changes, those inputs."""
     failed: list[str] = field(default_factory=list)
     """The tables that Python could not load for the present inputs."""
+    defaults: dict[str, Any] = field(default_factory=dict)
+    """What each input of the design starts with, on whichever page it is declared."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,6 @@
 """The Python side of a page's inputs and buttons."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from datetime import date, datetime, time, tzinfo
 from numbers import Real
@@ -9,9 +9,8 @@ from typing import Any
 import traitlets
 
 from ..errors import AccessError, InvalidInputError
-from ..source.html import Html
 from .feeds import Feeds
-from .markup import Control, as_number, controls
+from .markup import Control, as_number
 
 MAX_INPUT_CHARACTERS = 10_000
 MAX_CHOICES = 1000
@@ -63,6 +62,8 @@ class _Input(traitlets.TraitType[Any, Any]):
         if self._kind in ("text", "list"):
             self.validate(owner, value)
             for item in value if isinstance(value, list | tuple) else [value]:
+                if item is None and self._kind == "list":  # It chooses missing values.
+                    continue
                 if item is None or item == "":
                     self._typed, self._empty = self._typed or item is None, item
                 elif not isinstance(item, str):
@@ -89,12 +90,12 @@ class _Input(traitlets.TraitType[Any, Any]):
             return None
         value = self.validate(None, value)
         if isinstance(value, list):
-            return [self._from_text(item) for item in value]
+            return [item and self._from_text(item) for item in value]
         return self._from_text(value) if self._kind == "text" else value
 
     def for_page(self, value: Any) -> Any:
         if isinstance(value, list):
-            return [None if item is None and self._charted else self._as_text(item) for item in value]
+            return [None if item is None else self._as_text(item) for item in value]
         return self._as_text(value) if self._kind == "text" else value
 
     def _fits(self, value: object) -> bool:
@@ -143,12 +144,11 @@ class Controls:
         self._errors: dict[Hashable, Exception] = {}
         self._reported: Exception | None = None
 
-    def declare(self, page: Html) -> None:
+    def declare(self, found: Mapping[str, Control]) -> None:
         """Add the inputs that are new. One that is named like a method of the object stays inside its page."""
-        types = {field.attr("data-nb-input"): field.attr("type") or "" for field in page.select("input[data-nb-input]")}
         new = {
-            name: _Input(control, _CALENDAR_FIELDS.get(types.get(name, "").lower()))
-            for name, control in controls(page).items()
+            name: _Input(control, _CALENDAR_FIELDS.get(control.field_type))
+            for name, control in found.items()
             if name[:1] != "_" and not hasattr(self.inputs, name)
         }
         if new:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
+from urllib.parse import parse_qsl
 
 from turbohtml import Element
 
@@ -16,7 +17,11 @@ from ..source.references import resolve
 from .charts import chart_inputs, chart_query, chart_terms
 from .query import CALL, FUNCTIONS, argument_of
 
-BOUND = "[data-nb-value], [data-nb-rows], [data-nb-chart], [data-nb-figure], [data-nb-set]"
+PARTS = ("data-nb-kpi", "data-nb-table", "data-nb-select", "data-nb-dates", "data-nb-range")
+"""The elements that bring their own content. views.py has their queries."""
+BOUND = ", ".join(
+    f"[{name}]" for name in ("data-nb-value", "data-nb-rows", "data-nb-chart", "data-nb-figure", "data-nb-set", *PARTS)
+)
 _NOT_DATA = (
     "[data-nb-value], [data-nb-chart], [data-nb-figure], [data-nb-sample], [data-nb-static], "
     "head, script, style, template, svg, option, button, label, time, code, pre, kbd"
@@ -34,6 +39,8 @@ class Control:
     default: Any
     charted: bool = False
     """Whether a chart sets it, perhaps to a list of categories, in which None is the missing one."""
+    field_type: str = ""
+    """The `type` of a text field, such as "date"."""
 
 
 def reads_data(read: Callable[[str], bytes | None], path: str) -> bool:
@@ -47,7 +54,7 @@ def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
     """Each bound element, with a binding that it reads and the columns that it names of it."""
     for element in page.select(BOUND):
         given = attributes(element)
-        row = _closest(element, "data-nb-rows")
+        row = closest(element, "data-nb-rows")
         query = chart_query(given, query_of(element)) if "data-nb-chart" in given else query_of(element)
         queried = _query_columns(query)
         for attribute in ("data-nb-rows", "data-nb-chart", "data-nb-figure"):
@@ -55,7 +62,19 @@ def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:
                 encoded = set(chart_terms(given))
                 encoded |= set(re.findall(r'"field"\s*:\s*"([^"]*)"', given.get("data-nb-spec", "")))
                 yield element, given[attribute].strip(), queried | (encoded - _measures(element).keys())
-        for text in references(element):
+        if "data-nb-table" in given:
+            yield (
+                element,
+                given["data-nb-table"].strip(),
+                queried | (set(table_columns(element)) - _measures(element).keys()),
+            )
+        if linked := set(linked_columns(element)) - _measures(element).keys():
+            yield element, given.get("data-nb-table", given.get("data-nb-rows", "")).strip(), linked
+        if (trend := given.get("data-nb-trend", "").strip()) and (CALL.fullmatch(trend) or "." not in trend):
+            yield element, argument_of(given.get("data-nb-kpi", "").strip()).partition(".")[0], {argument_of(trend)}
+            trend = ""
+        named = [given.get(key, "").strip() for key in (*PARTS, "data-nb-compare") if key != "data-nb-table"]
+        for text in filter(None, [*references(element), *named, trend]):
             call = CALL.fullmatch(text)
             inner = call[2] if call and call[1] in (*FUNCTIONS, "pages") else text
             name, _, column = inner.partition(".")
@@ -72,15 +91,39 @@ def references(element: Element) -> list[str]:
     return list(filter(None, map(str.strip, [*settings, element.attr("data-nb-value") or ""])))
 
 
+def table_columns(table: Element) -> list[str]:
+    return list(dict.fromkeys(item.attr("data-nb-column") or "" for item in table.select("[data-nb-column]")))
+
+
+def linked_columns(element: Element) -> list[str]:
+    """The columns that a row hands to the page that it links to."""
+    return [value[1:] for _, value in _link_parameters(element) if value.startswith(".")]
+
+
+def linked_inputs(page: Html) -> list[str]:
+    return [name for element in page.select("[data-nb-link]") for name, _ in _link_parameters(element)]
+
+
+def _link_parameters(element: Element) -> list[tuple[str, str]]:
+    return parse_qsl((element.attr("data-nb-link") or "").strip().partition("?")[2], keep_blank_values=True)
+
+
 def controls(page: Html) -> dict[str, Control]:
     found: dict[str, Control] = {}
-    for element in page.select("[data-nb-input]"):
+    fields = page.select("[data-nb-input]:not(output)")
+    for element in fields:
         given = attributes(element)
         name, kind, value = given["data-nb-input"], given.get("type", "").lower(), given.get("value", "")
         if "data-nb-step" in given:
             found.setdefault(name, Control("number", 1))
+        elif "data-nb-select" in given:
+            usual = given.get("data-nb-default", "")
+            found[name] = Control("list", [] if usual in ("", "first", "last") else [usual])
+        elif "data-nb-dates" in given or "data-nb-range" in given:
+            end = Control("text", "", field_type="date") if "data-nb-dates" in given else Control("number", None)
+            found |= {f"{name}_from": end, f"{name}_to": end}
         elif kind == "checkbox":
-            found[name] = Control("boolean", "checked" in given)
+            found[name] = _checkboxes(element, [field for field in fields if field.attr("data-nb-input") == name])
         elif kind in ("number", "range"):
             found[name] = Control("number", _slider(given) if kind == "range" else as_number(value))
         elif element.tag == "select":
@@ -92,7 +135,7 @@ def controls(page: Html) -> dict[str, Control]:
             chosen_now = "checked" in given or given.get("aria-pressed") == "true"
             found[name] = Control("text", value) if chosen_now else found.get(name, Control("text", ""))
         else:
-            found[name] = Control("text", element.text if element.tag == "textarea" else value)
+            found[name] = Control("text", element.text if element.tag == "textarea" else value, field_type=kind)
     for element in page.select("[data-nb-filter], [data-nb-brush]"):
         for name in chart_inputs(attributes(element)):
             found[name] = replace(found.get(name, Control("text", "")), charted=True)
@@ -106,6 +149,14 @@ def fixed_choices(page: Html) -> list[tuple[str, str]]:
         for element in page.select("select[data-nb-input]")
         for option in element.select("option:not([data-nb-rows], [data-nb-sample])")
     ]
+
+
+def _checkboxes(box: Element, sharing: list[Element]) -> Control:
+    """Checkboxes that share an input choose a list of their values. One on its own is true or false."""
+    if closest(box, "data-nb-rows") is None and not ("value" in box.attrs and len(sharing) > 1):
+        return Control("boolean", "checked" in box.attrs)
+    written = [item for item in sharing if closest(item, "data-nb-rows") is None]
+    return Control("list", [item.attr("value") or "" for item in written if "checked" in item.attrs])
 
 
 def as_number(value: object) -> int | float | None:
@@ -144,7 +195,7 @@ def _option(option: Element) -> str:
     return (option.attr("value") or "") if "value" in option.attrs else " ".join(option.text.split())
 
 
-def _closest(element: Element, attribute: str) -> Element | None:
+def closest(element: Element, attribute: str) -> Element | None:
     line = (item for item in (element, *element.ancestors) if isinstance(item, Element))
     return next((item for item in line if attribute in item.attrs), None)
 

@@ -14,7 +14,6 @@ from ..core.preview.site import Site, State
 from ..errors import AccessError, StudioError
 from ..source.html import parse_html
 from .bound import Bound, Catalogue, Offer
-from .markup import controls
 from .query import Query
 from .query_files import read_queries
 from .reach import visible_columns
@@ -81,7 +80,7 @@ class PageData:
         queries = {name: self._query_offer(name) for name in self._queries}
         # With nothing bound, a page shows its own placeholders, unless a query needs no data.
         works = offers or any(offer.real for offer in queries.values())
-        return Catalogue(offers | queries if works else {}, self._state)
+        return Catalogue(offers | queries if works else {}, self._state, defaults=self.usage.defaults)
 
     def answer(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | dict[str, Any]:
         """One bad query does not fail those that travelled with it. No error quotes a real row."""
@@ -129,9 +128,9 @@ class PageData:
         found: dict[str, PageQuery] = {}
         with suppress(StudioError, RecursionError):  # The page meets the same fault, and reports it.
             page = parse_html(self._site.read(path) or b"")
-            values = {name: control.default for name, control in controls(page).items()} | catalogue.inputs
+            values = catalogue.defaults | catalogue.inputs
             for view in views_of(page):
-                if (offer := catalogue.bindings.get(view.name)) and not view.is_figure:
+                if (offer := catalogue.bindings.get(view.name)) and not (view.is_figure or view.is_nested):
                     heeded = values | dict.fromkeys(view.ignored)
                     inputs = filled({name: {"input": name} for name in offer.inputs}, heeded)
                     query = PageQuery(

@@ -4,17 +4,21 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from typing import Any
 
 from ..core.preview.site import Site
 from ..source.html import attributes, parse_html
 from ..source.text import Text
 from ..store.adopt import PAGE_SUFFIXES
-from .markup import controls
+from .markup import Control, controls, linked_inputs
 from .query_files import read_queries
 from .views import TableView, views_of
 
 _CALL = re.compile(r"""\bnotebook\s*\??\.\s*(?:query|subscribe)\s*\(\s*(?:(["'`])(\w+)\1\s*[,)])?""")
-_OTHER_USE = re.compile(r"data-nb-(?:rows|value|chart|set)\b|=\s*(?:window\.)?notebook\b(?!\s*\??\.)")
+_OTHER_USE = re.compile(
+    r"data-nb-(?:rows|value|chart|set|kpi|table|select|dates|range)\b"
+    r"|=\s*(?:window\.)?notebook\b(?!\s*\??\.)"
+)
 _LIBRARY_BYTES = 200_000
 
 
@@ -27,8 +31,17 @@ class DesignUsage:
     scripts: list[str] = field(default_factory=list)
     """Its own code, without libraries."""
     queries: dict[str, str] = field(default_factory=dict)
-    defaults: dict[str, object] = field(default_factory=dict)
-    """The value that each input starts with."""
+    controls: dict[str, Control] = field(default_factory=dict)
+    """Where several pages declare an input, the first one counts, beginning with the home page."""
+
+    @property
+    def inputs(self) -> dict[str, Control]:
+        """Also those that only a link sets."""
+        return {name: self.controls.get(name, Control("list", [])) for name in self.choices}
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: control.default for name, control in self.inputs.items()}
 
     @cached_property
     def code(self) -> str:
@@ -70,12 +83,12 @@ def usage_of(site: Site) -> DesignUsage:
 
 def _read(site: Site) -> DesignUsage:
     usage = DesignUsage(queries=read_queries(site))
-    for path in site.paths():
+    for path in sorted(site.paths(), key=lambda path: path not in ("index.html", "html/index.html")):
         if path.lower().endswith(PAGE_SUFFIXES):
             page = _of_page(site.read(path) or b"")
             usage.views += page.views
             usage.scripts += page.scripts
-            usage.defaults = page.defaults | usage.defaults
+            usage.controls = page.controls | usage.controls
             for name, values in page.choices.items():
                 usage.choices.setdefault(name, set()).update(values)
         elif path.lower().endswith((".js", ".mjs")):
@@ -91,14 +104,14 @@ _of_snapshot = lru_cache(maxsize=8)(_read)
 @lru_cache(maxsize=64)
 def _of_page(source: bytes) -> DesignUsage:
     page = parse_html(source)
-    defaults = {name: control.default for name, control in controls(page).items()}
-    choices: dict[str, set[str]] = {name: set() for name in defaults}
-    for element in page.select("[data-nb-input]"):
+    declared = controls(page)
+    choices: dict[str, set[str]] = {name: set() for name in (*declared, *linked_inputs(page))}
+    for element in page.select("[data-nb-input]:not([data-nb-dates], [data-nb-range])"):
         offered = (item.attr("value") or item.text.strip() for item in (element, *element.select("option")))
         choices.setdefault(element.attr("data-nb-input") or "", set()).update(offered)
     handlers = [code for item in page.elements for key, code in attributes(item).items() if key.startswith("on")]
     scripts = [script.text for script in page.select("script:not([src])")]
-    return DesignUsage(list(views_of(page)), choices, scripts + handlers, defaults=defaults)
+    return DesignUsage(list(views_of(page)), choices, scripts + handlers, controls=declared)
 
 
 def _texts(part: object) -> Iterator[str]:

@@ -33,10 +33,17 @@ class ExportData(PageData):
 
     def catalogue(self, known: Mapping[str, str] | None = None) -> ExportCatalogue:
         """An export marks its stand-ins outside the page."""
-        return ExportCatalogue(super().catalogue(known).bindings, stand_ins="unmarked", chosen=self.chosen.values)
+        return ExportCatalogue(
+            super().catalogue(known).bindings,
+            stand_ins="unmarked",
+            chosen=self.chosen.values,
+            defaults=self.usage.defaults,
+        )
 
     def first_queries(self, path: str, catalogue: Catalogue) -> list[PageQuery]:
-        return super().first_queries(path, Catalogue(catalogue.bindings, inputs=self.chosen.values))
+        return super().first_queries(
+            path, Catalogue(catalogue.bindings, inputs=self.chosen.values, defaults=catalogue.defaults)
+        )
 
     def answer(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | dict[str, Any]:
         key = json.dumps([asked.name, asked.query, asked.inputs], sort_keys=True)

@@ -66,6 +66,8 @@ class _Foresight:
         ):
             raise _CannotForeseeError
         views = [view for view in self._data.usage.views if not view.is_figure and view.name in self._offers]
+        if any(view.is_nested for view in views):
+            raise _CannotForeseeError
         choices = [self._choices(view) for view in views]
         if sum(math.prod(map(len, chosen.values())) for chosen in choices) > MAX_QUERIES:
             raise _CannotForeseeError

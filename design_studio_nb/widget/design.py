@@ -12,10 +12,10 @@ from ..data.controls import Controls
 from ..data.data import Data
 from ..data.data_panel import DataPanel, Failed, Rebound
 from ..data.feeds import Feed, Feeds
+from ..data.usage import usage_of
 from ..errors import ConflictError, InvalidInputError
 from ..export.view_inputs import ViewInputs
 from ..resources import bundle
-from ..source.html import parse_html
 from ..store.adopt import PAGE_SUFFIXES
 from .base import SessionWidget, served_by_voila, sized
 from .embedded_session import EmbeddedSession
@@ -122,9 +122,8 @@ class DesignWidget(SessionWidget):
 
     def _declare(self, paths: Iterable[str]) -> None:
         site, known = self.design.site(self._session.revision), len(self.inputs.traits())
-        for path in paths:
-            if path.lower().endswith(PAGE_SUFFIXES) and b"data-nb-" in (source := site.read(path) or b""):
-                self._controls.declare(parse_html(source))
+        if any(path.lower().endswith(PAGE_SUFFIXES) for path in paths):
+            self._controls.declare(usage_of(site).inputs)
         if len(self.inputs.traits()) > known:
             self._session.send(Rebound())
 

@@ -32,7 +32,7 @@ def test_outside_edits_apply_in_place(studio_page, adopt):
     assert studio_page.eventually(lambda: studio_page.studio.selection).html == "<li class=k>a"
 
 
-def test_a_page_that_builds_itself_reloads_with_its_scroll_and_storage(studio_page, adopt):
+def test_a_page_that_builds_itself_is_patched_or_reloads_with_its_scroll_and_storage(studio_page, adopt):
     script = """localStorage.visits = Number(localStorage.getItem("visits") ?? 0) + 1; document.cookie = "a=1";
         setTimeout(() => document.body.insertAdjacentHTML("beforeend", "<p id=late style='height:3000px'>v1"), 100)"""
     design = adopt({"index.html": "<!doctype html><h1>One</h1><script src=a.js></script>", "a.js": script})
@@ -45,7 +45,10 @@ def test_a_page_that_builds_itself_reloads_with_its_scroll_and_storage(studio_pa
     design.edit("index.html", "One", "Two")
     expect(studio_page.preview.locator("h1")).to_have_text("Two")
     expect(studio_page.preview.locator("#late")).to_have_text("v2")
-    assert studio_page.in_preview("[localStorage.visits, document.cookie]") == ["3", "a=1"]
+    assert studio_page.in_preview("[localStorage.visits, document.cookie]") == ["2", "a=1"]
+    design.edit("index.html", "</h1>", "</h1><button>New</button>")
+    expect(studio_page.preview.locator("button")).to_have_text("New")
+    assert studio_page.in_preview("localStorage.visits") == "3"
 
 
 def test_a_save_in_pieces_ends_on_the_whole_file_and_never_shows_empty(studio_page, adopt):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 from turbohtml import Element, Node, Text
@@ -18,9 +19,11 @@ _LOAD_TIME = "script, link, base, meta, template, noscript, frameset"
 
 @dataclass(frozen=True)
 class SetText:
-    """`path` is the position among child nodes at each level below the root element."""
+    """`source` is an element's number, which finds it even where scripts have moved it. The text is its child node."""
 
-    path: list[int]
+    source: int
+    tag: str
+    position: int
     before: str
     after: str
     kind: Literal["text"] = "text"
@@ -28,10 +31,7 @@ class SetText:
 
 @dataclass(frozen=True)
 class SetAttribute:
-    """`source` is the element's number, which finds it even where scripts have moved it."""
-
     source: int
-    path: list[int]
     tag: str
     name: str
     before: str | None
@@ -41,13 +41,15 @@ class SetAttribute:
 
 @dataclass(frozen=True)
 class ReplaceChildren:
-    """Of an element's `size` child nodes, replace `count` from `start`."""
+    """Of an element's `size` child nodes, replace `count` from `start`. They hold `gone` elements from `first`."""
 
-    path: list[int]
+    source: int
     tag: str
     size: int
     start: int
     count: int
+    first: int
+    gone: int
     html: str
     kind: Literal["children"] = "children"
 
@@ -75,7 +77,7 @@ def patch(before: bytes, after: bytes, file: str) -> Patch | None:
     if _doctype(old) != _doctype(new):
         return None
     try:
-        edits = list(_edits(old, old.elements[0], new.elements[0], [], file))
+        edits = list(_edits(old, old.elements[0], new.elements[0], len(old.elements), file))
     except (_NeedsReloadError, RecursionError):
         return None
     return Patch(content_hash(before), content_hash(after), len(new.elements), edits)
@@ -85,11 +87,8 @@ def _doctype(page: Html) -> list[str]:
     return [node.html for node in page.document.children if not isinstance(node, Element)]
 
 
-def _edits(page: Html, old: Node, new: Node, path: list[int], file: str) -> Iterator[Edit]:
-    if not (isinstance(old, Element) and isinstance(new, Element)):
-        if isinstance(old, Text) and isinstance(new, Text):
-            yield SetText(path, _served_text(old, file), _served_text(new, file))
-        return
+def _edits(page: Html, old: Element, new: Element, following: int, file: str) -> Iterator[Edit]:
+    """`following` is the number of the first element after all that `old` holds."""
     if new.matches(_LOAD_TIME):
         raise _NeedsReloadError
     was, now = _served_attributes(old, file), _served_attributes(new, file)
@@ -97,20 +96,30 @@ def _edits(page: Html, old: Node, new: Node, path: list[int], file: str) -> Iter
         if was.get(name) != now.get(name):
             if ":" in name:
                 raise _NeedsReloadError
-            yield SetAttribute(page.number(old), path, old.tag, name, was.get(name), now.get(name))
+            yield SetAttribute(page.number(old), old.tag, name, was.get(name), now.get(name))
     old_nodes, new_nodes = list(old.children), list(new.children)
     start = _shared(old_nodes, new_nodes)
     end = _shared(old_nodes[start:][::-1], new_nodes[start:][::-1])
     removed, added = old_nodes[start : len(old_nodes) - end], new_nodes[start : len(new_nodes) - end]
+
+    def number_from(position: int) -> int:
+        later = (node for node in islice(old_nodes, position, None) if isinstance(node, Element))
+        return next(map(page.number, later), following)
+
     if list(map(_kind, removed)) == list(map(_kind, added)):
-        for offset, (a, b) in enumerate(zip(removed, added, strict=True)):
-            if not a.equals(b):
-                yield from _edits(page, a, b, [*path, start + offset], file)
+        for position, (a, b) in enumerate(zip(removed, added, strict=True), start):
+            if isinstance(a, Element) and isinstance(b, Element) and not a.equals(b):
+                yield from _edits(page, a, b, number_from(position + 1), file)
+            elif isinstance(a, Text) and isinstance(b, Text) and not a.equals(b):
+                yield SetText(page.number(old), old.tag, position, _served_text(a, file), _served_text(b, file))
     elif old.tag in ("html", "style") or any(_loads(node) for node in removed + added):
         raise _NeedsReloadError
     else:
         markup = "".join(_served_markup(node, file) for node in added)
-        yield ReplaceChildren(path, old.tag, len(old_nodes), start, len(removed), markup)
+        first, after = number_from(start), number_from(start + len(removed))
+        yield ReplaceChildren(
+            page.number(old), old.tag, len(old_nodes), start, len(removed), first, after - first, markup
+        )
 
 
 def _shared(old: Sequence[Node], new: Sequence[Node]) -> int:

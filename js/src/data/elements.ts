@@ -1,120 +1,40 @@
 // The bound elements: values, repeated rows, charts and figures, and the elements that show their states.
+import { BOUND_ATTRIBUTES, type Download } from "../protocol/data";
 import { put, type Slot, slotsOf } from "./cells";
 import { chartOf } from "./chartQuery";
 import { chartQuery, showChart } from "./charts";
 import { clear } from "./drawing";
 import { drawFigure } from "./figures";
-import { CALL, type Query } from "./query";
-import { type Result, SimulatedError, type Store } from "./store";
-import { isMissing, MISSING } from "./values";
-
-type State = "loading" | "error" | "empty" | "ready";
-interface Part {
-  name: string;
-  /** The query to follow, where it is not the written one. */
-  asks?(query: Query): object;
-  /** Says whether there was anything to show. */
-  show(query: Query, current: () => boolean): Promise<boolean>;
-  blank(state: State): void;
-}
+import { inside, type Part, parseReference, readValue, type State, setOrigin, writtenQuery } from "./part";
+import { kpiParts } from "./parts/kpi";
+import { datesPart, numbersPart } from "./parts/ranges";
+import { selectPart } from "./parts/select";
+import { tablePart } from "./parts/table";
+import type { Query } from "./query";
+import { rowsPart, withRow } from "./rows";
+import { type Row, SimulatedError, type Store } from "./store";
+import { MISSING } from "./values";
 
 const SLOW_MS = 400;
-const SLOTTED = "[data-nb-value], [data-nb-set]";
-const inside = (root: HTMLElement, selector: string) =>
-  [root, ...root.querySelectorAll<HTMLElement>(selector)].filter((element) => element.matches(selector));
-
-/** An integer that a double would round stays as its digits, which a query accepts. */
-function exactly(_: string, value: unknown, { source = "" } = {}): unknown {
-  return /^-?\d+$/.test(source) && !Number.isSafeInteger(value) ? source : value;
-}
-
-/** The binding and column that a pick reports. A measure counts as the column that it is made from. */
-function setOrigin(element: HTMLElement, name: string, column = "", query: Query = {}): void {
-  const source = query.measures?.[column]?.match(CALL)?.[2] ?? column;
-  element.dataset.nbOrigin = source ? `${name}.${source}` : name;
-}
+const NO_LIST =
+  "[data-nb-value]:not([data-nb-rows]), option, [data-nb-kpi], [data-nb-input]:not([data-nb-rows], [data-nb-chart])";
+const BOUND = BOUND_ATTRIBUTES.map((name) => `[data-nb-${name}]`).join();
 
 function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
-  const [, call, inner = slot.reference] = slot.reference.match(CALL) ?? [];
-  const [name = "", column] = inner.split(/\.(.*)/s);
+  const { name, column } = parseReference(slot.reference);
   return {
     name,
     async show(query, current) {
-      if (!name) throw new Error(`"${slot.reference}" names a column of a row, but is inside no data-nb-rows.`);
-      const counts = !column && (call === "count" || call === "pages");
-      const grouped = Boolean(query.group ?? query.measures);
-      if (call && !counts && grouped) {
-        throw new Error(
-          `"${slot.reference}" measures rows, not groups. For the top group, sort and leave out ${call}().`,
-        );
-      }
-      const wanted = column ?? "value";
-      const asked = counts
-        ? { ...query, sort: [], page: 1, total_only: true }
-        : call
-          ? { where: query.where, measures: { [wanted]: `${call}(${wanted})` } }
-          : { ...query, limit: 1, select: [wanted] };
-      const { rows, total, pages } = await store.query(name, asked);
-      const value = counts ? (call === "count" ? total : pages) : (rows[0]?.[wanted] ?? null);
-      if (current()) put(element, slot, value);
+      const { value, any } = await readValue(store, slot.reference, query);
+      if (!current()) return false;
+      put(element, slot, value);
       setOrigin(element, name, column, query);
-      return counts || !call ? total > 0 : !isMissing(value);
+      return any;
     },
     blank(state) {
       if (slot.target === undefined) element.textContent = state === "loading" ? "…" : MISSING;
       else if (slot.target.startsWith("--")) put(element, slot, null);
     },
-  };
-}
-
-/** The written element is the first row, so that it can be picked and edited. The others are its copies. */
-function rowsPart(store: Store, element: HTMLElement): Part {
-  const name = element.dataset.nbRows?.trim() ?? "";
-  const pattern = element.cloneNode(true) as HTMLElement;
-  for (const named of inside(pattern, "[id]")) named.removeAttribute("id");
-  const copies: HTMLElement[] = [];
-  const references = inside(pattern, SLOTTED)
-    .flatMap(slotsOf)
-    .map(({ reference }) => reference);
-
-  function resize(count: number): HTMLElement[] {
-    element.hidden = count === 0;
-    for (const copy of copies.splice(Math.max(0, count - 1))) copy.remove();
-    while (copies.length < count - 1) {
-      const copy = pattern.cloneNode(true) as HTMLElement;
-      copy.hidden = false;
-      (copies.at(-1) ?? element).after(copy);
-      copies.push(copy);
-    }
-    return [element, ...copies].slice(0, count);
-  }
-
-  function fill(row: HTMLElement, values: Result["rows"][number], query: Query): void {
-    setOrigin(row, name);
-    for (const cell of inside(row, SLOTTED)) {
-      for (const slot of slotsOf(cell)) {
-        put(cell, slot, values[slot.reference.slice(1)] ?? null);
-        if (cell !== row || slot.target === undefined) setOrigin(cell, name, slot.reference.slice(1), query);
-      }
-    }
-  }
-
-  return {
-    name,
-    async show(query, current) {
-      const stray = references.find((reference) => !reference.startsWith("."));
-      if (stray !== undefined || pattern.querySelector("[data-nb-rows], [data-nb-chart]")) {
-        throw new Error(`Inside data-nb-rows, only columns of the row can be shown, written as ".name".`);
-      }
-      const select = [...new Set(references.map((reference) => reference.slice(1)))];
-      const { rows, page } = await store.query(name, { ...query, select });
-      if (!current()) return false;
-      for (const [position, row] of resize(rows.length).entries()) fill(row, rows[position] ?? {}, query);
-      const pager = (query.page as { input?: string } | undefined)?.input;
-      if (pager && Number(store.inputs.get(pager)) > page) store.set(pager, page);
-      return rows.length > 0;
-    },
-    blank: () => void resize(0),
   };
 }
 
@@ -138,9 +58,28 @@ function drawingPart(store: Store, element: HTMLElement): Part {
   };
 }
 
+/** Gives a function that puts back an element's written content and attributes. Classes are for scripts to change. */
+function asWritten(element: HTMLElement): () => void {
+  const attributesOf = (item: Element) => item.getAttributeNames().filter((name) => name !== "class");
+  const saved = inside(element, "*").map((item) => ({
+    item,
+    children: [...item.childNodes],
+    attributes: new Map(attributesOf(item).map((name) => [name, item.getAttribute(name) ?? ""])),
+  }));
+  return () => {
+    for (const { item, children, attributes } of saved) {
+      item.replaceChildren(...children);
+      for (const name of attributesOf(item)) if (!attributes.has(name)) item.removeAttribute(name);
+      for (const [name, value] of attributes) if (item.getAttribute(name) !== value) item.setAttribute(name, value);
+    }
+  };
+}
+
 /** Bind the page's elements. `settled` is called whenever one has changed. */
-export function bindElements(store: Store, settled: () => void): void {
+export function bindElements(store: Store, download: Download, settled: () => void) {
   const states = new Map<Part, { element: HTMLElement; state: State }>();
+  const bound = new Map<HTMLElement, () => void>();
+  let due = false;
 
   function showStates(): void {
     const real = Object.values(store.catalogue.bindings).every((offer) => offer.real);
@@ -150,7 +89,7 @@ export function bindElements(store: Store, settled: () => void): void {
       for (let scope = element.parentElement; scope && !near.length; scope = scope.parentElement) {
         const held = [...states].filter(([, at]) => scope.contains(at.element));
         // A total of nothing is 0, so rows and charts say best whether there is anything.
-        const lists = held.filter(([, at]) => !at.element.matches("[data-nb-value]:not([data-nb-rows]), option"));
+        const lists = held.filter(([, at]) => !at.element.matches(NO_LIST));
         near = [...held.filter(([, at]) => at.state !== "ready" || !lists.length), ...lists].map(([, at]) => at.state);
       }
       const empty = near.length > 0 && near.every((state) => state === "empty");
@@ -161,27 +100,29 @@ export function bindElements(store: Store, settled: () => void): void {
     settled();
   }
 
-  function watch(element: HTMLElement, part: Part): void {
+  /** Once for all the parts that change together. */
+  function showStatesSoon(): void {
+    if (due) return;
+    due = true;
+    queueMicrotask(() => {
+      due = false;
+      showStates();
+    });
+  }
+
+  function watch(element: HTMLElement, part: Part, query: Query): () => void {
     const enter = (state: State) => {
       if (state === "loading" || state === "error") part.blank(state);
       states.set(part, { element, state });
       element.dataset.nbState = state;
-      showStates();
+      showStatesSoon();
     };
-    let query: Query = {};
-    let malformed: Error | undefined;
-    try {
-      query = { ...JSON.parse(element.dataset.nbQuery ?? "{}", exactly) };
-    } catch (error) {
-      malformed = new Error(`The data-nb-query of ${part.name} is not JSON: ${(error as Error).message}`);
-    }
-    store.follow(part.name, part.asks?.(query) ?? query, async (current) => {
+    const stop = store.follow(part.name, part.asks?.(query) ?? query, async (current) => {
       if (store.unbound && !states.has(part)) return;
       if (!states.has(part) || store.catalogue.state === "loading") enter("loading");
       if (store.catalogue.state === "loading") return;
       const slow = setTimeout(() => current() && enter("loading"), SLOW_MS);
       try {
-        if (malformed) throw malformed;
         const shown = part.show(query, () => current() && (clearTimeout(slow) ?? true));
         const any = await store.during(shown);
         if (current()) enter(any ? "ready" : "empty");
@@ -192,17 +133,71 @@ export function bindElements(store: Store, settled: () => void): void {
         clearTimeout(slow);
       }
     });
+    const follow = () => part.follow?.();
+    store.listeners.add(follow);
+    follow();
+    return () => {
+      stop();
+      store.listeners.delete(follow);
+      states.delete(part);
+      part.stop?.();
+    };
   }
 
-  const all = `${SLOTTED}, [data-nb-rows], [data-nb-chart], [data-nb-figure]`;
-  const outermost = [...document.querySelectorAll<HTMLElement>(all)].filter(
-    (element) => !element.parentElement?.closest("[data-nb-rows]") && !element.closest("[data-nb-sample]"),
-  );
-  for (const element of outermost) {
-    if (element.matches("[data-nb-rows]")) watch(element, rowsPart(store, element));
-    else if (element.matches("[data-nb-chart], [data-nb-figure]")) watch(element, drawingPart(store, element));
-    else for (const slot of slotsOf(element)) watch(element, valuePart(store, element, slot));
+  function partsOf(element: HTMLElement, query: Query, row?: Row): Part[] {
+    const has = (name: string) => element.hasAttribute(`data-nb-${name}`);
+    if (has("rows")) return [rowsPart(store, element, bindNested)];
+    if (has("chart") || has("figure")) return [{ stop: () => clear(element), ...drawingPart(store, element) }];
+    if (has("kpi")) return kpiParts(store, element, query);
+    if (has("table")) return [tablePart(store, element, query, download)];
+    if (has("select")) return [selectPart(store, element, query)];
+    if (has("dates")) return [datesPart(store, element, query)];
+    if (has("range")) return [numbersPart(store, element, query)];
+    const slots = slotsOf(element).filter(({ reference }) => !(row && reference.startsWith(".")));
+    return slots.map((slot) => valuePart(store, element, slot));
   }
-  store.listeners.add(showStates);
-  showStates();
+
+  /** Gives a function that releases the element, and leaves it as it was written. */
+  function bind(element: HTMLElement, row?: Row): () => void {
+    const restore = asWritten(element);
+    let stops: (() => void)[];
+    try {
+      const query = (row ? withRow(writtenQuery(element), row) : writtenQuery(element)) as Query;
+      stops = partsOf(element, query, row).map((part) => watch(element, part, part.query ?? query));
+    } catch (error) {
+      const broken = partsOf(element, {}, row).map((part) => ({ ...part, show: () => Promise.reject(error) }));
+      stops = broken.map((part) => watch(element, part, {}));
+    }
+    return () => {
+      for (const stop of stops) stop();
+      if (stops.length) restore();
+    };
+  }
+
+  /** The bound elements that are in this row, or in none. */
+  const within = (row: HTMLElement | null) =>
+    [...(row ?? document).querySelectorAll<HTMLElement>(BOUND)].filter(
+      (element) => element.parentElement?.closest("[data-nb-rows]") === row && !element.closest("[data-nb-sample]"),
+    );
+
+  function bindNested(row: HTMLElement, values: Row): () => void {
+    const releases = within(row).map((element) => bind(element, values));
+    return () => {
+      for (const release of releases) release();
+    };
+  }
+
+  store.listeners.add(showStatesSoon);
+  return {
+    /** Bind every element that is not bound yet. */
+    bindAll(): void {
+      const copied = (element: Element) => element.matches("[data-nb-rows][data-nb-origin]");
+      for (const element of within(null))
+        if (!bound.has(element) && !copied(element)) bound.set(element, bind(element));
+      showStates();
+    },
+    release(wanted: (element: HTMLElement) => boolean): void {
+      for (const [element, release] of bound) if (wanted(element) && bound.delete(element)) release();
+    },
+  };
 }

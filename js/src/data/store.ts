@@ -25,10 +25,15 @@ function decoded(table: Table): Table {
 export const asText = (_: string, value: unknown) => (typeof value === "bigint" ? String(value) : value);
 export const same = (a: unknown, b: unknown) => JSON.stringify(a, asText) === JSON.stringify(b, asText);
 
+const pagerOf = (query: object) => (query as { page?: { input?: string } }).page?.input;
+
 export class Store {
   readonly inputs = new Map<string, unknown>();
   /** The inputs that the page itself reads. */
   readonly read = new Set<string>();
+  /** The inputs that were set, and so no longer follow their defaults. */
+  readonly chosen = new Set<string>();
+  readonly defaults: Record<string, unknown> = Object.create(null);
   readonly listeners = new Set<() => void>();
   catalogue!: Catalogue;
   private readonly cache = new Map<string, Promise<Table>>();
@@ -61,6 +66,16 @@ export class Store {
     return fixed === true || Boolean(fixed?.includes(name));
   }
 
+  /** No element is waiting for an answer. */
+  get idle(): boolean {
+    return !this.busy;
+  }
+
+  declare(name: string, usual: unknown): void {
+    this.defaults[name] = usual;
+    if (!this.chosen.has(name) && !Object.hasOwn(this.catalogue.inputs, name)) this.inputs.set(name, usual);
+  }
+
   take(catalogue: Catalogue, withInputs = true): void {
     for (const [name, offer] of Object.entries(catalogue.bindings)) {
       const known = this.catalogue?.bindings[name];
@@ -71,6 +86,7 @@ export class Store {
       const key = JSON.stringify([name, catalogue.bindings[name]?.version, query, inputs]);
       this.cache.set(key, Promise.resolve(decoded(table)));
     }
+    for (const [name, usual] of Object.entries(catalogue.defaults)) this.declare(name, usual);
     if (withInputs) for (const [name, value] of Object.entries(catalogue.inputs)) this.inputs.set(name, value);
     if (withInputs) this.unanswered.clear();
     for (const resume of this.waiting.splice(0)) resume();
@@ -92,9 +108,16 @@ export class Store {
   }
 
   set(name: string, value: unknown): void {
-    if (same(this.inputs.get(name), value) || this.isFixed(name)) return;
-    this.inputs.set(name, value);
-    if (Object.hasOwn(this.catalogue.inputs, name)) {
+    if (!this.isFixed(name)) this.setAll({ [name]: value });
+  }
+
+  /** Set several inputs at once, so that no query runs with only some of them. */
+  setAll(values: Record<string, unknown>): void {
+    const changes = Object.entries(values).filter(([name, value]) => !same(this.inputs.get(name), value));
+    for (const name of Object.keys(values)) this.chosen.add(name);
+    for (const [name, value] of changes) {
+      this.inputs.set(name, value);
+      if (!Object.hasOwn(this.catalogue.inputs, name)) continue;
       this.unanswered.add(name);
       this.sent++;
       this.sending++;
@@ -102,7 +125,24 @@ export class Store {
         .catch(reportError)
         .finally(() => --this.sending || this.refresh());
     }
-    this.changed();
+    if (changes.length) this.changed();
+  }
+
+  /** Bring a query's pager back to the page that there is, if it had gone past the last. */
+  reached(query: Query, page: number): void {
+    const pager = pagerOf(query);
+    if (pager && Number(this.inputs.get(pager)) > page) this.set(pager, page);
+  }
+
+  /** Gives the pages of a query with the inputs as they are now. It fails if the data changes between two pages. */
+  frozen(name: string, given: object): (page: number) => Promise<Result> {
+    const versionNow = () => this.catalogue.bindings[name]?.version;
+    const [query, inputs, version] = [this.resolve(given), this.inputsOf(name, given), versionNow()];
+    return async (page) => {
+      const result = await this.query(name, { ...query, page }, true, inputs);
+      if (version !== versionNow()) throw new Error(`${name} changed while its rows were being read.`);
+      return result;
+    };
   }
 
   /** Keeps the headless browser waiting until the work is done. */
@@ -126,9 +166,10 @@ export class Store {
   }
 
   /** Unless `once` is set, a query is cancelled when a newer input has made it another. */
-  async query(name: string, given: object = {}, once = false): Promise<Result> {
+  async query(name: string, given: object = {}, once = false, fixed?: Record<string, unknown>): Promise<Result> {
     while (this.isOutdated(name)) await this.caughtUp();
-    const [query, inputs, key] = [this.resolve(given), this.inputsOf(name, given), this.keyOf(name, given)];
+    const inputs = fixed ?? this.inputsOf(name, given);
+    const [query, key] = [this.resolve(given), this.keyOf(name, given, inputs)];
     const { figure } = await this.offer(name);
     if (figure) throw new Error(`${name} is a figure. Show it with data-nb-figure.`);
     const found = this.cache.get(key) ?? this.requests.ask(key, { name, query: { ...query }, inputs }).then(decoded);
@@ -144,7 +185,15 @@ export class Store {
   follow(name: string, query: object, work: (current: () => boolean) => void): () => void {
     let last: string | undefined;
     let turn = 0;
+    let filters: string | undefined;
+    const pager = pagerOf(query);
     const listener = () => {
+      if (pager) {
+        // Other filters give other rows, which are read from their first page.
+        const before = filters;
+        filters = JSON.stringify([this.resolve({ ...query, page: undefined }), this.inputsOf(name, query)]);
+        if (before && before !== filters && Number(this.inputs.get(pager)) > 1) return this.set(pager, 1);
+      }
       const feed = [this.isOutdated(name), this.catalogue.failed.includes(name)];
       const key = JSON.stringify([this.catalogue.state, this.unbound, feed, this.keyOf(name, query)]);
       if (key === last) return;
@@ -162,7 +211,7 @@ export class Store {
 
   changed(): void {
     for (const key of this.requests.cancelUnwanted()) this.cache.delete(key);
-    for (const listener of [...this.listeners]) listener();
+    for (const listener of [...this.listeners]) if (this.listeners.has(listener)) listener();
   }
 
   /** Whether a table still holds the rows that a feed loaded for an earlier choice. */
@@ -185,21 +234,17 @@ export class Store {
   }
 
   /** Equal keys have equal answers. */
-  private keyOf(name: string, given: object): string {
-    return JSON.stringify([
-      name,
-      this.catalogue.bindings[name]?.version,
-      this.resolve(given),
-      this.inputsOf(name, given),
-    ]);
+  private keyOf(name: string, given: object, inputs = this.inputsOf(name, given)): string {
+    return JSON.stringify([name, this.catalogue.bindings[name]?.version, this.resolve(given), inputs]);
   }
 
-  /** Undefined for an empty input, and for one that the query lists under `ignore`. */
+  /** Undefined for an empty input, for a checkbox that is not ticked, and for one that the query lists under `ignore`. */
   private inputValue(input: string, { ignore }: { ignore?: string[] }): unknown {
     this.read.add(input);
     if (ignore?.includes(input)) return undefined;
     const value = this.inputs.get(input) ?? "";
-    return value === "" || same(value, []) ? undefined : JSON.parse(JSON.stringify(value, asText));
+    const unticked = value === false && typeof this.defaults[input] === "boolean";
+    return value === "" || unticked || same(value, []) ? undefined : JSON.parse(JSON.stringify(value, asText));
   }
 
   /** The values of the inputs that a named query takes. */
@@ -224,6 +269,7 @@ export class Store {
     };
     const query = filled(JSON.parse(JSON.stringify({ ...given, ignore: undefined }, asText)), -2) as Query;
     for (const key of ["limit", "page"] as const) if (typeof query[key] === "string") query[key] = Number(query[key]);
+    if (!query.search?.text) delete query.search;
     return query;
   }
 }

@@ -9,6 +9,7 @@ import { connectionText, text } from "../studio/panels/connection/text";
 import { offerable, subscribeToEdits } from "../studio/preview/edits";
 import { FrameLink } from "../studio/preview/link";
 import { Preview } from "../studio/preview/preview";
+import { followAddress } from "./address";
 
 const FIRST_HEIGHT = 480;
 const MAX_HEIGHT = 20_000;
@@ -64,8 +65,13 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
   );
   const { view } = kernel;
   let shown = { grant: "", path: "" };
+  let addressed = false;
 
   const stops = [
+    ...followAddress(link, (path, suffix) => {
+      addressed = true;
+      preview.visit(path, suffix);
+    }),
     ...subscribeToEdits(kernel, link),
     ...explain(link, notice),
     kernel.on("failed", ({ summary, trace }) => {
@@ -86,7 +92,8 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
     }),
     view.subscribe((now) => {
       if (!(now?.grant && now.page)) return;
-      if (now.page.path !== shown.path) preview.show(now.page.path);
+      const opensAddress = addressed && !shown.grant;
+      if (now.page.path !== shown.path && !opensAddress) preview.show(now.page.path);
       if (now.grant !== shown.grant) void preview.open(now.grant);
       shown = { grant: now.grant, path: now.page.path };
     }),
@@ -104,7 +111,7 @@ function mount(kernel: Kernel, host: HTMLElement): () => void {
       );
     }),
   ];
-  if (view.value) kernel.call("hello", {}).catch((error) => notice(error.message));
+  if (view.value || addressed) kernel.call("hello", {}).catch((error) => notice(error.message));
   else preview.startAhead();
   return () => {
     preview.remove();

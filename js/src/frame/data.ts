@@ -1,17 +1,29 @@
 // The page API's way in. Its code loads only once a page uses it.
 import type { start } from "../data/main";
-import type { Answer, Catalogue, Host, Provenance } from "../protocol/data";
+import {
+  type Answer,
+  BOUND_ATTRIBUTES,
+  type Catalogue,
+  type Host,
+  type InputMemory,
+  type Provenance,
+} from "../protocol/data";
+import { suffixWith, takeParameters } from "./address";
 import { handle, note } from "./channel";
-import { inStudio, loader, root } from "./page";
+import { download } from "./download";
+import { carried, carry, inStudio, loader, root } from "./page";
 import { showSampleMark } from "./sampleMark";
 
 type Opening = { runtime: string; catalogue: Catalogue };
 
-const ATTRIBUTES = "value rows chart figure set input action when".split(" ").map((name) => `[data-nb-${name}]`);
+const ATTRIBUTES = [...BOUND_ATTRIBUTES, "input", "action", "when"].map((name) => `[data-nb-${name}]`);
 const waiting = new Map<number, (answer: Answer) => void>();
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
 let count = 0;
 let running: Promise<ReturnType<typeof start>> | undefined;
+
+/** The page API, once it has bound the page. */
+export let started: ReturnType<typeof start> | undefined;
 
 export const usesData = () => Boolean(document.querySelector(ATTRIBUTES.join()));
 
@@ -37,10 +49,19 @@ const host: Host = async (ask) => {
   return result;
 };
 
+const memory: InputMemory = {
+  carried: carried.inputs ?? { values: {} },
+  taken: takeParameters,
+  save(values, parameters) {
+    carry({ inputs: { values } });
+    note("chosen", { values, suffix: suffixWith(parameters) });
+  },
+};
+
 async function load() {
   // Placeholders must not pass for figures while real rows are on their way, which is never over HTTP.
   const veil = new CSSStyleSheet();
-  if (loader) veil.replaceSync(`${ATTRIBUTES.slice(0, 4)},[data-nb-sample]{visibility:hidden}`);
+  if (loader) veil.replaceSync(`${ATTRIBUTES.slice(0, 5)},[data-nb-sample]{visibility:hidden}`);
   document.adoptedStyleSheets.push(veil);
   document.documentElement.toggleAttribute("data-nb-busy", true);
   const [{ runtime, catalogue }] = await Promise.all([
@@ -54,7 +75,8 @@ async function load() {
     note("provenance", provenance);
     showSampleMark(catalogue.stand_ins !== "unmarked" && (provenance === "sample" || provenance === "mixed"));
   };
-  return module.exports.start(host, catalogue, showing, (inputs) => note("inputs", inputs));
+  started = module.exports.start(host, catalogue, memory, download, showing, (inputs) => note("inputs", inputs));
+  return started;
 }
 
 export const runtime = () => (running ??= load());

@@ -17,9 +17,12 @@ export const inStudio = window.name.startsWith(CARRIED_PREFIX);
 
 export const carried: CarriedState = inStudio ? JSON.parse(window.name.slice(CARRIED_PREFIX.length)) : {};
 
+// The scroll positions were for this load alone.
+const forNextPage: CarriedState = { inputs: carried.inputs };
+
 /** Keep state for the next page that this frame navigates to. */
 export function carry(state: CarriedState): void {
-  if (inStudio) window.name = CARRIED_PREFIX + JSON.stringify(state);
+  if (inStudio) window.name = CARRIED_PREFIX + JSON.stringify(Object.assign(forNextPage, state));
 }
 
 /** The design path that an address names, or null if it lies outside the design. */

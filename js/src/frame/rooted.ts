@@ -4,7 +4,6 @@ import { emulateElements } from "../redirect/elements";
 import { hideViolations } from "../redirect/redirect";
 import { note } from "./channel";
 import { designPath, page, root } from "./page";
-import { asSource } from "./sources";
 
 const { host, origin, pathname } = new URL(root);
 
@@ -22,7 +21,7 @@ export const inDesign = (address: string | URL) => corrected(address) ?? new URL
 function mapModules(): void {
   const text = JSON.stringify(page.importMap);
   const map = Object.assign(document.createElement("script"), { type: "importmap", text });
-  asSource(() => document.documentElement.appendChild(map).remove(), false);
+  document.documentElement.appendChild(map).remove();
 }
 
 function correctAction({ target, submitter }: SubmitEvent): void {

@@ -4,9 +4,9 @@ import { descend, positionOf } from "../protocol/elements";
 import { page } from "./page";
 
 const STAMP = "data-ds-source";
+const IMPLIED = "head, body, tbody, colgroup";
 let numbers = new WeakMap<Element, number>();
 let elements: Element[] = [];
-let rearranged = false;
 
 function takeStamp(element: Element): void {
   const stamp = element.getAttribute(STAMP);
@@ -16,13 +16,8 @@ function takeStamp(element: Element): void {
   elements[Number(stamp)] ??= element;
 }
 
-let parsing = true;
 function take(records: MutationRecord[]): void {
-  for (const record of records) {
-    if (!parsing || record.removedNodes.length) rearranged = true;
-    for (const node of record.addedNodes) if (node instanceof Element) takeStamp(node);
-  }
-  if (rearranged && !parsing) observer.disconnect();
+  for (const record of records) for (const node of record.addedNodes) if (node instanceof Element) takeStamp(node);
 }
 
 const observer = new MutationObserver(take);
@@ -36,8 +31,7 @@ document.addEventListener(
   "readystatechange",
   () => {
     take(observer.takeRecords());
-    parsing = false;
-    if (!rearranged) observer.observe(document, { childList: true, characterData: true, subtree: true });
+    observer.disconnect();
   },
   { once: true },
 );
@@ -49,20 +43,23 @@ function inOrder(parent: ParentNode): Element[] {
   return all.flatMap((item) => (item instanceof HTMLTemplateElement ? [item, ...inOrder(item.content)] : [item]));
 }
 
-/** Whether scripts have added, moved or removed anything, so that the page is no longer just its file. */
-export function builtByScript(): boolean {
-  take(observer.takeRecords());
-  return rearranged || parsing || inOrder(document).length !== page.count;
+/** The element of this number, wherever scripts have put it. One whose tag the file leaves out has no stamp. */
+export function writtenElement(source: number): Element | undefined {
+  if (elements[source]) return elements[source];
+  const all = inOrder(document);
+  if (all.length === page.count) return all[source];
+  const parent = elements[source + 1]?.parentElement;
+  return parent && !numbers.has(parent) ? parent : undefined;
 }
 
-/** Make changes that do not count as a script's. With `renumber`, the page must then be exactly its file. */
-export function asSource(change: () => void, renumber: boolean): void {
-  take(observer.takeRecords());
-  change();
-  observer.takeRecords();
-  if (!renumber) return;
-  elements = inOrder(document);
-  numbers = new WeakMap(elements.map((element, number) => [element, number]));
+export const madeByScript = (element: Element) => !numbers.has(element) && !element.matches(IMPLIED);
+
+/** After an edit has replaced `gone` elements, from the number `first`, by those in `added`. */
+export function renumber(first: number, gone: number, added: Element[]): void {
+  elements.length = page.count;
+  elements = [...elements.slice(0, first), ...added, ...elements.slice(first + gone)];
+  page.count = elements.length;
+  numbers = new WeakMap(elements.flatMap((element, number) => (element ? [[element, number] as const] : [])));
 }
 
 /** The nearest element that is written in the file, and the child positions from there down to this one. */
@@ -77,7 +74,6 @@ export function sourceOf(element: Element): { source: number; below: number[] } 
 }
 
 export function elementFrom(source: number, below: number[] = []): Element | undefined {
-  const written = elements[source] ?? (builtByScript() ? undefined : inOrder(document)[source]);
-  const found = descend(written, below);
+  const found = descend(writtenElement(source), below);
   return found?.isConnected ? found : undefined;
 }

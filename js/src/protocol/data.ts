@@ -1,4 +1,5 @@
 // What the page API asks of its host, and the answers. These mirror design_studio_nb/data/.
+import type { CarriedInputs } from "./frame";
 import type { Ask, PageQuery, Shape } from "./generated";
 
 export type ColumnType = NonNullable<NonNullable<Shape["columns"]>[string]>;
@@ -35,6 +36,8 @@ export interface Catalogue {
   bindings: Record<string, Offer>;
   state: string;
   inputs: Record<string, unknown>;
+  /** What each input of the design starts with, on whichever page it is declared. */
+  defaults: Record<string, unknown>;
   actions: string[] | null;
   python: boolean;
   answers: [name: string, query: object, inputs: object, result: Table][];
@@ -69,6 +72,20 @@ export type Reply = (Table & { closed?: string }) | { error: string };
 
 export type Host = <Answer>(ask: Ask | QueryBatch) => Promise<Answer>;
 
+/** The attributes that bind an element, each after "data-nb-". Until real rows come, the first five are hidden. */
+export const BOUND_ATTRIBUTES = "value rows chart figure table set kpi select dates range".split(" ");
+
+/** Hands the person a file. */
+export type Download = (name: string, content: Promise<Blob>) => Promise<void>;
+
+/** How a page gets its inputs from the page before it, and hands them on. */
+export interface InputMemory {
+  carried: CarriedInputs;
+  /** These parameters of the address have set inputs, which a reload must not set again. */
+  taken(names: string[]): void;
+  save(values: Record<string, unknown>, parameters: Record<string, string>): void;
+}
+
 export interface Answer {
   id: number;
   result?: unknown;
@@ -81,6 +98,8 @@ declare module "./frame" {
     rebound(nothing: null): void;
   }
   interface FrameNotes {
+    /** `suffix` is the query and fragment of an address that gives this view. */
+    chosen: { values: Record<string, unknown>; suffix: string };
     "data-ask": { id: number; ask: Ask | QueryBatch };
     provenance: Provenance;
     inputs: PageInputs;

@@ -38,10 +38,17 @@ export type FromFrame = { id: number; result: unknown } | { note: keyof FrameNot
 export type Stores = Record<"local" | "session" | "cookie", Record<string, string>>;
 export type Scrolls = Record<string, [number, number]>;
 
+/** With `reset`, the address gives the whole view, and the inputs that it leaves out go back to their defaults. */
+export interface CarriedInputs {
+  values: Record<string, unknown>;
+  reset?: boolean;
+}
+
 /** State that a page needs before its first script runs. It travels in `window.name`, after this prefix. */
 export interface CarriedState {
   stores?: Stores;
   scrolls?: Scrolls;
+  inputs?: CarriedInputs;
 }
 export const CARRIED_PREFIX = "design-studio:";
 

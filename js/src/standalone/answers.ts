@@ -32,12 +32,6 @@ export class Answers {
     this.stored = new Map(data.answers.map(([name, query, inputs, reply]) => [keyOf(name, query, inputs), reply]));
   }
 
-  /** The next page starts with these. A snapshot has each page's results only for the inputs that it was made with. */
-  keepInputs(values: Record<string, unknown>): void {
-    const { catalogue } = this.data;
-    if (catalogue.fixed !== true) catalogue.chosen = { ...catalogue.chosen, ...values };
-  }
-
   /** Starting takes a second or so, which is best spent before the first click. */
   startEngine(): ReturnType<typeof open> | undefined {
     if (this.data.engine && !this.engine) {

@@ -1,7 +1,8 @@
 // The script of an exported HTML file. It shows the design's pages in a frame, and keeps the page in the address.
-import { encodePath, pathUnder } from "../protocol/addresses";
-import { type Answer, type PageInputs, SEALED_POLICY } from "../protocol/data";
-import { CARRIED_PREFIX, type FrameNotes, type FromFrame, type Stores } from "../protocol/frame";
+import { fragmentOf, placeInAddress } from "../protocol/addresses";
+import { type Answer, SEALED_POLICY } from "../protocol/data";
+import { Downloads } from "../protocol/downloads";
+import { CARRIED_PREFIX, type CarriedInputs, type FrameNotes, type FromFrame, type Stores } from "../protocol/frame";
 import type { Parcel } from "../protocol/generated";
 import { blankAddress, HOOK, type Source, serve } from "../protocol/pack";
 import { Answers, type ExportedData } from "./answers";
@@ -47,27 +48,23 @@ if (real) {
 }
 let frame: HTMLIFrameElement | undefined;
 let stores: Stores | undefined;
+let inputs: CarriedInputs | undefined;
+const downloads = new Downloads();
 
-/** The fragment is "#/", the page's path, and then its own query and fragment. */
-function place(): { path: string; suffix: string } {
-  const path = pathUnder("#/", location.hash);
-  return {
-    path: path ?? content.first,
-    suffix: location.hash.slice(path === null ? 0 : 2).match(/[?#].*/s)?.[0] ?? "",
-  };
-}
+const place = () => placeInAddress() ?? { path: content.first, suffix: location.hash };
 
 function show(): void {
   frame?.remove();
+  downloads.forget();
   frame = document.createElement("iframe");
   frame.setAttribute("sandbox", "allow-scripts allow-forms allow-modals");
-  const name = CARRIED_PREFIX + JSON.stringify({ stores });
+  const name = CARRIED_PREFIX + JSON.stringify({ stores, inputs });
   document.body.append(Object.assign(frame, { name, title: document.title, src: blankAddress(place().suffix) }));
   frame.focus();
 }
 
 function go(path: string, suffix: string): void {
-  history.pushState(null, "", `#/${encodePath(path)}${suffix}`);
+  history.pushState(null, "", fragmentOf(path, suffix));
   show();
 }
 
@@ -76,10 +73,16 @@ async function hear({ data, target }: MessageEvent<FromFrame>): Promise<void> {
   if (data.note === "stored") stores = data.payload as Stores;
   if (data.note === "back") history.back();
   if (data.note === "inputs") {
-    answers?.keepInputs((data.payload as PageInputs).values);
     // By then the page has had its first answers, which are stored.
     setTimeout(() => answers?.startEngine(), ENGINE_DELAY_MS);
   }
+  if (data.note === "chosen") {
+    const { values, suffix } = data.payload as FrameNotes["chosen"];
+    inputs = { values };
+    history.replaceState(null, "", fragmentOf(place().path, suffix));
+  }
+  if (data.note === "download-wanted") downloads.wanted(document.activeElement === frame);
+  if (data.note === "download") downloads.save(data.payload as FrameNotes["download"]);
   if (data.note === "data-ask") {
     const { id, ask } = data.payload as FrameNotes["data-ask"];
     const args: Answer = await (answers?.answer(ask) ?? Promise.reject(new Error("This file holds no data."))).then(
@@ -100,5 +103,8 @@ addEventListener("message", async ({ source: sender, data, ports: [port] }) => {
   if (data === HOOK) serve(port, await source.page(place().path), source, go);
   else port.onmessage = hear;
 });
-addEventListener("popstate", show);
+addEventListener("popstate", () => {
+  inputs = undefined; // The address holds them.
+  show();
+});
 show();

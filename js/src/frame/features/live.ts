@@ -1,8 +1,9 @@
 // Applies edits to the running page. Whatever cannot be applied exactly is answered with a request to reload.
 import type { FileUpdate, Patch } from "../../protocol/generated";
 import { handle } from "../channel";
+import { runtime, started, usesData } from "../data";
 import { designPath, loader, page } from "../page";
-import { asSource, builtByScript, elementFrom } from "../sources";
+import { madeByScript, renumber, writtenElement } from "../sources";
 
 declare module "../../protocol/frame" {
   interface FrameCalls {
@@ -44,29 +45,61 @@ function swapCss(path: string, css: string): boolean {
   }
 }
 
-function target(edit: Edit, built: boolean): Node | undefined {
-  if (edit.kind === "attribute" && built) return elementFrom(edit.source);
-  return edit.path.reduce<Node | undefined>((node, position) => node?.childNodes[position], document.documentElement);
+type Children = Extract<Edit, { kind: "children" }>;
+
+const replaced = (edit: Children, element: Element) =>
+  [...element.childNodes].slice(edit.start, edit.start + edit.count);
+
+/** Put the bound elements that an edit concerns back as they were written. The others go on as they are. */
+function releaseData(edit: Edit, element: Element): void {
+  const rebinds = edit.kind === "attribute" && edit.name.startsWith("data-nb-");
+  // The copies of a row stand among the written children of its parent.
+  const shifts = (bound: Element) =>
+    edit.kind !== "attribute" && bound.parentNode === element && bound.matches("[data-nb-rows]");
+  started?.release((bound) => bound.contains(element) || (rebinds && element.contains(bound)) || shifts(bound));
+  if (edit.kind !== "children") return;
+  const nodes = replaced(edit, element);
+  started?.release((bound) => nodes.some((node) => node.contains(bound)));
 }
 
-function fits(edit: Edit, node: Node | undefined, built: boolean, scripted: boolean): boolean {
-  if (edit.kind === "text") return !built && node instanceof Text && node.data === edit.before;
-  if (!(node instanceof Element) || node.localName !== edit.tag) return false;
-  if (edit.kind === "attribute") return !scripted || PRESENTATION.test(edit.name);
-  // New elements would lack the listeners that scripts attach when the page loads.
-  return !built && node.childNodes.length === edit.size && !(scripted && edit.html.includes("<"));
+/** Whether a script has repeated this text, as in a table of contents, which only running it again would update. */
+function wasCopied(text: string): boolean {
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (text && walker.nextNode()) {
+    const { data, parentElement: parent } = walker.currentNode as Text;
+    if (data.includes(text) && parent && madeByScript(parent) && !parent.closest("[data-nb-origin]")) return true;
+  }
+  return false;
 }
 
-function apply(edit: Edit, node: Node): void {
-  const element = node as Element;
+/** Whether scripts have left alone what the edit changes. */
+function fits(edit: Edit, element: Element, scripted: boolean): boolean {
+  if (!element.isConnected || element.localName !== edit.tag) return false;
+  if (edit.kind === "attribute") return !scripted || PRESENTATION.test(edit.name) || edit.name.startsWith("data-nb-");
   if (edit.kind === "text") {
-    node.nodeValue = edit.after;
+    const node = element.childNodes[edit.position];
+    return node instanceof Text && node.data === edit.before && !(scripted && wasCopied(edit.before.trim()));
+  }
+  if (element.childNodes.length !== edit.size) return false;
+  if (!scripted) return true;
+  const below = replaced(edit, element).flatMap((node) =>
+    node instanceof Element ? [...node.querySelectorAll("*")] : [],
+  );
+  // New elements would lack the listeners that scripts attach when the page loads.
+  return !edit.html.includes("<") && ![...element.children, ...below].some(madeByScript);
+}
+
+function apply(edit: Edit, element: Element): void {
+  if (edit.kind === "text") {
+    (element.childNodes[edit.position] as Text).data = edit.after;
   } else if (edit.kind === "children") {
     const range = document.createRange();
-    range.setStart(node, edit.start);
-    range.setEnd(node, edit.start + edit.count);
+    range.setStart(element, edit.start);
+    range.setEnd(element, edit.start + edit.count);
     range.deleteContents();
-    range.insertNode(range.createContextualFragment(edit.html));
+    const fragment = range.createContextualFragment(edit.html);
+    renumber(edit.first, edit.gone, [...fragment.querySelectorAll("*")]);
+    range.insertNode(fragment);
   } else if (edit.name === "class" && element.getAttribute("class") !== edit.before) {
     // Keep the classes that a script has toggled.
     const [before, after] = [edit.before, edit.after].map((names): string[] => names?.match(/\S+/g) ?? []);
@@ -81,20 +114,22 @@ function apply(edit: Edit, node: Node): void {
 
 function applyPatch(patch: Patch): boolean {
   if (patch.hash === page.hash) return true;
-  // The page API reads the markup once, and copies rows.
-  if (document.querySelector("[data-nb-state]") || JSON.stringify(patch.edits).includes("data-nb-")) return false;
   if (patch.base !== page.hash) return false;
-  const built = builtByScript();
-  const scripted = document.scripts.length > 0;
-  const targets = patch.edits.map((edit) => target(edit, built));
-  if (!patch.edits.every((edit, index) => fits(edit, targets[index], built, scripted))) return false;
-  const restructures = patch.edits.some((edit) => edit.kind === "children");
-  asSource(() => {
-    for (const [index, edit] of patch.edits.entries()) apply(edit, targets[index] as Node);
-  }, restructures);
+  const edits = patch.edits.flatMap((edit) => {
+    const element = writtenElement(edit.source);
+    return element ? [{ edit, element }] : [];
+  });
+  if (edits.length < patch.edits.length) return false;
+  for (const { edit, element } of edits) releaseData(edit, element);
+  const scripted = [...document.scripts].some((script) => !/json/.test(script.type));
+  const fitting = edits.every(({ edit, element }) => fits(edit, element, scripted));
+  // From the last to the first, so that each edit still finds the numbers that it names.
+  if (fitting) for (const { edit, element } of edits.toReversed()) apply(edit, element);
+  started?.rebind(edits.some(({ edit }) => edit.kind !== "text" && !("name" in edit && PRESENTATION.test(edit.name))));
+  if (!fitting) return false;
+  if (!started && usesData()) void runtime();
   page.hash = patch.hash;
-  page.count = patch.count;
-  return !(restructures && builtByScript());
+  return page.count === patch.count;
 }
 
 function applyUpdate({ path, css, patch }: FileUpdate): boolean {
@@ -104,4 +139,8 @@ function applyUpdate({ path, css, patch }: FileUpdate): boolean {
   return !loaded.has(path) && ONLY_IF_LOADED.test(path);
 }
 
-handle("update", (updates) => (updates.every(applyUpdate) && !page.notice ? page.hash : null));
+handle("update", (updates) => {
+  if (!updates.every(applyUpdate) || page.notice) return null;
+  started?.restyled();
+  return page.hash;
+});

@@ -1,4 +1,5 @@
 // Makes links and requests behave as on a plain web server, and hands outside links to the Studio.
+import { locate } from "../address";
 import { note } from "../channel";
 import { designPath, loader } from "../page";
 import { inDesign } from "../rooted";
@@ -6,8 +7,6 @@ import { inDesign } from "../rooted";
 declare module "../../protocol/frame" {
   interface FrameNotes {
     "outside-link": string;
-    /** The query and fragment, which a reload keeps. */
-    located: string;
   }
 }
 
@@ -53,7 +52,6 @@ XMLHttpRequest.prototype.open = function (this: XMLHttpRequest, method: string, 
 Reflect.deleteProperty(window, "RTCPeerConnection");
 Reflect.deleteProperty(window, "webkitRTCPeerConnection");
 
-const locate = () => note("located", location.search + location.hash);
 addEventListener("hashchange", locate);
 addEventListener("popstate", locate);
 for (const method of ["pushState", "replaceState"] as const) {

@@ -18,7 +18,6 @@ const { local, session, cookie } = carried.stores ?? {};
 const stores: Stores = { local: bare(local), session: bare(session), cookie: bare(cookie) };
 let saving = false;
 
-// The scroll positions were for this load alone.
 carry({ stores });
 
 function changed(): true {

@@ -6,7 +6,6 @@ import { selectorOf } from "../describe";
 import { marked } from "../marks";
 import { selected } from "../selected";
 import { adopt } from "../sheets";
-import { asSource } from "../sources";
 
 /** Without a selector, it is for the selected elements. */
 export interface TriedStyle {
@@ -124,10 +123,9 @@ function showText(text: string | null): TextBox | null {
   if (!tried) return null;
   const { element, node, data, keepsLines, added } = tried;
   const [lead, trail] = [data.match(/^[ \t\r\n\f]*/), data.match(/[ \t\r\n\f]*$/)];
-  asSource(() => {
-    for (const extra of added.splice(0)) extra.remove();
-    node.data = data;
-    if (text === null) return;
+  for (const extra of added.splice(0)) extra.remove();
+  node.data = data;
+  if (text !== null) {
     const lines = (keepsLines ? [text] : text.split("\n")).map((line) => line.replace(/(^|\n)$/, "$1\u200b"));
     const [first = "", ...later] = lines.with(-1, `${lines.at(-1)}${trail}`);
     const following = later.flatMap((line) => [document.createElement("br"), new Text(line)]);
@@ -135,7 +133,7 @@ function showText(text: string | null): TextBox | null {
     if (!data) added.push(element.appendChild(node));
     node.after(...following);
     added.push(...following);
-  }, false);
+  }
   return node.isConnected ? boxOfText(node, added.at(-1)) : null;
 }
 

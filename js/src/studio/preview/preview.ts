@@ -1,6 +1,7 @@
 import { pathUnder } from "../../protocol/addresses";
 import { SEALED_POLICY, sealed } from "../../protocol/data";
-import type { Scrolls, Stores } from "../../protocol/frame";
+import { Downloads } from "../../protocol/downloads";
+import type { CarriedInputs, Scrolls, Stores } from "../../protocol/frame";
 import type { Opening } from "../../protocol/generated";
 import type { Kernel } from "../../protocol/kernel";
 import { blankAddress, type Source, serve } from "../../protocol/pack";
@@ -34,13 +35,15 @@ const MAX_KEPT_CHARACTERS = 500_000;
 const LAST_NOTES_MS = 150;
 
 /**
- * A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, fragment and storage.
+ * A sandboxed page of a design, through whichever loader works. A reload keeps its scrolling, inputs and storage.
  * From the notice for a missing file, or for one that is not a page, it returns to the page before.
  */
 export class Preview {
   private suffix = "";
   private scrolls: Scrolls = {};
   private stores?: Stores;
+  private inputs?: CarriedInputs;
+  private readonly downloads = new Downloads();
   private wrapper?: Wrapper;
   private opened = 0;
   /** Whether data has changed since the page was packed. */
@@ -66,8 +69,12 @@ export class Preview {
     this.stops = [
       link.on("hello", (page) => {
         if (!page.notice) this.moveTo(page.file);
+        this.downloads.forget();
         if (this.rebound) void link.call("rebound", null);
       }),
+      link.on("chosen", ({ values }) => (this.inputs = { values })),
+      link.on("download-wanted", () => this.downloads.wanted(Boolean(this.wrapper?.focused))),
+      link.on("download", (file) => this.downloads.save(file)),
       link.on("scrolled", (scrolls) => link.onNotice || (this.scrolls = scrolls)),
       link.on("located", (suffix) => link.onNotice || (this.suffix = /^[?#]/.test(suffix) ? suffix : "")),
       link.on("back", () => link.onNotice && link.reload()),
@@ -124,13 +131,15 @@ export class Preview {
     if (sealed(this.grant) && !sealed(grant)) {
       [this.path, this.suffix, this.scrolls, this.stores] = [this.asked, "", {}, undefined];
     }
+    // Choices among real rows are private, and those among stand-ins mean nothing for real rows.
+    if (this.grant && sealed(this.grant) !== sealed(grant)) this.inputs = undefined;
     this.grant = grant;
     const http = await chooseHttp(grant);
     if (turn !== this.opened) return;
     const policy = sealed(grant) ? SEALED_POLICY : `frame-src ${http ? fileAddress(grant) : "data: blob:"}`;
     const wrapper = (prefetched && this.wrapper) ?? new Wrapper(this.holder, policy, this.link);
     const load: Load = (address, linked) =>
-      void wrapper.load(address, { stores: this.stores, scrolls: linked ? {} : this.scrolls });
+      void wrapper.load(address, { stores: this.stores, scrolls: linked ? {} : this.scrolls, inputs: this.inputs });
     this.wrapper = wrapper;
     this.link.reload = http ? this.overHttp(grant, wrapper, load) : this.throughComm(grant, wrapper, load, prefetched);
     this.link.reload();
@@ -139,6 +148,12 @@ export class Preview {
   show(path: string): void {
     this.asked = path;
     if ((this.moveTo(path) || this.link.onNotice) && !this.prefetched) this.link.reload();
+  }
+
+  /** Show the view that an address names, with no other inputs than its own. */
+  visit(path: string, suffix: string): void {
+    [this.path, this.suffix, this.scrolls, this.inputs] = [path, suffix, {}, { values: {}, reset: true }];
+    this.link.reload();
   }
 
   remove(): void {

@@ -71,6 +71,10 @@ export class Wrapper {
     if (wrapper.body.children.length === 1) this.swap();
   }
 
+  get focused(): boolean {
+    return Boolean(this.inside?.hasFocus()) && this.inside?.activeElement === this.current;
+  }
+
   remove(): void {
     clearTimeout(this.timer);
     this.stopListening();
