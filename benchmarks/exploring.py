@@ -11,6 +11,7 @@ from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.store.record import Record, write_record
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage
+from tests.support.sites import SB_ADMIN
 
 STEPS, ROUNDS, FRAME_MS = 30, 3, 1000 / 60
 
@@ -21,6 +22,9 @@ WATCH = """(window.seen = [], function look(last) {
   requestAnimationFrame(() => look(now));
 }())"""
 
+WATCH_KEYS = """window.pressed = [];
+addEventListener("keydown", (window.notePress ??= () => pressed.push(Date.now())), true)"""
+
 TIME_OPENING = """async (ui, [selector, count]) => {
   const start = performance.now();
   ui.getRootNode().activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
@@ -30,13 +34,14 @@ TIME_OPENING = """async (ui, [selector, count]) => {
 }"""
 
 
-def tour(screen, ws):
-    screen.show(ws.add_example("dashboard"))
+def tour(screen, design):
+    screen.show(design)
     screen.command("Tour the styles")
     screen.button("Next style").wait_for()
-    screen.page.wait_for_timeout(500)
+    screen.host.kernel.submit(design.styling.tour_copy).result()
+    screen.page.wait_for_timeout(1500)
     screen.in_preview(WATCH)
-    screen.page.evaluate("window.pressed = []; addEventListener('keydown', () => pressed.push(Date.now()), true)")
+    screen.page.evaluate(WATCH_KEYS)
     sent, finished = screen.page.evaluate("sent.length"), threading.Event()
     screen.host.kernel.submit(finished.wait)  # As a running cell does, this keeps the kernel from answering.
     for _ in range(STEPS):
@@ -45,7 +50,9 @@ def tour(screen, ws):
     pressed, seen = screen.page.evaluate("pressed"), screen.in_preview("seen")
     finished.set()
     waits = [min(time for time in seen if time >= press) - press for press in pressed if press <= seen[-1]]
-    report("Tour step with a busy kernel, against two frames", statistics.median(waits), 2 * FRAME_MS, 1)
+    report(
+        f"Tour step on {design.slug} with a busy kernel, against two frames", statistics.median(waits), 2 * FRAME_MS, 1
+    )
     print("Kernel calls during the tour:", screen.page.evaluate("sent.length") - sent)
 
 
@@ -75,7 +82,9 @@ def main():
         host, ws = LightHost(), Workspace(folder / "main")
         os.environ[REGISTRY_VARIABLE] = host.registry
         screen = LightPage(browser.new_page(viewport={"width": 1400, "height": 920}), host)
-        tour(screen, ws)
+        tour(screen, ws.add_example("dashboard"))
+        screen.studio.close()
+        tour(screen, ws.adopt(SB_ADMIN, "sb-admin"))
         cases = [
             (
                 "Library, 1,000 designs against 100",

@@ -13,6 +13,7 @@ from ..core.operations.declaration import EVERYWHERE, WIDGET, operation
 from ..errors import NotFoundError
 from ..source.tokens import Tokens
 from .atlas import atlas
+from .defaults import DERIVED, derived
 from .palette import COLOURS, FONTS, Mode
 from .saved import SavedTokens, UserStore, custom_style
 from .style import Style
@@ -78,10 +79,9 @@ class Styles:
     def gallery(self) -> Gallery:
         """Every style with its tokens in both modes."""
         cards = [
-            StyleCard(s.id, s.name, s.group, s.keywords, s.suits, s.guidance, s.mode, s.tokens(), s.tokens("dark"))
-            for s in self
+            StyleCard(s.id, s.name, s.group, s.keywords, s.suits, s.guidance, s.mode, *_both_modes(s)) for s in self
         ]
-        return Gallery(cards, COLOURS, FONTS, settings.load().style_scope)
+        return Gallery(cards, [*COLOURS, *DERIVED], FONTS, settings.load().style_scope)
 
     @operation("delete_style", "edit")
     def delete(self, style: str) -> None:
@@ -93,6 +93,11 @@ class Styles:
 
     def _repr_html_(self) -> str:
         return table(["Id", "Name", "Group", "Suits"], ((s.id, s.name, s.group, s.suits) for s in self))
+
+
+def _both_modes(style: Style) -> tuple[Tokens, Tokens]:
+    light, dark = style.tokens(), style.tokens("dark")
+    return light | derived(light), dark | derived(dark)
 
 
 def _added_style(added: AddedStyle) -> Style:

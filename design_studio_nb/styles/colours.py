@@ -24,8 +24,13 @@ def _colour(value: str) -> "Color":
     return colour
 
 
+@lru_cache(maxsize=8192)
 def to_hex(value: str) -> str:
     return _colour(value).convert("srgb").to_string(hex=True, fit="clip")
+
+
+def is_solid(value: str) -> bool:
+    return _colour(value).alpha() == 1
 
 
 @lru_cache(maxsize=8192)

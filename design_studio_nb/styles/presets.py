@@ -167,7 +167,7 @@ class Identity:
         design, saved = self._design, PRESETS.get(preset)
         logos = {posixpath.join(_LOGOS, role + logo.suffix): logo.data for role, logo in saved.logos.items()}
         with design.folder.writing(), step(label := f"Applied the preset {saved.name}"):
-            design.part(Styling).set_tokens(applied_tokens(preset, saved), page)
+            design.part(Styling).set_tokens(applied_tokens(preset, saved), page, prepare=True)
             return design.save(logos, label)
 
 

@@ -7,7 +7,7 @@ it: a rule with the same selector, which holds the new values from then on.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from ..errors import InvalidInputError
@@ -57,18 +57,28 @@ class Sheets:
         self._seen = seen or {}
         self._read = read
         self.changed: dict[str, bytes] = {}
+        self._found: dict[tuple[str, str], list[Rule]] = {}
 
     def read(self, path: str) -> bytes | None:
         return self.changed[path] if path in self.changed else self._read(path)
 
     def rules(self, page: str) -> list[Rule]:
-        return page_rules(parse_html(self.read(page) or b""), page, self.read)
+        """This, like `roots` and `themes`, is kept until the next edit, and must not be changed."""
+        return self._kept("rules", page, lambda: page_rules(parse_html(self.read(page) or b""), page, self.read))
 
     def roots(self, page: str) -> list[Rule]:
-        return [rule for rule in self.rules(page) if is_root(rule) and _always(rule)]
+        return self._kept("roots", page, lambda: [rule for rule in self.rules(page) if is_root(rule) and _always(rule)])
+
+    def _kept(self, kind: str, page: str, find: Callable[[], list[Rule]]) -> list[Rule]:
+        if (kind, page) not in self._found:
+            self._found[kind, page] = find()
+        return self._found[kind, page]
 
     def themes(self, page: str) -> list[Rule]:
         """The theme blocks that are in force."""
+        return self._kept("themes", page, lambda: self._themes(page))
+
+    def _themes(self, page: str) -> list[Rule]:
         tops = parse_html(self.read(page) or b"").select("html, body")
         plain = {(item.name, item.value) for rule in self.roots(page) for item in declared(rule)} if self._seen else ()
 
@@ -78,7 +88,7 @@ class Sheets:
             values = {(i.name, i.value) for i in declared(rule) if i.name in self._seen and "var(" not in i.value}
             return values <= self._seen.items() and bool(values.difference(plain))
 
-        others = (rule for rule in self.rules(page) if _DECLARES.search(rule.text))
+        others = (rule for rule in self.rules(page) if "--" in rule.text and _DECLARES.search(rule.text))
         return [rule for rule in others if not (is_root(rule) and _always(rule)) and in_force(rule)]
 
     def tokens(self, page: str, without: str | None = None) -> Tokens:
@@ -103,7 +113,7 @@ class Sheets:
                 if home := max(homes, key=lambda rule: (rule.file == TOKENS, len(_names(rule))), default=None):
                     self._rewrite([home], missing, add=True)
                 else:
-                    self._link(page, TOKENS, last=False)
+                    self.link(page, TOKENS, last=False)
                     self._put(page, TOKENS, ":root", missing)
             done |= {(rule.file, rule.text) for rule in self.roots(page)}
 
@@ -111,13 +121,13 @@ class Sheets:
         """Put tokens in a file that only this page loads, so that they win over the shared ones."""
         themed = {name for rule in (*self.themes(page), *self._covers(page)) for name in _names(rule)}
         self._rewrite([rule for rule in self.roots(page) if rule.file == page], tokens)
-        self._link(page, own, last=True)
+        self.link(page, own, last=True)
         self._put(page, own, ":root", tokens)
         roots = self.roots(page)
         after = roots[max(index for index, rule in enumerate(roots) if rule.file == own) + 1 :]
         if any(rule.file != page and _names(rule) & tokens.keys() for rule in after):
             self._unlink(page, own)
-            self._link(page, own, last=True)
+            self.link(page, own, last=True)
         others = [rule for rule in roots if rule.file not in (own, page)]
         on_body = themed | {name for rule in others if "body" in _selectors(rule) for name in _names(rule)}
         if again := {name: value for name, value in tokens.items() if name in on_body}:
@@ -132,6 +142,7 @@ class Sheets:
         edited = splice(file.value, [part._replace(text=file.with_newlines(part.text)) for part in splices])
         if edited != file.value:
             self.changed[path] = file.encode(edited)
+            self._found.clear()
 
     def _covers(self, page: str) -> list[Rule]:
         return [rule for rule in self.rules(page) if _is_cover(rule)]
@@ -184,7 +195,7 @@ class Sheets:
     def _unlink(self, page: str, sheet: str) -> None:
         self.edit(page, [Splice(*link, "") for link in links_to(parse_html(self.read(page) or b""), page, sheet)])
 
-    def _link(self, page: str, sheet: str, last: bool) -> None:
+    def link(self, page: str, sheet: str, last: bool) -> None:
         if not links_to(parsed := parse_html(self.read(page) or b""), page, sheet):
             self.edit(page, [link_splice(parsed, page, sheet, last)])
 

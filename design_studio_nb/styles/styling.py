@@ -1,6 +1,7 @@
 """A design's look: applying styles to it, and taking its tokens out."""
 
 import random
+from collections.abc import Iterable
 from typing import Literal
 
 from ..core.design import BaseDesign
@@ -15,11 +16,14 @@ from ..source.tokens import Tokens, check_tokens, resolved
 from .brands.brand import brand_guidance
 from .catalogue import CUSTOM_STYLES, Styles
 from .colours import is_dark, parse
+from .defaults import DERIVED, derived
 from .extraction.extract import extract
-from .extraction.followers import NUMBERED, followers
+from .extraction.followers import NUMBERED
+from .extraction.page_colours import page_colours
 from .formats import design_md, dtcg
 from .image_palette import palette_from_image
 from .palette import COLOURS, FONTS, Mode
+from .preparation import Preparation, TourCopy, is_out_of_reach, is_ready, tour_copy, uses
 from .saved import SavedTokens
 from .sheets import Sheets
 from .style import MARKER, Style
@@ -28,6 +32,7 @@ _HOW_TO_PAINT = (
     "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
     "var(--panel)`, `var(--shadow)` and `var(--border-width)`."
 )
+_OUT_OF_REACH = "little changed, because the colours come from a stylesheet on another site"
 
 
 class Styling:
@@ -46,7 +51,7 @@ class Styling:
         design = self._design
         shown = find_page(Version.at(design, revision).manifest, page) if revision else design.pages[page]
         tokens = resolved(Sheets(design.site(revision).read).tokens(shown.path))
-        return {name: value for name, value in tokens.items() if name != MARKER}
+        return {name: value for name, value in tokens.items() if name not in (MARKER, *DERIVED)}
 
     def current(self, page: str | None = None) -> Style | None:
         """The style that was last applied to a page."""
@@ -65,6 +70,8 @@ class Styling:
     def apply(self, style: str, page: str | None = None, mode: Mode = "light") -> str:
         """Set a style's tokens on every page, or on one. Returns guidance for designing in that style."""
         self.mix(style, page=page, mode=mode)
+        if is_out_of_reach(Sheets(self._design.site().read), self._design.pages[page].path):
+            return f"The tokens are set, but {_OUT_OF_REACH}. Use the tokens in the page. {self.guidance(page)}"
         return self.guidance(page)
 
     @operation("mix_style", "edit", writes=True, via=WIDGET)
@@ -91,7 +98,7 @@ class Styling:
                 applied.append(f"the {what} of {styles[source].name}")
         if not applied:
             raise InvalidInputError("Nothing was chosen. Give a style, a palette or fonts.")
-        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}", seen)
+        return self.set_tokens(tokens, page, f"Applied {' and '.join(applied)}", seen, prepare=True)
 
     @operation("shuffle_style", "edit", writes=True)
     def shuffle(self, part: Literal["palette", "fonts"] = "palette", page: str | None = None) -> Snapshot:
@@ -109,51 +116,66 @@ class Styling:
     def apply_image_palette(self, image: str, page: str | None = None) -> Snapshot:
         """Take the colours of one of the design's images, and stay light or dark as the design is."""
         tokens = palette_from_image(self._design.read_bytes(image), image, _mode(self.tokens(page)))
-        return self.set_tokens(tokens, page, f"Applied the colours of {image}")
+        return self.set_tokens(tokens, page, f"Applied the colours of {image}", prepare=True)
 
     def set_tokens(
-        self, tokens: Tokens, page: str | None = None, label: str = "Set tokens", seen: Tokens | None = None
+        self,
+        tokens: Tokens,
+        page: str | None = None,
+        label: str = "Set tokens",
+        seen: Tokens | None = None,
+        *,
+        prepare: bool = False,
     ) -> Snapshot:
-        """Write tokens where they take effect. Other tokens, comments and theme blocks stay."""
+        """Write tokens where they take effect. Other tokens, comments and theme blocks stay.
+
+        With `prepare`, or with every core colour, pages with fixed colours and fonts are first made to use tokens.
+        """
         design = self._design
         check_tokens(tokens)
         with design.folder.writing():
             manifest, sheets = design.pages.manifest(), Sheets(design.site().read, seen)
-            target = find_page(manifest, page)
-            if tokens.keys() >= set(COLOURS):
-                tokens = followers(sheets.tokens(target.path, without=_own_sheet(target))) | tokens
+            target, pages = find_page(manifest, page), _own_sheets(manifest.pages)
+            whole, scope = tokens.keys() >= set(COLOURS), [target.path] if page else list(pages)
+            out_of_reach = is_out_of_reach(sheets, target.path)
+            prepared = Preparation(sheets, pages if prepare or whole else {})
+            if whole:
+                tokens = {name: value for each in scope for name, value in prepared.followers(each).items()} | tokens
+            if tokens.keys() & COLOURS and any(
+                (whole and prepared.defaults(each)) or uses(sheets, each) & {*DERIVED} for each in scope
+            ):
+                tokens = derived(resolved(sheets.tokens(target.path) | prepared.extracted | tokens)) | tokens
             if page is None:
-                sheets.set_everywhere({each.path: _own_sheet(each) for each in manifest.pages}, tokens)
+                sheets.set_everywhere(pages, prepared.extracted | tokens)
             else:
+                if prepared.extracted:
+                    sheets.set_everywhere(pages, prepared.extracted)
                 own = _own_sheet(target) or f"css/pages/{target.id}.tokens.css"
                 sheets.set_on_page(target.path, design.check_path(own), tokens)
                 if target.tokens != own:
                     manifest.pages[manifest.pages.index(target)] = target.model_copy(update={"tokens": own})
                     sheets.changed[MANIFEST] = manifest.dump()
                 label += f" to {target.name or target.id}"
+            prepared.link_defaults(scope if whole else [])
+            label += f", but {_OUT_OF_REACH}" * out_of_reach
             files = design.part(Fonts).along_with(sheets.changed, tokens.values())
             return Snapshot(design.folder, design.folder.write(files, label))
 
-    @operation("style_followers", "edit", via=WIDGET, slow=True)
-    def followers(self, page: str | None = None) -> Tokens:
-        """What a style would make of the numbered colours that were extracted. It is the same for every style."""
-        target = self._design.pages[page]
-        return followers(Sheets(self._design.site().read).tokens(target.path, without=_own_sheet(target)))
-
-    @operation("follows_styles", "edit", via=WIDGET)
-    def follows_styles(self, page: str | None = None) -> bool:
-        """Whether a page uses the core colour tokens, without which a style has little to change."""
-        rules = Sheets(self._design.site().read).rules(self._design.pages[page].path)
-        return any(f"var({name}" in rule.text for rule in rules for name in ("--bg", "--text", "--accent"))
+    @operation("tour_copy", "edit", via=WIDGET, slow=True)
+    def tour_copy(self, page: str | None = None) -> TourCopy:
+        """What applying any style would first change in a page, for the tour to show. Nothing is written."""
+        design = self._design
+        return tour_copy(Sheets(design.site().read), _own_sheets(design.pages.all()), design.pages[page].path)
 
     @operation("extract_tokens", "edit", writes=True, slow=True)
     def extract_tokens(self) -> Tokens:
         """Lift literal colours, fonts and corners into tokens for styles to change. The pages look as before."""
         design = self._design
         with design.folder.writing():
-            pages, sheets = design.pages.all(), Sheets(design.site().read)
-            if tokens := extract(sheets, [page.path for page in pages]):
-                sheets.set_everywhere({page.path: _own_sheet(page) for page in pages}, tokens)
+            pages, sheets = _own_sheets(design.pages.all()), Sheets(design.site().read)
+            ready = any(is_ready(sheets, page) for page in pages)
+            if tokens := extract(sheets, list(pages), page_colours(sheets, list(pages)), keep_tokens=ready):
+                sheets.set_everywhere(pages, tokens)
                 design.save(sheets.changed, f"Extracted {len(tokens)} tokens")
             return tokens
 
@@ -177,6 +199,10 @@ class Styling:
 def _own_sheet(page: Page) -> str | None:
     """A manifest written elsewhere may name the shared token file as a page's own."""
     return page.tokens if page.tokens and page.tokens.startswith("css/pages/") else None
+
+
+def _own_sheets(pages: Iterable[Page]) -> dict[str, str | None]:
+    return {page.path: _own_sheet(page) for page in pages}
 
 
 def _mode(tokens: Tokens) -> Mode:

@@ -20,7 +20,8 @@ def test_a_style_lands_where_the_tokens_live_and_keeps_the_rest(ws, adopt):
     assert sheet.endswith(DARK)
     assert "\n" not in sheet.replace("\r\n", "")
     fonts = '<link rel="stylesheet" href="assets/fonts/fonts.css">\n'
-    assert design.read("index.html") == PAGE.replace("<link", f"{fonts}<link")
+    defaults = '<link rel="stylesheet" href="css/style-defaults.css">\n'
+    assert design.read("index.html") == PAGE.replace("<link", f"{fonts}{defaults}<link")
 
 
 def test_a_page_style_wins_on_that_page_until_all_pages_get_one(ws, adopt):

@@ -1,13 +1,17 @@
 import re
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
-PAGE = '<!doctype html><link rel="stylesheet" href="a.css"><h1>Order</h1><nav>Menu</nav><p class="note">Late</p>'
+from tests.support.sites import SB_ADMIN
+
+PAGE = """<!doctype html><link rel="stylesheet" href="a.css"><h1>Order</h1><nav>Menu</nav><p class="note">Late</p>
+<p style="color: #666">Sent</p><a href="#top">Top</a>"""
 LITERAL = """:root { --navy-rgb: 33, 37, 41 }
 body { background: #fff; color: #212529; font-family: Verdana } h1 { color: #0d6efd; border-color: #0d6efd }
 nav { background-color: rgba(var(--navy-rgb), 1); color: #ddd; border-radius: 6px } .note { color: #dc3545 }"""
-LOOK = """[...document.querySelectorAll("body, h1, nav, p")].flatMap(element => {
+LOOK = """[...document.querySelectorAll("body, h1, nav, p, a")].flatMap(element => {
     const { color, fontFamily } = getComputedStyle(element);
     return [color, fontFamily];
 }).concat(["backgroundColor", "borderRadius"].map(name => getComputedStyle(document.querySelector("nav"))[name]))"""
@@ -23,9 +27,12 @@ def apply(studio_page):
     expect(studio_page.ui.get_by_text("Applied")).to_be_visible()
 
 
-def test_a_style_reaches_everything_that_was_extracted_and_applies_as_toured(studio_page, adopt):
+@pytest.mark.parametrize("extracted", [False, True])
+def test_a_style_reaches_every_fixed_colour_and_applies_as_toured(studio_page, adopt, extracted):
     design = adopt({"index.html": PAGE, "a.css": LITERAL})
-    design.styling.extract_tokens()
+    if extracted:
+        design.styling.extract_tokens()
+    stamp = design.stamp
     before = studio_page.show(design).in_preview(LOOK)
     studio_page.button("Styles").click()
     tour(studio_page, "terminal")
@@ -33,11 +40,29 @@ def test_a_style_reaches_everything_that_was_extracted_and_applies_as_toured(stu
         lambda: all(old != new for old, new in zip(before, studio_page.in_preview(LOOK), strict=True))
     )
     toured = studio_page.in_preview(LOOK)
+    studio_page.button("End the tour").click()
+    studio_page.eventually(lambda: studio_page.in_preview(LOOK) == before)
+    assert design.stamp == stamp
+    tour(studio_page, "terminal")
+    studio_page.eventually(lambda: studio_page.in_preview(LOOK) == toured)
     apply(studio_page)
     studio_page.eventually(
         lambda: studio_page.in_preview("getComputedStyle(document.body).getPropertyValue('--style')")
     )
     assert studio_page.in_preview(LOOK) == toured
+
+
+def test_a_bootstrap_site_goes_dark_and_then_light_with_no_more_contrast_findings(ws):
+    design = ws.adopt(SB_ADMIN, "admin")
+
+    def findings():
+        return sum(finding.rule == "contrast" for finding in design.check("login", "desktop"))
+
+    before = findings()
+    assert before > 0
+    for style, mode in [("glass", "dark"), ("bauhaus", "light")]:
+        design.apply_style(style, mode=mode)
+        assert findings() < before
 
 
 def test_a_style_applies_under_the_viewers_dark_scheme(studio_page, ws, adopt):

@@ -3,88 +3,114 @@
 import html
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import count
 
 from ...source.cascade import Rule, declared
-from ...source.css import Css, Token
 from ...source.declarations import Declaration, declarations
 from ...source.html import parse_html
 from ...source.text import Splice, Text, splice
 from ...source.tokens import Tokens, resolved
-from ..colours import contrast, lch, parse, to_hex
-from ..palette import FONTS
+from ..atlas import atlas
+from ..colours import contrast, is_solid, lch, parse
+from ..defaults import ACCENT_TEXT, DERIVED
 from ..sheets import Sheets, is_root
-from .followers import GREY, VIVID, shares_hue
+from ..style import MARKER
+from .followers import GREY, STRONG, VIVID
 from .inverse import Paint, staying
+from .literals import REFERENCE, literals
+from .page_colours import PageColours
 from .typography import shapes
 
-_COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}
 _PAINTED = ("background", "border", "outline", "box-shadow", "text-shadow", "fill", "stroke")
+_OF_INTEREST = re.compile(r"--|color|background|border|outline|shadow|fill|stroke|font-family", re.IGNORECASE)
 _OUTSIDE_THE_CASCADE = ("::backdrop", "::selection", "::-moz-selection")
-_FROM_CHANNELS = re.compile(r"rgba\(\s*var\((--[\w-]+)\)\s*,\s*([\d.]+|var\([\w\s,.-]+\))\s*\)")
+_FROM_CHANNELS = re.compile(r"rgba?\(\s*var\((--[\w-]+)\)\s*[,/]\s*([\d.]+|var\([\w\s,.-]+\))\s*\)")
 _STEMS = {"on": "--on-color", "shadow": "--shadow-color", "inverse": "--inverse-color"}
-_REFERENCE = re.compile(r"var\(\s*(--[\w-]+)")
+_LIFTED = re.compile(r"--(on-|shadow-|inverse-)?color-\d+")
+_DARKEST_GLOW = 0.6
 
 
 @dataclass(frozen=True)
 class _Use:
-    """`alpha` is that of `rgba(var(--channels), alpha)`, and `over` the vivid fill that its rule also sets."""
+    """`written` is what replaces it, with {} for the token. `over` is the vivid fill that its rule puts under it."""
 
     start: int
     end: int
     literal: str
     role: str
-    alpha: str | None = None
+    written: str = "{}"
     over: str | None = None
     paint: Paint | None = None
 
     @property
     def key(self) -> tuple[str, str]:
-        colour = parse(self.literal)
-        assert colour is not None
-        return self.role, colour.to_string(precision=10, fit=False)
+        return self.role, _normal(self.literal)
 
     def lifted(self, name: str) -> Splice:
-        value = f"rgb(from var({name}) r g b / {self.alpha})" if self.alpha else f"var({name})"
-        return Splice(self.start, self.end, value)
+        return Splice(self.start, self.end, self.written.format(ACCENT_TEXT if name == "--accent" else f"var({name})"))
 
 
-def extract(sheets: Sheets, pages: list[str]) -> Tokens:
-    """Replace literals by `var()` in `sheets`, and return the tokens that must now be declared."""
+@lru_cache(maxsize=8192)
+def _normal(literal: str) -> str:
+    colour = parse(literal)
+    assert colour is not None
+    return colour.to_string(precision=10, fit=False)
+
+
+def extract(
+    sheets: Sheets, pages: list[str], colours: PageColours, others: Iterable[str] = (), keep_tokens: bool = False
+) -> Tokens:
+    """Replace literals by `var()` in `sheets`, and return the tokens that must now be declared.
+
+    The names that the `others` among the pages use are avoided. With `keep_tokens`, no token of a whole page changes.
+    """
     found = {(rule.file, rule.start): rule for page in pages for rule in sheets.rules(page)}
-    rules = [rule for rule in found.values() if not any(pseudo in rule.selector for pseudo in _OUTSIDE_THE_CASCADE)]
-    # A name that the site mentions anywhere already means something, if only through a fallback.
-    written = "".join(Text.decode(sheets.read(file) or b"").value for file in {*pages, *(f for f, _ in found)})
-    has_tokens, channels = any(_mentions(written, name) for name in ("--bg", "--text", "--accent")), _channels(rules)
+    rules = [
+        rule
+        for rule in found.values()
+        if _OF_INTEREST.search(rule.text) and not any(pseudo in rule.selector for pseudo in _OUTSIDE_THE_CASCADE)
+    ]
+    is_taken, core = _taken(sheets, {*pages, *others}), {*atlas()["analytics"].tokens(), *DERIVED}
+    referring, channels = _referring(rules), _channels(rules)
+    splices: dict[str, list[Splice]] = defaultdict(list)
     in_rules: list[tuple[str, _Use]] = []
-    referring = _referring(rules)
-    of_page: list[_Use] = []
     own_paint: set[str] = set()
     for rule in rules:
         is_page = is_root(rule)
-        for item, use in _uses(declared(rule), rule.start, channels, keep_tokens=is_page and has_tokens):
-            if is_page and not rule.conditions and (not item.name.startswith("--") or "body" in item.name):
-                of_page.append(use := replace(use, role="ground") if use.role == "fill" else use)
+        is_theme = is_page or "[" in rule.selector
+        items = [
+            item
+            for item in declared(rule)
+            if not (is_theme and (item.name in core or _LIFTED.fullmatch(item.name)))
+            and not (is_page and keep_tokens and item.name.startswith("--"))
+        ]
+        splices[rule.file] += _themed_channels(items, rule.start, channels)
+        for item, use in _uses(items, rule.start, channels):
             # A token of the whole page paints whatever refers to it.
             users = referring[item.name] if is_page and item.name.startswith("--") else {use.role: [rule.selector]}
             if len(users) == 1:
                 [(role, selectors)] = users.items()
                 use = replace(use, paint=Paint(", ".join(selectors), role, use.literal))
                 own_paint.update([item.name] * is_page)
-            in_rules.append((rule.file, use))
+            if rule in colours.rules and use.role == "fill" and use.key[1] == _normal(colours.ground):
+                use = replace(use, role="ground")
+            in_rules.append((rule.file, replace(use, role=colours.tokens.get(item.name, use.role)) if is_page else use))
     inline = [(page, *found) for page in pages for found in _style_attributes(sheets, page)]
     uses = [use for _, use in in_rules] + [use for *_, found in inline for use in found]
 
     shared = {name: users["ink"] for name, users in referring.items() if "ink" in users and name not in own_paint}
-    inverse = _inverse(sheets, pages, uses, shared)
+    inverse = _inverse(sheets, pages, uses, shared, colours.ground)
 
+    @cache
     def key(use: _Use) -> tuple[str, str]:
-        return _placed(use, inverse).key
+        if use.paint in inverse:
+            return "inverse", use.key[1]
+        return ("on", use.key[1]) if use.over and contrast(use.over, colours.ground) >= STRONG else use.key
 
-    names = _names([_placed(use, inverse) for use in uses], of_page, written)
-    splices: dict[str, list[Splice]] = defaultdict(list)
+    names = _names([key(use) for use in uses], colours, _accent(sheets, pages, uses, colours), is_taken)
     for file, use in in_rules:
         splices[file].append(use.lifted(names[key(use)]))
     for page, span, value, in_attribute in inline:
@@ -92,9 +118,8 @@ def extract(sheets: Sheets, pages: list[str]) -> Tokens:
         splices[page].append(Splice(*span, f'style="{html.escape(style)}"'))
     values = {names[key(use)]: use.literal for use in reversed(uses)}
     tokens = {name: values[name] for name in names.values()}
-    taken = {name for name in (*FONTS, "--radius") if _mentions(written, name)}
     for name, rule, item in shapes(rules):
-        if name not in taken:
+        if not is_taken(name):
             splices[rule.file].append(
                 Splice(rule.start + item.value_start, rule.start + item.value_end, f"var({name})")
             )
@@ -104,20 +129,26 @@ def extract(sheets: Sheets, pages: list[str]) -> Tokens:
     return tokens
 
 
-def _inverse(sheets: Sheets, pages: list[str], uses: list[_Use], shared: dict[str, list[str]]) -> set[Paint]:
+def _taken(sheets: Sheets, pages: set[str]) -> Callable[[str], bool]:
+    """A name that the site mentions already means something, unless a style declared it and nothing uses it."""
+    files = pages | {rule.file for page in pages for rule in sheets.rules(page)}
+    written = " ".join(Text.decode(sheets.read(file) or b"").value for file in files)
+    mentioned = set(re.findall(r"--[\w-]+", written))
+    if MARKER in mentioned:
+        mentioned -= atlas()["analytics"].tokens().keys() - set(REFERENCE.findall(written))
+    return mentioned.__contains__
+
+
+def _inverse(
+    sheets: Sheets, pages: list[str], uses: list[_Use], shared: dict[str, list[str]], ground: str
+) -> set[Paint]:
     """`shared` gives the selectors whose text takes its colour from a token that has other uses too."""
     tokens = resolved({name: value for page in pages for name, value in sheets.tokens(page).items()})
     paints = {use.paint for use in uses if use.paint}
     for name, selectors in shared.items():
         if parse(value := tokens.get(name, "")):
             paints.update(Paint(selector, "ink", value, shared=True) for selector in selectors)
-    grounds = [tokens.get("--bg", ""), *(use.literal for use in uses if use.role == "ground")]
-    ground = next((colour for colour in reversed(grounds) if parse(colour)), "#ffffff")
     return staying(paints, [parse_html(sheets.read(page) or b"") for page in pages], ground)
-
-
-def _placed(use: _Use, inverse: set[Paint]) -> _Use:
-    return replace(use, role="inverse") if use.paint in inverse else use
 
 
 def _referring(rules: list[Rule]) -> defaultdict[str, dict[str, list[str]]]:
@@ -125,20 +156,42 @@ def _referring(rules: list[Rule]) -> defaultdict[str, dict[str, list[str]]]:
     found: defaultdict[str, dict[str, list[str]]] = defaultdict(dict)
     for rule in rules:
         for item in declared(rule) if "var(" in rule.text else ():
-            for name in _REFERENCE.findall(item.value):
+            for name in REFERENCE.findall(item.value):
                 found[name].setdefault(_role(item.name), []).append(rule.selector)
     return found
 
 
-def _channels(rules: list[Rule]) -> dict[str, str]:
-    """Tokens that always hold the same three numbers, as Bootstrap's `--bs-primary-rgb` does, with their colours."""
-    items = [(rule, item) for rule in rules if "--" in rule.text for item in declared(rule)]
-    times = Counter(item.name for _, item in items)
+def _channels(rules: list[Rule]) -> dict[str, str | None]:
+    """Tokens that hold three numbers for `rgb()`, as Bootstrap's `--bs-primary-rgb` does, with their colours.
+
+    One that differs between themes has None.
+    """
+    used = {found[1] for rule in rules if "rgb" in rule.text for found in _FROM_CHANNELS.finditer(rule.text)}
+    held = defaultdict(list)
+    for rule in rules:
+        for item in declared(rule):
+            if item.name in used:
+                held[item.name].append((is_root(rule) and not rule.conditions, f"rgb({item.value})"))
     return {
-        item.name: colour
-        for rule, item in items
-        if times[item.name] == 1 and is_root(rule) and not rule.conditions and parse(colour := f"rgb({item.value})")
+        name: values[0][1] if len(values) == 1 and values[0][0] else None
+        for name, values in held.items()
+        if all(parse(colour) for _, colour in values)
     }
+
+
+def _themed_channels(items: list[Declaration], offset: int, channels: dict[str, str | None]) -> Iterator[Splice]:
+    """Channels that differ between themes are read from a whole colour, which `_uses` declares beside each."""
+    for item in items:
+        for found in _FROM_CHANNELS.finditer(item.value):
+            if found[1] in channels and channels[found[1]] is None:
+                at = offset + item.value_start
+                yield Splice(
+                    at + found.start(), at + found.end(), _with_alpha(found[2]).format(f"var({found[1]}-color)")
+                )
+
+
+def _with_alpha(alpha: str | None) -> str:
+    return f"rgb(from {{}} r g b / {alpha})" if alpha else "{}"
 
 
 def _style_attributes(sheets: Sheets, page: str) -> Iterator[tuple[tuple[int, int], str, list[_Use]]]:
@@ -147,49 +200,40 @@ def _style_attributes(sheets: Sheets, page: str) -> Iterator[tuple[tuple[int, in
         value, location = element.attr("style") or "", element.source_location
         found = [
             replace(use, paint=Paint(f"{element.css_path()}[style]", use.role, use.literal))
-            for _, use in _uses(declarations(value), 0, {}, keep_tokens=False)
+            for _, use in _uses(declarations(value), 0, {})
         ]
         if found and location and "style" in location.attrs:
             yield parsed.range(location.attrs["style"]), value, found
 
 
-def _uses(
-    items: list[Declaration], offset: int, channels: dict[str, str], keep_tokens: bool
-) -> list[tuple[Declaration, _Use]]:
-    # A browser drops a declaration that it cannot read, but not once that holds var(). So fallback pairs stay.
-    repeated = {name for name, times in Counter(item.name for item in items).items() if times > 1}
+def _uses(items: list[Declaration], offset: int, channels: dict[str, str | None]) -> list[tuple[Declaration, _Use]]:
+    times, last = Counter(item.name for item in items), {item.name: item for item in items}
     found = []
     for item in items:
-        custom = item.name.startswith("--")
-        painted = item.name.endswith("color") or item.name.startswith(_PAINTED)
-        if item.name in repeated or (custom and keep_tokens) or not (custom or painted):
+        if not (item.name.endswith("color") or item.name.startswith(("--", *_PAINTED))):
             continue
-        css, at, role = Css(item.value), offset + item.value_start, _role(item.name)
-        if any(token.type == "function" and token.name.startswith("-") for token in css.tokens):
+        # A browser drops a declaration that it cannot read, but not once that holds var(). So fallbacks stay.
+        if times[item.name] > 1 and not (item is last[item.name] and ("var(" in item.value or parse(item.value))):
             continue
-        if not custom and (whole := _FROM_CHANNELS.fullmatch(item.value)) and whole[1] in channels:
-            found.append((item, _Use(at, at + len(item.value), channels[whole[1]], role, whole[2])))
-        for start, end in _literals(css, css.tokens, len(item.value), named=not custom):
-            found.append((item, _Use(at + start, at + end, item.value[start:end], role)))
-    over = next((use.literal for _, use in found if use.role == "fill" and _is_vivid(use.literal)), None)
+        at, role = offset + item.value_start, _role(item.name)
+        if item.name in channels and channels[item.name] is None:
+            start = offset + item.start
+            found.append((item, _Use(start, start, f"rgb({item.value})", role, f"{item.name}-color: {{}}; ")))
+        for part in _FROM_CHANNELS.finditer(item.value):
+            if colour := channels.get(part[1]):
+                found.append((item, _Use(at + part.start(), at + part.end(), colour, role, _with_alpha(part[2]))))
+        for start, end, colour, alpha in literals(item.value):
+            found.append((item, _Use(at + start, at + end, colour, role, _with_alpha(alpha))))
+    fills = {_part(item.name): use.literal for item, use in found if use.role == "fill" and _is_vivid(use.literal)}
     return [
-        (item, replace(use, role="on", over=over) if over and use.role == "ink" and _is_grey(use.literal) else use)
+        (item, replace(use, over=fills.get(_part(item.name))) if use.role == "ink" and _is_grey(use.literal) else use)
         for item, use in found
     ]
 
 
-def _literals(css: Css, tokens: Sequence[Token], end: int, named: bool) -> Iterator[tuple[int, int]]:
-    for token, start, stop in css.spans(tokens, end):
-        is_function = token.type == "function"
-        if (
-            token.type == "hash"
-            or (named and token.type == "ident")
-            or (is_function and token.lower_name in _COLOUR_FUNCTIONS)
-        ):
-            if (colour := parse(css.text[start:stop])) and colour.alpha() > 0:
-                yield start, stop
-        elif is_function and token.lower_name.endswith("gradient"):
-            yield from _literals(css, token.arguments, css.inside(stop), named)
+def _part(name: str) -> str:
+    """What a property paints. It is the same for `--btn-hover-bg` and `--btn-hover-color`."""
+    return re.sub(r"(background-color|background|bg|color)$", "", name)
 
 
 def _role(name: str) -> str:
@@ -202,33 +246,37 @@ def _role(name: str) -> str:
     return "ink" if name.endswith("color") else "other"
 
 
-def _is_solid(colour: str) -> bool:
-    return len(to_hex(colour)) == len("#rrggbb")
-
-
 def _is_grey(colour: str) -> bool:
-    return _is_solid(colour) and lch(colour)[1] < GREY
+    return is_solid(colour) and lch(colour)[1] < GREY
 
 
 def _is_vivid(colour: str) -> bool:
-    return _is_solid(colour) and lch(colour)[1] >= VIVID
+    return is_solid(colour) and lch(colour)[1] >= VIVID
 
 
-def _names(uses: list[_Use], of_page: list[_Use], written: str) -> dict[tuple[str, str], str]:
+def _accent(sheets: Sheets, pages: list[str], uses: list[_Use], colours: PageColours) -> str | None:
+    """The commonest strong colour. A utility class is one rule, so it counts for each element that has it."""
+    classed = (element for page in pages for element in parse_html(sheets.read(page) or b"").select("[class]"))
+    classes = Counter(f".{name}" for element in classed for name in (element.attr("class") or "").split())
+    counts = Counter[str]()
+    for use in uses:
+        counts[use.key[1]] += 1 + (classes[use.paint.selector] if use.paint else 0)
+    coloured = (colour for colour, _ in counts.most_common() if is_solid(colour) and not _is_grey(colour))
+    return next((c for c in coloured if c != _normal(colours.ink) and contrast(c, colours.ground) >= STRONG), None)
+
+
+def _names(
+    keys: list[tuple[str, str]], colours: PageColours, accent: str | None, is_taken: Callable[[str], bool]
+) -> dict[tuple[str, str], str]:
     """Core names for the colours whose part is plain, and numbers for the rest."""
-    ranked = [key for key, _ in Counter(use.key for use in uses).most_common()]
-    solid = [key for key in ranked if _is_solid(key[1])]
+    ranked = [key for key, _ in Counter(keys).most_common()]
+    solid = [key for key in ranked if is_solid(key[1])]
     grey = [key for key in solid if _is_grey(key[1])]
-    page = {use.role: use.key for use in of_page if use.key in solid}
-    ground = page["ground"][1] if "ground" in page else "#ffffff"
-    own = {ground, *(colour for role, colour in page.values() if role == "ink")}
-    accent = next((colour for role, colour in solid if (role, colour) not in grey and colour not in own), None)
-    on_accent = Counter(use.key for use in uses if accent and use.over and shares_hue(use.over, accent))
+    ground, ink = _normal(colours.ground), _normal(colours.ink)
     wanted = {
-        "--bg": [page[role] for role in page.keys() & {"ground"}],
-        "--text": [page[role] for role in page.keys() & {"ink"}],
+        "--bg": [key for key in solid if key == ("ground", ground)],
+        "--text": [key for key in solid if key == ("ink", ink)],
         "--accent": [key for key in solid if key[1] == accent],
-        "--accent-ink": [key for key, _ in on_accent.most_common(1)],
     }
     for name, role, low, high in (
         ("--panel", "fill", 1, 1.4),
@@ -239,18 +287,15 @@ def _names(uses: list[_Use], of_page: list[_Use], written: str) -> dict[tuple[st
         taken = {key for keys in wanted.values() for key in keys}
         fitting = [k for k in grey if k[0] == role and k not in taken and low <= contrast(k[1], ground) <= high]
         wanted[name] = sorted(fitting[:3], key=lambda k: role == "fill" and contrast(k[1], ground))[:1]
-    names = {key: name for name, keys in wanted.items() if not _mentions(written, name) for key in keys}
+    names = {key: name for name, keys in wanted.items() if not is_taken(name) for key in keys}
     numbers = count(1)
     numbered: dict[tuple[str, str], str] = {}
     for role, colour in ranked:
         if (role, colour) not in names:
-            # A tinted shadow is a glow or a focus ring, and follows its colour.
-            stem = "--color" if role == "shadow" and lch(colour)[1] >= VIVID else _STEMS.get(role, "--color")
+            # A tinted or pale shadow is a glow, a ring or a line, and follows its colour.
+            is_glow = role == "shadow" and (lch(colour)[1] >= VIVID or lch(colour)[0] >= _DARKEST_GLOW)
+            stem = "--color" if is_glow else _STEMS.get(role, "--color")
             if (stem, colour) not in numbered:
-                numbered[stem, colour] = next(name for n in numbers if not _mentions(written, name := f"{stem}-{n}"))
+                numbered[stem, colour] = next(name for n in numbers if not is_taken(name := f"{stem}-{n}"))
             names[role, colour] = numbered[stem, colour]
     return names
-
-
-def _mentions(text: str, name: str) -> bool:
-    return any(name + after in text for after in ":), \t\r\n")

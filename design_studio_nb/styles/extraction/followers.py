@@ -1,6 +1,6 @@
 """Restates extracted colours as mixes of the core tokens, so that a style reaches all of them.
 
-Each keeps its place between the page's ground and its text, and so its contrast with the others. Those
+Each keeps its place between the page's ground and its text, and one that could be read on the ground still can. Those
 of an inverse surface keep their own lightness, and take only a tint.
 """
 
@@ -8,13 +8,17 @@ import math
 import re
 
 from ...source.tokens import Tokens
-from ..colours import lch, parse, to_hex
+from ..colours import READABLE, contrast, lch, parse, to_hex
+from ..defaults import ACCENT_TEXT
 
 NUMBERED = re.compile(r"--(on-|inverse-)?color-\d+")
 """`--on-color-N` is text on a vivid fill. `--inverse-color-N` belongs to a surface such as a dark sidebar."""
 VIVID = 0.1
 GREY = 0.06
+STRONG = 2.2
+"""The contrast with the ground from which a vivid colour is a full one, and no tint."""
 _NEUTRAL = 0.035
+_SLATE = 0.05
 _ACCENT_DEGREES = 20
 _HUES = ((45, "--err"), (115, "--warn"), (185, "--ok"), (280, "--info"), (345, "--chart-2"), (360, "--err"))
 
@@ -41,20 +45,23 @@ def shares_hue(colour: str, accent: str) -> bool:
 
 
 def _restated(colour: str, ground: str, ink: str, accent: str) -> str:
-    def depth(of: str) -> float:
-        span = lch(ink)[0] - lch(ground)[0]
-        return min(max((lch(of)[0] - lch(ground)[0]) / span, 0), 1) if span else 0
+    """Greys that were readable lie between --muted and --text, which every style keeps readable."""
+    (lightness, chroma, hue), ratio = lch(colour), contrast(colour, ground)
+    towards_text = _share(ratio, READABLE, contrast(ink, ground))
+    near_an_end = any(math.dist(_lab(colour), _lab(end)) < _NEUTRAL for end in (ground, ink))
+    if near_an_end or chroma < (_NEUTRAL if lightness > 0.85 else _SLATE):
+        if ratio >= min(READABLE, contrast(ink, ground)):
+            return _mixed("var(--muted)", "var(--text)", towards_text)
+        return _mixed("var(--bg)", "var(--muted)", _share(ratio, 1, READABLE))
+    full = ACCENT_TEXT if shares_hue(colour, accent) else next(f"var({name})" for end, name in _HUES if hue <= end)
+    if ratio < STRONG:
+        return _mixed("var(--bg)", full, _share(ratio, 1, READABLE))
+    return _mixed(full, "var(--text)", _share(ratio, READABLE, 21))
 
-    _, chroma, hue = lch(colour)
-    if chroma < _NEUTRAL or any(math.dist(_lab(colour), _lab(end)) < 2 * _NEUTRAL for end in (ground, ink)):
-        return _mixed("var(--bg)", "var(--text)", depth(colour))
-    if shares_hue(colour, accent):
-        token, own = "--accent", depth(accent)
-    else:
-        token, own = next(name for end, name in _HUES if hue <= end), depth(colour) if chroma >= VIVID else 0.6
-    if depth(colour) < own:
-        return _mixed(f"var({token})", "var(--bg)", 1 - depth(colour) / own)
-    return _mixed(f"var({token})", "var(--text)", (depth(colour) - own) / (1 - own) if own < 1 else 0)
+
+def _share(ratio: float, low: float, high: float) -> float:
+    """How far a contrast lies from one to another."""
+    return min(max(math.log(ratio / low) / math.log(high / low), 0), 1) if high > low else 1
 
 
 def _lab(colour: str) -> tuple[float, float, float]:
@@ -64,4 +71,5 @@ def _lab(colour: str) -> tuple[float, float, float]:
 
 def _mixed(base: str, other: str, share: float) -> str:
     percent = round(share * 100)
-    return {0: base, 100: other}.get(percent, f"color-mix(in oklab, {base}, {other} {percent}%)")
+    # In OKLab, the first steps away from black are too small to see.
+    return {0: base, 100: other}.get(percent, f"color-mix(in srgb, {base}, {other} {percent}%)")

@@ -1,8 +1,7 @@
-import { useSignal } from "@preact/signals";
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
-import { Button, Empty, fill, IconButton, Search, Segmented, services, useLoaded, useStudio } from "../../shared";
+import { Empty, fill, IconButton, Search, Segmented, useStudio } from "../../shared";
 import { previewStack, useFontPreview } from "../../ui/useFontPreview";
 import { another, matching, startFrom } from "./actions";
 import { text as names } from "./entry.text";
@@ -49,30 +48,6 @@ function Card({ style, state, choose }: { style: StyleCard; state: State; choose
       <strong class="clip">{style.name}</strong>
       <span class="muted clip">{style.suits}</span>
     </button>
-  );
-}
-
-function LiteralColours() {
-  const studio = useStudio();
-  const busy = useSignal(false);
-  const { page, design } = studio.view.value ?? {};
-  const { value: follows = true } = useLoaded(
-    async () => !page || studio.kernel.call("follows_styles", { page: page.id }),
-    [design?.id, page?.id, studio.kernel.latest("history").value?.commit],
-  );
-  if (follows || !studio.editable.value) return null;
-  async function extract() {
-    busy.value = true;
-    await services.designs.extractTokens(studio);
-    busy.value = false;
-  }
-  return (
-    <div class="notice row">
-      <span class="grow">{text.literal}</span>
-      <Button busy={busy.value} onClick={extract}>
-        {names.extract}
-      </Button>
-    </div>
   );
 }
 
@@ -127,7 +102,7 @@ export function Gallery({ state }: { state: State }) {
             onChoose={(mode) => (state.mode.value = mode === "drawn" ? undefined : mode)}
           />
         </div>
-        <LiteralColours />
+        {state.copy.value?.out_of_reach && <p class="notice">{text.outOfReach}</p>}
       </div>
       {!styles.length && <Empty icon={SearchX} title={text.none} hint={text.noneHint} />}
       <div class="scroll style-cards">

@@ -44,7 +44,7 @@ export function Mapping({ preset, changed }: { preset: Preset; changed(): void }
         {Object.entries(ROLES).map(([token, label]) => {
           const role = mapping.find((each) => each.token === token);
           return (
-            <label key={token} class="field">
+            <label key={token}>
               <span class="row">
                 <i style={{ backgroundColor: role?.value }} />
                 {text[label]}

@@ -29,8 +29,9 @@ function Exports({ make }: { make(format: "design.md" | "dtcg"): Promise<string 
 }
 
 async function apply(studio: Studio, state: State, { id, name }: Preset) {
+  const little = state.copy.value?.out_of_reach;
   await studio.kernel.call("apply_preset", { preset: id, page: scopedPage(studio, state) });
-  undoable(studio, fill(text.applied, { name }));
+  undoable(studio, fill(little ? text.appliedLittle : text.applied, { name }));
 }
 
 function review(studio: Studio, state: State, preset: Preset, changed: () => void) {

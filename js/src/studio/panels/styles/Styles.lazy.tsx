@@ -10,9 +10,13 @@ import { text } from "./text";
 export default function Styles({ part, state }: { part: "panel" | "tour"; state: State }) {
   const { kernel, view } = useStudio();
   const page = view.value?.page?.id;
+  const asked = [view.value?.design?.id, page, kernel.latest("history").value?.commit].join();
   useLoaded(async () => {
-    state.followers.value = page ? ((await kernel.call("style_followers", { page })) as Record<string, string>) : {};
-  }, [page, kernel.latest("history").value?.commit]);
+    if (state.copyOf !== asked) state.copy.value = undefined;
+    state.copyOf = asked;
+    const copy = page ? await kernel.call("tour_copy", { page }) : undefined;
+    if (state.copyOf === asked) state.copy.value = copy;
+  }, [asked]);
   const { error } = useLoaded(async () => {
     if (part === "panel" || !state.gallery.value) state.gallery.value = await kernel.call("gallery", {});
   }, []);

@@ -9,12 +9,12 @@ import { type State, scopedPage } from "./state";
 import { text } from "./text";
 import { useTourFonts } from "./useTourFonts";
 
-function tried({ gallery, trial, followers, mode: chosen }: State) {
+function tried({ gallery, trial, copy, mode: chosen }: State) {
   const { styles = [], colours = [], fonts: fontNames = [] } = gallery.value ?? {};
   const find = (id?: string) => styles.find((style) => style.id === id);
   const [style, palette, fonts] = [trial.value?.style, trial.value?.palette, trial.value?.fonts].map(find);
   const mode = chosen.value ?? (style ?? palette)?.mode ?? "light";
-  const tokens = { ...((style || palette) && followers.value), ...style?.[mode] } as Record<string, string>;
+  const tokens = { ...copy.value?.tokens, ...style?.[mode] } as Record<string, string>;
   for (const [source, taken] of [[palette, colours] as const, [fonts, fontNames] as const]) {
     for (const name of source ? taken : []) tokens[name] = source?.[mode][name] ?? "";
   }
@@ -47,6 +47,9 @@ export function Tour({ state }: { state: State }) {
       if (studio.view.value?.design?.id !== design) end();
       else if (frame.page.value && frame.ready.value) void frame.call("tryTokens", tried(state).tokens);
     });
+    const stopCopy = effect(() => {
+      if (frame.page.value && frame.ready.value) void frame.call("tryCopy", state.copy.value ?? null);
+    });
     function keyDown(event: Event) {
       const { key, target, altKey, metaKey } = event as KeyboardEvent;
       const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
@@ -60,6 +63,8 @@ export function Tour({ state }: { state: State }) {
     root.addEventListener("keydown", keyDown, true);
     return () => {
       stop();
+      stopCopy();
+      void frame.call("tryCopy", null);
       root.removeEventListener("keydown", keyDown, true);
       void frame.call("tryTokens", null);
       if (!root.activeElement || strip.current?.contains(root.activeElement)) studio.focus();
@@ -75,10 +80,11 @@ export function Tour({ state }: { state: State }) {
   }
 
   async function apply() {
+    const little = state.copy.value?.out_of_reach;
     const seen = await studio.frame.call("ownTokens", Object.keys(tried(state).tokens));
     if (!(await studio.act("mix_style", { ...state.trial.value, mode, seen, page: scopedPage(studio, state) }))) return;
     end();
-    undoable(studio, fill(text.applied, { name: style?.name ?? "" }));
+    undoable(studio, fill(little ? text.appliedLittle : text.applied, { name: style?.name ?? "" }));
   }
 
   const remove = () =>

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Gallery } from "../../../protocol/generated";
+import type { Gallery, TourCopy } from "../../../protocol/generated";
 import { fill, type Studio } from "../../shared";
 import { ask } from "../../ui/ask";
 import { text } from "./entry.text";
@@ -15,8 +15,10 @@ interface Trial {
 
 export const makeState = () => ({
   gallery: signal<Gallery | undefined>(),
-  /** The open design's extracted colours, as mixes of the core tokens. */
-  followers: signal<Record<string, string>>({}),
+  /** What applying a style would first change in the shown page. */
+  copy: signal<TourCopy | undefined>(),
+  /** The design, page and commit that the copy was last asked for. */
+  copyOf: "",
   tab: signal<"styles" | "presets">("styles"),
   query: signal(""),
   group: signal(""),
