@@ -63,7 +63,7 @@ def test_each_kind_of_file_is_read_in_each_form(ws, run, tmp_path, form):
 
     for name in TOKEN_FILES:
         preset = ws.presets.import_file(saved(tmp_path, TOKEN_FILES) / name)
-        assert preset.tokens == {"--accent": "#aa3300", "--font-body": "Société, serif"}
+        assert preset.tokens == {"--accent": "#aa3300", "--accent-ink": "#ffffff", "--font-body": "Société, serif"}
     saved(settings.home(), {"settings.json": as_json({"agent_instructions": "Écris"})})
     saved(settings.home(), {"presets/own.json": as_json({"name": "Été", "tokens": {"--bg": "#fff"}})})
     assert settings.load().agent_instructions == "Écris"
