@@ -1,10 +1,11 @@
 """The running app that belongs to a design: pointing at it, finding its source, and asking for changes."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from slugify import slugify
 
@@ -19,6 +20,7 @@ from .node import Bounds, Node
 from .request import AppRequest, AppSelection, describe_node
 from .screen import Screen
 from .source_index.claim import SourceClaim
+from .targets.connections import Connection
 from .targets.gradle import project_folder
 
 if TYPE_CHECKING:
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
 
 MAX_PINS = 8
 CAPTURES = "assets/images/app"
+_UNTAGGED = SourceClaim(
+    "unavailable", 'It has no test tag or id. Add Modifier.testTag("…"), and on Android set testTagsAsResourceId.'
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,13 @@ class AppCapture:
         return self.png
 
 
+class _Pick(NamedTuple):
+    """An element as it was when it was chosen, and the one whose tag leads to its source."""
+
+    node: Node
+    tagged: Node | None
+
+
 class App(AppControl):
     """
     >>> phone = design.connect_android("http://127.0.0.1:4723", package="com.example.app", project="../app")
@@ -52,8 +64,9 @@ class App(AppControl):
     def __init__(self, design: BaseDesign) -> None:
         super().__init__(design)
         self.baseline: Screen | None = None
-        self._selected: AppSelection | None = None
-        self._pins: list[AppSelection] = []
+        self._selected: _Pick | None = None
+        self._pins: list[_Pick] = []
+        self._indexed_at = 0.0
         self._index: SourceIndex | None = None
 
     @property
@@ -61,31 +74,22 @@ class App(AppControl):
         saved = self.saved
         return project_folder((saved.current or saved.android).project)
 
-    def index(self) -> "SourceIndex":
-        """The project's tags, routes and colours, brought up to date."""
+    def index(self, max_age: float = 0) -> "SourceIndex":
+        """The project's tags, routes and colours, as they were at most `max_age` seconds ago."""
         from .source_index.index import SourceIndex
 
         root, index = self.project, self._index
         if index is None or index.root != root:
-            index = self._index = SourceIndex(root)
+            index = SourceIndex(root)
+        elif time.monotonic() - self._indexed_at < max_age:
+            return index
         index.refresh()
+        self._index, self._indexed_at = index, time.monotonic()
         return index
 
     def source(self, node: Node) -> SourceClaim:
-        """Where an element comes from. One without a tag answers with that of the control that it is part of."""
-        screen = next((s for s in reversed(self._recent.values()) if s.find(node)), None)
-        control = screen.control_of(screen.find(node) or node) if screen else None
-        tagged = node if node.id else control
-        if not (tagged and tagged.id):
-            return SourceClaim(
-                "unavailable",
-                'It has no test tag or id. Add Modifier.testTag("…"), and on Android set testTagsAsResourceId.',
-            )
-        try:
-            claim = self.index().claim(tagged.id)
-        except StudioError as error:
-            return SourceClaim("unavailable", str(error), tagged.tag)
-        return claim if tagged is node else replace(claim, reason=f"It is inside {tagged.tag}. {claim.reason}")
+        """Where an element comes from. One without a tag answers with that of the control or row around it."""
+        return self._claims([self._pick(node)])[0]
 
     def screens(self, screen: Screen | None = None) -> list[Destination]:
         """The screens that tags and routes name, and whether a control on this one leads there."""
@@ -108,22 +112,28 @@ class App(AppControl):
     @property
     def selection(self) -> AppSelection | None:
         """What is selected, as of the screen that was last read."""
-        return self._follow(self._selected) if self._selected else None
+        return self._follow([self._selected])[0] if self._selected else None
 
     def select(self, node: Node | None) -> None:
-        self._selected = AppSelection(node, False, self.source(node)) if node else None
+        self._selected = self._pick(node) if node else None
 
     @property
     def pins(self) -> list[AppSelection]:
-        return [self._follow(pin) for pin in self._pins]
+        return self._follow(self._pins)
+
+    def selection_and_pins(self, max_age: float) -> tuple[AppSelection | None, list[AppSelection]]:
+        """For a caller that polls: their source may be `max_age` seconds old."""
+        selected = self._selected
+        found = self._follow([*self._pins, *([selected] if selected else [])], max_age=max_age)
+        return found.pop() if selected else None, found
 
     def pin(self, node: Node) -> None:
         """Add an element to those that the next request is about."""
-        pin = self._follow(AppSelection(node, False, self.source(node)))
-        if all(other.node != pin.node for other in self.pins):
+        *pins, new = self._follow([*self._pins, pick := self._pick(node)])
+        if all(other.node != new.node for other in pins):
             if len(self._pins) >= MAX_PINS:
                 raise InvalidInputError(f"A request holds {MAX_PINS} elements. Unpin one, or send these first.")
-            self._pins.append(pin)
+            self._pins.append(pick)
 
     def unpin(self, position: int | None = None) -> None:
         """Take away the pin at a position, or with None all of them."""
@@ -175,11 +185,8 @@ class App(AppControl):
             nodes = [elements] if isinstance(elements, Node) else list(elements)
             if len(nodes) > MAX_PINS:
                 raise InvalidInputError(f"A request holds {MAX_PINS} elements, and this has {len(nodes)}. Send fewer.")
-            chosen = [AppSelection(node, False, self.source(node)) for node in nodes]
-        index, about = self.index(), []
-        for item in chosen:  # Lines move, so the claims are made again.
-            claim = index.claim(item.node.id or item.claim.tag) if item.claim.tag else item.claim
-            about.append(self._follow(replace(item, claim=claim), screen))
+            chosen = [self._pick(node) for node in nodes]
+        index, about = self.index(), self._follow(chosen, screen)
         screen_claim = index.claim(screen.marker.id) if screen.marker else None
         return AppRequest(self.design, project, request, screen, screen_claim, about)
 
@@ -196,10 +203,37 @@ class App(AppControl):
         saved = self.saved
         return saved.active != "compose" or saved.compose.share_screenshots
 
-    def _follow(self, item: AppSelection, screen: Screen | None = None) -> AppSelection:
+    def _switched_to(self, connection: Connection) -> None:
+        super()._switched_to(connection)
+        self.baseline, self._selected, self._pins = None, None, []
+
+    def _pick(self, node: Node) -> _Pick:
+        for screen in reversed(self._recent.values()):
+            if found := screen.find(node):
+                return _Pick(node, node if node.id else screen.tagged_around(found))
+        return _Pick(node, node if node.id else None)
+
+    def _follow(self, picks: list[_Pick], screen: Screen | None = None, max_age: float = 0) -> list[AppSelection]:
+        """Elements move and so do lines of source, so both are looked up every time."""
         screen = screen or self.latest
-        node = screen.find(item.node) if screen else None
-        return AppSelection(node or item.node, node is None, item.claim)
+        found = [_Pick(n, screen.tagged_around(n)) if screen and (n := screen.find(p.node)) else None for p in picks]
+        current = [now or then for now, then in zip(found, picks, strict=True)]
+        return [
+            AppSelection(pick.node, now is None, claim)
+            for pick, now, claim in zip(current, found, self._claims(current, max_age), strict=True)
+        ]
+
+    def _claims(self, picks: list[_Pick], max_age: float = 0) -> list[SourceClaim]:
+        try:
+            index = self.index(max_age) if any(pick.tagged for pick in picks) else None
+        except StudioError as error:
+            return [SourceClaim("unavailable", str(error), tagged.tag) if tagged else _UNTAGGED for _, tagged in picks]
+        claims = []
+        for node, tagged in picks:
+            claim = index.claim(tagged.id) if index and tagged else _UNTAGGED
+            inside = f"It is inside {tagged.tag}. " if tagged and not node.id else ""
+            claims.append(replace(claim, reason=inside + claim.reason))
+        return claims
 
     def __repr__(self) -> str:
         return f"<App of {self.design.slug}: {self.saved.active or 'not connected'}>"

@@ -48,18 +48,20 @@ class AppsPanel(SessionPart):
 
     @operation("app_connect", "host", via=WIDGET, slow=True)
     def connect(self, kind: TargetKind, fields: dict[str, str | bool], build: bool = False) -> None:
-        """Save the Connect form, then connect, or build and install first."""
+        """Connect with the form's fields, or build and install first."""
         app = self._app
         if build:
-            app.configure(kind, **fields)
-            app.build()
+            app.build(None, **fields)
         else:
             app.connect(kind, **fields)
         self.mirror.refresh(read=not build)
 
     @operation("app_do", "host", via=WIDGET, slow=True)
     def do(
-        self, what: Literal["back", "restart", "start", "stop", "reload", "build", "disconnect", "clear_baseline"]
+        self,
+        what: Literal[
+            "back", "restart", "start", "stop", "reload", "build", "disconnect", "cancel_connect", "clear_baseline"
+        ],
     ) -> None:
         """Press one of the panel's plain buttons."""
         getattr(self._app, what)()

@@ -1,6 +1,7 @@
 """Connecting a design to its running app. The connection is saved in the user's settings, per design."""
 
 import os
+from contextlib import nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -53,6 +54,8 @@ class AppConnection:
     def __init__(self, design: BaseDesign) -> None:
         self.design = design
         self._held: tuple[Connection, Link] | None = None
+        self._opening: Link | None = None
+        self._shown_app: tuple[str, ...] | None = None
         self._holding = Lock()
 
     @property
@@ -66,6 +69,35 @@ class AppConnection:
 
     def configure(self, kind: TargetKind, **fields: Any) -> Connection:
         """Save a connection without opening it. Fields that are not given keep their saved values."""
+        self._save(**{kind: (connection := self._filled_in(kind, fields))})
+        return connection
+
+    def connect(self, kind: TargetKind, **fields: Any) -> Self:
+        """Open a connection and save it. From then on it comes back by itself, in later kernels too.
+
+        The connection in use stays until the new one works.
+        """
+        self._open(kind, self._proposed(kind, fields), launch=True)
+        return self
+
+    def cancel_connect(self) -> None:
+        """Give up a connection that is still being opened, and keep the one in use."""
+        with self._holding:
+            link, self._opening = self._opening, None
+        if link:
+            link.close()
+
+    def disconnect(self) -> None:
+        """End the connection, and keep it from coming back. What was saved stays."""
+        self.cancel_connect()
+        self._save(active=None)
+        self._release()
+
+    def _proposed(self, kind: TargetKind, fields: dict[str, Any]) -> Connection:
+        """It is saved at once, unless that would overwrite the connection in use."""
+        return self._filled_in(kind, fields) if self.saved.active == kind else self.configure(kind, **fields)
+
+    def _filled_in(self, kind: TargetKind, fields: dict[str, Any]) -> Connection:
         if kind not in _KINDS:
             raise InvalidInputError(f"There is no target {kind!r}. Use one of {', '.join(_KINDS)}.")
         values = {
@@ -75,29 +107,29 @@ class AppConnection:
         given = {name: path for name in _PATHS if (path := getattr(connection, name, ""))}
         base = self.design.workspace.path
         whole = {name: os.path.abspath(Path(base, os.path.expanduser(path))) for name, path in given.items()}
-        self._save(**{kind: (connection := connection.model_copy(update=whole))})
-        return connection
-
-    def connect(self, kind: TargetKind, **fields: Any) -> Self:
-        """Save a connection and open it. From then on it comes back by itself, in later kernels too."""
-        connection = self.configure(kind, **fields)
-        self._open(kind, connection, launch=True)
-        return self
-
-    def disconnect(self) -> None:
-        """End the connection, and keep it from coming back. What was saved stays."""
-        self._save(active=None)
-        self._release()
+        return connection.model_copy(update=whole)
 
     def _open(self, kind: TargetKind, connection: Connection, launch: bool) -> None:
         from .targets.gradle import project_folder
 
         if connection.project:
             project_folder(connection.project)
-        self.disconnect()
-        link = self._hold(connection)
+        with self._holding:
+            link = self._new_link(connection)
+            self.cancel_connect()
+            self._opening, old = link, self._held
+
+        def adopt() -> None:
+            with self._holding:
+                if self._opening is not link:
+                    raise UnavailableError("Connecting was cancelled. Connect again to go on.")
+                self._save(active=kind, **{kind: connection})
+                self._opening = None
+                self._hold(connection, link)
+
         try:
-            link.open(launch, lambda: self._save(active=kind))
+            with old[1].not_reopening() if old else nullcontext():
+                link.open(launch, adopt)
         except BaseException:
             link.close()
             raise
@@ -111,16 +143,26 @@ class AppConnection:
                 )
             if self._held and self._held[0] == connection and not self._held[1].closed:
                 return self._held[1]
-            return self._hold(connection)
+            return self._hold(connection, self._new_link(connection))
 
-    def _hold(self, connection: Connection) -> "Link":
+    def _new_link(self, connection: Connection) -> "Link":
         from .targets.link import Link
 
+        return Link(_target(connection), lambda: self.saved.current == connection)
+
+    def _hold(self, connection: Connection, link: "Link") -> "Link":
         with self._holding:
+            if connection.app != self._shown_app:
+                self._shown_app = connection.app
+                self._switched_to(connection)
+            elif self._held and not self._held[1].closed:
+                link.target.take_over(self._held[1].target)
             self._release()
-            link = Link(_target(connection), lambda: self.saved.current == connection)
             self._held = connection, link
             return link
+
+    def _switched_to(self, connection: Connection) -> None:
+        """Forget what belonged to the app before this one."""
 
     def _release(self) -> None:
         with self._holding:

@@ -1,6 +1,8 @@
 """Reading and driving the connected app."""
 
 import threading
+import time
+from typing import Any
 
 from .. import settings
 from ..core.design import BaseDesign
@@ -8,11 +10,14 @@ from ..errors import ConflictError, InvalidInputError, NotFoundError, Unavailabl
 from .connection import AppConnection
 from .node import Node
 from .screen import Screen
+from .targets.connections import AndroidConnection, Connection
 from .targets.gradle import built_apk, gradle
 from .targets.job import Job
 from .targets.target import Action, Verb
 
 KEPT_SCREENS = 4
+STALL_SECONDS = 5
+SLOW_VERBS = ("reload", "restart", "install")
 MAX_WINDOW_SIDE = 7680
 
 Point = tuple[int, int]
@@ -25,7 +30,9 @@ class AppControl(AppConnection):
         """The screen as it was last read."""
         self._recent: dict[str, Screen] = {}
         self._build: Job | None = None
+        self._built_app: tuple[str, ...] | None = None
         self._reading = threading.Lock()
+        self._read_started: float | None = None
 
     @property
     def verbs(self) -> tuple[Verb, ...]:
@@ -38,6 +45,25 @@ class AppControl(AppConnection):
         started: Job | None = getattr(self._held[1].target, "job", None) if self._held else None
         return started or self._build
 
+    @property
+    def doing(self) -> Verb | None:
+        """The slow action that is under way, such as a reload."""
+        verb = held[1].doing if (held := self._held) else None
+        return verb if verb in SLOW_VERBS else None
+
+    @property
+    def stall(self) -> str | None:
+        """Says so while a reading of the screen is overdue, long before it times out."""
+        held, started = self._held, self._read_started
+        if not held or started is None or time.monotonic() - started < STALL_SECONDS:
+            return None
+        if self.doing or not (self.latest or held[1].up):  # These are expected to take long.
+            return None
+        return (
+            f"{held[1].target.server_name} has not answered for over {STALL_SECONDS} s, so the screen is not live. "
+            "Check that it and the app still respond."
+        )
+
     def disconnect(self) -> None:
         super().disconnect()
         self.latest, self._recent = None, {}
@@ -45,7 +71,11 @@ class AppControl(AppConnection):
     def screen(self) -> Screen:
         """Read the screen now. Its `intruder` is set if another app is in front."""
         with self._reading:
-            screen = self._link().read()
+            self._read_started = time.monotonic()
+            try:
+                screen = self._link().read()
+            finally:
+                self._read_started = None
             self._recent.pop(screen.id, None)
             self._recent = dict([*self._recent.items(), (screen.id, screen)][-KEPT_SCREENS:])
             self.latest = screen
@@ -135,11 +165,14 @@ class AppControl(AppConnection):
         """The last lines that a Compose app logged."""
         return self._act("logs")
 
-    def build(self, timeout: float | None = None) -> Job:
-        """Run the saved Gradle task, install the APK and restart the Android app. It returns at once."""
-        saved = self.saved
-        connection = saved.android
-        if saved.active not in (None, "android") or not connection.package:
+    def build(self, timeout: float | None = None, **fields: Any) -> Job:
+        """Run the saved Gradle task, install the APK and restart the Android app. It returns at once.
+
+        `fields` change the Android connection. The one in use stays until the build has succeeded.
+        """
+        connection = self._proposed("android", fields)
+        assert isinstance(connection, AndroidConnection)
+        if self.saved.active not in (None, "android") or not connection.package:
             raise UnavailableError("Building needs an Android connection with a package. Save one first.")
 
         def install(job: Job) -> None:
@@ -154,8 +187,15 @@ class AppControl(AppConnection):
             if self._build and self._build.status == "running":
                 raise ConflictError("A build is already running. Wait for it, or cancel it.")
             command = gradle(connection.project, connection.task, connection.jdk, connection.sdk)
+            self._built_app = connection.app
             self._build = job = Job(command, timeout or settings.load().build_timeout, install)
         return job
+
+    def _switched_to(self, connection: Connection) -> None:
+        self.latest, self._recent = None, {}
+        if self._build and self._built_app != connection.app:
+            self._build.cancel()  # It would connect to its own app again to install it.
+            self._build = None
 
     def _aim(self, where: Node | str | Point) -> tuple[Screen, Node | None, Point]:
         """Always on a fresh screen, so that nothing lands on what has taken an element's place."""

@@ -62,6 +62,7 @@ class AppFrame(Event):
 @dataclass(frozen=True)
 class AppJob:
     status: JobStatus
+    built: bool
     log: str
     error: str | None
 
@@ -77,6 +78,7 @@ class AppState(Event):
     frame: str | None = None
     trouble: str | None = None
     warning: str | None = None
+    doing: Verb | None = None
     selection: AppSelection | None = None
     pins: list[AppSelection] = field(default_factory=list)
     changes: list[Bounds] | None = None

@@ -13,6 +13,8 @@ from .screen import Screen
 from .targets.connections import SavedConnections
 
 SHOWN_LOG_CHARACTERS = 20_000
+SOURCE_SECONDS = 2
+"""How often the project is searched for edits while something is selected."""
 
 
 class Mirror:
@@ -59,7 +61,8 @@ class Mirror:
     def _poll(self) -> None:
         reads = self._reading.acquire(blocking=False)
         try:
-            if self._sent is None or not reads:  # A slow device must not hold up the form or a build's log.
+            # A slow device must not hold up the form, a build's log or the news that it is slow.
+            if self._sent is None or not reads or self._app.doing:
                 self.send()
             if reads:
                 self.refresh()
@@ -84,17 +87,19 @@ class Mirror:
             self._changes = app.changes(screen) if screen and app.baseline else None
             self._screens = app.screens(screen) if screen and not screen.intruder else []
             self._compared = compared
+        selection, pins = app.selection_and_pins(SOURCE_SECONDS)
         return AppState(
             design=app.design.id,
             saved=saved,
             connected=app.connected,
             verbs=list(app.verbs),
             frame=screen.id if screen else None,
-            trouble=self._read_error if saved.active else None,
+            trouble=(self._read_error or app.stall) if saved.active else None,
+            doing=app.doing,
             warning=screen.warning if screen else None,
-            selection=app.selection,
-            pins=app.pins,
+            selection=selection,
+            pins=pins,
             changes=self._changes,
             screens=self._screens,
-            job=AppJob(job.status, job.log[-SHOWN_LOG_CHARACTERS:], job.error) if job else None,
+            job=AppJob(job.status, job.built, job.log[-SHOWN_LOG_CHARACTERS:], job.error) if job else None,
         )

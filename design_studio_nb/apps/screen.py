@@ -101,6 +101,14 @@ class Screen:
         """What a tap on it presses. A Compose button's text is a child that is not clickable itself."""
         return next((other for other in (node, *self.ancestors(node)) if other.clickable), None)
 
+    def tagged_around(self, node: Node) -> Node | None:
+        """The element or its nearest ancestor with a tag. The screen's own containers say nothing about it."""
+        if node.id:
+            return node
+        half = self.size[0] * self.size[1] / 2
+        tagged = (other for other in self.ancestors(node) if other.id)
+        return next((n for n in tagged if n.clickable or (n is not self.marker and n.area < half)), None)
+
     def find(self, old: Node) -> Node | None:
         """The element of this screen that one from an earlier reading has become. None is better than a wrong one."""
         by_id = old.locator is not None and old.locator.strategy in ("id", "test tag")

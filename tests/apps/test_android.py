@@ -29,7 +29,7 @@ def test_point_find_the_source_and_drive(phone, device):
     claim = phone.source(node)
     assert (claim.status, claim.origins[0].place.composable) == ("unique", "PayButton")
     assert phone.source(phone.element("title")).origins[0].place.line == 2
-    assert phone.source(phone.element("Sencha")).status == "unavailable"
+    assert phone.source(phone.element("Sencha")).reason == "It is inside tea_0. One place sets tea_0."
     assert {s.name: s.hint is None for s in phone.screens()} == {"CART": True, "HOME": True, "ORDER_HISTORY": False}
     with pytest.raises(NotFoundError, match="NAV_ORDER_HISTORY"):
         phone.go_to("order-history")

@@ -30,6 +30,9 @@ def test_compose_from_start_to_stop(design, ws, app_project):
         [{"nodeId": node, "deltaX": 0, "deltaY": 120} for node in (8, 7)],
         [{"width": 800, "height": 500}],
     ]
+    running = app.job
+    assert design.connect_compose(share_screenshots=False).job is running
+    assert running.status == "running"
     with pytest.raises(UnavailableError, match="cannot back"):
         app.back()
     with pytest.raises(AccessError, match="the person sees it first"):

@@ -37,14 +37,42 @@ def test_a_tag_leads_to_its_definition_composable_and_call_sites(index_of):
         "Box(Modifier.testTag(Kind.ONE.tag))",
         "Box(Modifier.testTag(Holder.IN_COMPANION))",
         'Chip("é 茶", testTag = "a_b")',
+        'Box(Modifier.testTag(if (on) "c" else if (off) { "a_b" } else "a_b"))',
+        'Box(Modifier.testTag("a_" + when (n) { 1, 2 -> "c"; else -> "b" }))',
+        'Box(Modifier.testTag(given ?: "a_b"))',
+        'val chosen = if (on) "a_b" else "c"; Box(Modifier.testTag(chosen))',
+        "Box(Modifier.testTag(Tab.SECOND.tag))",
+        "Tab.entries.forEach { Box(Modifier.testTag(it.tag)) }",
+        'Chip("x_b", "a_b")',
+        'Pill("x_b", "a_b")',
     ],
 )
 def test_the_ways_to_write_a_tag(index_of, code):
     names = """object Ids {\n const val FIRST = "a"\n}\nenum class Kind(val tag: String) { ONE("a_b") }
-class Holder {\n companion object {\n const val IN_COMPANION = "a_b"\n }\n}\n"""
+class Holder {\n companion object {\n const val IN_COMPANION = "a_b"\n }\n}
+enum class Tab(val label: String, val tag: String) { FIRST("x_b", "c"), SECOND("x_b", "a_b") }
+fun Chip(label: String, tag: String) {\n Box(Modifier.testTag(tag))\n}
+fun Pill(label: String, id: String) {\n Box(Modifier.testTag(id))\n}\n"""
     index = index_of({"A.kt": f"\ufeff// é\r\n@Composable\r\nfun A() {{\r\n  {code}\r\n}}\r\n", "Ids.kt": names})
     assert [(origin.place.line, origin.place.composable) for origin in index.claim("a_b").origins] == [(4, "A")]
     assert index.claim("x_b").status == "unavailable"
+
+
+def test_a_variable_gives_only_the_tags_of_its_own_class_and_function(index_of):
+    code = """enum class Tab(val tag: String) { ONE("tab") }
+enum class Size(val tag: String) { BIG("big") }
+fun A(tab: Tab) {
+    val name = if (on) "first" else tab.tag
+    Box(Modifier.testTag(name))
+}
+fun B() {
+    val name = "second"
+    Box(Modifier.testTag(name))
+}
+"""
+    index = index_of({"A.kt": code})
+    lines = {tag: [origin.place.line for origin in index.claim(tag).origins] for tag in index.tags}
+    assert lines == {"first": [5], "tab": [5], "second": [9]}
 
 
 def test_routes_colours_and_view_ids(index_of):

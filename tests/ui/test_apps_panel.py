@@ -1,8 +1,13 @@
+import threading
+
 import pytest
 from playwright.sync_api import expect
 
+from design_studio_nb import UnavailableError
+from design_studio_nb.apps import control
 from design_studio_nb.handoff.coder import process
 from tests.support.coders import FAULTY_CODER
+from tests.support.fake_target import fake_targets
 from tests.support.phone import PACKAGE, PAY, WIDE_PAY
 
 
@@ -125,6 +130,41 @@ def test_pin_review_compare_build_and_pause(studio_page, design, device, app_pro
 
 
 POLLS = "sent.filter(({op}) => op == 'app_poll').length"
+
+
+def test_the_panel_says_what_is_happening(studio_page, design, app_project, monkeypatch):
+    targets = fake_targets(monkeypatch)
+    design.connect_android(package=PACKAGE, project=app_project)
+    ui, mirror, target = studio_page.show(design).ui, Mirror(studio_page), targets[0]
+    studio_page.button("App").click()
+    ui.get_by_role("treeitem", name="Pay now").click()
+    expect(mirror.selected).to_contain_text("PayButton.kt:6")
+    source = next(app_project.rglob("PayButton.kt"))
+    source.write_text("\n" + source.read_text())
+    expect(mirror.selected).to_contain_text("PayButton.kt:7")
+
+    ui.get_by_role("textbox", name="Describe the change to the app").fill("Greener")
+    studio_page.button("Review").click()
+    expect(ui.get_by_role("dialog")).to_contain_text("the Studio's own agent gets this")
+    studio_page.page.keyboard.press("Escape")
+
+    reloaded = threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr(target, "act", lambda action: action and reloaded.wait(60))
+        studio_page.button("Reload the app").click()
+        expect(ui.get_by_text("Reloading…")).to_be_visible()
+        studio_page.screenshot("app-reloading")
+        reloaded.set()
+
+    monkeypatch.setattr(control, "STALL_SECONDS", 1)
+    target.answers.clear()
+    expect(ui.get_by_text("Fake has not answered")).to_be_visible()
+    expect(ui.get_by_text("Live", exact=True)).to_have_count(0)
+    target.error = UnavailableError("The device is full.")
+    target.answers.set()
+    studio_page.command("Build and install")
+    expect(ui.get_by_text("Built, but the install failed")).to_be_visible()
+    studio_page.screenshot("app-install-failed")
 
 
 def test_compose_has_an_honest_empty_state_and_then_starts(studio_page, design, app_project, tmp_path):

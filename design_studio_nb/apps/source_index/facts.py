@@ -3,14 +3,25 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+MAX_PARTS = 200
+
 
 class Reference(NamedTuple):
-    """A dotted name in an expression, which may be a constant of any file."""
+    """A dotted name in an expression, which may be a constant of any file.
+
+    A variable's property is `Class.*.property`, or `*.property` if the variable's class is not written.
+    """
 
     name: str
 
 
-Expression = tuple[str | Reference | None, ...]
+class Choice(NamedTuple):
+    """The branches of an `if`, a `when` or a `?:`."""
+
+    branches: "tuple[Expression, ...]"
+
+
+Expression = tuple[str | Reference | Choice | None, ...]
 """The parts of a string. None stands for what is known only when the app runs."""
 
 
@@ -36,8 +47,23 @@ class ColourToken:
     place: SourcePlace
 
 
+class Argument(NamedTuple):
+    """`parameter` is a name or a position. `instance` is the enum entry or object that the call constructs."""
+
+    callee: str
+    parameter: str | int
+    value: Expression
+    place: SourcePlace
+    instance: str = ""
+
+
 @dataclass
 class Facts:
+    signatures: list[tuple[str, list[str]]] = field(default_factory=list)
+    """Functions and classes, with the names of their parameters."""
+    tag_parameters: list[tuple[str, str]] = field(default_factory=list)
+    """Functions, with a parameter that they pass to `testTag`."""
+    arguments: list[Argument] = field(default_factory=list)
     tags: list[tuple[Expression, SourcePlace]] = field(default_factory=list)
     routes: list[tuple[Expression, SourcePlace]] = field(default_factory=list)
     constants: list[tuple[str, Expression, SourcePlace]] = field(default_factory=list)

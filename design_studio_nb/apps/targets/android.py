@@ -20,7 +20,7 @@ from ...errors import StudioError, UnavailableError
 from ..screen import Screen, open_picture
 from .android_tree import Hierarchy
 from .connections import AndroidConnection
-from .target import Action, ConnectionLostError, Target
+from .target import Action, ConnectionLostError, NoAnswerError, Target
 
 CALL_SECONDS = 30
 START_SECONDS = 180
@@ -53,6 +53,7 @@ class AndroidTarget(Target):
     """A device takes one session, and a second would end the first. So processes share it through a private file."""
 
     title = "Android"
+    server_name = "Appium"
     verbs = ("tap", "type", "swipe", "back", "restart", "install")
 
     def __init__(self, connection: AndroidConnection) -> None:
@@ -165,8 +166,8 @@ class AndroidTarget(Target):
         try:
             yield
         except ReadTimeoutError:
-            raise ConnectionLostError(
-                f"Appium gave no answer in {seconds} s. Check the device and its cable."
+            raise NoAnswerError(
+                f"Appium gave no answer in {seconds} s. Check the device and its cable, or restart Appium."
             ) from None
         except (HTTPError, OSError):
             raise ConnectionLostError(

@@ -24,6 +24,7 @@ class ComposeTarget(Target):
     """The server does not launch the app, so `start` runs it as `job`. An app started elsewhere works too."""
 
     title = "Compose Desktop"
+    server_name = "Compose Hot Reload"
     verbs = ("tap", "type", "scroll", "resize", "start", "stop", "reload", "restart", "logs")
 
     def __init__(self, connection: ComposeConnection) -> None:
@@ -40,7 +41,7 @@ class ComposeTarget(Target):
     def open(self, launch: bool) -> None:
         connection = self._connection
         command = gradle(connection.project, connection.mcp_task, connection.jdk, quiet=True)
-        self._server = ToolServer("Compose Hot Reload", command, _ADVICE)
+        self._server = ToolServer(self.server_name, command, _ADVICE)
         self._server.wait_until_ready(START_SECONDS, ("status", "take_screenshot", "get_semantic_tree"))
 
     def read(self) -> Screen:
@@ -81,6 +82,10 @@ class ComposeTarget(Target):
         else:
             self._scroll([action.node, *action.around], across, down)
         return ""
+
+    def take_over(self, old: Target) -> None:
+        if isinstance(old, ComposeTarget):
+            self.job, old.job = old.job, None
 
     def ping(self) -> None:
         self._status()

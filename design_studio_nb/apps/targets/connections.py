@@ -48,6 +48,11 @@ class AndroidConnection(_Connection):
     jdk: Location = ""
     sdk: Location = ""
 
+    @property
+    def app(self) -> tuple[str, ...]:
+        """Connections that agree in this show the same app."""
+        return "android", self.package
+
 
 class ComposeConnection(_Connection):
     run_task: Task = "hotRun"
@@ -56,11 +61,19 @@ class ComposeConnection(_Connection):
     share_screenshots: bool = False
     """Whether an agent may get a frame that the person has not seen."""
 
+    @property
+    def app(self) -> tuple[str, ...]:
+        return "compose", self.project, self.run_task
+
 
 class QaLensConnection(_Connection):
     enabled: bool = False
     script: Location = ""
     access_file: Location = ""
+
+    @property
+    def app(self) -> tuple[str, ...]:
+        return "qalens", self.access_file, self.project
 
 
 Connection = AndroidConnection | ComposeConnection | QaLensConnection

@@ -16,7 +16,7 @@ _LINE_CHARACTERS = 2000
 
 
 class Job:
-    """`then` runs once the command has succeeded, as the job's last part.
+    """`then` runs once the command has succeeded, as the job's last part. That cannot be cancelled.
 
     >>> build = phone.build().wait()
     >>> print(build.log)
@@ -28,6 +28,8 @@ class Job:
         from ...kill_with_parent import tethered
 
         self.status: JobStatus = "running"
+        self.built = False
+        """Whether Gradle has succeeded and `then` has begun."""
         self.error: str | None = None
         self._lines = deque([f"$ {' '.join(command.argv)}\n"], LOG_LINES)
         self._cancelled = False
@@ -53,7 +55,7 @@ class Job:
         self._lines.append(line)
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self._cancelled = not self.built
         self._end()
 
     def wait(self, timeout: float | None = None) -> "Job":
@@ -87,6 +89,7 @@ class Job:
             if code and not self._cancelled:
                 self.error = f"Gradle failed with exit code {code}: {self._cause()} Fix that and try again."
             elif then and not self._cancelled:
+                self.built = True
                 then(self)
         except subprocess.TimeoutExpired:
             self._end()

@@ -2,17 +2,28 @@
 
 import atexit
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from ...errors import StudioError, UnavailableError
 from ..screen import Screen
-from .target import Action, ConnectionLostError, Target
+from .target import Action, ConnectionLostError, NoAnswerError, Target, Verb
 
 T = TypeVar("T")
 
 PING_SECONDS = 20.0
+
+
+@contextmanager
+def _unless_lost() -> Iterator[None]:
+    """Pass over a lost connection, which the next call opens again. A server that hangs is reported."""
+    try:
+        yield
+    except NoAnswerError:
+        raise
+    except ConnectionLostError:
+        pass
 
 
 class Link:
@@ -21,6 +32,9 @@ class Link:
     def __init__(self, target: Target, wanted: Callable[[], bool]) -> None:
         self.target = target
         self.up = False
+        self.doing: Verb | None = None
+        """The action that is under way."""
+        self._may_reopen = True
         self._wanted = wanted
         self._turn = threading.RLock()
         self._closed = threading.Event()
@@ -35,6 +49,8 @@ class Link:
         """`then` runs before `wanted` is next asked."""
         with self._turn:
             if not self.up and not self.closed:
+                if not self._may_reopen:
+                    raise UnavailableError("The connection is being changed. Try again once that is done.")
                 self.target.open(launch)
                 self.up = True
             if self.closed:
@@ -42,10 +58,19 @@ class Link:
                 raise UnavailableError("The app was disconnected. Connect again to go on.")
             then()
 
+    @contextmanager
+    def not_reopening(self) -> Iterator[None]:
+        """For while its successor opens. A device takes one session, so each would end the other's."""
+        self._may_reopen = False
+        try:
+            yield
+        finally:
+            self._may_reopen = True
+
     def read(self) -> Screen:
         with self._turn:
             if self.up:
-                with suppress(ConnectionLostError):
+                with _unless_lost():
                     return self._use(self.target.read)
             return self._use(self.target.read)
 
@@ -55,10 +80,14 @@ class Link:
             can = f"It can {', '.join(self.target.verbs)}." if self.target.verbs else "It is read-only: use the phone."
             raise UnavailableError(f"{self.target.title} cannot {action.verb}. {can}")
         with self._turn:
-            with suppress(ConnectionLostError):
+            with _unless_lost():
                 if self.up:
                     self._use(self.target.ping)
-            return self._use(lambda: self.target.act(action))
+            self.doing = action.verb
+            try:
+                return self._use(lambda: self.target.act(action))
+            finally:
+                self.doing = None
 
     def close(self) -> None:
         atexit.unregister(self.close)

@@ -26,7 +26,7 @@ _LONGEST_SIDE = 8192
 
 
 class QaLensTarget(Target):
-    title = "QaLens"
+    title = server_name = "QaLens"
 
     def __init__(self, connection: QaLensConnection) -> None:
         self._connection = connection

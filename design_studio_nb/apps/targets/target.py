@@ -18,6 +18,10 @@ class ConnectionLostError(UnavailableError):
     """The server or the session is gone, so opening the target again may help."""
 
 
+class NoAnswerError(ConnectionLostError):
+    """The server let a call time out. Trying again at once would only double the wait."""
+
+
 @dataclass(frozen=True, repr=False)
 class Action:
     """`amount` is a swipe's or a scroll's distance, or a window's size. `text` may be a password: never show it."""
@@ -35,6 +39,7 @@ class Target(ABC):
     """Calls come one at a time, except `close`, which may come at any moment."""
 
     title: ClassVar[str]
+    server_name: ClassVar[str]
     verbs: ClassVar[tuple[Verb, ...]] = ()
 
     @abstractmethod
@@ -48,6 +53,9 @@ class Target(ABC):
     def act(self, action: Action) -> str:
         """Carry out one of `verbs`, such as a tap or a reload. Only `logs` has something to return."""
         raise NotImplementedError
+
+    def take_over(self, old: "Target") -> None:  # noqa: B027
+        """Keep what an earlier connection to the same app has started. That one is closed next."""
 
     @abstractmethod
     def ping(self) -> None:

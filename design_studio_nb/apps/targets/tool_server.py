@@ -16,7 +16,7 @@ from ...errors import UnavailableError
 from ...kill_with_parent import tethered
 from ..screen import open_picture
 from .gradle import GradleCommand
-from .target import ConnectionLostError
+from .target import ConnectionLostError, NoAnswerError
 
 CALL_SECONDS = 30.0
 _STOP_SECONDS = 6.0
@@ -100,7 +100,7 @@ class ToolServer:
             return future.result()
         self.check()
         self.close()
-        raise ConnectionLostError(f"{self._name} gave no answer in {seconds:g} s and was stopped. {self._advice}")
+        raise NoAnswerError(f"{self._name} gave no answer in {seconds:g} s and was stopped. {self._advice}")
 
     def _stopped(self) -> ConnectionLostError:
         said = self._ended.result() if self._ended.done() else ""

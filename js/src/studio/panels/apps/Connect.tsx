@@ -44,7 +44,7 @@ export function Connect({ saved }: { saved: SavedConnections }) {
   }
 
   function cancel() {
-    if (busy.value) void studio.act("app_do", { what: "disconnect" });
+    if (busy.value) void studio.act("app_do", { what: "cancel_connect" });
     editing.value = false;
   }
 

@@ -56,7 +56,7 @@ export function Review({ draft }: { draft: AppDraft }) {
   }
   return (
     <FormDialog title={text.reviewTitle} action={text.send} run={send}>
-      <p class="muted app-wrap">{fill(text.reviewHint, { project: draft.project })}</p>
+      <p class="muted app-wrap">{fill(coder ? text.reviewHint : text.ownAgentHint, { project: draft.project })}</p>
       <div class="app-review">
         <Log label={text.reviewTitle}>{draft.text}</Log>
         {screenshot.value && <img src={draft.image} alt={text.mirror} />}
@@ -65,7 +65,6 @@ export function Review({ draft }: { draft: AppDraft }) {
         <input type="checkbox" checked={screenshot.value} onChange={() => (screenshot.value = !screenshot.value)} />
         {text.withScreenshot}
       </label>
-      {!coder && <p class="notice warning">{text.noCoder}</p>}
     </FormDialog>
   );
 }

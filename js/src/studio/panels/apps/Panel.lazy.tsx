@@ -15,7 +15,7 @@ import { text } from "./text";
 function Status({ state }: { state: AppState }) {
   const studio = useStudio();
   const { active, android } = state.saved;
-  const status = !state.connected ? "reconnecting" : state.trouble ? "waiting" : "live";
+  const status = !state.connected ? "reconnecting" : state.trouble || state.doing ? "waiting" : "live";
   return (
     <div class="row app-status">
       <strong class={status === "live" ? "app-unique" : "app-ambiguous"} role="status">

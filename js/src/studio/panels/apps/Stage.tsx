@@ -41,6 +41,7 @@ function Toolbar({ state }: { state: AppState }) {
   const studio = useStudio();
   const { tapMode } = app(studio);
   const all = actions(studio);
+  const progress = (state.doing === "reload" || state.doing === "restart") && text[`${state.doing}ing`];
   return (
     <div class="row app-toolbar">
       {state.verbs.includes("tap") && (
@@ -65,8 +66,9 @@ function Toolbar({ state }: { state: AppState }) {
           </Button>
         </fieldset>
       )}
+      {progress && <Spinner />}
       <span class="grow clip muted" role="status">
-        {state.changes && fill(text.changed, { count: state.changes.length })}
+        {progress || (state.changes && fill(text.changed, { count: state.changes.length }))}
       </span>
       {all.map(
         ({ place, title, icon, pressed, disabled, run }) =>
@@ -121,14 +123,20 @@ function Job({ job }: { job: AppJob }) {
   const { dismissed } = app(studio);
   const running = job.status === "running";
   if (!running && dismissed.value === job.log) return null;
+  const installing = {
+    running: text.installing,
+    done: text.installed,
+    failed: text.installFailed,
+    cancelled: text.cancelled,
+  };
   const cancel = () => studio.act("app_cancel", {});
   return (
     <div class="app-job">
       <div class="row" role="status">
         {running ? <Spinner /> : <Icon icon={job.status === "done" ? Check : CircleAlert} />}
-        <strong class="grow">{text[job.status]}</strong>
+        <strong class="grow">{job.built ? installing[job.status] : text[job.status]}</strong>
         {running ? (
-          <Button onClick={cancel}>{text.cancel}</Button>
+          !job.built && <Button onClick={cancel}>{text.cancel}</Button>
         ) : (
           <IconButton icon={X} label={text.dismiss} onClick={() => (dismissed.value = job.log)} />
         )}

@@ -62,7 +62,7 @@ export function actions(studio: Studio): Action[] {
     { title: text.selectMode, icon: MousePointer2, run: () => (tapMode.value = false) },
     { title: text.tapMode, icon: Pointer, verb: "tap", run: () => (tapMode.value = true) },
     { ...press("back"), icon: ArrowLeft, verb: "back", place: "bar" },
-    { ...press("reload"), icon: RefreshCw, verb: "reload", place: "bar" },
+    { ...press("reload"), icon: RefreshCw, verb: "reload", place: "bar", disabled: Boolean(state.doing) },
     { title: text.type, icon: Keyboard, verb: "type", place: "bar", run: open(<TypeText />) },
     {
       title: text.capture,
@@ -93,7 +93,7 @@ export function actions(studio: Studio): Action[] {
     { ...press("build"), icon: Hammer, verb: "install", place: "menu", disabled: running },
     { ...press("start"), icon: Play, verb: "start", place: "menu", disabled: running },
     { ...press("stop"), icon: CircleStop, verb: "stop", place: "menu", disabled: !running },
-    { ...press("restart"), icon: RotateCcw, verb: "restart", place: "menu" },
+    { ...press("restart"), icon: RotateCcw, verb: "restart", place: "menu", disabled: Boolean(state.doing) },
     { title: text.scrollDown, icon: ArrowDown, verb: "tap", place: "menu", run: () => scroll(studio, 1) },
     { title: text.scrollUp, icon: ArrowUp, verb: "tap", place: "menu", run: () => scroll(studio, -1) },
     { title: text.resize, icon: Scaling, verb: "resize", place: "menu", run: open(<Resize />) },
