@@ -57,7 +57,7 @@ def hovering(folder):
         design.connect_android(phone.url, PACKAGE)
         with chromium() as browser:
             screen = LightPage(browser.new_page(viewport={"width": 1400, "height": 920}), host).show(design)
-            screen.button("App").click()
+            screen.open_panel("App")
             box, labels = screen.ui.locator(".app-mirror img").bounding_box(), set()
             before = screen.page.evaluate("sent.length")
             for step in range(MOVES):

@@ -117,7 +117,7 @@ def app(screen, ws, folder):
     device.start()
     try:
         design.connect_android(device.url, PACKAGE, project=make_project(folder / "tea"))
-        screen.show(design).button("App").click()
+        screen.show(design).open_panel("App")
         screen.ui.get_by_role("treeitem", name="View PAY").first.click()
         screen.ui.get_by_role("textbox", name="Describe the change to the app").fill("Show the total on this button")
         save("apps", screen.ui)

@@ -23,7 +23,7 @@ def times(screen, design, number):
         screen.eventually(lambda: screen.in_preview("document.querySelector('h1').textContent") == f"Ledger {number}")
 
     def outline():
-        screen.button("Outline").click()
+        screen.open_panel("Outline")
         screen.ui.get_by_role("treeitem").first.wait_for()
 
     work = {"Open": lambda: screen.show(design), "Pick": pick, "Edit": edit, "Outline": outline}

@@ -69,6 +69,11 @@ class StudioPage:
     def button(self, name):
         return self.ui.get_by_role("button", name=name, exact=True)
 
+    def open_panel(self, name):
+        """Open a panel that is listed under the rail's Workbench button."""
+        self.button("Workbench").click()
+        self.ui.get_by_role("menuitem", name=name, exact=True).click()
+
     def in_preview(self, script, argument=None):
         return self.preview.locator("html").evaluate(f"(_, argument) => ({script})", argument)
 

@@ -140,7 +140,7 @@ def test_a_site_is_chosen_or_dropped_and_deleting_a_linked_page_asks_first(studi
     expect(ui.get_by_text("Left out: node_modules", exact=True)).to_be_visible()
     assert [ws[slug].files() for slug in ("packed", "bakery", "bakery-2")] == [sorted(LINKS)] * 3
 
-    studio_page.button("Pages and alternatives").click()
+    studio_page.button("Pages").click()
     studio_page.button("Actions for Home").click()
     ui.get_by_role("menuitem", name="Delete").click()
     expect(ui.get_by_text("Links to it will stop working on these pages: Framed.")).to_be_visible()

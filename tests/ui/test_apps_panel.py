@@ -32,7 +32,7 @@ class Mirror:
 
 def test_connect_hover_select_tap_rotate_recover_and_capture(studio_page, design, device, app_project):
     ui, mirror = studio_page.show(design).ui, Mirror(studio_page)
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     ui.get_by_label("Appium server").fill(device.url)
     ui.get_by_role("region", name="App", exact=True).get_by_role("button", name="Connect").click()
     expect(ui.get_by_text("The package is missing")).to_be_visible()
@@ -87,7 +87,7 @@ def test_pin_review_compare_build_and_pause(studio_page, design, device, app_pro
     design.connect_android(device.url, PACKAGE, project=app_project, task="hang")
     studio_page.page.clock.install()
     ui = studio_page.show(design).ui
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     for query in ("pay now", "<b>"):
         ui.get_by_role("searchbox", name="Search the app's elements").fill(query)
         expect(ui.get_by_role("treeitem")).to_have_count(1)
@@ -118,12 +118,12 @@ def test_pin_review_compare_build_and_pause(studio_page, design, device, app_pro
     studio_page.button("Cancel").click()
     expect(ui.get_by_text("Gradle was stopped")).to_be_visible()
 
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     expect(ui.locator(".app-stage")).to_have_count(0)
     polls = studio_page.page.evaluate(POLLS)
     studio_page.page.clock.run_for(10_000)
     assert studio_page.page.evaluate(POLLS) == polls
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     studio_page.eventually(lambda: studio_page.page.evaluate(POLLS) > polls)
     expect(ui.get_by_text("Live", exact=True)).to_be_visible()
     assert len(device.calls("session")) == 1
@@ -169,7 +169,7 @@ def test_the_panel_says_what_is_happening(studio_page, design, app_project, monk
 
 def test_compose_has_an_honest_empty_state_and_then_starts(studio_page, design, app_project, tmp_path):
     ui = studio_page.show(design).ui
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     ui.get_by_role("group", name="Kind of app").get_by_role("button", name="Desktop").click()
     for folder, shown in ((tmp_path, "has no Gradle wrapper"), (app_project, "The app is not running")):
         ui.get_by_label("Project root").fill(str(folder))

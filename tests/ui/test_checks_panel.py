@@ -39,7 +39,7 @@ def test_a_review_needs_vision_which_is_a_setting(studio_page, design, model):
     studio_page.ui.get_by_label("Vision", exact=True).select_option("Yes")
     studio_page.ui.get_by_label("Review strictness", exact=True).select_option("Strict")
     studio_page.button("Save").click()
-    studio_page.button("Checks").click()
+    studio_page.open_panel("Checks")
     model.play(slow := say("GOOD\nNobody is waiting for this any more.", hold=0.5))
     studio_page.button("Review this page").click()
     studio_page.eventually(slow.holding.is_set)

@@ -25,7 +25,8 @@ def test_a_host_switches_the_language_and_other_viewers_follow_their_browser(stu
     expect(studio_page.ui.get_by_placeholder("描述一个界面或一处修改…")).to_be_visible()
     expect(studio_page.ui.get_by_role("tab", name="对话")).to_be_visible()
     studio_page.button("退出最大化").click()
-    studio_page.button("设置").click()
+    studio_page.button("工作台").click()
+    studio_page.ui.get_by_role("menuitem", name="设置").click()
     expect(studio_page.ui.get_by_label("推理强度", exact=True)).to_contain_text("关闭")
     assert studio_page.looks("chinese") == []
     studio_page.ui.get_by_label("语言", exact=True).select_option(label="English")

@@ -23,7 +23,7 @@ def test_a_frozen_design_invites_no_change_and_a_pick_inspects(studio_page, desi
     studio_page.page.set_viewport_size({"width": 760, "height": 920})
     studio_page.button("Thaw").click()
     studio_page.ui.get_by_role("dialog").get_by_role("button", name="Thaw").click()
-    studio_page.button("Comments").click()
+    studio_page.open_panel("Comments")
     studio_page.command("Ask for a change")
     studio_page.ui.get_by_role("textbox", name="Describe the change").click(position={"x": 5, "y": 5})
     studio_page.page.keyboard.type("Bolder")
@@ -32,7 +32,7 @@ def test_a_frozen_design_invites_no_change_and_a_pick_inspects(studio_page, desi
 
 
 def test_with_comments_open_enter_pins_a_note_and_asks_no_model(studio_page, design, model):
-    studio_page.show(design).button("Comments").click()
+    studio_page.show(design).open_panel("Comments")
     studio_page.pick("h1")
     expect(studio_page.ui.get_by_role("textbox", name="Comment", exact=True)).to_be_focused()
     studio_page.page.keyboard.type("Bolder\n")

@@ -101,7 +101,7 @@ def test_panels_follow_what_they_show(studio_page, ws, design):
     assert [step.id for step in design.history if step.label == "The start"] == ["r1"]
     ui.locator(".step").first.click()
 
-    studio_page.button("Pages and alternatives").click()
+    studio_page.button("Pages").click()
     winner = ui.locator(".pages-row:has(.pages-winner)")
     expect(winner).to_contain_text("Other")
     studio_page.command("Compare")
@@ -117,7 +117,7 @@ def test_panels_follow_what_they_show(studio_page, ws, design):
     studio_page.studio.design = other
     expect(ui.locator(".library")).to_have_count(0)
 
-    studio_page.button("Settings").click()
+    studio_page.open_panel("Settings")
     expect(ui.locator("#setting-budget_per_day")).to_be_attached()
     settings.update(budget_per_day=7.5)
     expect(ui.locator("#setting-budget_per_day")).to_have_value("7.5")

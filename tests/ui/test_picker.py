@@ -29,14 +29,14 @@ def test_a_pick_gives_its_source_styles_and_the_rules_that_apply(studio_page, ad
     assert picked.box.width > 1000
     assert [(rule.file, rule.line) for rule in picked.rules] == [("a.css", 1), ("a.css", 3)]
     studio_page.button("Inspect").click()
-    studio_page.button("Outline").click()
+    studio_page.open_panel("Outline")
     assert studio_page.looks("picker") == []
     studio_page.studio.viewport = "phone"
     studio_page.eventually(lambda: [rule.line for rule in picked.rules] == [1, 2, 3])
 
 
 def test_keys_breadcrumb_and_outline_move_the_selection(studio_page, adopt):
-    studio_page.show(adopt({"index.html": PAGE, "a.css": CSS})).button("Outline").click()
+    studio_page.show(adopt({"index.html": PAGE, "a.css": CSS})).open_panel("Outline")
     studio_page.pick("#cell")
     assert selection(studio_page, "td").html == "<td id=cell>One"
     expect(studio_page.ui.get_by_role("treeitem", selected=True)).to_contain_text("td#cell")

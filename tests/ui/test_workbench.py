@@ -132,7 +132,7 @@ def test_the_documented_panel_works_and_crashing_ones_take_nothing_down(studio_p
     design.edit("index.html", "two", "two three")
     expect(studio_page.ui.get_by_text("3 words on the page")).to_be_visible()
     expect(studio_page.preview.locator("p")).to_have_text("One two three")
-    studio_page.button("Settings").click()
+    studio_page.open_panel("Settings")
     listed = region(studio_page, "Extensions")
     expect(listed).to_contain_text("AcmeStyle pack · Python")
     listed.scroll_into_view_if_needed()

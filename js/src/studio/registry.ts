@@ -17,8 +17,10 @@ export interface Panel {
   standalone?: boolean;
   /** It takes more room than a list does. */
   wide?: boolean;
-  /** It is listed under the rail's Workbench button, and has a button of its own only while it is open. */
+  /** It is listed under the rail's Workbench button, and has a button of its own only while it is open or has a badge. */
   more?: boolean;
+  /** In a cell that is too narrow for it and a large canvas side by side, it is a strip under the canvas. */
+  strip?: boolean;
   /** When panels dock, it starts under the canvas. */
   below?: boolean;
   badge?(studio: Studio): number;

@@ -20,6 +20,7 @@ export interface Dock {
   close(panels: Panel[]): void;
 }
 
+const STRIP_PX = 1200;
 const NARROW_PX = 860;
 /** Below this, an open left panel takes the right one's place. */
 const BOTH_SIDES_PX = 1280;
@@ -138,6 +139,10 @@ export class Studio {
   close(side: Panel["side"], panel?: Panel): void {
     this.dock.value?.close(panel ? [panel] : this.panels(side));
     this.open[side].value = null;
+  }
+
+  isStrip(panel: Panel): boolean {
+    return Boolean(panel.strip) && !this.narrow.value && this.width.value < STRIP_PX;
   }
 
   show(id: string): void {

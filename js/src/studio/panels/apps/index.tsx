@@ -17,7 +17,7 @@ register({
     {
       id: "app",
       side: "left",
-      order: 80,
+      order: 80, more: true,
       icon: TabletSmartphone,
       title: () => entry.title,
       view: App,

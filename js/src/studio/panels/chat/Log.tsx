@@ -35,6 +35,9 @@ export function Log() {
   const following = useRef(true);
   const exhausted = useSignal(false);
   const connecting = choosingModel.value || (model.value?.connected === false && !coder.value);
+  // The form does not fit a strip, so it waits there until the person asks for it.
+  const inStrip = studio.panels("right").some((panel) => studio.isStrip(panel)) && !studio.dock.value;
+  const offering = connecting && inStrip && !choosingModel.value && studio.may("connect_model");
   const running = runningTurn(studio);
 
   // Cards and offers at the end render on their own, and some only once they have loaded.
@@ -86,13 +89,18 @@ export function Log() {
       {turns.value.map((item) => (
         <TurnView key={item.turn.id} item={item} />
       ))}
-      {connecting &&
+      {offering && (
+        <Empty icon={Plug} title={text.noModel} hint={text.worksWithout}>
+          <Button onClick={() => (choosingModel.value = true)}>{text.connectModel}</Button>
+        </Empty>
+      )}
+      {connecting && !offering &&
         (studio.may("connect_model") ? (
           <Connect state={chat(studio)} />
         ) : (
           <Empty icon={Plug} title={text.noModel} hint={text.askHost} />
         ))}
-      {connecting && <Slot name="connect" />}
+      {connecting && !offering && <Slot name="connect" />}
       <Slot name="chat-end" />
       {!connecting && !turns.value.length && <Welcome />}
     </div>

@@ -20,6 +20,7 @@ register({
       id: "chat",
       side: "right",
       order: 0,
+      strip: true,
       icon: MessageSquare,
       title: () => text.title,
       view: Chat,

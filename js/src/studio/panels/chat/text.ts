@@ -32,6 +32,8 @@ export const text = catalogue("chat", {
   discard: "Discard",
   parked: "A saved request is waiting.",
   applyParked: "Apply it",
+  connectModel: "Connect a model",
+  worksWithout: "Everything but the agent works without one.",
   noModel: "No model connected",
   askHost: "Whoever runs this notebook can connect one.",
   changeModel: "Change the model",

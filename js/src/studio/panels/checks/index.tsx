@@ -45,7 +45,7 @@ function Panel() {
 
 register({
   panels: [
-    { id: "checks", side: "left", order: 60, icon: ListChecks, title: () => text.title, view: Panel, needs: "review" },
+    { id: "checks", side: "left", order: 60, more: true, icon: ListChecks, title: () => text.title, view: Panel, needs: "review" },
   ],
   commands(studio) {
     const disabled = !studio.view.value?.design;

@@ -44,7 +44,7 @@ register({
     {
       id: "comments",
       side: "left",
-      order: 44,
+      order: 44, more: true,
       icon: MessageSquareText,
       needs: "comments",
       title: () => text.comments,

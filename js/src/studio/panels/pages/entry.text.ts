@@ -10,6 +10,6 @@ export const text = catalogue("pages.entry", {
   compare: "Compare",
   name: "Name",
   save: "Save",
-  pages: "Pages and alternatives",
+  pages: "Pages",
   rename: "Rename this design…",
 });

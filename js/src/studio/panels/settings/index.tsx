@@ -20,7 +20,7 @@ register({
     {
       id: "settings",
       side: "left",
-      order: 99,
+      order: 99, more: true,
       icon: Settings,
       title: () => text.settings,
       view: () => <Form drafts={drafts(useStudio())} />,
