@@ -23,6 +23,7 @@ from .editing.comments.comments_panel import CommentsPanel
 from .editing.edit.edit_panel import EditPanel
 from .editing.files.files_panel import FilesPanel
 from .editing.picker.picker_panel import PickerPanel
+from .editing.picker.query_panel import QueryPanel
 from .export.export_panel import ExportPanel
 from .handoff.activity.activity_panel import ActivityPanel
 from .handoff.coder.coder_panel import CoderPanel
@@ -47,6 +48,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     StylesPanel,
     DataPanel,
     PickerPanel,
+    QueryPanel,
     EditPanel,
     FilesPanel,
     ChangesPanel,

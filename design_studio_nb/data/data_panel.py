@@ -158,6 +158,10 @@ class DataPanel(SessionPart):
         grant, page = self.session.secret, self.session.page
         return Opening(grant, self.load_page(grant, page.path)) if grant and page and held_grant(grant).sealed else None
 
+    def shown_data(self) -> PageData:
+        """The data that the Studio's own preview gets."""
+        return self._page_data(self.session.grant)
+
     def _page_data(self, held: Grant) -> PageData:
         session = self.session
         design = session.scope.design

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -20,7 +20,7 @@ from .reach import visible_columns
 from .shape import Schema, Shape
 from .stand_ins import stand_in_tables
 from .usage import DesignUsage, usage_of
-from .views import filled, has_input, views_of
+from .views import TableView, filled, has_input, views_of
 from .wire import Result
 
 if TYPE_CHECKING:
@@ -40,8 +40,17 @@ class PageQuery(BaseModel):
     inputs: Annotated[dict[str, Any], Field(max_length=200)] = {}
 
 
+@dataclass(frozen=True)
+class QueryProblem:
+    """`path` and `line` are the place in a named query, where one is known."""
+
+    message: str
+    path: str | None = None
+    line: int | None = None
+
+
 class PageData:
-    """A `viewer` gets of real rows only what the design shows."""
+    """A `viewer` gets of real rows only what the design shows. `unsaved` replaces the text of named queries."""
 
     def __init__(
         self,
@@ -50,9 +59,10 @@ class PageData:
         real: Mapping[str, Bound] | None = None,
         state: State = "real",
         viewer: bool = False,
+        unsaved: Mapping[str, str] | None = None,
     ) -> None:
         self._site, self._real, self._state, self._viewer = site, real or {}, state, viewer
-        self._queries = read_queries(site)
+        self._queries = read_queries(site) | dict(unsaved or {})
         unbound = {name: shape for name, shape in schema.items() if name not in self._real}
         self._bound = (stand_in_tables(unbound, state, self.usage) if unbound else {}) | dict(self._real)
 
@@ -102,6 +112,26 @@ class PageData:
             return {"error": str(error.in_full() if isinstance(error, QueryError) and not self._real else error)}
         return asdict(result) | {"closed": closed} if closed else result
 
+    def attempt(self, asked: PageQuery) -> Result | QueryProblem:
+        """Like `answer`, for the design's author, who is told where a query went wrong."""
+        from .sql.failures import QueryError
+        from .sql.tables import TableQuery
+
+        try:
+            self._check_inputs(asked.name)
+            return self.tables.run(TableQuery(asked.name, Query.of(asked.query, asked.name), asked.inputs))
+        except QueryError as error:
+            return QueryProblem(str(error if self._real else error.in_full()), error.path, error.line)
+        except StudioError as error:
+            return QueryProblem(str(error))
+
+    def queries_behind(self, name: str) -> dict[str, str]:
+        """The text of each named query that a table depends on, its own first."""
+        names = [name]
+        with suppress(StudioError):  # A broken query is shown alone, with its error.
+            names = self.tables.read_by(name)[::-1]
+        return {item: self._queries[item] for item in names if item in self._queries}
+
     def stand_ins(self) -> list[str]:
         """The names that the design shows, and that have made-up rows here."""
         shown = {view.name for view in self.usage.views}
@@ -131,11 +161,7 @@ class PageData:
             values = catalogue.defaults | catalogue.inputs
             for view in views_of(page):
                 if (offer := catalogue.bindings.get(view.name)) and not (view.is_figure or view.is_nested):
-                    heeded = values | dict.fromkeys(view.ignored)
-                    inputs = filled({name: {"input": name} for name in offer.inputs}, heeded)
-                    query = PageQuery(
-                        id=str(len(found)), name=view.name, query=filled(view.query, heeded), inputs=inputs
-                    )
+                    query = query_for(view, offer, values, str(len(found)))
                     found.setdefault(query.model_dump_json(exclude={"id"}), query)
         return list(found.values())
 
@@ -195,3 +221,10 @@ class PageData:
         )
         real = all(self._bound[table].real for table in read if table in self._bound)
         return replace(offer, version=version, real=real, inputs=self.tables.inputs_of(name))
+
+
+def query_for(view: TableView, offer: Offer, values: Mapping[str, Any], query_id: str = "") -> PageQuery:
+    """What an element asks while the page's inputs have these values."""
+    heeded = {**values, **dict.fromkeys(view.ignored)}
+    inputs = filled({name: {"input": name} for name in offer.inputs}, heeded)
+    return PageQuery(id=query_id, name=view.name, query=filled(view.query, heeded), inputs=inputs)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..core.preview.site import Site
+from .query_files import query_path
 from .shape import Schema
 from .stand_ins import stand_in
 
@@ -20,11 +22,11 @@ class BoundOrigin:
     stand_in: str
 
 
-def known_origin(reported: str, schema: Schema) -> BoundOrigin | None:
-    """The binding and column that a frame named, as far as the schema has them."""
+def known_origin(reported: str, schema: Schema, site: Site) -> BoundOrigin | None:
+    """The binding and column that a frame named, as far as the schema has them, or else the named query."""
     name, _, column = reported.partition(".")
     if (shape := schema.get(name)) is None:
-        return None
+        return BoundOrigin(name, "") if site.read(query_path(name)) is not None else None
     shape = shape.named if shape.named and column in shape.named.columns else shape
     if column not in shape.columns or (table := stand_in(shape).table) is None:
         return BoundOrigin(name, "")

@@ -57,7 +57,7 @@ def test_double_clicks_on_send_revert_and_restore_act_once(studio_page, adopt, m
     site.comments.add("h1", "Shout")
     model.play(*rewrite(PAGE.replace("One", "ONE").replace("Two", "TWO").replace("Three", "THREE")))
     studio_page.show(site)
-    studio_page.button("Comments").dblclick()
+    studio_page.open_panel("Comments")
     studio_page.button("Send 1 to the agent").dblclick()
     expect(studio_page.ui.locator(".comment")).to_contain_text("Handled")
     expect(studio_page.button("Send 1 to the agent")).to_have_count(0)

@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast
 
-from ...errors import InvalidInputError, StudioError
+from ...errors import InvalidInputError, NotFoundError, StudioError
 from ...signals import Lock, Signal
 from ...store.journal import Entry
 from ...store.record import Record
@@ -104,6 +104,13 @@ class Session:
     def secret(self) -> str | None:
         """That of the preview's grant."""
         return self._grant[1] if self._grant else None
+
+    @property
+    def grant(self) -> grants.Grant:
+        """What the preview may read."""
+        if self._grant is None:
+            raise NotFoundError("No design is shown. Open one first.")
+        return self._grant[0]
 
     def part(self, kind: type[P]) -> P:
         return cast(P, self._parts[kind])

@@ -10,9 +10,9 @@ from ...core.operations.declaration import WIDGET, operation
 from ...core.session.part import SessionPart
 from ...data.data import Data
 from ...data.data_panel import DataPanel
-from ...data.page_data import PageData, PageQuery, QueryProblem
+from ...data.page_data import PageData, PageQuery, QueryProblem, query_for
 from ...data.query_files import query_path
-from ...data.views import TableView, declared_views
+from ...data.views import TableView, views_at
 from ...data.wire import Result
 from .picker_panel import PickerPanel
 
@@ -42,15 +42,13 @@ class QueryPanel(SessionPart):
     def sources(self, inputs: Annotated[dict[str, Any], Field(max_length=200)]) -> list[FigureSource]:
         """The queries behind the selection, with their first rows for these values of the page's inputs."""
         selection = self.session.part(PickerPanel).current()
-        node = selection.locate()[1]
-        around = (item for item in (node, *node.ancestors) if isinstance(item, Element))
-        views = next(filter(None, ([view for view in declared_views(item) if not view.is_figure] for item in around)), [])
+        views = _views_around(selection.locate()[1])
         if not views and selection.bound:  # A script asked for it, in a way that the markup does not show.
             views = [TableView(selection.bound.partition(".")[0], {})]
         data = self.session.part(DataPanel).shown_data()
         offers = data.catalogue().bindings
         return [
-            _source(data, data.query_for(view, offers[view.name], inputs), offers[view.name].real)
+            _source(data, query_for(view, offers[view.name], inputs), offers[view.name].real)
             for view in views
             if view.name in offers
         ]
@@ -62,6 +60,14 @@ class QueryPanel(SessionPart):
         data = PageData(design.site(), design.part(Data).schema, unsaved={name: sql})
         outcome = data.attempt(PageQuery(id="check", name=name, query={"limit": 1}))
         return outcome if isinstance(outcome, QueryProblem) else None
+
+
+def _views_around(node: Element) -> list[TableView]:
+    """Those of the nearest element that declares any. A nested one depends on its row, so the outer one is shown."""
+    for element in (node, *node.ancestors):
+        if isinstance(element, Element) and (views := [view for view in views_at(element) if not view.is_nested]):
+            return [view for view in views if not view.is_figure]
+    return []
 
 
 def _source(data: PageData, asked: PageQuery, real: bool) -> FigureSource:

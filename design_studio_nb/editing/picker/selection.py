@@ -114,7 +114,7 @@ class Selection(Element):
     def pick(self) -> Pick:
         """The frame's report. With real rows, its words are replaced by ones that come from source and schema."""
         pick = self._pick
-        origin = known_origin(pick.bound, self.design.part(Data).schema) if pick.bound else None
+        origin = known_origin(pick.bound, self.design.part(Data).schema, self._site) if pick.bound else None
         changes = {"bound": origin.name if origin else None}
         if self.private:
             selector = self.as_picked[1].css_path() + "".join(f" > :nth-child({at + 1})" for at in pick.below)

@@ -45,11 +45,14 @@ function Rows({ result }: { result: NonNullable<FigureSource["result"]> }) {
 function Query({ source }: { source: FigureSource }) {
   const studio = useStudio();
   const { files, inputs, real, python, result, problem } = source;
-  const copy = () =>
-    navigator.clipboard.writeText(python).then(
-      () => studio.toast({ text: text.copied }),
-      () => studio.toast({ text: text.notCopied }),
-    );
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(python);
+      studio.toast({ text: text.copied });
+    } catch {
+      studio.fail(text.notCopied);
+    }
+  }
   return (
     <div class="stack query-source">
       {files.map(({ path, sql }) => (
@@ -90,7 +93,7 @@ export default function Source({ inputs, version }: { inputs: Record<string, unk
   if (!error && !value?.length) return null;
   return (
     <Section title={text.title} open>
-      <Failure error={error} />
+      <Failure of={error} />
       {value?.map((source) => (
         <Query key={source.python} source={source} />
       ))}

@@ -6,6 +6,9 @@ import { text } from "./text";
 
 const STATES = ["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"] as const;
 const Bindings = lazy(() => import("./Bindings.lazy"));
+const Source = lazy(() => import("./Source.lazy"));
+const pageInputs = perStudio(() => signal<Record<string, unknown>>({}));
+
 const reported = perStudio(() => signal<Provenance>(null));
 
 /** What the previewed page shows outside a stress state. Until it says so, what it would get. */
@@ -36,9 +39,18 @@ function States() {
   );
 }
 
+function PickedSource() {
+  const studio = useStudio();
+  const { kernel } = studio;
+  const selection = kernel.latest("selection").value?.selection;
+  if (!selection?.pick.bound || selection.lost || !studio.may("figure_sources")) return null;
+  const version = [kernel.latest("history").value?.commit, kernel.latest("bindings").value];
+  return <Source key={selection.serial} inputs={pageInputs(studio).value} version={version} />;
+}
+
 register({
   panels: [{ id: "data", side: "left", order: 45, icon: Database, title: () => text.title, view: Bindings }],
-  slots: [{ slot: "bar-tools", order: 5, view: States }],
+  slots: [{ slot: "bar-tools", order: 5, view: States }, { slot: "inspector", order: 1, view: PickedSource }],
   commands: (studio) =>
     (studio.kernel.latest("bindings").value?.items.length ? STATES : []).map((state) => ({
       title: `${text.state}: ${labelOf(studio, state)}`,
@@ -47,6 +59,7 @@ register({
     })),
   start: (studio) => [
     studio.frame.on("hello", () => (reported(studio).value = null)),
+    studio.frame.on("inputs", ({ values }) => (pageInputs(studio).value = values)),
     studio.frame.on("provenance", (shown) => (reported(studio).value = shown)),
   ],
 });

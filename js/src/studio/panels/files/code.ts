@@ -5,6 +5,7 @@ import { html } from "@codemirror/lang-html";
 import { javascript } from "@codemirror/lang-javascript";
 import { json } from "@codemirror/lang-json";
 import { markdown } from "@codemirror/lang-markdown";
+import { PostgreSQL, sql } from "@codemirror/lang-sql";
 import { HighlightStyle, indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
@@ -20,6 +21,7 @@ const LANGUAGES: [RegExp, () => Extension][] = [
   [/\.[cm]?tsx?$/i, () => javascript({ jsx: true, typescript: true })],
   [/\.(json|map)$/i, json],
   [/\.(md|markdown)$/i, markdown],
+  [/\.sql$/i, () => sql({ dialect: PostgreSQL })], // DuckDB's dialect follows that one.
 ];
 
 const colours = HighlightStyle.define([

@@ -4,6 +4,7 @@ import { type Signal, signal } from "@preact/signals";
 import type { Opened } from "../../../protocol/generated";
 import { fill, type Studio } from "../../shared";
 import { codeState } from "./code";
+import { queryErrors } from "./sql";
 import type { Draft } from "./state";
 import { text } from "./text";
 
@@ -34,7 +35,7 @@ export class Tab {
       this.state = state;
       if (docChanged) this.compare();
     });
-    this.state = codeState(file.path, file.text ?? "", [follow, readOnlyCompartment.of([])]);
+    this.state = codeState(file.path, file.text ?? "", [follow, readOnlyCompartment.of([]), queryErrors(studio, file.path)]);
     const draft = drafts.get(file.path);
     if (draft?.file !== file) return;
     this.dispatch({ changes: this.narrowed(0, this.state.doc.length, draft.text.toString()) });
