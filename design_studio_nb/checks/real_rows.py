@@ -12,9 +12,9 @@ from ..core.pages.pages import find_page
 from ..core.version import Version
 from ..data.data import Data
 from ..data.markup import controls, fixed_choices
-from ..data.page_data import PageData, PageQuery
+from ..data.page_data import PageData, PageQuery, query_for
 from ..data.query_files import query_path
-from ..data.views import TableView, filled, views_by_element
+from ..data.views import TableView, views_by_element
 from ..data.wire import Result
 from ..errors import UnavailableError
 from ..source.html import describe, parse_html
@@ -36,7 +36,7 @@ def real_row_findings(version: Version, pages: Iterable[str] | None = None) -> l
         page = parse_html(version.site.read(path) or b"")
         start = {name: control.default for name, control in controls(page).items()}
         for element, view in views_by_element(page):
-            if not view.is_figure and (fault := trials.fault(view, start, fixed_choices(page))):
+            if not (view.is_figure or view.is_nested) and (fault := trials.fault(view, start, fixed_choices(page))):
                 line = page.lines.line(page.outer(element)[0])
                 found.append(Finding(*fault, path, line, path, element=describe(element)))
     usage = trials.real.usage
@@ -73,10 +73,9 @@ class _Trials:
     def _queries(
         self, view: TableView, start: Mapping[str, Any], choices: list[tuple[str, str]]
     ) -> Iterator[tuple[str, PageQuery]]:
-        wanted, seen = {name: {"input": name} for name in self._offers[view.name].inputs}, list[PageQuery]()
+        seen: list[PageQuery] = []
         for change in [{}, *({name: value} for name, value in choices)]:
-            values = {**start, **change}
-            query = PageQuery(id="", name=view.name, query=filled(view.query, values), inputs=filled(wanted, values))
+            query = query_for(view, self._offers[view.name], {**start, **change})
             if query not in seen and len(seen) <= MOST_CHOICES:
                 seen.append(query)
                 yield (

@@ -43,8 +43,11 @@ def views_of(page: Html) -> Iterator[TableView]:
 
 def views_by_element(page: Html) -> Iterator[tuple[Element, TableView]]:
     for element in page.select(_SHOWN):
-        for view in declared_views(element):
-            yield element, replace(view, is_nested=_row_around(element) is not None)
+        yield from ((element, view) for view in views_at(element))
+
+
+def views_at(element: Element) -> list[TableView]:
+    return [replace(view, is_nested=_row_around(element) is not None) for view in declared_views(element)]
 
 
 def _row_around(element: Element) -> Element | None:

@@ -10,6 +10,7 @@ from pydantic import Field
 from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
 from ..core.session.part import SessionPart
+from ..core.session.session import Session
 from ..data.data import Data
 from ..data.reach import OpenTable
 from ..errors import InvalidInputError
@@ -30,8 +31,12 @@ class Download:
 
 
 class ExportPanel(SessionPart):
-    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
         self._inputs: dict[str, Any] = {}
+
+    def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
+        self._inputs = {}
 
     @operation("note_inputs", "view", via=WIDGET)
     def note_inputs(self, values: Annotated[dict[str, Any], Field(max_length=200)], changed: bool) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from .programs import program
-from .sales import KINDS_OF_SOURCE
+from tests.support.programs import program
+from tests.support.sales import KINDS_OF_SOURCE
 
 USER, PASSWORD = "canary_user", "canary-password-8231"
 EVERY_KIND = [*KINDS_OF_SOURCE, pytest.param("database", marks=pytest.mark.integration)]

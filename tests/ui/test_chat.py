@@ -97,3 +97,12 @@ def test_designs_are_started_deleted_and_brought_back(studio_page, ws, model):
     studio_page.ui.locator(".toast").get_by_role("button", name="Undo").click()
     expect(studio_page.preview.locator("h1")).to_have_text("Über uns")
     assert studio_page.errors == []
+
+
+def test_in_a_strip_the_connect_form_waits_to_be_asked_for(studio_page, design):
+    studio_page.page.set_viewport_size({"width": 1060, "height": 900})
+    studio_page.show(design)
+    expect(studio_page.button("Connect a model")).to_be_in_viewport(ratio=1)
+    studio_page.screenshot("chat-strip")
+    studio_page.button("Connect a model").click()
+    expect(studio_page.ui.locator(".connect").first).to_be_in_viewport(ratio=1)

@@ -28,4 +28,4 @@ def test_a_picked_figure_shows_its_query_inputs_and_result(studio_page, adopt):
     design.write("queries/totals.sql", SQL.replace("from sales", "from salse"))
     expect(source.locator(".error")).to_contain_text("queries/totals.sql, line 2")
     source.get_by_role("button", name="queries/totals.sql").click()
-    expect(studio_page.ui.locator(".cm-lintRange-error")).to_have_text(["from", " salse"])
+    expect(studio_page.ui.locator(".cm-lintRange-error")).to_have_text("from salse")

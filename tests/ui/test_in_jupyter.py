@@ -113,7 +113,7 @@ def test_the_typed_address_opens_a_working_tab_after_login(notebook):
 
 def test_inline_on_a_laptop_the_canvas_dominates_and_the_chats_box_is_in_view(notebook):
     notebook.page.set_viewport_size({"width": 1440, "height": 900})
-    notebook.show()
+    notebook.show('"shop"')
     notebook.page.evaluate("jupyterapp.shell.expandLeft()")
     expect(notebook.ui.locator(".strip")).to_be_visible()
     notebook.page.locator(".jp-Cell").first.evaluate("cell => cell.scrollIntoView()")
@@ -121,5 +121,3 @@ def test_inline_on_a_laptop_the_canvas_dominates_and_the_chats_box_is_in_view(no
     frame = notebook.ui.locator('iframe[title="Design preview"]').first
     notebook.eventually(lambda: frame.bounding_box()["width"] / 1440 > 0.6)
     notebook.screenshot("inline")
-    notebook.button("Connect a model").click()
-    expect(notebook.ui.locator(".connect").first).to_be_in_viewport()

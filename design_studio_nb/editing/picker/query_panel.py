@@ -33,6 +33,7 @@ class FigureSource:
     inputs: dict[str, Any]
     real: bool
     python: str
+    columns: list[str]
     result: Result | None
     problem: QueryProblem | None
 
@@ -76,7 +77,9 @@ def _source(data: PageData, asked: PageQuery, real: bool) -> FigureSource:
     arguments = {**asked.query, **({"inputs": asked.inputs} if asked.inputs else {})}
     written = ", ".join([repr(asked.name), *(f"{key}={value!r}" for key, value in arguments.items())])
     result, problem = (outcome, None) if isinstance(outcome, Result) else (None, outcome)
-    return FigureSource(files, asked.inputs, real, f"design.data.frame({written})", result, problem)
+    return FigureSource(
+        files, asked.inputs, real, f"design.data.frame({written})", result.names if result else [], result, problem
+    )
 
 
 def _first_rows(query: dict[str, Any]) -> dict[str, Any]:

@@ -8,18 +8,7 @@ from ...errors import InvalidInputError
 from ...source.tokens import MAX_TOKENS, Tokens
 from ..colours import parse, to_hex
 from . import prose
-from .shared import (
-    Imported,
-    colour,
-    exact,
-    followed,
-    font_stack,
-    length,
-    mapping,
-    remainder,
-    scalar,
-    token_name,
-)
+from .shared import Imported, colour, exact, followed, font_stack, length, mapping, remainder, scalar, token_name
 
 MAX_FRONT_MATTER = 500_000
 """Characters. Reading YAML takes some seconds a megabyte."""

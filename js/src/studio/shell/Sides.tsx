@@ -52,7 +52,10 @@ export function Side({ side }: { side: Panel["side"] }) {
   const open = studio.openPanel(side);
   if (!open || studio.dock.value) return null;
   return (
-    <section class={`side ${side} ${open.wide ? "wide" : ""} ${studio.isStrip(open) ? "strip" : ""}`} aria-label={open.title()}>
+    <section
+      class={`side ${side} ${open.wide ? "wide" : ""} ${studio.isStrip(open) ? "strip" : ""}`}
+      aria-label={open.title()}
+    >
       <div class="row side-heading">
         {side === "left" ? (
           <h2>{open.title()}</h2>

@@ -17,7 +17,8 @@ register({
     {
       id: "app",
       side: "left",
-      order: 80, more: true,
+      order: 80,
+      more: true,
       icon: TabletSmartphone,
       title: () => entry.title,
       view: App,

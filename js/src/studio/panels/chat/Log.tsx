@@ -94,7 +94,8 @@ export function Log() {
           <Button onClick={() => (choosingModel.value = true)}>{text.connectModel}</Button>
         </Empty>
       )}
-      {connecting && !offering &&
+      {connecting &&
+        !offering &&
         (studio.may("connect_model") ? (
           <Connect state={chat(studio)} />
         ) : (

@@ -45,7 +45,16 @@ function Panel() {
 
 register({
   panels: [
-    { id: "checks", side: "left", order: 60, more: true, icon: ListChecks, title: () => text.title, view: Panel, needs: "review" },
+    {
+      id: "checks",
+      side: "left",
+      order: 60,
+      more: true,
+      icon: ListChecks,
+      title: () => text.title,
+      view: Panel,
+      needs: "review",
+    },
   ],
   commands(studio) {
     const disabled = !studio.view.value?.design;

@@ -44,7 +44,8 @@ register({
     {
       id: "comments",
       side: "left",
-      order: 44, more: true,
+      order: 44,
+      more: true,
       icon: MessageSquareText,
       needs: "comments",
       title: () => text.comments,

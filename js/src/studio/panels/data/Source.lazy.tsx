@@ -10,7 +10,7 @@ const SHOWN_ROWS = 10;
 const shown = (value: unknown): string =>
   Array.isArray(value) ? value.map(shown).join(", ") : value === null ? text.missing : String(value);
 
-function Rows({ result }: { result: NonNullable<FigureSource["result"]> }) {
+function Rows({ columns, result }: { columns: string[]; result: NonNullable<FigureSource["result"]> }) {
   const rows = result.rows.slice(0, SHOWN_ROWS);
   return (
     <>
@@ -20,7 +20,7 @@ function Rows({ result }: { result: NonNullable<FigureSource["result"]> }) {
           <table>
             <thead>
               <tr>
-                {result.names.map((name) => (
+                {columns.map((name) => (
                   <th key={name}>{name}</th>
                 ))}
               </tr>
@@ -75,7 +75,7 @@ function Query({ source }: { source: FigureSource }) {
       ))}
       {problem && <p class="notice error">{problem.message}</p>}
       {result && !real && <p class="notice">{text.standIns}</p>}
-      {result && <Rows result={result} />}
+      {result && <Rows columns={source.columns} result={result} />}
       <div class="code">
         <pre>{python}</pre>
       </div>

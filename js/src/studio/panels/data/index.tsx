@@ -50,7 +50,10 @@ function PickedSource() {
 
 register({
   panels: [{ id: "data", side: "left", order: 45, icon: Database, title: () => text.title, view: Bindings }],
-  slots: [{ slot: "bar-tools", order: 5, view: States }, { slot: "inspector", order: 1, view: PickedSource }],
+  slots: [
+    { slot: "bar-tools", order: 5, view: States },
+    { slot: "inspector", order: 1, view: PickedSource },
+  ],
   commands: (studio) =>
     (studio.kernel.latest("bindings").value?.items.length ? STATES : []).map((state) => ({
       title: `${text.state}: ${labelOf(studio, state)}`,

@@ -35,7 +35,11 @@ export class Tab {
       this.state = state;
       if (docChanged) this.compare();
     });
-    this.state = codeState(file.path, file.text ?? "", [follow, readOnlyCompartment.of([]), queryErrors(studio, file.path)]);
+    this.state = codeState(file.path, file.text ?? "", [
+      follow,
+      readOnlyCompartment.of([]),
+      queryErrors(studio, file.path),
+    ]);
     const draft = drafts.get(file.path);
     if (draft?.file !== file) return;
     this.dispatch({ changes: this.narrowed(0, this.state.doc.length, draft.text.toString()) });

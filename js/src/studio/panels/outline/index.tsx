@@ -5,5 +5,7 @@ import { Outline } from "./Outline";
 import { text } from "./text";
 
 register({
-  panels: [{ id: "outline", side: "left", order: 10, more: true, icon: ListTree, title: () => text.outline, view: Outline }],
+  panels: [
+    { id: "outline", side: "left", order: 10, more: true, icon: ListTree, title: () => text.outline, view: Outline },
+  ],
 });

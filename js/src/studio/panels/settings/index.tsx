@@ -20,7 +20,8 @@ register({
     {
       id: "settings",
       side: "left",
-      order: 99, more: true,
+      order: 99,
+      more: true,
       icon: Settings,
       title: () => text.settings,
       view: () => <Form drafts={drafts(useStudio())} />,
