@@ -136,7 +136,7 @@ def test_the_panel_says_what_is_happening(studio_page, design, app_project, monk
     targets = fake_targets(monkeypatch)
     design.connect_android(package=PACKAGE, project=app_project)
     ui, mirror, target = studio_page.show(design).ui, Mirror(studio_page), targets[0]
-    studio_page.button("App").click()
+    studio_page.open_panel("App")
     ui.get_by_role("treeitem", name="Pay now").click()
     expect(mirror.selected).to_contain_text("PayButton.kt:6")
     source = next(app_project.rglob("PayButton.kt"))

@@ -62,7 +62,9 @@ function Device({ view, grant, path }: { view: View; grant: string; path: string
   const fits = width <= room.width;
   const actual = !room.width || (studio.zoom.value ?? (fits ? "actual" : "fit")) === "actual";
   // A browser window has any height, so a desktop fits the width and takes the height that there is. A device fits whole.
-  const scale = actual ? 1 : Math.min(1, room.width / width, view.viewport === "desktop" ? 1 : room.height / fullHeight);
+  const scale = actual
+    ? 1
+    : Math.min(1, room.width / width, view.viewport === "desktop" ? 1 : room.height / fullHeight);
   const available = Math.floor((room.height - (actual && !fits ? 10 : 0)) / scale) || fullHeight;
   const height = view.viewport === "desktop" ? Math.min(available, width) : Math.min(available, fullHeight);
   useLayoutEffect(() => {
