@@ -11,9 +11,23 @@ from ..shape import NUMERIC
 from .failures import QueryError
 from .named_query import NamedQuery
 from .statement import Column, Parameters
-from .syntax import Node, as_sql, column_name, expression, function_name, input_name, nodes, operands, rewritten
+from .syntax import (
+    Node,
+    as_sql,
+    column_name,
+    expression,
+    expression_sql,
+    function_name,
+    input_name,
+    nodes,
+    operands,
+    rewritten,
+)
 
-_FRACTION = re.compile(r"-?\d{0,18}\.\d{1,18}")
+_FRACTION = re.compile(r"-?(\d{0,18}\.\d{1,18}|\d{1,9}(\.\d{1,9})?[eE]-\d)")
+_NUMBER = re.compile(r"\(?-?[\d.]+\)?")
+_GIVES_A_NUMBER = re.compile(r"count.*|f?sum|f?avg|mean|round|floor|ceil|abs|len|length|year|quarter|month|day|hour")
+_GIVES_AN_OPERAND = ("coalesce", "ifnull", "nullif", "greatest", "least", "min", "max", "median")
 _TAKES_A_LIST = re.compile(r"(list|array)_(?!value|agg).*|unnest")
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "^")
 _RANGES = ("LESSTHAN", "GREATERTHAN", "BETWEEN")
@@ -44,6 +58,17 @@ def _checked(name: str, value: Any) -> Any:
     return None if is_empty(value := items if many else items[0]) else value
 
 
+def _branches(node: Node) -> list[Node]:
+    """The results of a CASE."""
+    return [*(check["then_expr"] for check in node["case_checks"]), node["else_expr"]] if "case_checks" in node else []
+
+
+def _alternatives(node: Node) -> list[Node]:
+    """The expressions of which this one gives one, and which DuckDB therefore casts to a single type."""
+    picks = node["type"] == "OPERATOR_COALESCE" or function_name(node) in _GIVES_AN_OPERAND
+    return operands(node) if picks else _branches(node)
+
+
 class _Binder:
     def __init__(self, query: NamedQuery, values: Mapping[str, Any], columns: Mapping[str, Column]) -> None:
         self._query, self._values, self._columns = query, values, columns
@@ -56,7 +81,7 @@ class _Binder:
     def _replacement(self, node: Node) -> Node | None:
         if name := input_name(node):
             return self._parameter(self._values[name], node)
-        if "class" not in node or not (parts := operands(node)):
+        if "class" not in node or not (parts := operands(node) or _branches(node)):
             return None
         if membership := self._membership(node, parts):
             return membership | {"alias": node.get("alias", "")}
@@ -115,6 +140,8 @@ class _Binder:
                     )
                 value = value[0] if isinstance(value, list) else value
                 made = self._parameter(self._typed(value, parts, ranges or function in _ARITHMETIC))
+            elif isinstance(value, str) and (choices := _alternatives(parent)):
+                made = self._parameter(self._typed(value, choices, False))
         ordered = [other for other in parts if (column := self._column(other)) and column.order]
         if ranges and ordered and part["class"] in ("CONSTANT", "PARAMETER"):
             # DuckDB would compare a category with text by the alphabet.
@@ -126,7 +153,15 @@ class _Binder:
         if not (isinstance(value, str) and _FRACTION.fullmatch(value)):
             return value
         types = {column.type for column in map(self._column, beside) if column}
-        return Decimal(value) if types & set(NUMERIC) or (calculates and "text" not in types) else value
+        return Decimal(value) if (calculates and "text" not in types) or any(map(self._is_number, beside)) else value
+
+    def _is_number(self, node: Node) -> bool:
+        if column := self._column(node):
+            return column.type in NUMERIC
+        if node["class"] == "CONSTANT":
+            return bool(_NUMBER.fullmatch(expression_sql(node)))
+        computed = function_name(node) in _ARITHMETIC or _GIVES_A_NUMBER.fullmatch(function_name(node))
+        return bool(computed) or any(map(self._is_number, _alternatives(node)))
 
     def _column(self, node: Node) -> Column | None:
         return self._columns.get(column_name(node) or "")
