@@ -134,6 +134,31 @@ def test_a_file_is_followed_and_a_bad_one_is_refused(design, tmp_path):
         design.bind(t=broken)
 
 
+def test_a_csv_file_is_read_as_it_was_meant_or_refused(design, tmp_path):
+    file = tmp_path / "rows.csv"
+    for text, rows in {
+        "\ufeffReport\n\na;b\nx;1.25\ny;1.234\n": [["x", 1.25], ["y", 1.234]],
+        "d,b\n01/02/2024,1\n03/24/2024,2\n": [["2024-01-02", 1], ["2024-03-24", 2]],
+        "d,b\n01.02.2024,#1\n": [["2024-02-01", "#1"]],
+        "a,b\n": [],
+    }.items():
+        file.write_text(text, encoding="utf-8")
+        design.bind(t=file)
+        assert design.data.query("t").rows == rows
+    for text, cause in {
+        "a,b\nx,1\ny,2\nz,3,4\n": "different numbers of cells",
+        "a,b\nx,1\ny,2\nTotal 3\n": "different numbers of cells",
+        "region,2023,2024\nx,1,2\ny,3,4\n": "Line 1 may or may not hold the names",
+        "Report,,\n,,\na,b,c\nx,1,2\n": "Line 1 may or may not hold the names",
+        "d,b\n01/02/2024,1\n03/04/2024,2\n": "'03/04/2024'.*the day or the month",
+        "d,b\n13/02/24,1\n25/04/24,2\n": "the year may be first or last",
+        "a;b\nx;1.234\ny;12\n": "may mark thousands",
+    }.items():
+        file.write_text(text)
+        with pytest.raises(InvalidInputError, match=cause):
+            design.bind(t=file)
+
+
 def test_a_frame_comes_back_with_its_types(design):
     frame = messy(20).assign(level=pd.Categorical(["mid"] * 20, LEVELS, ordered=True), wait=timedelta(hours=3))
     design.bind(t=frame)

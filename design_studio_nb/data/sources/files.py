@@ -12,6 +12,7 @@ from ...errors import InvalidInputError, NotFoundError
 from ..sql.database import database
 from ..sql.failures import QueryError
 from ..sql.statement import Read, Source, literal
+from .csv_format import csv_options
 from .scanned import Binding, ScannedSource
 
 _PARQUET = re.compile(r".*\.(parquet|parq|pq)", re.IGNORECASE)
@@ -38,7 +39,7 @@ class FileSource(ScannedSource):
             if all(map(_PARQUET.fullmatch, self.files)):
                 self._open_parquet(arguments, allowed)
             elif all(map(_CSV.fullmatch, self.files)):
-                self._open_csv(arguments, allowed)
+                self._open_csv(arguments, allowed, patterns)
             else:
                 raise InvalidInputError(f"{path} must be Parquet or CSV, and not both. Read other files with pandas.")
         except (QueryError, pa.ArrowException, OSError) as error:
@@ -60,9 +61,10 @@ class FileSource(ScannedSource):
         written = {field.name: field.type for field in pyarrow.parquet.read_schema(self.files[0])}
         self._describe(self._binding, pa.schema([(name, written.get(name, pa.null())) for name in names]))
 
-    def _open_csv(self, arguments: str, allowed: list[str]) -> None:
+    def _open_csv(self, arguments: str, allowed: list[str], patterns: list[str]) -> None:
         """Types are found once, from every row, since a column may hold its first word or fraction on the last."""
         with database(allowed).cursor(_SNIFF_SECONDS) as cursor:
+            arguments += f", {csv_options(cursor, dict(zip(self.files, patterns, strict=True)))}"
             found = cursor.sql(f"SELECT * FROM read_csv({arguments}, sample_size = -1, files_to_sniff = -1)")
             types = ", ".join(
                 f"{literal(name)}: {literal(str(kind))}" for name, kind in zip(found.columns, found.types, strict=True)
