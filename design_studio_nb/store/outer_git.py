@@ -30,7 +30,8 @@ class PrivateFolder:
         self._root = private.parent
         self._excluded = False
         self._files = {
-            self._root / ".gitignore": f"/{private.name}/\n",
+            # The outer rule would also hide the record of a design that is named like the workspace's folder.
+            self._root / ".gitignore": f"/{private.name}/\n!/{self._root.name}/{private.name}/\n",
             private / ".gitignore": "*\n",
             private / ".git": f"gitdir: {history.name}\n",
         }

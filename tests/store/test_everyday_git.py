@@ -16,9 +16,11 @@ def test_git_clean_spares_history_comments_and_the_trash(ws, git_came_first):
     design.write("a.txt", "one")
     design.comments.add("h1", "Private")
     ws.delete(ws.create("old").slug)
+    namesake = ws.create("design-studio")
     git(ws, "init")
     commit(ws, "main")
     git(ws, "clean", "-xfd")
+    assert (namesake.path / "_studio/design.json").exists()
     git(ws, "add", "-A")
     assert (git(ws, "status", "--porcelain"), git(ws, "ls-files", "design-studio/_studio")) == ("", "")
     assert (len(design.history), [comment.text for comment in design.comments], ws.deleted()) == (
