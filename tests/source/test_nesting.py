@@ -36,8 +36,8 @@ def test_the_route_answers_with_the_cause(adopt, monkeypatch):
     monkeypatch.setenv(grants.REGISTRY_VARIABLE, host.registry)
     try:
         files = f"{host.url}design-studio/_files/{grants.mint(grant_for(design))}/"
-        for path in ("index.html", "a.css"):
-            answer = httpx.get(files + path, headers={"Sec-Fetch-Dest": "iframe"}, trust_env=False)
+        for path, destination in (("index.html", "iframe"), ("a.css", "style")):
+            answer = httpx.get(files + path, headers={"Sec-Fetch-Dest": destination}, trust_env=False)
             assert (answer.status_code, "nested too deeply" in answer.text) == (422, True)
     finally:
         host.close()
