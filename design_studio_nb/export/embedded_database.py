@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from ..data.query import Query
 from ..data.sql.database import with_tables
-from ..data.sql.relations import Needs, QueryRelation, Relation, SourceRelation
+from ..data.sql.relations import Needs, QueryRelation, Relation, SourceRelation, columns_by_name
 from ..data.sql.results import cells
 from ..data.sql.statement import Column, Source, identifier
 from ..data.sql.tables import TableQuery
@@ -114,7 +114,7 @@ class EmbeddedDatabase:
             return f"SELECT * FROM {relation.source.sql}"
         query = relation.query
         relation.tables = {key: self._summarised(table) for key, table in relation.tables.items()}
-        read = {column.name.lower(): column for table in relation.tables.values() for column in table.columns.values()}
+        read = columns_by_name(relation.tables)
         zoned = {key for key, column in read.items() if column.zone}
         # Without zones, DuckDB takes the right days and hours only of times that are on their own clock.
         by_clock = bool(zoned and query.read_by_the_clock - (read.keys() - zoned))

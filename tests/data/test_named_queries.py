@@ -162,3 +162,12 @@ def test_a_runaway_query_ends_at_a_limit_or_when_it_is_cancelled(shop):
     with pytest.raises(InvalidInputError, match="cancelled"):
         context.run(rows, shop, RUNAWAY)
     assert rows(shop, "select count(*) from sales") == [[4]]
+
+
+@pytest.mark.parametrize("tables", ["sales join boxes", "boxes join sales", "sales full join boxes"])
+def test_a_category_that_is_joined_to_text_compares_in_its_own_order(shop, tables):
+    shop.bind(boxes={"size": ["small", "medium", "large", "odd"], "litres": [1, 2, 3, 4]})
+    joined = f"select litres from {tables} using (size) where %s order by litres"
+    assert rows(shop, joined % "size >= 'medium'") == [[2], [3]]
+    assert rows(shop, joined % "size between $least and 'medium'", least="small") == [[1], [2]]
+    assert rows(shop, joined % "boxes.size < 'medium'") == [[3]]

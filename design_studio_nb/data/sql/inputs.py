@@ -145,8 +145,13 @@ class _Binder:
         ordered = [other for other in parts if (column := self._column(other)) and column.order]
         if ranges and ordered and part["class"] in ("CONSTANT", "PARAMETER"):
             # DuckDB would compare a category with text by the alphabet.
-            return expression("cast_to_type(a, b)", a=made or self.bound(part), b=ordered[0])
-        return made
+            return expression("cast_to_type(a, b)", a=made or self.bound(part), b=self._as_category(ordered[0]))
+        return self._as_category(part) if ranges and part in ordered else made
+
+    def _as_category(self, node: Node) -> Node:
+        """A category that is joined to text can come out of the join as text."""
+        column = self._column(node)
+        return expression(f"TRY_CAST(a AS {column.sql_type})", a=node) if column and self._query.is_merged(node) else node
 
     def _typed(self, value: Any, beside: list[Node], calculates: bool) -> Any:
         """A field's "2.5" beside an integer must be a number, or DuckDB would round it to that type."""

@@ -68,6 +68,13 @@ class NamedQuery:
     def column_names(self) -> frozenset[str]:
         return frozenset(filter(None, map(column_name, self.nodes)))
 
+    def is_merged(self, column: Node) -> bool:
+        """Whether a column's name may stand for those of two tables, which USING or NATURAL has made one."""
+        return len(column["column_names"]) == 1 and any(
+            node.get("ref_type") == "NATURAL" or column_name(column) in map(str.lower, node.get("using_columns", ()))
+            for node in self.nodes
+        )
+
     @cached_property
     def passes_columns_on(self) -> bool:
         """Whether it is a plain `select *`, so that its reader decides which columns matter."""

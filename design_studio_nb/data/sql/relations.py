@@ -49,7 +49,7 @@ class QueryRelation:
         self, database: Database, query: NamedQuery, tables: "Mapping[str, Relation]", inputs: Mapping[str, Any]
     ) -> None:
         self._database, self.query, self.tables = database, query, tables
-        self._read = {column.name.lower(): column for table in tables.values() for column in table.columns.values()}
+        self._read = columns_by_name(tables)
         self._sql, self._parameters = with_inputs(query, inputs, self._read)
         if query.changes_by_itself:  # Its text is its key in the caches.
             self._sql += f" /* {int(time.time())} */"
@@ -119,3 +119,9 @@ class QueryRelation:
 
 
 Relation = SourceRelation | QueryRelation
+
+
+def columns_by_name(tables: Mapping[str, Relation]) -> dict[str, Column]:
+    """In lower case. Of several columns with one name, a category with its own order is kept."""
+    columns = [column for table in tables.values() for column in table.columns.values()]
+    return {column.name.lower(): column for column in sorted(columns, key=lambda column: bool(column.order))}
