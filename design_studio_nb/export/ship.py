@@ -25,6 +25,7 @@ from .export import snapshot_files
 from .loader_code import cell_code, function_code, imported
 from .requirements import own_wheel, requirements
 from .trial import start_once
+from .view_inputs import ViewInputs
 
 START = "voila app.ipynb"
 _WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
@@ -118,6 +119,12 @@ class Shipping:
         """Write all of the folder, or nothing."""
         target, code, copies = given_path(folder), _code(contents), self._confirmed(contents)
         _refuse_passwords(self._design, "\n".join(code))
+        for name, inputs in self._design.part(ViewInputs).loaded_for().items():
+            if name in copies and not (contents.loader or contents.cell):
+                raise InvalidInputError(
+                    f"A feed loaded {name} for one choice of {', '.join(inputs)}, and a copy would show those rows "
+                    "under every choice. Ship the feed's function: design.ship(folder, loader)."
+                )
         if target.is_relative_to(self._design.workspace.root):
             raise InvalidInputError(f"{target} is among the designs' own files. Ship outside design-studio/.")
         if (existed := target.exists()) and (not target.is_dir() or any(target.iterdir())):

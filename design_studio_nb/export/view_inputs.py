@@ -38,18 +38,31 @@ class ViewInputs:
         bound = self._design.part(Data).bound
         self._loaded |= {name: (bound[name].version, inputs) for name in names if name in bound}
 
+    def loaded_for(self) -> dict[str, Mapping[str, Any]]:
+        """The inputs that chose the rows of each binding that is still as a feed left it."""
+        bound = self._design.part(Data).bound
+        return {
+            table: inputs
+            for table, (version, inputs) in self._loaded.items()
+            if inputs and table in bound and bound[table].version == version
+        }
+
     def choose(self, site: Site, asked: Mapping[str, Any] | None, shown: Mapping[str, Any]) -> ChosenInputs:
         """For real rows. What was `asked` for takes the place of all that a view has `shown`."""
-        bound, fixed = self._design.part(Data).bound, {}
+        fixed: dict[str, Any] = {}
         given = None if asked is None else checked_inputs(site, asked)
-        for table, (version, inputs) in self._loaded.items():
-            for name, value in inputs.items() if table in bound and bound[table].version == version else ():
+        for table, inputs in self.loaded_for().items():
+            for name, value in inputs.items():
+                if fixed.setdefault(name, value) != value:
+                    raise InvalidInputError(
+                        f"The rows of {table} were loaded for {name}={value!r}, and others for {fixed[name]!r}, as "
+                        f"happens when a feed fails. Set app.inputs.{name} to load them all again, and then export."
+                    )
                 if given and given.get(name, value) != value:
                     raise InvalidInputError(
                         f"The rows of {table} were loaded for {name}={value!r}. "
                         f"Set app.inputs.{name}, which loads them again, and then export."
                     )
-                fixed[name] = value
         return ChosenInputs(dict(shown if given is None else given) | fixed, list(fixed))
 
 

@@ -80,3 +80,23 @@ def test_what_cannot_be_exported_truly_is_refused(shop, tmp_path):
     with pytest.raises(InvalidInputError, match=r"queries/named\.sql cannot run in a browser"):
         shop.export(tmp_path / "a.html", data=True)
     assert not (tmp_path / "a.html").exists()
+
+
+def test_rows_of_a_failed_feed_never_stand_under_the_new_choice(adopt, tmp_path):
+    body = '<input type="number" data-nb-input="n" value="1"><p>For <output data-nb-input="n"></output>: '
+    design = adopt({"index.html": body + '<b data-nb-value="share"></b>'})
+    app = design.widget()
+    app.feed(lambda n: {"share": 60 // n})
+    app.inputs.n = 2
+    with pytest.raises(ZeroDivisionError):
+        app.inputs.n = 0
+    assert "For 2: 30" in sheets(design.export(tmp_path / "a.pdf", data=True))[0]
+    with pytest.raises(InvalidInputError, match="under every choice"):
+        design.ship(tmp_path / "app", data=True)
+
+    app.inputs.n = 3
+    app.feed(lambda n: {"double": 2 * n})
+    with pytest.raises(ZeroDivisionError):
+        app.inputs.n = 0
+    with pytest.raises(InvalidInputError, match="loaded for n=0, and others for 3"):
+        design.export(tmp_path / "a.pdf", data=True)
