@@ -74,7 +74,7 @@ def guides(screen, ws, model):
     ]
     os.chdir(ws.path)
     exec("\n".join(cells[:2]), made := {})
-    show(dashboard).button("Data").click()
+    show(made["design"]).button("Data").click()
     save("data", screen.ui)
     made["app"].close()
 

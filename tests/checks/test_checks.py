@@ -16,7 +16,7 @@ def test_ten_planted_defects_are_found_at_their_lines(adopt):
     assert by_rule["contrast"].viewports == ("desktop", "tablet", "phone")
 
 
-@pytest.mark.parametrize("example", ["dashboard", "landing", "phone-app"])
+@pytest.mark.parametrize("example", ["dashboard", "flights", "landing", "phone-app"])
 def test_the_shipped_examples_yield_none(ws, example):
     assert ws.add_example(example).check() == []
 

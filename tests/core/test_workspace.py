@@ -130,4 +130,4 @@ def test_working_titles(request_, title):
 
 
 def test_every_example_opens(ws):
-    assert [len(ws.add_example(example.slug).pages) > 0 for example in ws.examples()] == [True] * 3
+    assert [len(ws.add_example(example.slug).pages) > 0 for example in ws.examples()] == [True] * 4

@@ -51,13 +51,12 @@ def expect_overview(page, rows, days, timeout=None):
 
 
 def click_mark(page, chart, *texts):
-    """Click the mark whose tooltip has these values, and return that tooltip."""
+    """Click the mark whose tooltip has these values."""
     expect(page.locator(f"#{chart}")).to_have_attribute("data-nb-state", "ready")
     marks = page.locator(f"#{chart} .role-mark path")
     tips = marks.evaluate_all("marks => marks.map(mark => Object.values(mark.__data__.tooltip ?? {}).map(String))")
     position = next(position for position, tip in enumerate(tips) if set(texts) <= set(tip))
     marks.nth(position).click()
-    return tips[position]
 
 
 def explore(tab, page, host):
@@ -79,7 +78,7 @@ def explore(tab, page, host):
         ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
     )
     evening = rows[(rows.day.dt.day_name() == "Friday") & (rows.hour == 18)]
-    assert f"{evening.delay.mean():.0f}" in click_mark(page, "hours", "Fri", "18")
+    click_mark(page, "hours", "Fri", "18", f"{evening.delay.mean():.0f}")
     expect(page.locator(".nb-figure")).to_have_text(figures(evening))
     save_screenshot(f"flights-{host}-filtered", tab.screenshot)
     page.locator("#hours [data-nb-clear]").click()
