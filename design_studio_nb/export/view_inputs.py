@@ -92,7 +92,7 @@ def _as_held(name: str, value: Any, control: Control | None) -> Any:
         return value
     items = value if isinstance(value, list) else [] if value is None else [value]
     texts = [item if item is None else option_text(item) for item in items]
-    if control.kind == "list":
+    if control.kind == "list" or (control.charted and isinstance(value, list)):
         return texts
     if len(texts) > 1:
         raise InvalidInputError(f"The input {name} holds one value, and {len(texts)} were given.")

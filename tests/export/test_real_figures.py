@@ -100,3 +100,10 @@ def test_rows_of_a_failed_feed_never_stand_under_the_new_choice(adopt, tmp_path)
         app.inputs.n = 0
     with pytest.raises(InvalidInputError, match="loaded for n=0, and others for 3"):
         design.export(tmp_path / "a.pdf", data=True)
+
+
+def test_an_export_takes_several_choices_for_a_charts_input(adopt, tmp_path):
+    total = """<b data-nb-value="sum(t.n)" data-nb-query='{"where":{"kind":{"input":"kind"}}}'></b>"""
+    design = adopt({"index.html": f'{total}<div data-nb-chart="t" data-nb-x="kind" data-nb-filter="kind"></div>'})
+    design.bind(t={"kind": ["a", "b", "c"], "n": [1000, 200, 30]})
+    assert "1030" in sheets(design.export(tmp_path / "a.pdf", data=True, inputs={"kind": ["a", "c"]}))[0]

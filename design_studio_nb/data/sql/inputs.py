@@ -151,7 +151,9 @@ class _Binder:
     def _as_category(self, node: Node) -> Node:
         """A category that is joined to text can come out of the join as text."""
         column = self._column(node)
-        return expression(f"TRY_CAST(a AS {column.sql_type})", a=node) if column and self._query.is_merged(node) else node
+        return (
+            expression(f"TRY_CAST(a AS {column.sql_type})", a=node) if column and self._query.is_merged(node) else node
+        )
 
     def _typed(self, value: Any, beside: list[Node], calculates: bool) -> Any:
         """A field's "2.5" beside an integer must be a number, or DuckDB would round it to that type."""

@@ -70,10 +70,9 @@ class NamedQuery:
 
     def is_merged(self, column: Node) -> bool:
         """Whether a column's name may stand for those of two tables, which USING or NATURAL has made one."""
-        return len(column["column_names"]) == 1 and any(
-            node.get("ref_type") == "NATURAL" or column_name(column) in map(str.lower, node.get("using_columns", ()))
-            for node in self.nodes
-        )
+        merged = {name.lower() for node in self.nodes for name in node.get("using_columns", ())}
+        natural = any(node.get("ref_type") == "NATURAL" for node in self.nodes)
+        return len(column["column_names"]) == 1 and (natural or column_name(column) in merged)
 
     @cached_property
     def passes_columns_on(self) -> bool:

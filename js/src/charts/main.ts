@@ -11,7 +11,10 @@ import { theme } from "./theme";
 
 const COMPOUND = ["facet", "concat", "hconcat", "vconcat", "repeat"];
 
-expressionFunction("pageFormat", format);
+// A legend's first shade starts at minus infinity, which has no label.
+expressionFunction("pageFormat", (value: number, pattern: string) =>
+  value === -Infinity ? "" : format(value, pattern),
+);
 expressionFunction("tickLabel", tickLabel);
 
 export interface Drawing {

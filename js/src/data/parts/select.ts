@@ -88,7 +88,10 @@ function multiple({ label, nameOf, choose }: Setup): View {
 export function selectPart(store: Store, element: HTMLElement, written: Query): Part {
   const { nbSelect, nbInput: input = "", nbDefault, nbMultiple, nbFormat } = element.dataset;
   const [name, column = "value"] = split(nbSelect);
-  const chosen = () => [store.inputs.get(input) ?? []].flat().map((item) => (item === null ? null : String(item)));
+  function chosen(): Choice[] {
+    const value = store.inputs.get(input) ?? ""; // A chart on another page leaves an input as empty text.
+    return value === "" ? [] : [value].flat().map((item) => (item === null ? null : String(item)));
+  }
   const setup: Setup = {
     label: labelOf(element),
     nameOf: (choice) => (choice === null ? words().missing : choice ? format(choice, nbFormat) : words().blank),
