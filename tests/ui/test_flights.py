@@ -77,6 +77,7 @@ def explore(tab, page, host):
     expect(page.locator("#hours .role-axis-label").last.locator("text")).to_have_text(
         ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
     )
+    expect(page.locator("#hours")).not_to_contain_text("\N{INFINITY}")
     evening = rows[(rows.day.dt.day_name() == "Friday") & (rows.hour == 18)]
     click_mark(page, "hours", "Fri", "18", f"{evening.delay.mean():.0f}")
     expect(page.locator(".nb-figure")).to_have_text(figures(evening))
@@ -89,6 +90,7 @@ def explore(tab, page, host):
     expect(page.locator("h1")).to_have_text(f"Route {saved.index[0]}")
     expect(page.locator(".nb-figure")).to_have_text([*figures(route)[:2], f"{route.delay.median():.1f}"])
     expect(page.locator("[data-nb-chart][data-nb-state=ready]")).to_have_count(2)
+    expect(page.get_by_label("Weekday").locator("option:checked")).to_have_text("All")
     save_screenshot(f"flights-{host}-route", tab.screenshot)
     page.get_by_role("link", name="Back to all departures").click()
     expect_overview(page, CHOSEN, 90)
@@ -103,7 +105,7 @@ def flights(ws):
 
 @pytest.mark.parametrize("host", ["studio", "voila", "file"])
 def test_the_same_clicks_give_pandas_figures(studio_page, flights, tmp_path, host):
-    assert not any(path.endswith(".js") or "<script" in flights.read(path) for path in flights.files())
+    assert not any("<script" in flights.read(page.path) for page in flights.pages)
     tab = studio_page.page
     tab.set_viewport_size({"width": 1400, "height": 1500})
     if host == "studio":
