@@ -143,3 +143,31 @@ def test_it_waits_for_an_answer_that_the_page_is_still_reading(adopt):
         new Response(new ReadableStream({ pull })).text().then(() => document.body.append("Read"));
     """
     assert adopt({"index.html": f"<body><script>{script}</script>"}).capture().outline.endswith("Read")
+
+
+ANIMATED = """<body style='margin:0;background:red'><canvas id=c width=50 height=50></canvas>
+<p id=p style='position:absolute;inset:0 auto auto 50px;margin:0;width:50px;height:50px;background:green;opacity:0'>
+<script>
+  const start = performance.now(), pen = c.getContext("2d");
+  const done = () => Math.min(1, (performance.now() - start) / 500);
+  const draw = (share) => { pen.fillStyle = "green"; pen.fillRect(0, 0, 50 * share, 50); return share < 1 };
+  const fade = (share) => (p.style.opacity = share) < 1;
+  const loop = (step) => requestAnimationFrame(() => step(done()) && loop(step));
+"""
+
+
+@pytest.mark.parametrize(
+    ("script", "green_at", "ends"),
+    [
+        ("loop(draw)", 48, True),
+        ("loop(fade)", 75, True),
+        ("const timer = setInterval(() => fade(done()) || clearInterval(timer), 13)", 75, True),
+        ("draw(1); loop(() => true)", 48, True),
+        ("loop((share) => draw(share) || true)", 48, False),
+    ],
+    ids=["canvas", "style", "interval", "idle loop", "endless"],
+)
+def test_it_waits_for_an_animation_that_a_script_drives(adopt, script, green_at, ends):
+    capture = adopt({"index.html": f"{ANIMATED}{script}</script>"}).capture(viewport=(200, 200))
+    assert picture(capture).getpixel((green_at, 25)) == GREEN
+    assert capture.notes == ([] if ends else ["The page was still loading or changing when it was captured."])

@@ -18,14 +18,6 @@ SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
 SAVES_SCREENSHOTS = bool(os.environ.get("SCREENSHOTS"))
 OFFLINE = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-quic"]
 RELOADING = ("Frame was detached", "Execution context was destroyed")
-# Chromium would build its address bar's pop-ups for every context, which costs more than loading a Studio. This switch
-# replaces Playwright's own, so it also repeats the features whose absence Playwright relies on.
-WITHOUT_UNUSED_FEATURES = (
-    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
-    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning,"
-    "AvoidCorsURLLoaderRestartOnRedirect,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,AimEnabled,"
-    "NetworkTimeServiceQuerying,PreconnectToSearch"
-)
 _AUDIT = """async (ui, runOnly) => {
     for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
     const fades = ui.getAnimations({subtree: true}).filter(it => it.effect.getComputedTiming().endTime < Infinity);

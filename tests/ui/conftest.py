@@ -1,7 +1,8 @@
 import pytest
 
+from design_studio_nb.checks.browser.process import WITHOUT_UNUSED_FEATURES
 from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
-from tests.support.browser import WITHOUT_UNUSED_FEATURES, Notebook, chromium
+from tests.support.browser import Notebook, chromium
 from tests.support.light_host import LightHost, LightPage
 
 

@@ -31,6 +31,14 @@ _PLACES = (
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
     r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
 )
+# Chromium would build its address bar's pop-ups for every context, which costs more than loading a page. This switch
+# replaces Playwright's own, so it also repeats the features whose absence Playwright relies on.
+WITHOUT_UNUSED_FEATURES = (
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding,ThirdPartyStoragePartitioning,"
+    "AvoidCorsURLLoaderRestartOnRedirect,HttpsUpgrades,LensOverlay,MediaRouter,OptimizationHints,AimEnabled,"
+    "NetworkTimeServiceQuerying,PreconnectToSearch"
+)
 # Every load has a new opaque origin, and site isolation would start a process for each. A tab holds one design only.
 _ARGUMENTS = ("--disable-quic", "--dns-prefetch-disable", "--disable-gpu", "--disable-site-isolation-trials")
 _ADVICE = "Install Chrome, Edge or Chromium, run `playwright install chromium`, or set DESIGN_STUDIO_BROWSER."
@@ -126,7 +134,7 @@ class Headless:
                         chromium_sandbox=sandboxed,
                         handle_sigint=False,
                         timeout=START_SECONDS * 1000,
-                        args=_ARGUMENTS,
+                        args=(*_ARGUMENTS, WITHOUT_UNUSED_FEATURES),
                     )
                     return self._browser
                 except Error as error:

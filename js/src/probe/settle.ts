@@ -1,9 +1,13 @@
 // Waits for what the page has pending: loading, short timers, fonts, images, and frames in which it still changes.
+import { forgetInterval, frame, noteInterval, watchMotion } from "./motion";
+
 const LONGEST_TIMER_MS = 3000;
 const LONGEST_INTERVAL_MS = 1000;
+/** An animation may never end, so it gets less time than loading does. */
+const LONGEST_MOTION_MS = 2500;
 const MAX_SCROLL_STEPS = 40;
 
-const { setTimeout: later, setInterval: every, clearTimeout: cancel, requestAnimationFrame: onFrame } = window;
+const { setTimeout: later, setInterval: every, clearTimeout: cancel } = window;
 const timers = new Set<number>();
 /** The source of the callbacks that led to the one now running. One that sets itself again is a clock. */
 let chain: string[] = [];
@@ -26,12 +30,14 @@ function tracked(native: typeof later, longest: number) {
       }
     }, delay);
     if (delay <= longest && !(delay >= 250 && earlier.includes(source))) timers.add(id);
+    if (native === every) noteInterval(id, delay);
     return id;
   };
 }
 
 function clear(id?: number): void {
   timers.delete(id as number);
+  forgetInterval(id as number);
   cancel(id);
 }
 
@@ -63,8 +69,6 @@ Object.assign(window, {
 
 new MutationObserver(() => (changed = true)).observe(document, { subtree: true, childList: true, characterData: true });
 
-const frame = () => new Promise((resolve) => onFrame(resolve));
-
 function busy(): boolean {
   for (const image of document.images) if (image.loading === "lazy") image.loading = "eager";
   const loading = document.readyState !== "complete" || document.fonts.status === "loading";
@@ -91,14 +95,17 @@ async function scrollThrough(): Promise<void> {
 /** Whether the page came to rest in time. Animations jump to their end, and endless ones to their start. */
 export async function settle(milliseconds: number, whole: boolean): Promise<boolean> {
   const deadline = performance.now() + milliseconds;
-  let resting = false;
+  const moving = watchMotion();
+  let [resting, loadedAt] = [false, performance.now()];
   do {
     const idle = !busy();
     if (idle && whole && watchesScrolling && !scrolled) await scrollThrough();
     changed = false;
     await frame();
-    resting = idle && !changed && !busy();
-  } while (!resting && performance.now() < deadline);
+    const loaded = idle && !changed && !busy();
+    if (!loaded) loadedAt = performance.now();
+    resting = !moving() && loaded;
+  } while (!resting && performance.now() < Math.min(deadline, loadedAt + LONGEST_MOTION_MS));
   for (const animation of document.getAnimations()) {
     if (animation.timeline !== document.timeline || !animation.playbackRate) continue;
     if (animation.effect?.getComputedTiming().endTime === Infinity) animation.cancel();
