@@ -3,6 +3,7 @@
 from .agent.chat.chat_panel import ChatPanel
 from .agent.chat.other_kernel_panel import OtherKernelPanel
 from .agent.deck.deck_panel import DeckPanel
+from .agent.designer.directions_panel import DirectionsPanel
 from .agent.reviews.reviews_panel import ReviewsPanel
 from .apps.apps_panel import AppsPanel
 from .checks.checks_panel import ChecksPanel
@@ -57,6 +58,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     ExportPanel,
     ChatPanel,
     OtherKernelPanel,
+    DirectionsPanel,
     DeckPanel,
     ReviewsPanel,
     SkinsPanel,

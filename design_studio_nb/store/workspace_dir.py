@@ -107,6 +107,12 @@ class WorkspaceDir:
         holder = read_holder(self._note(design_id))
         return holder is None or holder.slug == slug
 
+    def slug_of(self, design_id: str) -> str | None:
+        """Where a design was last opened, if it is still there."""
+        holder = read_holder(self._note(design_id))
+        there = holder and self.has(holder.slug) and listed_record(self.root / holder.slug).id == design_id
+        return holder.slug if holder and there else None
+
     def track(self, slug: str, design_id: str) -> Folder:
         def guard() -> None:
             if (record := self.current(slug, design_id)) and record.freeze:

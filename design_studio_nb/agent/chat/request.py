@@ -28,6 +28,8 @@ class Request:
     """The requests of EDIT_REQUEST.md that it applies."""
     comments: list[str] = field(default_factory=list)
     """The ids of the comments that it sends."""
+    is_direction: bool = False
+    """Another turn made it, for one of several directions. It stays in its fork."""
 
     def new_turn(self) -> Turn:
         return Turn(

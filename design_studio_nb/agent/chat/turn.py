@@ -105,6 +105,8 @@ class Turn:
     while_frozen: bool = False
     retried: bool = False
     """It failed, and its request was sent again as a later turn."""
+    directions: list[str] = field(default_factory=list)
+    """The slugs of the alternatives that it had built at the same time. Its usage includes theirs."""
 
     @property
     def summary(self) -> str:

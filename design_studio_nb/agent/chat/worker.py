@@ -52,9 +52,9 @@ def start_turn(agent: TurnTaker, queue: bool) -> Run:
     return run
 
 
-def turn_meter(run: Run) -> Meter:
+def turn_meter(run: Run, within: Meter | None = None) -> Meter:
     """Books a turn's model requests to the design that it is working on at that moment."""
-    return Meter("turn", lambda: (str(run.design.workspace.path), run.design.slug), run.turn.id)
+    return Meter("turn", lambda: (str(run.design.workspace.path), run.design.slug), run.turn.id, within)
 
 
 def _work(agent: TurnTaker, until_ended: ExitStack) -> None:

@@ -24,7 +24,9 @@ from ..deck.deck import Deck
 from ..file_tools import FileTools
 from ..models.providers import configured
 from ..tools import AgentTool
+from ..usage.meter import Meter
 from .briefing import briefing, is_blank
+from .directions import Directions
 from .prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
 from .repairs import new_findings
 from .turn_tools import TurnTools
@@ -55,7 +57,7 @@ def apply_edit_request(design: BaseDesign) -> Run:
 
 
 class DesignAgent:
-    def __init__(self, design: BaseDesign, request: Request) -> None:
+    def __init__(self, design: BaseDesign, request: Request, within: Meter | None = None) -> None:
         design.folder.require_writable()
         if request.parked and not (design.part(EditRequest).read() or "").startswith(request.parked):
             raise ConflictError("Those saved requests were applied, changed or discarded since.")
@@ -65,7 +67,9 @@ class DesignAgent:
         self.run = Run(design, self.request.new_turn())
         self.run.turn.model = self._connection.label
         self._parked = request.parked
-        self._tools = TurnTools(self.run)
+        self._meter = turn_meter(self.run, within)
+        self._directions = Directions(self.run, request, self._start_direction)
+        self._tools = TurnTools(self.run, None if request.is_direction else self._directions)
         self._clock = Clock()
         self._messages: str | None = None
         self._draft: str | None = None
@@ -93,7 +97,7 @@ class DesignAgent:
             progress=Progress(turn, run.announce, self._show_draft),
             cancelled=run.cancelled,
             prompt_builder=builder,
-            meter=turn_meter(run),
+            meter=self._meter,
             pictures=self.request.pictures,
         )
         try:
@@ -101,7 +105,10 @@ class DesignAgent:
         finally:
             self._clock = builder.clock
             self._end_draft()
-        return self._messages is not None
+            self._directions.wait()
+            turn.usage = self._meter.usage
+        self._directions.require_a_result()
+        return self._messages is not None and not (turn.directions and run.cancelled.is_set())
 
     def finish(self) -> Memory | None:
         design, turn = self.run.design, self.run.turn
@@ -111,6 +118,9 @@ class DesignAgent:
             if turn.after_step:
                 return Memory(design.stamp, self._tools.file_tools.seen, self._messages, self._clock)
         return None
+
+    def _start_direction(self, fork: BaseDesign, request: Request) -> Run:
+        return start_turn(DesignAgent(fork, request, self._meter), queue=True)
 
     def _begin(self, memory: Memory | None) -> str:
         """Store the turn as running, and return what the agent is told of the design."""

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
 
 from ...core.design import BaseDesign
 from ...core.designs.alternatives import Alternatives
@@ -13,18 +16,22 @@ from ..chat.request import Request
 from ..chat.run import Run
 from ..file_tools import FileTools
 from .briefing import briefing, is_blank
+from .directions import Direction, Directions
 
 
 class TurnTools:
-    def __init__(self, run: Run) -> None:
+    """A turn that builds one of several directions gets no `directions`, and may start no other design."""
+
+    def __init__(self, run: Run, directions: Directions | None = None) -> None:
         self.file_tools = FileTools(run.design)
         """Those of the design that the turn is working on now."""
-        self._run = run
+        self._run, self._directions = run, directions
         self._origin: tuple[BaseDesign, str] | None = None
 
     @operation("new_design", "edit", via=AGENT)
     def new_design(self, title: str) -> str:
         """Start a separate design for an unrelated screen. All your later calls act on it. Call this before writing."""
+        self._require_own_turn()
         old = self._run.design
         if old.part(Chat).touched(self._run.turn):
             raise ConflictError("You have already changed this design in this turn. Finish here, and ask the person.")
@@ -37,10 +44,25 @@ class TurnTools:
     def new_alternative(self, title: str, revision: str | None = None) -> str:
         """Fork the design as it was when this turn began, or at a revision, to try another direction in the fork.
 
-        Your later calls act on the fork. For several directions, finish one and then call this again.
+        Your later calls act on the fork. For several directions, call `build_directions` instead.
         """
+        self._require_own_turn()
         origin, start = self._origin = self._origin or (self._run.design, f"r{self._run.turn.after_step}")
         return self._move(lambda: origin.part(Alternatives).fork(title, revision or start))
+
+    @operation("build_directions", "edit", via=AGENT)
+    def build_directions(
+        self, directions: Annotated[list[Direction], Field(min_length=2, max_length=4)], revision: str | None = None
+    ) -> str:
+        """Have several directions built at the same time, each in a fork of the design as it is now or at a revision.
+
+        Each goes to another designer, who sees the request and the plans but not this conversation.
+        """
+        self._require_own_turn().start(directions, revision)
+        return (
+            "They are being built, and the person is watching them side by side. Change nothing more. "
+            "Say in a line each what they set out to do, and do not call them finished."
+        )
 
     @operation("start_from", "edit", writes=True, via=AGENT)
     def start_from(self, revision: str) -> str:
@@ -59,6 +81,11 @@ class TurnTools:
         Call it when a round of work is complete, such as a whole screen. Do not call it after a small edit.
         """
         self._run.turn.offers_freeze = True
+
+    def _require_own_turn(self) -> Directions:
+        if self._directions is None:
+            raise ConflictError("The open design is already the fork for your direction. Build it here.")
+        return self._directions
 
     def _move(self, make: Callable[[], BaseDesign]) -> str:
         """Continue in a new design. Where the turn has changed something, a finished copy of it stays to be undone."""

@@ -14,14 +14,22 @@ from .prices import cost_of, price_of
 
 
 class Meter:
-    """`place` gives the workspace and the design. It is asked each time, since a turn may move to another design."""
+    """`place` gives the workspace and the design. It is asked each time, since a turn may move to another design.
+
+    `within` is the meter of the run that started this one, whose total and budget it shares.
+    """
 
     def __init__(
-        self, purpose: Purpose, place: Callable[[], tuple[str, str]] = lambda: ("", ""), turn: str = ""
+        self,
+        purpose: Purpose,
+        place: Callable[[], tuple[str, str]] = lambda: ("", ""),
+        turn: str = "",
+        within: "Meter | None" = None,
     ) -> None:
         self.purpose: Purpose = purpose
         self._place, self._turn = place, turn
-        self._total = UsageTotal()
+        self._total: UsageTotal = UsageTotal()
+        self._within = within
 
     @property
     def usage(self) -> Usage:
@@ -31,6 +39,9 @@ class Meter:
 
     def admit(self, model: Connection) -> None:
         """Raise unless there is budget left for another request."""
+        if self._within:
+            self._within.admit(model)
+            return
         chosen = settings.load()
         if (chosen.budget_per_run, chosen.budget_per_day) != (None, None) and chosen.token_budget_per_run is None:
             reports_cost = model.provider.id == "openrouter" and not self._total.unpriced
@@ -73,6 +84,8 @@ class Meter:
             complete,
         )
         self._total.add(entry)
+        if self._within:
+            self._within._total.add(entry)
         ledger.record(entry)
 
 

@@ -3,10 +3,10 @@
 import shutil
 import time
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ...errors import ConflictError
+from ...errors import ConflictError, InvalidInputError
 from ...store.record import Record
 from ...store.workspace_dir import listed_record
 from ..design import BaseDesign
@@ -83,6 +83,13 @@ class Alternatives:
             workspace[slug].skipped = untracked.unusable
             workspace[slug].folder.sync(f"Forked from {design.title} at {record.forked_at}")
         return workspace[slug]
+
+    def fork_each(self, titles: Sequence[str], revision: str | None = None) -> list[BaseDesign]:
+        """A fork for each title. If any title is refused, none is made."""
+        with self._design.workspace.lock:
+            if len({_folded(self.check_free(title)) for title in titles}) < len(titles):
+                raise InvalidInputError("Two of those titles are the same. Give each alternative its own.")
+            return [self.fork(title, revision) for title in titles]
 
     @operation("set_title", "edit", writes=True, via=EVERYWHERE)
     def set_title(self, title: str) -> None:

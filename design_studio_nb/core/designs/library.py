@@ -17,6 +17,7 @@ from ..assets.images import IMAGE_SUFFIXES
 from ..naming import title_from_slug
 from ..operations.declaration import operation
 from ..workspace import BaseWorkspace
+from .alternatives import Alternatives
 
 RECENT_WORKSPACES = 12
 Status = Literal["all", "draft", "frozen", "deleted"]
@@ -24,7 +25,10 @@ Status = Literal["all", "draft", "frozen", "deleted"]
 
 @dataclass(frozen=True)
 class LibraryItem:
-    """Times are seconds since 1970. A deleted design has no counts, and `deletion` tells it from its namesakes."""
+    """Times are seconds since 1970. A deleted design has no counts, and `deletion` tells it from its namesakes.
+
+    Alternatives share a `family` with their original, whose title is `original` for as long as it exists.
+    """
 
     slug: str
     title: str
@@ -37,6 +41,9 @@ class LibraryItem:
     exported: float | None = None
     deleted: float | None = None
     deletion: str | None = None
+    family: str = ""
+    original: str | None = None
+    winner: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Library:
     """
 
     def __init__(self, workspace: BaseWorkspace) -> None:
-        self._directory = workspace.directory
+        self._workspace, self._directory = workspace, workspace.directory
 
     @operation("library", "edit", slow=True)
     def find(
@@ -106,11 +113,14 @@ class Library:
         return status in ("all", "frozen" if record.freeze else "draft") and all(word in text for word in words)
 
     def _describe(self, slug: str) -> LibraryItem:
-        record, head, files = listed_record(self._directory.root / slug), None, []
+        record, head, files, winner = listed_record(self._directory.root / slug), None, [], False
         with suppress(StudioError):  # A damaged design is still listed; opening it says why.
             folder = self._directory.track(slug, record.id)
             head = folder.head()
             files = [path.lower() for path in (folder.listing(head) if head else folder.scan())]
+            if record.won:
+                design = self._workspace[slug]
+                winner = design.part(Alternatives).winner is design
         return LibraryItem(
             slug,
             record.title or title_from_slug(slug),
@@ -121,7 +131,14 @@ class Library:
             head.number if head else 0,
             head.time if head else None,
             mark.stat().st_mtime if (mark := self._export_mark(record.id)).exists() else None,
+            family=record.family or record.id,
+            original=self._title_of(record.family) if record.family else None,
+            winner=winner,
         )
+
+    def _title_of(self, design_id: str) -> str | None:
+        slug = self._directory.slug_of(design_id)
+        return slug and (listed_record(self._directory.root / slug).title or title_from_slug(slug))
 
 
 def _describe_deleted(folder: Path) -> LibraryItem:

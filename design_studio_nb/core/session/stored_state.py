@@ -16,7 +16,9 @@ from .events import Event
 from .part import SessionPart
 from .session import Session
 
-Topic = Literal["designs", "other_designs", "names", "deck", "workflows", "settings", "usage", "skins", "presets"]
+Topic = Literal[
+    "designs", "other_designs", "chats", "names", "deck", "workflows", "settings", "usage", "skins", "presets"
+]
 
 _DESIGNS = (
     "[a-z0-9]*/_studio/design.json",
@@ -26,6 +28,7 @@ _DESIGNS = (
 )
 _IN_WORKSPACE: dict[Topic, tuple[str, ...]] = {
     "designs": ("[a-z0-9]*/", *_DESIGNS),
+    "chats": ("_studio/chats/*/",),
     "names": ("_studio/names/*",),
     "deck": ("deck.json", "_studio/deck.id"),
     "workflows": ("*.workflow.json",),

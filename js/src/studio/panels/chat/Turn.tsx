@@ -1,6 +1,6 @@
 import { Check, CircleAlert, Folder, Image, MousePointerClick, Redo2, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
-import { Button, fill, Icon, Spinner, useStudio } from "../../shared";
+import { Button, fill, Icon, Spinner, services, useStudio } from "../../shared";
 import { PermissionCard } from "./Permission";
 import { chat } from "./state";
 import { text } from "./text";
@@ -58,7 +58,7 @@ function Outcome({ turn, undone }: TurnInfo) {
         <span class="muted grow">
           {[
             turn.status === "cancelled" && text.cancelled,
-            !turn.files.length && text.noFiles,
+            !turn.files.length && !turn.directions.length && text.noFiles,
             turn.usage.requests && spent(turn.usage),
           ]
             .filter(Boolean)
@@ -165,6 +165,11 @@ export function TurnView({ item }: { item: TurnInfo }) {
             </p>
           )
         ),
+      )}
+      {turn.directions.length > 0 && (
+        <div class="row">
+          <Button onClick={() => services.pages.showAlternatives(studio)}>{text.showDirections}</Button>
+        </div>
       )}
       {turn.error && (
         <div class="notice error stack" role="alert">

@@ -21,6 +21,7 @@ export const text = catalogue("chat", {
   undoTurn: "Undo this turn",
   redoTurn: "Redo this turn",
   undone: "Undone",
+  showDirections: "Show the directions",
   noFiles: "No files changed",
   tokens: "{count} tokens",
   costUnknown: "cost unknown",

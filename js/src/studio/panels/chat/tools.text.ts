@@ -8,6 +8,8 @@ export const tools = catalogue("chat.tools", {
   add_svg: "Drew",
   apply_style: "Applied the style",
   assets: "Listed the assets",
+  build_directions: "Started the directions",
+  build_directions_running: "Planning the directions",
   capture: "Captured the page",
   check: "Ran the checks",
   clear_edit_request: "Cleared the saved request",

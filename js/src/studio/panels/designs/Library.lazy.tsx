@@ -78,6 +78,7 @@ function Row({ design, place }: { design: LibraryItem; place: Place }) {
             <strong class="clip">{title}</strong>
             {status === "frozen" && <span class="library-tag">{text.frozen}</span>}
             {design.alternative && <span class="library-tag">{text.alternative}</span>}
+            {design.winner && <span class="library-tag winner">{text.winner}</span>}
           </span>
           <span class="muted clip">{fill(text.counts, { pages, images, revisions })}</span>
           {times.map(
@@ -107,6 +108,30 @@ function Row({ design, place }: { design: LibraryItem; place: Place }) {
   );
 }
 
+function Family({ members, place }: { members: LibraryItem[]; place: Place }) {
+  const rows = members.map((design) => <Row key={design.deletion ?? design.slug} design={design} place={place} />);
+  if (!members.some((design) => design.alternative)) return <>{rows}</>;
+  const title = members.find((design) => design.original)?.original;
+  const name = title ? fill(text.family, { title }) : text.orphans;
+  return (
+    <li class="stack library-family" aria-label={name}>
+      <h4 class="clip">{name}</h4>
+      <ul class="library-list">{rows}</ul>
+    </li>
+  );
+}
+
+/** Each family stands where its latest changed design would. Its original leads it. */
+function families(designs: LibraryItem[]): [string, LibraryItem[]][] {
+  const found = new Map<string, LibraryItem[]>();
+  for (const design of designs) {
+    const key = design.deletion ?? design.family;
+    const others = found.get(key) ?? [];
+    found.set(key, design.alternative ? [...others, design] : [design, ...others]);
+  }
+  return [...found];
+}
+
 function LibraryList({ place, query, status }: { place: Place; query: string; status: LibraryItem["status"] }) {
   const { kernel } = useStudio();
   const limit = useSignal(place.here ? SHOWN : SHOWN / 4);
@@ -129,8 +154,8 @@ function LibraryList({ place, query, status }: { place: Place; query: string; st
       <Failure of={error} />
       {value?.total === 0 && <p class="muted">{text.none}</p>}
       <ul class="library-list">
-        {value?.designs.map((design) => (
-          <Row key={design.deletion ?? design.slug} design={design} place={place} />
+        {families(value?.designs ?? []).map(([key, members]) => (
+          <Family key={key} members={members} place={place} />
         ))}
       </ul>
       {Math.min(MOST, value?.total ?? 0) > limit.value && (

@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Button, fill, IconButton, useRoom, useStudio } from "../../shared";
 import { Artboard } from "../../ui/Artboard";
 import { StageFrame } from "../../ui/StageFrame";
+import { bestGrid } from "./grid";
 import { text } from "./text";
 import { SIZES } from "./viewports";
 
@@ -26,17 +27,13 @@ export default function Board() {
   const settled = useSignal(new Set<string>());
   const { x, y, zoom } = camera.value;
   const [cellWidth, cellHeight] = [pageWidth + GAP, pageHeight + GAP * 1.5];
-  const columns = Math.min(pages.length, Math.ceil(Math.sqrt((pages.length * cellHeight) / cellWidth))) || 1;
-
-  function fit(across: number, down: number) {
-    const [wide, tall] = [across * cellWidth - GAP, (down - 1) * cellHeight + pageHeight];
-    const fitted = Math.max(SMALLEST, Math.min(1, (width - 2 * MARGIN) / wide, (height - 2 * MARGIN) / tall));
-    camera.value = { x: (width - wide * fitted) / 2, y: MARGIN, zoom: fitted };
-  }
+  const { columns } = bestGrid(pages.length, [cellWidth, cellHeight], [width - 2 * MARGIN, height - 2 * MARGIN]);
 
   function fitAll() {
-    movedByUser.current = true;
-    fit(columns, Math.ceil(pages.length / columns));
+    movedByUser.current = false;
+    const [wide, tall] = [columns * cellWidth - GAP, (Math.ceil(pages.length / columns) - 1) * cellHeight + pageHeight];
+    const fitted = Math.max(SMALLEST, Math.min(1, (width - 2 * MARGIN) / wide, (height - 2 * MARGIN) / tall));
+    camera.value = { x: (width - wide * fitted) / 2, y: Math.max(MARGIN, (height - tall * fitted) / 2), zoom: fitted };
   }
 
   function zoomBy(factor: number, atX = width / 2, atY = height / 2) {
@@ -53,10 +50,8 @@ export default function Board() {
 
   useLayoutEffect(() => void (movedByUser.current = false), [pageWidth]);
   useLayoutEffect(() => {
-    // It opens on the first few pages at a size that can be read, however many there are.
-    if (width && !movedByUser.current)
-      fit(Math.min(columns, Math.ceil(2880 / pageWidth)), Math.min(2, Math.ceil(pages.length / columns)));
-  }, [width, height, pageWidth]);
+    if (width && !movedByUser.current) fitAll();
+  }, [width, height, pageWidth, pages.length]);
 
   function wheel(event: WheelEvent) {
     event.preventDefault();

@@ -20,6 +20,7 @@ import { StageFrame } from "../../ui/StageFrame";
 import { text as difference } from "./difference.text";
 import { text as names } from "./entry.text";
 import { PixelDiff } from "./PixelDiff";
+import { pickWinner } from "./pickWinner";
 import { text } from "./text";
 import { SIZES } from "./viewports";
 
@@ -45,12 +46,7 @@ function Selector({ side: { name, version, revisions = [] }, family }: { side: S
   const studio = useStudio();
   const { slug, revision } = version.value;
   const title = family.find((other) => other.slug === slug)?.title ?? slug;
-  async function pick() {
-    studio.stage.value = null;
-    if ((await studio.act("open", { slug })) === undefined) return;
-    if ((await studio.act("pick_winner", { revision })) !== undefined)
-      studio.toast({ text: fill(text.picked, { title }) });
-  }
+  const pick = () => pickWinner(studio, slug, title, revision);
   return (
     <fieldset class="row grow" aria-label={name}>
       <select
@@ -183,8 +179,8 @@ function Sides({ family, first }: { family: Alternative[]; first: [Version, Vers
   );
 }
 
-/** It opens on the shown revision against the latest, else on two alternatives, else on the last step. */
-export default function Compare() {
+/** It opens on `slugs`, else the shown revision against the latest, else two alternatives, else the last step. */
+export default function Compare({ slugs }: { slugs?: [string, string] }) {
   const { view, kernel } = useStudio();
   const { slug = "" } = view.value?.design ?? {};
   const { value, error } = useLoaded(
@@ -198,9 +194,11 @@ export default function Compare() {
       </StageFrame>
     );
   }
+  const latest = (of: string) => ({ slug: of, revision: null });
+  if (slugs) return <Sides family={value.family} first={[latest(slugs[0]), latest(slugs[1])]} />;
   const other = value.family.find((alternative) => alternative.slug !== slug);
   const previous = `r${Math.max(1, (kernel.latest("history").peek()?.number ?? 1) - 1)}`;
   const revision = view.value?.revision ?? (other ? null : previous);
   const left = { slug: revision ? slug : (other?.slug ?? slug), revision };
-  return <Sides key={slug} family={value.family} first={[left, { slug, revision: null }]} />;
+  return <Sides key={slug} family={value.family} first={[left, latest(slug)]} />;
 }

@@ -112,6 +112,7 @@ export default function Pages({ stage, suggest }: { stage(name: Stage): void; su
       </ul>
       <div class="row pages-heading">
         <h3 class="grow">{text.alternatives}</h3>
+        <IconButton icon={LayoutGrid} label={names.allAlternatives} onClick={() => stage("directions")} />
         <IconButton icon={Columns2} label={names.compare} onClick={() => stage("compare")} />
         <IconButton
           icon={Plus}

@@ -5,6 +5,7 @@ export const text = catalogue("pages.entry", {
   newPage: "New page…",
   allPages: "Show all pages",
   allSizes: "Show all viewports",
+  allAlternatives: "Show alternatives side by side",
   fork: "New alternative…",
   forkRevision: "Fork this revision…",
   compare: "Compare",

@@ -1,12 +1,21 @@
 import { Columns2, FilePlus, Files, GitFork, LayoutGrid, MonitorSmartphone, Pencil } from "lucide";
-import { lazy, register, services, useStudio } from "../../shared";
+import { lazy, register, type Studio, services, useStudio } from "../../shared";
 import { text } from "./entry.text";
 
 const Pages = lazy(() => import("./Pages.lazy"));
+const Compare = lazy(() => import("./Compare.lazy"));
+const Directions = lazy(() => import("./Directions.lazy"));
+
+function DirectionsStage() {
+  const studio = useStudio();
+  return <Directions compare={(slugs) => studio.present(() => <Compare slugs={slugs} />)} />;
+}
+
 const STAGES = {
+  directions: DirectionsStage,
   board: lazy(() => import("./Board.lazy")),
   sizes: lazy(() => import("./Sizes.lazy")),
-  compare: lazy(() => import("./Compare.lazy")),
+  compare: () => <Compare />,
 };
 
 export type Stage = keyof typeof STAGES;
@@ -22,7 +31,26 @@ function Panel() {
   );
 }
 
+const service = { showAlternatives: (studio: Studio) => studio.present(STAGES.directions) };
+
+declare module "../../registry" {
+  interface Services {
+    pages: typeof service;
+  }
+}
+
 register({
+  services: { pages: service },
+  start(studio) {
+    const shown = new Set<string>();
+    return [
+      studio.kernel.on("turn", ({ item: { turn } }) => {
+        if (turn.status !== "running" || !turn.directions.length || shown.has(turn.id)) return;
+        shown.add(turn.id);
+        service.showAlternatives(studio);
+      }),
+    ];
+  },
   panels: [{ id: "pages", side: "left", order: 5, icon: Files, title: () => text.pages, view: Panel, needs: "fork" }],
   commands(studio) {
     const { design, page, revision } = studio.view.value ?? {};
@@ -44,6 +72,13 @@ register({
         menu: 3,
         disabled: !design,
         run: () => services.designs.fork(studio),
+      },
+      {
+        title: text.allAlternatives,
+        icon: LayoutGrid,
+        needs: "alternative_previews",
+        disabled: !design,
+        run: () => service.showAlternatives(studio),
       },
       {
         title: text.compare,
