@@ -48,6 +48,8 @@ def test_three_directions_land_on_a_board_to_compare_and_pick_from(studio_page, 
     studio_page.button("Open Paper").click()
     expect(studio_page.preview.locator("h1")).to_have_text("Shop in bauhaus")
 
+    expect(ui.locator(".outcome li", has_text="assets/fonts/")).to_have_text(["~assets/fonts/"])
+
     design.workspace.create("other")
     studio_page.command("Library")
     family = ui.get_by_role("listitem", name="Shop and its alternatives")

@@ -7,6 +7,7 @@ import { text } from "./text";
 import { tools } from "./tools.text";
 
 const LISTED_FILES = 8;
+const FONTS = "assets/fonts/";
 
 function Tool({ use }: { use: ToolUse }) {
   const verbs: Record<string, string | undefined> = tools;
@@ -40,13 +41,20 @@ function spent({ input_tokens, output_tokens, cost }: Usage): string {
   return `${fill(text.tokens, { count })} · ${cost === null ? text.costUnknown : `$${cost.toFixed(cost < 0.1 ? 4 : 2)}`}`;
 }
 
+/** A font is many files, which would crowd out the others, so their folder stands for them. */
+function listed(files: Turn["files"]): Turn["files"] {
+  const others = files.filter(({ path }) => !path.startsWith(FONTS));
+  return files.length - others.length > 1 ? [...others, { path: FONTS, before: "", after: "" }] : files;
+}
+
 function Outcome({ turn, undone }: TurnInfo) {
   const studio = useStudio();
-  const more = turn.files.length - LISTED_FILES;
+  const files = turn.in_project ? turn.files : listed(turn.files);
+  const more = files.length - LISTED_FILES;
   return (
     <div class={turn.files.length ? "outcome" : undefined}>
       <ul class={undone ? "undone" : undefined}>
-        {turn.files.slice(0, LISTED_FILES).map(({ path, before, after }) => (
+        {files.slice(0, LISTED_FILES).map(({ path, before, after }) => (
           <li key={path} class="row">
             <code class="change">{before === null ? "+" : after === null ? "−" : "~"}</code>
             <code class="clip">{path}</code>
