@@ -8,9 +8,10 @@ import re
 import shutil
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from benchmarks import sites
 from benchmarks.report import report, scratch, side_by_side
@@ -45,8 +46,9 @@ def timed_save(file, original, evaluate, number):
     file.write_text(text)
     for _ in range(20):
         time.sleep(0.25)
-        if seen := evaluate(f"window.seen?.[{value!r}]"):
-            return seen + 0.5 - start
+        with suppress(Error):  # The page may be reloading just now.
+            if seen := evaluate(f"window.seen?.[{value!r}]"):
+                return seen + 0.5 - start
     raise TimeoutError(f"{value} never showed")
 
 
