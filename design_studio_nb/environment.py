@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import sys
 from collections.abc import Mapping
 
 # They need the person's own keys and proxies, but have no business with Jupyter's secrets or ours.
@@ -22,6 +24,15 @@ def build_environment() -> dict[str, str]:
         for name, value in child_environment().items()
         if not (name.startswith(("JUPYTERHUB_", "JPY_", "DESIGN_STUDIO_")) or name.endswith(("_API_KEY", "_BEDROCK")))
     }
+
+
+def split_arguments(line: str) -> list[str]:
+    """The words of a command line. On Windows a backslash separates folders, so there it escapes nothing."""
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape = ""
+    return list(words)
 
 
 def without_secrets(text: str, others: Mapping[str, str] | None = None) -> str:

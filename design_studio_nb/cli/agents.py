@@ -25,6 +25,9 @@ def mcp(options: Namespace) -> None:
     if options.setup is None:
         if options.write:
             raise InvalidInputError("--write needs --setup, which names the client.")
+        # Where Jupyter has installed it, jsonschema spends half of our start on this grammar for a format that MCP
+        # never checks. jsonschema does without a module that cannot be imported.
+        sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
         from ..mcp.server import serve
 
         serve(workspace)

@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+from pathlib import Path
 from typing import Any
 
 from mcp import types
@@ -9,7 +11,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from ..errors import StudioError
-from ..handoff.coder.mcp_command import SERVER_NAME
+from ..handoff.coder.mcp_command import RECEIPT_VARIABLE, SERVER_NAME
 from ..workspace import Workspace
 from .setup import skill
 from .tools import Toolbox, input_schema, offered
@@ -20,7 +22,7 @@ def serve(workspace: Workspace) -> None:
     toolbox = Toolbox(workspace)
 
     async def list_tools() -> list[types.Tool]:
-        return [
+        tools = [
             types.Tool(
                 name=entry.name,
                 description=entry.description,
@@ -29,6 +31,9 @@ def serve(workspace: Workspace) -> None:
             )
             for entry in offered()
         ]
+        if receipt := os.environ.get(RECEIPT_VARIABLE):
+            Path(receipt).touch()
+        return tools
 
     async def call_tool(name: str, arguments: dict[str, Any]) -> types.CallToolResult:
         try:

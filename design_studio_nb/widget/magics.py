@@ -1,7 +1,6 @@
 """`%studio` and `%%design`, which `%load_ext design_studio_nb` adds."""
 
 import argparse
-import shlex
 from typing import Any, NoReturn
 
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
@@ -9,6 +8,7 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from ..agent.chat.ask_once import ask_once
 from ..core.operations.declaration import LEVELS
 from ..design import Design
+from ..environment import split_arguments
 from ..errors import InvalidInputError
 from ..workspace import Workspace
 from .studio import Studio
@@ -25,7 +25,7 @@ class _Line(argparse.ArgumentParser):
 
     def read(self, line: str) -> argparse.Namespace:
         try:
-            return self.parse_args(shlex.split(line))
+            return self.parse_args(split_arguments(line))
         except ValueError as error:
             self.error(str(error))
 

@@ -124,7 +124,28 @@ def test_a_verdict_is_read_through_formatting(answer):
     assert read_verdict(answer) == read_verdict('{"verdict": "POOR", "reason": "Too dark"}') == ("POOR", "Too dark")
 
 
-@pytest.mark.parametrize("answer", ["", "Not GOOD", "GOOD or POOR, hard to say", "GOOD\nPOOR", "Good grief", "GOODS"])
+def test_a_verdict_on_a_line_of_its_own_needs_no_capitals():
+    assert (
+        read_verdict("Good\r\nGood contrast.")
+        == read_verdict("**good.**\nGood contrast.")
+        == ("GOOD", "Good contrast.")
+    )
+    assert read_verdict("Verdict: Poor")[0] == "POOR"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Good, but broken",
+        "Good\nPoor",
+        "",
+        "Not GOOD",
+        "GOOD or POOR, hard to say",
+        "GOOD\nPOOR",
+        "Good grief",
+        "GOODS",
+    ],
+)
 def test_anything_else_is_no_verdict(answer):
     with pytest.raises(AgentError):
         read_verdict(answer)

@@ -65,6 +65,7 @@ def writes(design, session, tmp_path, frame):
         "apply_image_palette": {"image": asset},
         "apply_preset": {"preset": preset},
         "apply_style": {"style": next(iter(design.workspace.styles)).id},
+        "add_image": {"name": "a.gif", "data": "R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"},
         "add_svg": {"name": "a", "svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'},
         "create_page": {"id": "more"},
         "delete_asset": {"path": asset},

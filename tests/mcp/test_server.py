@@ -1,4 +1,6 @@
 import asyncio
+import base64
+import io
 import json
 import os
 import tomllib
@@ -6,6 +8,7 @@ import tomllib
 import pytest
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+from PIL import Image
 
 from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError
 from design_studio_nb.editing.picker.selection import Pick, Selection
@@ -67,6 +70,19 @@ def test_a_client_exports_only_to_a_new_file_in_the_workspace(ws, design):
     for path, error in [("out/shop.zip", ConflictError), ("../shop.zip", AccessError), (".git/a.zip", AccessError)]:
         with pytest.raises(error):
             Toolbox(ws).call("export_design", {"design": "shop", "path": path})
+
+
+def test_a_client_adds_images_and_nothing_that_only_claims_to_be_one(ws, design):
+    def add(name, data):
+        return Toolbox(ws).call("add_image", {"design": "shop", "name": name, "data": data})["result"]["path"]
+
+    Image.new("RGB", (3, 2), "teal").save(file := io.BytesIO(), "PNG")
+    data = base64.b64encode(file.getvalue()).decode()
+    assert design.read_bytes(add("../../tea.png", data)) == file.getvalue()
+    for name, content in [("a.png", "bm8gaW1hZ2U="), ("a.png", "not base64!"), ("a.js", data)]:
+        with pytest.raises(InvalidInputError):
+            add(name, content)
+    assert [asset.path for asset in design.assets] == ["assets/images/tea.png"]
 
 
 def test_an_unused_selection_expires(ws, design, monkeypatch):

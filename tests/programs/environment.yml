@@ -2,3 +2,4 @@
 channels: [conda-forge]
 dependencies:
   - geckodriver=0.37
+  - nodejs=22 # codex-acp does not start on Node 20.

@@ -1,4 +1,4 @@
-"""An ACP agent whose prompt's last word says how to behave: crash, silent, ask, shell, look, or else build a file."""
+"""An ACP agent whose prompt's last word says how to behave, such as crash or ask. Otherwise it builds a file."""
 
 import json
 import os
@@ -24,6 +24,8 @@ def request_of(method, **params):
 
 def take_turn(request):
     prompt = request["params"]["prompt"][0]["text"]
+    if not prompt.endswith("without tools"):
+        Path(receipt).touch()  # As our server does when an agent lists its tools.
     if prompt.endswith("crash"):
         sys.exit("out of memory")
     if prompt.endswith("silent"):
@@ -39,6 +41,8 @@ def take_turn(request):
         ended, output = request_of("terminal/wait_for_exit", **made), request_of("terminal/output", **made)
         request_of("terminal/release", **made)
         say(f"{ended['exitCode']}: {output['output']}")
+    elif prompt.endswith("trust"):
+        say(str(os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")))
     elif prompt.endswith("look"):
         links = [block["uri"] for block in request["params"]["prompt"][1:]]
         say(str([Path(url2pathname(urlsplit(link).path)).read_bytes()[1:4].decode() for link in links]))
@@ -53,6 +57,8 @@ for message in map(json.loads, sys.stdin):
         offered = message["params"]["clientCapabilities"]
         send(id=message["id"], result={"protocolVersion": 1})
     elif message.get("method") == "session/new":
+        [server] = message["params"]["mcpServers"]
+        receipt = next(item["value"] for item in server["env"] if item["name"] == "DESIGN_STUDIO_TOOLS_RECEIPT")
         send(id=message["id"], result={"sessionId": "s"})
     elif message.get("method") == "session/prompt":
         take_turn(message)

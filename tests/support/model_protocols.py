@@ -46,10 +46,16 @@ def responses(reply, body, number):
     if reply.text:
         place = {"item_id": f"text-{number}", "output_index": 0, "content_index": 0}
         events.append({"type": "response.output_text.delta", "delta": reply.text, "logprobs": []} | place)
+        item = {"type": "message", "id": place["item_id"], "role": "assistant", "status": "completed", "content": []}
+        events.insert(1, {"type": "response.output_item.added", "output_index": 0, "item": item})
+        item = item | {"content": [{"type": "output_text", "text": reply.text, "annotations": []}]}
+        events.append({"type": "response.output_item.done", "output_index": 0, "item": item})
     for index, (name, arguments) in enumerate(reply.calls):
         item = {"type": "function_call", "id": f"fc-{number}-{index}", "call_id": f"call-{number}-{index}"}
-        item |= {"name": name, "arguments": json.dumps(arguments)}
-        events.append({"type": "response.output_item.added", "output_index": index, "item": item})
+        namespace, _, name = name.rpartition(".")
+        item |= {"name": name, "arguments": json.dumps(arguments)} | ({"namespace": namespace} if namespace else {})
+        for stage in ("added", "done"):
+            events.append({"type": f"response.output_item.{stage}", "output_index": index, "item": item})
     if reason := reply.reason("completed", "completed"):
         status = "completed" if reason == "completed" else "incomplete"
         whole |= {"status": status, "usage": {"input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050}}

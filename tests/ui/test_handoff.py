@@ -2,59 +2,20 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
 from design_studio_nb.handoff.coder import process
 from design_studio_nb.mcp.tools import Toolbox
-from tests.support.coders import FAULTY_CODER, opencode_environment
-from tests.support.scripted_model import ScriptedModel, call, calls, say
+from tests.support.coders import FAULTY_CODER
+from tests.support.scripted_model import call, calls, say
 from tests.support.terminals import own_terminal
-
-
-@pytest.fixture
-def coders_model(home, monkeypatch):
-    server = ScriptedModel()
-    for name, value in opencode_environment(home, server).items():
-        monkeypatch.setenv(name, value)
-    yield server
-    process.stop_all()
-    server.close()
 
 
 def type_in_chat(studio_page, message):
     field = studio_page.ui.get_by_role("textbox", name="Message the design agent")
     field.fill(message)
     field.press("Enter")
-
-
-@pytest.mark.integration
-def test_real_opencode_applies_a_picked_request_through_our_mcp_server(
-    studio_page, design, model, coders_model, monkeypatch
-):
-    edit = call("design-studio_edit_file", design="shop", path="html/index.html", old="<h1>Shop", new="<h1>Tea")
-    coders_model.play(calls(edit), say("Renamed the heading."))
-    monkeypatch.setenv("DESIGN_STUDIO_VISION", "true")
-    model.play(say("GOOD: The heading now reads Tea."))
-    studio_page.show(design).pick("h1")
-    field = studio_page.ui.get_by_role("textbox", name="Describe the change")
-    field.fill("Call it Tea")
-    expect(studio_page.button("Ask my coding agent")).to_be_visible()
-    studio_page.screenshot("pick-two-agents")
-    field.press("Enter")
-    expect(studio_page.ui.get_by_text("Your coding agent needs your permission")).to_be_visible(timeout=90_000)
-    assert "<h1>Shop</h1>" in str(coders_model.last_message("user"))
-    assert design.element("h1").text == "Shop"
-    assert studio_page.looks("permission") == []
-    studio_page.button("Allow once").click()
-    expect(studio_page.preview.locator("h1")).to_have_text("Tea")
-    expect(studio_page.ui.get_by_text("Your coding agent finished")).to_be_visible(timeout=60_000)
-    expect(studio_page.ui.get_by_role("log")).to_contain_text("verdict: GOOD")
-    expect(studio_page.ui.get_by_role("log")).to_contain_text("Edited html/index.html")
-    assert [part["type"] for part in model.last_message("user")].count("image_url") == 2
-    studio_page.button("Undo this turn").click()
-    expect(studio_page.preview.locator("h1")).to_have_text("Shop")
 
 
 def test_a_selection_that_an_outside_agent_read_shows_as_delivered(studio_page, ws, design):

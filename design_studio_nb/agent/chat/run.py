@@ -3,7 +3,8 @@
 import asyncio
 import threading
 from collections.abc import Callable, Generator
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from typing import Any
 
 from ...core.design import BaseDesign
@@ -24,6 +25,8 @@ class Run:
         """The design that it works on. A request for a new screen moves it to a new one."""
         self.turn = turn
         self.cancelled = threading.Event()
+        self.cancel_token: Future[None] = Future()
+        """For slow work within the turn. See `cancellation.py`."""
         self.outcome: Future[Run] = Future()
         self.outcome.set_running_or_notify_cancel()
         self.take_back: Callable[[], None] = lambda: self.design.part(Chat).undo(turn.id)
@@ -60,6 +63,8 @@ class Run:
     def cancel(self) -> None:
         """Stop the turn. The files that it finished stay, and `undo` takes them back."""
         self.cancelled.set()
+        with suppress(InvalidStateError):  # It was cancelled before.
+            self.cancel_token.set_result(None)
 
     @property
     def permission(self) -> Permission | None:

@@ -12,9 +12,13 @@ _BARS = {
     "normal": "Say POOR if the request is not met, or if a designer would notice a fault at once.",
     "strict": "Say GOOD only if the request is fully met and hierarchy, spacing, alignment and type are ready to ship.",
 }
+# In other than capitals, the word has to end its line: "Good, but the header is broken" is no verdict.
+_WORD = r"""(?:GOOD|POOR|(?i:good|poor)(?=[*".]*[ \t\r]*(?:\n|$)))"""
 # Only the answer's opening counts, so that "not GOOD" or a quoted word can never pass.
 _OPENING = re.compile(
-    r"""[\s*#`>{"]*(?:json[\s{"]*)?(?i:verdict["*\s]*:[\s*"]*)?(GOOD|POOR)[*"]*[ \t]*(?:$|[\n:.,—–-])(.*)""", re.DOTALL
+    r"""[\s*#`>{"]*(?:json[\s{"]*)?(?i:verdict["*\s]*:[\s*"]*)?"""
+    rf"""({_WORD})[*"]*[ \t\r]*(?:$|[\n:.,—–-])(.*)""",
+    re.DOTALL,
 )
 _REASON_LABEL = re.compile(r"""^[\s*",-]*(?:reason["*\s]*:[\s*"]*)?""", re.IGNORECASE)
 
@@ -30,8 +34,8 @@ def instructions(strictness: str) -> str:
 
 def read_verdict(answer: str) -> tuple[Verdict, str]:
     opening = _OPENING.match(answer)
-    if opening is None or re.match(r"\s*(?:or\s+)?(?:GOOD|POOR)\b", opening[2]):
+    if opening is None or re.match(rf"\s*(?:or\s+)?{_WORD}\b", opening[2]):
         raise AgentError(f"The model gave no verdict, so nothing was judged. Try again. It said: {answer[:200]!r}")
     reason = _REASON_LABEL.sub("", opening[2]).strip()
     reason = reason.rstrip('"}`\n ') if answer.lstrip().startswith(("{", "`")) else reason
-    return "GOOD" if opening[1] == "GOOD" else "POOR", reason[:2000] or "The model gave no reason."
+    return "GOOD" if opening[1].upper() == "GOOD" else "POOR", reason[:2000] or "The model gave no reason."

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import unquote
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from ...errors import ConflictError, InvalidInputError, NotFoundError, StorageError
 from ...source.html import parse_html
@@ -112,6 +112,13 @@ class Assets:
     def add_svg(self, name: str, svg: str, alt: str | None = None) -> Asset:
         """Add a logo, icon or illustration that you drew to the assets. Refer to it by the path in the result."""
         return self.add_bytes(svg.encode(), f"{name.removesuffix('.svg')}.svg", alt)
+
+    @operation("add_image", "edit", writes=True, via=frozenset(["mcp"]))
+    def add_image(self, name: str, data: Base64Bytes, alt: str | None = None) -> Asset:
+        """Add an image to the assets. `data` is its file in base64. Refer to it by the path in the result."""
+        if not name.lower().endswith(images.IMAGE_SUFFIXES):
+            raise InvalidInputError(f"The name of an image has to end in one of {', '.join(images.IMAGE_SUFFIXES)}.")
+        return self.add_bytes(data, name, alt)
 
     def add_bytes(self, data: bytes, name: str, alt: str | None = None) -> Asset:
         if not data:

@@ -185,7 +185,7 @@ class Pages:
             )
         return new
 
-    @operation("pages_linking_to", "view", via=NOT_THE_AGENT)
+    @operation("pages_linking_to", "view")
     def linking_to(self, page: str) -> list[Page]:
         """List the other pages whose markup links to a page. Deleting it breaks those links."""
         manifest, files = self.manifest(), self._folder.scan()

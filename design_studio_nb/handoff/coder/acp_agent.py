@@ -34,7 +34,8 @@ class AcpAgent:
 
         turn, run = self._turn, self._turn.run
         environment = tuple(item for item in sorted(child_environment().items()) if item[0].startswith(_FOR_THE_SERVER))
-        launch = Launch(self._program, turn.folder, (SERVER_NAME, mcp_command(run.design.workspace.path)), environment)
+        server = (SERVER_NAME, mcp_command(run.design.workspace.path))
+        launch = Launch(self._program, turn.folder, server, environment, own_folder=not turn.request.project)
         silence, pictures = turn.settings.turn_timeout, turn.request.pictures
         return converse(
             launch, Prompt(run.turn, prompt, run.announce, run.cancelled, silence, turn.run_command, pictures)

@@ -1,9 +1,10 @@
 """The coding agents that we know how to start."""
 
-import shlex
+import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ...environment import split_arguments
 from ...errors import InvalidInputError, UnavailableError
 
 
@@ -30,7 +31,7 @@ def installed() -> list[CoderProgram]:
 def resolve(setting: str | None) -> CoderProgram:
     """The agent that a known name or a command line stands for."""
     try:
-        words = tuple(shlex.split(setting or ""))
+        words = tuple(split_arguments(setting or ""))
     except ValueError as error:
         raise InvalidInputError(f"The coding agent's command cannot be read: {error}.") from error
     if not words:
@@ -39,6 +40,7 @@ def resolve(setting: str | None) -> CoderProgram:
     coder = next(
         (coder for coder in KNOWN if coder.id == setting), CoderProgram(str(setting), "Your coding agent", words)
     )
-    if not shutil.which(coder.command[0]):
+    if not (found := shutil.which(coder.command[0])):
         raise UnavailableError(f"{coder.command[0]} is not on PATH. Install it, or choose another coding agent.")
-    return coder
+    # The agent starts in another folder, and Windows finds npm's .cmd shims only by their whole name.
+    return replace(coder, command=(os.path.abspath(found), *coder.command[1:]))

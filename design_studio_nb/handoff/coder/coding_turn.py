@@ -11,6 +11,7 @@ from ...agent.chat.request import Request
 from ...agent.chat.run import Run
 from ...agent.chat.turn import NoteItem, Permission
 from ...agent.reviews.reviews import Reviews
+from ...cancellation import cancel_token
 from ...core.design import BaseDesign
 from ...disk import disk_errors
 from ...editing.changes.changes import Changes, undo_label
@@ -61,10 +62,10 @@ class CodingTurn:
             return self._build(self._project)
         with disk_errors("start the coding agent"):
             self.folder.mkdir(parents=True, exist_ok=True)
-        done = self._agent.work(self._prompt())
-        if done and self.settings.auto_verify and self.settings.model:
-            self._verify()
-        return done
+        if not self._agent.work(self._prompt()):
+            return False
+        self._verify()
+        return not self.run.cancelled.is_set()
 
     def finish(self) -> None:
         if project := self._project:
@@ -118,7 +119,14 @@ class CodingTurn:
         design, turn, element = self.run.design, self.run.turn, self.request.element
         if not design.part(Chat).touched(turn):
             return
+        if not (self.settings.auto_verify and self.settings.model):
+            reason = (
+                "no model is connected to check it" if self.settings.auto_verify else "the auto_verify setting is off"
+            )
+            self.tell(NoteItem(f"The change was not verified, because {reason}."))
+            return
         self.tell(note := NoteItem("The design agent is verifying the change…"))
+        cancel_token.set(self.run.cancel_token)
         try:
             page = element.file if element else None
             before, attached = f"r{turn.after_step}", self.request.pictures
@@ -126,6 +134,8 @@ class CodingTurn:
             note.text, note.warning = f"The design agent's verdict: {review}", review.verdict != "GOOD"
         except StudioError as error:
             note.text, note.warning = f"The change could not be verified. {error}", True
+        finally:
+            cancel_token.set(None)
 
     def _prompt(self) -> str:
         design, element = self.run.design, self.request.element

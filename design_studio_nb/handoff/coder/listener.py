@@ -1,7 +1,6 @@
 """Our side of an ACP connection: it writes what the agent reports into the running turn."""
 
 import asyncio
-import re
 import secrets
 import time
 from collections.abc import Callable
@@ -10,11 +9,9 @@ from typing import Any
 from acp import schema
 
 from ...agent.chat import permissions
-from ...agent.chat.turn import Choice, Permission, TextItem, ToolUse, Turn
+from ...agent.chat.turn import Choice, Permission, TextItem, Turn
 from .terminals import Terminals
-
-_OUR_TOOL = re.compile(r"(?:mcp__)?design-studio[_./]+(\w+)")
-"""How agents title a call to our MCP server."""
+from .tool_call import ToolCall, Update
 
 
 class Listener(Terminals):
@@ -22,11 +19,14 @@ class Listener(Terminals):
 
     def __init__(self) -> None:
         super().__init__()
+        self.used_our_tools = False
         self.begin(Turn(""), lambda: None)
 
     def begin(self, turn: Turn, changed: Callable[[], None]) -> None:
         self._turn, self._changed = turn, changed
         self._questions: set[asyncio.Future[str]] = set()
+        self._calls: dict[str, ToolCall] = {}
+        self._asked: dict[str, Permission] = {}
         self._heard = time.monotonic()
         self._unreported = False
 
@@ -57,26 +57,22 @@ class Listener(Terminals):
             else:
                 items.append(TextItem(update.content.text))
         elif isinstance(update, schema.ToolCallStart | schema.ToolCallProgress):
-            use = next((item for item in items if isinstance(item, ToolUse) and item.id == update.tool_call_id), None)
-            if use is None:
-                items.append(use := ToolUse(update.tool_call_id, ""))
-            if ours := _OUR_TOOL.fullmatch(update.title or ""):
-                use.name = ours[1]
-            if not use.name:
-                use.subject = (update.title or use.subject)[:200]
-            elif isinstance(update.raw_input, dict):
-                use.subject = str(update.raw_input.get("path") or use.subject)[:200]
-            if update.status in ("completed", "failed"):
-                use.status = "done" if update.status == "completed" else "failed"
+            call = self._update_call(update)
+            if call.use not in items:
+                items.append(call.use)
+            self.used_our_tools |= bool(call.our_tool) and call.use.status == "done"
+            # opencode asks first, and reports the arguments a moment later.
+            if (asked := self._asked.get(update.tool_call_id)) and asked.chosen is None and not asked.detail:
+                asked.title, asked.detail = call.question()
 
     async def request_permission(
         self, session_id: str, tool_call: schema.ToolCallUpdate, options: list[schema.PermissionOption], **_: Any
     ) -> schema.RequestPermissionResponse:
+        # The first choice is the prominent one, so it must not be one that allows more than was asked.
+        options = sorted(options, key=lambda option: option.kind != "allow_once")
         choices = [Choice(option.option_id, option.name, option.kind.startswith("allow")) for option in options]
-        title = tool_call.title or "Use a tool"
-        if ours := _OUR_TOOL.fullmatch(title):
-            title = f"Design Studio: {ours[1].replace('_', ' ')}"
-        permission = Permission(secrets.token_hex(8), title, _detail(tool_call), choices)
+        permission = Permission(secrets.token_hex(8), *self._update_call(tool_call).question(), choices)
+        self._asked[tool_call.tool_call_id] = permission
         self._questions.add(question := asyncio.wrap_future(permissions.ask(permission)))
         self._turn.items.append(permission)
         self._changed()
@@ -88,7 +84,7 @@ class Listener(Terminals):
         chosen = schema.AllowedOutcome(outcome="selected", option_id=question.result())
         return schema.RequestPermissionResponse(outcome=chosen)
 
-
-def _detail(call: schema.ToolCallUpdate) -> str:
-    given = call.raw_input if isinstance(call.raw_input, dict) else {"input": call.raw_input} if call.raw_input else {}
-    return permissions.detail(given)
+    def _update_call(self, update: Update) -> ToolCall:
+        call = self._calls.setdefault(update.tool_call_id, ToolCall(update.tool_call_id))
+        call.update(update)
+        return call

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 
 SERVER_NAME = "design-studio"
+RECEIPT_VARIABLE = "DESIGN_STUDIO_TOOLS_RECEIPT"
+"""Names a file that the server creates once its tools were listed, since ACP does not say whether an agent has them."""
 
 
 def mcp_command(project: Path) -> tuple[str, ...]:

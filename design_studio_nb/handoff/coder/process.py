@@ -3,6 +3,8 @@
 import asyncio
 import atexit
 import base64
+import secrets
+import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, cast
 
 import acp
@@ -24,11 +26,13 @@ from ...kill_with_parent import end_descendants
 from ..terminal import shell
 from .catalogue import CoderProgram
 from .listener import Listener
+from .mcp_command import RECEIPT_VARIABLE
 from .terminals import RunCommand
 
 START_SECONDS = 90
 CANCEL_SECONDS = 5
 IDLE_SECONDS = 900
+_SERVER_START_SECONDS = 45
 _TICK_SECONDS = 0.07
 _LONGEST_MESSAGE = 64 * 1024 * 1024
 _KEPT_ERROR_BYTES = 1500
@@ -42,6 +46,8 @@ class Launch:
     folder: Path
     server: tuple[str, tuple[str, ...]]
     environment: tuple[tuple[str, str], ...]
+    own_folder: bool
+    """The folder is the Studio's, not a project. It holds nobody else's files, and no work can be done in it."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,7 @@ class _Process:
         self._child: asyncio.subprocess.Process | None = None
         self._errors = b""
         self._idle: asyncio.TimerHandle | None = None
+        self._receipt = Path(gettempdir(), f"design-studio-tools-{secrets.token_hex(16)}")
 
     async def prompt(self, prompt: Prompt) -> bool:
         name = self.launch.coder.name
@@ -90,10 +97,22 @@ class _Process:
             self._idle = asyncio.get_running_loop().call_later(IDLE_SECONDS, self.stop)
         if reason not in ("end_turn", "cancelled"):
             raise AgentError(f"{name} stopped before it finished ({reason.replace('_', ' ')}). Ask it to go on.")
+        if reason == "end_turn" and not (self._receipt.exists() or self._listener.used_our_tools):
+            self._report_missing_tools(prompt.turn)
         return reason == "end_turn"
+
+    def _report_missing_tools(self, turn: Turn) -> None:
+        missing = f"{self.launch.coder.name} did not load the Studio's tools"
+        if self.launch.own_folder:
+            self.stop()  # An agent starts its MCP servers only once, so the next turn needs a new one.
+            outcome = "so it could not read or change the design. Check that its settings allow MCP servers."
+        else:
+            outcome = "so it had only the files. Check that it trusts this project and allows MCP servers."
+        turn.note_once(f"{missing}, {outcome}", warning=True)
 
     def stop(self) -> None:
         child, self._child = self._child, None
+        self._receipt.unlink(missing_ok=True)
         if child and child.returncode is None:
             end_descendants(child.pid)
             with suppress(ProcessLookupError):
@@ -141,6 +160,10 @@ class _Process:
 
     async def _start(self) -> None:
         launch, pipe = self.launch, asyncio.subprocess.PIPE
+        # Gemini CLI starts no MCP server in a folder that it does not trust. Trusting a project is up to the person.
+        trust = {"GEMINI_CLI_TRUST_WORKSPACE": "true"} if launch.own_folder else {}
+        self.stop()
+        self._listener.used_our_tools = False
         # In a session of its own, so that interrupting the kernel does not end it.
         child = self._child = await asyncio.create_subprocess_exec(
             *launch.coder.command,
@@ -148,7 +171,7 @@ class _Process:
             stdout=pipe,
             stderr=pipe,
             cwd=launch.folder,
-            env=child_environment() | {"PWD": str(launch.folder)},
+            env=trust | child_environment() | {"PWD": str(launch.folder)},
             limit=_LONGEST_MESSAGE,
             start_new_session=True,
         )
@@ -159,9 +182,14 @@ class _Process:
         abilities = greeting.agent_capabilities
         self._takes_images = bool(abilities and abilities.prompt_capabilities and abilities.prompt_capabilities.image)
         name, (command, *arguments) = launch.server
-        variables = [schema.EnvVariable(name=key, value=value) for key, value in launch.environment]
+        environment = (*launch.environment, (RECEIPT_VARIABLE, str(self._receipt)))
+        variables = [schema.EnvVariable(name=key, value=value) for key, value in environment]
         server = schema.McpServerStdio(name=name, command=command, args=arguments, env=variables)
-        self._session = (await self._connection.new_session(cwd=str(launch.folder), mcp_servers=[server])).session_id
+        # Unless it is told to wait, Codex sends its first request before our server has listed its tools.
+        session = await self._connection.new_session(
+            cwd=str(launch.folder), mcp_servers=[server], mcpStartupAwaitTimeoutMs=_SERVER_START_SECONDS * 1000
+        )
+        self._session = session.session_id
         self._started = True
 
     async def _keep_errors(self, stream: asyncio.StreamReader) -> None:
@@ -182,7 +210,11 @@ _processes: dict[Launch, _Process] = {}
 @cache
 def _loop() -> asyncio.AbstractEventLoop:
     """The loop that all coding agents are driven on. Its thread starts with the first of them."""
-    loop = asyncio.new_event_loop()
+    # On Windows, older ipykernels make the selector loop the default, which cannot start processes.
+    if sys.platform == "win32":
+        loop = asyncio.ProactorEventLoop()
+    else:
+        loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="design-studio-coders", daemon=True).start()
     return loop
 
