@@ -66,7 +66,8 @@ def leaks(data):
     for text in re.findall(rb"iVBORw0KGgo[\w+/=]+", data):
         inner.append(base64.b64decode(text + b"=="))
     if data.startswith(b"\x89PNG"):
-        return Image.open(io.BytesIO(data)).convert("RGB").getpixel((2, 2)) == (255, 0, 0)
+        picture = Image.open(io.BytesIO(data)).convert("RGB")
+        return any(colour == (255, 0, 0) for _, colour in picture.getcolors(picture.width * picture.height))
     return any(word.encode() in data.lower() for word in (CANARY, str(AMOUNT), f"{AMOUNT:,}")) or any(map(leaks, inner))
 
 
@@ -89,7 +90,7 @@ def test_canaries_go_nowhere(notebook, model, tmp_path):
     notebook.open(CELL, "design.widget(height=100)", "design.data")
     expect(notebook.preview.locator(".name")).to_have_text([f"{CANARY} a", f"{CANARY} b"], timeout=60_000)
     expect(notebook.preview.locator("#figure")).to_contain_text(CANARY)
-    assert leaks(notebook.preview.locator("html").screenshot())
+    assert leaks(notebook.ui.screenshot())
 
     field = notebook.ui.get_by_role("textbox", name="Describe the change")
     notebook.pick("#made > *")
