@@ -134,8 +134,9 @@ def test_what_a_listener_runs_into_is_told_and_not_logged(design, view, caplog):
     page = view(design)
     design.freeze()
     (settings.home() / "settings.json").write_text("{")
-    design.thaw()
+    design.handoff.changed.emit(None)
     assert "settings.json is not a JSON object" in troubles(page)[-1]
+    design.thaw()
     assert "error" not in page.ask("hello", {})
     (design.path / "_studio/design.json").write_text("{")
     eventually(lambda: "design.json is damaged" in (page.shown["trouble"] or ""))

@@ -6,6 +6,7 @@ from tests.support.sites import SB_ADMIN
 
 PAGE = (
     '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Clinic</title>'
+    '<link rel="stylesheet" href="../assets/fonts/fonts.css">'
     '<link rel="stylesheet" href="../css/token.css"><link rel="stylesheet" href="../css/style.css"></head>\n'
     "<body><main>\n<h1>Book a visit</h1>\n"
     + "".join(f"<p>Appointment slot number {number}</p>\n" for number in range(20))
