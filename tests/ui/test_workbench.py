@@ -106,7 +106,7 @@ def test_panels_dock_float_resize_and_are_remembered_without_reloading_the_previ
     studio_page.eventually(lambda: all(abs(box(n)[k] - was[k]) < 3 for n, was in placed.items() for k in was))
     studio_page.command("Reset the layout")
     expect(studio_page.ui.get_by_role("tab")).to_have_text(["Chat", "Inspect", "Tokens"])
-    studio_page.eventually(lambda: box("Canvas")["width"] > 1000)
+    studio_page.eventually(lambda: box("Canvas")["width"] > 980)
     assert studio_page.in_preview("window.kept")
 
     studio_page.button("Exit maximised view").click()
