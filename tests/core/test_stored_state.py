@@ -2,6 +2,7 @@ import time
 from typing import get_args
 
 from design_studio_nb import Studio, Workspace, settings
+from design_studio_nb.agent.chat.turn import Turn
 from design_studio_nb.agent.usage.ledger import LedgerEntry, record
 from design_studio_nb.core.session.stored_state import StoredChanged, Topic
 from tests.support.waiting import eventually
@@ -18,6 +19,7 @@ def test_each_topic_reports_a_change_to_its_state(ws, design, tmp_path):
     changes = {
         "designs": lambda: design.set_title("Renamed"),
         "other_designs": lambda: elsewhere.delete("far"),
+        "chats": lambda: design.chat.stored.save(Turn("Hello", status="done")),
         "names": lambda: design.history.save("The start", revision="r1"),
         "deck": lambda: ws.deck.add_entry("Be brief."),
         "workflows": lambda: session.call("save_workflow", {"name": "flow", "graph": {"steps": []}, "expect": ""}),

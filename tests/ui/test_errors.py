@@ -7,7 +7,7 @@ def test_a_broken_saved_connection_is_named_beside_the_form(studio_page, design)
     settings.update_entry("apps", design.settings_key, {"android": {"server": "nowhere"}})
     studio_page.show(design).open_panel("App")
     expect(studio_page.ui.get_by_text("settings.json is not valid (android server")).to_be_visible()
-    expect(studio_page.button("Connect")).to_be_visible()
+    expect(studio_page.ui.get_by_role("region", name="App").get_by_role("button", name="Connect")).to_be_visible()
 
 
 def test_a_script_error_names_its_own_line(studio_page, adopt):

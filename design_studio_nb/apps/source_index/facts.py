@@ -15,13 +15,13 @@ class Reference(NamedTuple):
     name: str
 
 
-class Choice(NamedTuple):
+class Branches(NamedTuple):
     """The branches of an `if`, a `when` or a `?:`."""
 
     branches: "tuple[Expression, ...]"
 
 
-Expression = tuple[str | Reference | Choice | None, ...]
+Expression = tuple[str | Reference | Branches | None, ...]
 """The parts of a string. None stands for what is known only when the app runs."""
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from .claim import Origin, Route, SourceClaim
-from .facts import MAX_PARTS, Choice, ColourToken, Expression, Facts, Reference, SourcePlace
+from .facts import MAX_PARTS, Branches, ColourToken, Expression, Facts, Reference, SourcePlace
 from .source_files import SourceFiles
 
 _Value = tuple[tuple[str | None, ...], SourcePlace | None]
@@ -131,7 +131,7 @@ class SourceIndex:
         for part in expression:
             if isinstance(part, Reference):
                 options = self._resolve(part.name, file, hops)
-            elif isinstance(part, Choice):
+            elif isinstance(part, Branches):
                 options = [value for branch in part.branches for value in self._values(branch, file, hops)]
             else:
                 options = [((part,), None)]

@@ -8,7 +8,7 @@ from functools import cache
 import tree_sitter_kotlin
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
-from .facts import MAX_PARTS, Argument, Choice, ColourToken, Expression, Facts, Reference, SourcePlace, css_colour
+from .facts import MAX_PARTS, Argument, Branches, ColourToken, Expression, Facts, Reference, SourcePlace, css_colour
 
 _DESTINATIONS = ("composable", "dialog", "bottomSheet", "entry")
 _OWNERS = ("object_declaration", "class_declaration")
@@ -214,12 +214,12 @@ class _Reader:
             return self._expression(inside[0], depth + 1) + self._expression(inside[-1], depth + 1)
         if operator == "?:" or node.type in ("if_expression", "when_expression"):
             branches = inside[1:] if node.type == "if_expression" else [n for n in inside if n.type != "when_subject"]
-            return (Choice(tuple(self._expression(branch, depth + 1) for branch in branches)),)
+            return (Branches(tuple(self._expression(branch, depth + 1) for branch in branches)),)
         if node.type in _WRAPPERS and inside:
             return self._expression(inside[-1], depth + 1)
         if node.type not in _STRINGS:
             return (None,)
-        parts: list[str | Reference | Choice | None] = []
+        parts: list[str | Reference | Branches | None] = []
         for piece in node.named_children:
             text = self._text(piece)
             if piece.type == "interpolation":

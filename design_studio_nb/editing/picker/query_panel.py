@@ -55,7 +55,7 @@ class QueryPanel(SessionPart):
         ]
 
     @operation("check_query", "edit", via=WIDGET, slow=True)
-    def check(self, name: str, sql: str) -> QueryProblem | None:
+    def check(self, name: Annotated[str, Field(max_length=200)], sql: str) -> QueryProblem | None:
         """What is wrong with the unsaved text of a named query, if anything. It runs on stand-ins."""
         design = self.session.scope.design
         data = PageData(design.site(), design.part(Data).schema, unsaved={name: sql})
