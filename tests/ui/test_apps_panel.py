@@ -118,7 +118,7 @@ def test_pin_review_compare_build_and_pause(studio_page, design, device, app_pro
     studio_page.button("Cancel").click()
     expect(ui.get_by_text("Gradle was stopped")).to_be_visible()
 
-    studio_page.open_panel("App")
+    studio_page.button("App").click()
     expect(ui.locator(".app-stage")).to_have_count(0)
     polls = studio_page.page.evaluate(POLLS)
     studio_page.page.clock.run_for(10_000)
