@@ -1,4 +1,4 @@
-"""The environment of the programs that we start."""
+"""The environment of this process, and of the programs that it starts."""
 
 import os
 import re
@@ -10,6 +10,10 @@ from collections.abc import Mapping
 _WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_API_TOKEN", "JPY_API_TOKEN", "DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
 _SECRET_NAME = re.compile(r"(KEY|TOKEN|TOKEN_BEDROCK|SECRET|PASSWORD)$", re.IGNORECASE)
 _SHORTEST_SECRET = 12
+
+
+def served_by_voila() -> bool:
+    return "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ
 
 
 def child_environment() -> dict[str, str]:

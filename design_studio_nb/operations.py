@@ -54,11 +54,16 @@ def _core() -> list[Owner]:
 
 def _styles_and_data() -> list[Owner]:
     from .data.data import Data
+    from .data.variables.dropped_files import DroppedFiles
+    from .data.variables.variables import Variables
     from .styles.catalogue import Styles
     from .styles.presets import Identity, Presets
     from .styles.styling import Styling
 
-    return [_stateless(Styles), _stateless(Presets), *map(_design_part, (Styling, Identity, Data))]
+    return [
+        *map(_stateless, (Styles, Presets)),
+        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles)),
+    ]
 
 
 def _editing() -> list[Owner]:

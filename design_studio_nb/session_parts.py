@@ -19,6 +19,7 @@ from .core.session.part import SessionPart
 from .core.session.stored_state import StoredState
 from .core.session.uploads import Uploads
 from .data.data_panel import DataPanel
+from .data.variables.variables_panel import VariablesPanel
 from .editing.changes.changes_panel import ChangesPanel
 from .editing.comments.comments_panel import CommentsPanel
 from .editing.edit.edit_panel import EditPanel
@@ -48,6 +49,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     ExtensionsPanel,
     StylesPanel,
     DataPanel,
+    VariablesPanel,
     PickerPanel,
     QueryPanel,
     EditPanel,

@@ -5,6 +5,7 @@ import pytest
 from design_studio_nb import Workspace
 from tests.support.app_fixtures import app_project, appium, device  # noqa: F401
 from tests.support.environment import foreign_variables, own_variables
+from tests.support.kernel import run_cell  # noqa: F401
 from tests.support.scripted_model import ScriptedModel
 from tests.support.sites import make_site
 from tests.support.terminals import own_terminal

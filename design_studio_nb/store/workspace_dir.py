@@ -29,6 +29,7 @@ KEPT_BY_ID = {
     "names": "names/{}.json",
     "selection": "selection/{}.json",
     "data": "data/{}.json",
+    "dropped": "dropped/{}",
     "exported": "exported/{}",
     "thumbnails": "thumbnails/{}",
     "holder": "holders/{}",

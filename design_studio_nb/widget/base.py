@@ -1,7 +1,6 @@
 """What both widgets share: the translation between comm messages and a session."""
 
 import logging
-import os
 import threading
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, Literal
@@ -90,7 +89,3 @@ class SessionWidget(ViewTraits):
         if hasattr(self, "comm") and hasattr(self, "_session"):
             self._session.close()
             super().close()
-
-
-def served_by_voila() -> bool:
-    return "VOILA_KERNEL_ID" in os.environ or "VOILA_PREHEAT" in os.environ

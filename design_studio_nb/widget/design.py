@@ -13,11 +13,12 @@ from ..data.data import Data
 from ..data.data_panel import DataPanel, Failed, Rebound
 from ..data.feeds import Feed, Feeds
 from ..data.usage import usage_of
+from ..environment import served_by_voila
 from ..errors import ConflictError, InvalidInputError
 from ..export.view_inputs import ViewInputs
 from ..resources import bundle
 from ..store.adopt import PAGE_SUFFIXES
-from .base import SessionWidget, served_by_voila, sized
+from .base import SessionWidget, sized
 from .embedded_session import EmbeddedSession
 
 F = TypeVar("F", bound=Callable[..., Any])

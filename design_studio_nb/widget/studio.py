@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, cast
 
 import traitlets
 
+from ..environment import served_by_voila
 from ..resources import bundle
-from .base import SessionWidget, served_by_voila, sized
+from .base import SessionWidget, sized
 
 if TYPE_CHECKING:
     from ..core.operations.declaration import Access

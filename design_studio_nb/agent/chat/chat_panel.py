@@ -14,6 +14,7 @@ from ...core.session.events import Event
 from ...core.session.part import SessionPart
 from ...core.session.session import Session
 from ...core.viewports import viewport_size
+from ...data.variables.variables_panel import VariablesPanel
 from ...editing.edit_request import EditRequest
 from ...editing.picker.picker_panel import PickerPanel
 from ...errors import AccessError
@@ -110,7 +111,9 @@ class ChatPanel(SessionPart):
         """A request about what this Studio shows now."""
         design = self.session.scope.design
         element = self.session.part(PickerPanel).current() if about_selection else None
-        return new_request(design, text, element, design_images(design, images), self.looking_at())
+        request = new_request(design, text, element, design_images(design, images), self.looking_at())
+        self.session.part(VariablesPanel).bind_mentioned(text)
+        return request
 
     @operation("resend", "edit", via=WIDGET)
     def resend(self, turn: str) -> None:
@@ -124,6 +127,7 @@ class ChatPanel(SessionPart):
     @operation("describe", "edit", via=WIDGET)
     def describe(self, request: str, by_coder: bool = False) -> None:
         """Start a new design from a description, and open it."""
+        self.session.part(VariablesPanel).to_bind(request, None)  # A variable that has gone must leave no empty design.
         brief = self.session.workspace.part(Deck).rewrite(check_request(request))
         self.session.open(self.session.workspace.create_titled(title_from_request(brief), brief).slug)
         self.session.call("send_to_coder" if by_coder else "send", {"request": request})
