@@ -15,6 +15,7 @@ from .editing.element import Element
 from .editing.elements import Elements
 from .styles.palette import Mode
 from .styles.styling import Styling
+from .validation import checked
 
 if TYPE_CHECKING:
     from .agent.chat.attachments import Image
@@ -258,14 +259,22 @@ class Design(BaseDesign):
         selector: str | None = None,
         revision: str | None = None,
         element: Element | str | None = None,
+        inputs: dict[str, object] | None = None,
+        steps: Sequence[dict[str, str]] = (),
     ) -> "Capture":
         """Take a screenshot of a page once it has settled: the viewport, the full page, or one element by selector.
 
+        First the page API's `inputs` are set. Then each step clicks its selector, or types or chooses its text there.
+
         >>> design.capture(viewport="phone", revision="r3").png
+        >>> design.capture(steps=[{"selector": "#add"}, {"selector": "dialog input", "text": "Fern"}])
         """
+        from .checks.browser.scene import Step
+
+        taken = [checked(Step, step, "A step") for step in steps]
         if isinstance(element, Element):
             page, element = element.file, element.selector
-        return self._checks.capture(page, viewport, full_page, element or selector, revision)
+        return self._checks.capture(page, viewport, full_page, element or selector, revision, inputs, taken)
 
     def check(
         self, page: str | None = None, viewport: Viewport | None = None, revision: str | None = None

@@ -96,6 +96,7 @@ def _agent() -> list[Owner]:
     from .agent.chat.mcp_request import McpRequests
     from .agent.chat.search import ChatSearch
     from .agent.deck.deck import Deck
+    from .agent.designer.guidance import Guidance
     from .agent.designer.turn_tools import TurnTools
     from .agent.file_tools import FileTools
     from .agent.models.models import Models
@@ -109,7 +110,7 @@ def _agent() -> list[Owner]:
         *map(_design_part, (Chat, SendableComments, McpRequests, Reviews)),
         *map(_workspace_part, (Deck, Models, WorkspaceUsage, Skins)),
         *map(_caller_part, (FileTools, TurnTools)),
-        *map(_stateless, (Vision, SettingsForm)),
+        *map(_stateless, (Vision, SettingsForm, Guidance)),
         Owner(VisibleChat, VisibleChat, needs_design=True),
         Owner(ChatSearch, lambda scope: ChatSearch(scope.workspace, scope.access == "host"), needs_design=False),
     ]

@@ -2,24 +2,30 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Annotated, TypeVar
 
 from pydantic import Field
 
 from ..core.design import BaseDesign
 from ..core.files import TrackedFiles
+from ..core.fonts.font_changes import is_bundled_file
 from ..core.operations.declaration import BUILDER, MODELS, operation
 from ..errors import ConflictError, InvalidInputError
-from ..source.text import Text
+from ..source.text import Text, is_binary
 from ..store.folder import ABSENT
+from ..store.paths import TOKENS
 from ..store.repository import content_hash
 from ..store.steps import step
 from .named_assets import supply_named
 
 READ_CHARACTERS = 48_000
 LISTED_FILES = 400
+LISTED_MATCHES = 60
+_AROUND_MATCH = 100
+
+T = TypeVar("T")
 
 _COMMENT_START = r"(?:<!--|/\*|//|^\s*\[?(?=\.\.\.|…))"
 _ELISION = re.compile(
@@ -33,30 +39,40 @@ _ELISION = re.compile(
 class FileTools:
     """`seen` holds each file's hash as the model last saw it."""
 
-    def __init__(self, files: TrackedFiles, seen: dict[str, str] | None = None) -> None:
+    def __init__(self, files: TrackedFiles) -> None:
         self._files = files
-        self.seen = seen or {}
+        self.seen: dict[str, str] = {}
 
     def note_read(self, path: str) -> None:
         self.seen[path] = self._files.folder.hash(path) or ABSENT
 
-    @contextmanager
-    def knowing_what_it_creates(self) -> Iterator[None]:
-        """Files that a call creates, such as those of a new page, count as read."""
+    def observe(self, call: Callable[[], T]) -> T:
+        """Run any tool. The files that it creates count as read, and so does the token file if it returns that."""
         folder = self._files.folder
         before = folder.listing(folder.sync())
-        yield
+        result = call()
         after = folder.listing(folder.head())
         self.seen |= {path: after[path] for path in after.keys() - before.keys()}
+        restyled = isinstance(result, str) and TOKENS in after and after[TOKENS] != before.get(TOKENS)
+        if restyled and Text.decode(folder.blob(after[TOKENS])).value.strip() in str(result):
+            self.seen[TOKENS] = after[TOKENS]
+        return result
 
     @operation("list_files", "view", via=MODELS + BUILDER)
     def list_files(self, folder: str = "") -> str:
         """List the files, or those under one folder."""
         return _file_list(self._files.files(), folder)
 
+    @operation("search_files", "view", via=MODELS)
+    def search_files(self, text: Annotated[str, Field(min_length=1)]) -> str:
+        """Find literal text in all files, in any case."""
+        found = list(islice(self._matches(re.compile(re.escape(text), re.IGNORECASE)), LISTED_MATCHES + 1))
+        more = ["… and more. Search for a longer text."] * (len(found) > LISTED_MATCHES)
+        return "\n".join([*found[:LISTED_MATCHES], *more]) or "No file has that text."
+
     @operation("read_file", "view", via=MODELS + BUILDER)
     def read_file(self, path: str, offset: Annotated[int, Field(ge=0)] = 0, revision: str | None = None) -> str:
-        """Read a text file, now or at a revision such as r3. A long one comes in parts, from the character `offset`."""
+        """Read a text file, now or at a revision such as r3."""
         path = self._files.check_path(path)
         with self._files.folder.lock:
             before = self._files.folder.hash(path)
@@ -67,7 +83,7 @@ class FileTools:
 
     @operation("write_file", "edit", writes=True, via=MODELS + BUILDER)
     def write_file(self, path: str, content: str) -> str:
-        """Create a file, or replace all of one that you have read. Give its complete content."""
+        """Create a file, or replace all of one that you have read."""
         path = self._files.check_path(path)
         with self._files.folder.writing(), step():
             if (existing := self._files.folder.read(path)) is not None:
@@ -82,7 +98,7 @@ class FileTools:
 
     @operation("edit_file", "edit", writes=True, via=MODELS + BUILDER)
     def edit_file(self, path: str, old: str, new: str) -> str:
-        """Replace the one place in a file where the exact text `old` stands. Both texts are literal."""
+        """Replace the one place where the exact text `old` stands."""
         path = self._files.check_path(path)
         _refuse_elision(path, old, new)
         with self._files.folder.writing(), step():
@@ -94,11 +110,26 @@ class FileTools:
 
     @operation("delete_file", "edit", writes=True, via=MODELS)
     def delete_file(self, path: str) -> str:
-        """Delete a file. Deleting a page's HTML file removes the page."""
+        """Delete a file or a page."""
         path = self._files.check_path(path)
         self._files.remove(path, self.seen.get(path))
         self.seen.pop(path, None)
         return f"Deleted {path}."
+
+    def _matches(self, pattern: re.Pattern[str]) -> Iterator[str]:
+        """The first match of each line, with as much of the line as is near it."""
+        for path in self._files.files():
+            if is_bundled_file(path) or is_binary(data := self._files.folder.read(path) or b""):
+                continue
+            text, line, counted, listed = Text.decode(data).value.replace("\r\n", "\n"), 1, 0, 0
+            for match in pattern.finditer(text):
+                start, end = match.span()
+                line, counted = line + text.count("\n", counted, start), start
+                if line != listed:
+                    before = text[max(0, start - _AROUND_MATCH) : start].rpartition("\n")[2]
+                    after = text[end : end + _AROUND_MATCH].partition("\n")[0]
+                    yield f"{path}:{line}: {(before + match.group() + after).strip()}"
+                    listed = line
 
     def _supply(self, path: str, before: bytes | None) -> list[str]:
         """Add the icons, photo slots and fonts that a design's file names. That makes no file stale for the model."""
@@ -124,6 +155,10 @@ def _file_list(files: list[str], folder: str) -> str:
 
 
 def _part_of(text: str, offset: int) -> str:
+    if not text.strip():
+        return "[The file is empty.]"
+    if not text[offset:].strip():
+        return f"[The file has {len(text)} characters, and no text from offset {offset}.]"
     end = offset + READ_CHARACTERS
     more = f"\n[The file has {len(text)} characters. Read on with offset={end}.]" if end < len(text) else ""
     return text[offset:end] + more

@@ -4,6 +4,7 @@ from ..core.assets.photo_slots import SLOT, slot_picture
 from ..core.design import BaseDesign
 from ..core.fonts.fonts import Fonts
 from ..core.icons.icons import ICON, icon_svg, needs_drawing
+from ..core.operations.declaration import WARNING
 from ..errors import InvalidInputError, NotFoundError
 from ..source.html import Html, attributes, parse_html
 from ..source.references import relative_address
@@ -26,7 +27,7 @@ def supply_named(design: BaseDesign, path: str, before: bytes | None) -> tuple[d
     try:
         fonts.follow({path: before})
     except InvalidInputError as error:  # The write itself has happened, and must not be reported as refused.
-        notes.append(str(error))
+        notes.append(f"{WARNING} {error}")
     return fonts.changed, notes
 
 
@@ -38,7 +39,7 @@ def _icons(page: Html, notes: list[str]) -> list[Splice]:
             try:
                 splices.append(Splice(*page.outer(icon), page.file.with_references(icon_svg(name, attributes(icon)))))
             except NotFoundError as error:
-                notes += [] if str(error) in notes else [str(error)]
+                notes += [] if (note := f"{WARNING} {error}") in notes else [note]
     return splices
 
 

@@ -8,7 +8,7 @@ from ..core.pages.pages import find_page
 from ..core.preview.site import State
 from ..core.version import Version
 from ..core.viewports import Viewport, viewport_size
-from .browser.scene import Box, Scene
+from .browser.scene import Actions, Box, Scene
 
 if TYPE_CHECKING:
     from .browser.shots import Shot
@@ -108,12 +108,17 @@ def scene_of(version: Version, page: str | None, viewport: Viewport, state: Stat
 
 
 def take_capture(
-    version: Version, page: str | None, viewport: Viewport, full_page: bool = False, selector: str | None = None
+    version: Version,
+    page: str | None,
+    viewport: Viewport,
+    full_page: bool = False,
+    selector: str | None = None,
+    actions: Actions | None = None,
 ) -> Capture:
     from .browser.shots import shoot
 
     scene = scene_of(version, page, viewport)
-    return Capture(shoot(scene, full_page, selector), scene.path, viewport_name(viewport), version.tree)
+    return Capture(shoot(scene, full_page, selector, actions), scene.path, viewport_name(viewport), version.tree)
 
 
 def as_base64(png: bytes) -> str:

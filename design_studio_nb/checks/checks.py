@@ -1,9 +1,13 @@
 """The operations that look at a design's rendered pages."""
 
+from typing import Any
+
 from ..core.design import BaseDesign
 from ..core.operations.declaration import EVERYWHERE, operation
 from ..core.version import Version
 from ..core.viewports import Viewport
+from ..data.usage import checked_inputs
+from .browser.scene import Actions, Step
 from .capture import Capture, take_capture
 from .check import check
 from .conformance import Conformance, conformance
@@ -23,17 +27,19 @@ class Checks:
         full_page: bool = False,
         selector: str | None = None,
         revision: str | None = None,
+        inputs: dict[str, Any] | None = None,
+        steps: list[Step] | None = None,
     ) -> Capture:
-        """Take a screenshot of a page once it has settled: the viewport, the full page, or one element by selector."""
-        return take_capture(Version.at(self._design, revision), page, viewport, full_page, selector)
+        """Take a screenshot of a page or an element, after setting data `inputs` and taking `steps`."""
+        version = Version.at(self._design, revision)
+        actions = Actions(checked_inputs(version.site, inputs) if inputs else {}, tuple(steps or ()))
+        return take_capture(version, page, viewport, full_page, selector, actions)
 
     @operation("check", "view", via=EVERYWHERE, slow=True)
     def check(
         self, page: str | None = None, viewport: Viewport | None = None, revision: str | None = None
     ) -> list[Finding]:
-        """Find measurable faults, each with its line: accessibility, contrast, overflow, clipped text, small tap
-        targets, broken assets and links, script errors, and colours that bypass the tokens. By default it covers
-        every page at three viewports."""
+        """List all faults of accessibility, layout, links, scripts and tokens."""
         return check(Version.at(self._design, revision), [page] if page else None, viewport)
 
     def check_with_real_rows(self, page: str | None, viewport: Viewport | None, revision: str | None) -> list[Finding]:

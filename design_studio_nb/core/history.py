@@ -126,7 +126,7 @@ class History:
 
     @operation("history", "view", via=EVERYWHERE)
     def latest(self, limit: Annotated[int, Field(ge=1, le=500)] = 30, before: int | None = None) -> list[Snapshot]:
-        """List the design's revisions, newest first. `before` skips to those below that number."""
+        """List revisions, newest first, below the number `before`."""
         return list(islice(dropwhile(lambda step: before is not None and step.number >= before, self), limit))
 
     @operation("checkpoint", "edit", via=NOT_THE_AGENT)

@@ -39,7 +39,7 @@ def data_briefing(data: "Data") -> str:
             parts += [f"The person shared the first rows of {item.name} ({', '.join(real.names)}):", _rows(real.rows)]
         elif made_up := stand_in(item.shape).table:
             parts += [f"Stand-in rows of {item.name}:", _rows(made_up.rows[:STAND_IN_ROWS])]
-    return "\n\n".join([*parts, page_api()])
+    return "\n\n".join(parts)
 
 
 def _rows(rows: Iterable[object]) -> str:

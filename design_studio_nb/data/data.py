@@ -124,8 +124,9 @@ class Data:
 
     @operation("data", "view", via=MODELS)
     def describe(self) -> str:
-        """Give the columns and types of the notebook's bound data, and the page API that shows it."""
-        return self.briefing() or f"Nothing is bound yet. The person can run design.bind(name=frame).\n\n{page_api()}"
+        """Give the bound data's columns and the whole page API."""
+        bound = self.briefing() or "Nothing is bound yet. The person can run design.bind(name=frame)."
+        return f"{bound}\n\n{page_api()}"
 
     def briefing(self, request: str = "") -> str:
         """What a model is told. It may know a dict's key or a Series' name that the person's `request` has."""

@@ -1,13 +1,16 @@
 """What a whole design asks of its data, read from its pages, scripts and named queries."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any
 
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
 from ..core.preview.site import Site
-from ..source.html import attributes, parse_html
+from ..errors import InvalidInputError
+from ..source.html import Html, attributes, parse_html
 from ..source.text import Text
 from ..store.adopt import PAGE_SUFFIXES
 from .markup import Control, controls, linked_inputs
@@ -124,3 +127,41 @@ def _texts(part: object) -> Iterator[str]:
     elif isinstance(part, list):
         for item in part:
             yield from _texts(item)
+
+
+def pages_of(site: Site) -> dict[str, Html]:
+    return {path: parse_html(site.read(path) or b"") for path in site.paths() if path.lower().endswith(PAGE_SUFFIXES)}
+
+
+def checked_inputs(site: Site, asked: Mapping[str, Any]) -> dict[str, Any]:
+    """Each value as its control would hold it, so that the control shows the choice."""
+    if not isinstance(asked, Mapping):
+        raise InvalidInputError('inputs takes a dict, such as {"year": [2026]}.')
+    usage = usage_of(site)
+    declared = {name: control for page in pages_of(site).values() for name, control in controls(page).items()}
+    for name in asked:
+        if not (isinstance(name, str) and usage.has_input(name)):
+            known = ", ".join(usage.choices) or "none"
+            raise InvalidInputError(f"The design has no input {str(name)[:80]!r}. Its inputs are: {known}.")
+    return {name: _as_held(name, value, declared.get(name)) for name, value in asked.items()}
+
+
+def _as_held(name: str, value: Any, control: Control | None) -> Any:
+    try:
+        value = to_jsonable_python(value, fallback=lambda given: given.tolist())  # NumPy's and pandas' values
+    except (AttributeError, PydanticSerializationError):
+        raise InvalidInputError(f"The input {name} takes a value or a list of values.") from None
+    if control is None or control.kind not in ("text", "list"):
+        return value
+    items = value if isinstance(value, list) else [] if value is None else [value]
+    texts = [item if item is None else option_text(item) for item in items]
+    if control.kind == "list" or (control.charted and isinstance(value, list)):
+        return texts
+    if len(texts) > 1:
+        raise InvalidInputError(f"The input {name} holds one value, and {len(texts)} were given.")
+    return texts[0] if texts else ""
+
+
+def option_text(cell: Any) -> str:
+    """A cell as a page's option holds it."""
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)

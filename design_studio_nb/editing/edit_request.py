@@ -36,7 +36,7 @@ class EditRequest:
 
     @operation("clear_edit_request", "edit", via=EVERYWHERE)
     def clear(self) -> None:
-        """Clear the requests parked in EDIT_REQUEST.md, once they are applied."""
+        """Clear EDIT_REQUEST.md."""
         self._store("")
 
     def settle(self, applied: str) -> None:

@@ -18,12 +18,13 @@ from ..core.untracked import untracked_files
 from ..core.version import Version
 from ..core.viewports import Viewport
 from ..data.data import Data
+from ..data.usage import checked_inputs
 from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..store.limits import MAX_FILE_BYTES, MIB
 from ..store.paths import BRIEF, contain, is_public
 from .export_data import ExportData
-from .view_inputs import ChosenInputs, ViewInputs, checked_inputs
+from .view_inputs import ChosenInputs, ViewInputs
 
 MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)

@@ -8,11 +8,11 @@ from ..checks.capture import scene_of
 from ..core.version import Version
 from ..data.figures import plotly_script
 from ..data.markup import controls
+from ..data.usage import pages_of
 from ..errors import InvalidInputError, UnavailableError
 from ..resources import bundle
 from .export_data import ExportData
 from .stored_answers import answer_everything, answer_first_queries
-from .view_inputs import pages_of
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from turbohtml import Element
 
 from ..data.markup import controls
 from ..data.page_data import PageQuery
+from ..data.usage import option_text
 from ..data.views import TableView, declared_views, filled, input_of
 from ..data.wire import Result, encode
 from ..source.html import Html, attributes
 from .export_data import ExportData
-from .view_inputs import option_text
 
 MAX_QUERIES = 1000
 MAX_CELLS = 200_000

@@ -4,16 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import PydanticSerializationError, to_jsonable_python
-
 from ..core.design import BaseDesign
 from ..core.preview.site import Site
 from ..data.data import Data
-from ..data.markup import Control, controls
-from ..data.usage import usage_of
+from ..data.usage import checked_inputs
 from ..errors import InvalidInputError
-from ..source.html import Html, parse_html
-from ..store.adopt import PAGE_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -64,41 +59,3 @@ class ViewInputs:
                         f"Set app.inputs.{name}, which loads them again, and then export."
                     )
         return ChosenInputs(dict(shown if given is None else given) | fixed, list(fixed))
-
-
-def pages_of(site: Site) -> dict[str, Html]:
-    return {path: parse_html(site.read(path) or b"") for path in site.paths() if path.lower().endswith(PAGE_SUFFIXES)}
-
-
-def checked_inputs(site: Site, asked: Mapping[str, Any]) -> dict[str, Any]:
-    """Each value as its control would hold it, so that the control shows the choice."""
-    if not isinstance(asked, Mapping):
-        raise InvalidInputError('inputs takes a dict, such as {"year": [2026]}.')
-    usage = usage_of(site)
-    declared = {name: control for page in pages_of(site).values() for name, control in controls(page).items()}
-    for name in asked:
-        if not (isinstance(name, str) and usage.has_input(name)):
-            known = ", ".join(usage.choices) or "none"
-            raise InvalidInputError(f"The design has no input {str(name)[:80]!r}. Its inputs are: {known}.")
-    return {name: _as_held(name, value, declared.get(name)) for name, value in asked.items()}
-
-
-def _as_held(name: str, value: Any, control: Control | None) -> Any:
-    try:
-        value = to_jsonable_python(value, fallback=lambda given: given.tolist())  # NumPy's and pandas' values
-    except (AttributeError, PydanticSerializationError):
-        raise InvalidInputError(f"The input {name} takes a value or a list of values.") from None
-    if control is None or control.kind not in ("text", "list"):
-        return value
-    items = value if isinstance(value, list) else [] if value is None else [value]
-    texts = [item if item is None else option_text(item) for item in items]
-    if control.kind == "list" or (control.charted and isinstance(value, list)):
-        return texts
-    if len(texts) > 1:
-        raise InvalidInputError(f"The input {name} holds one value, and {len(texts)} were given.")
-    return texts[0] if texts else ""
-
-
-def option_text(cell: Any) -> str:
-    """A cell as a page's option holds it."""
-    return str(cell).lower() if isinstance(cell, bool) else str(cell)

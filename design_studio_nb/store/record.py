@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -52,6 +52,8 @@ class Record(BaseModel):
     won: float | None = None
     """When it was picked as the winner. The latest pick in a family counts."""
     request: str | None = None
+    viewport: Any = None
+    """The viewport that a Studio opens it at."""
     freeze: Freeze | None = None
 
 

@@ -72,7 +72,7 @@ class Styles:
 
     @operation("styles", "view", via=EVERYWHERE)
     def search(self, query: str = "") -> list[Style]:
-        """Find ready-made styles by a word or two, such as "finance" or "glass". No query lists over a hundred."""
+        """Find ready-made styles by a word, such as "finance"."""
         return [style for style in self if style.matches(query)]
 
     @operation("gallery", "edit", via=WIDGET, slow=True)

@@ -1,6 +1,7 @@
 """A design's look: applying styles to it, and taking its tokens out."""
 
 import random
+import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -8,11 +9,14 @@ from ..core.design import BaseDesign
 from ..core.fonts.fonts import Fonts
 from ..core.history import Snapshot
 from ..core.naming import check_title
-from ..core.operations.declaration import EVERYWHERE, WIDGET, operation
+from ..core.operations.declaration import EVERYWHERE, WARNING, WIDGET, operation
 from ..core.pages.pages import MANIFEST, Page, find_page
 from ..core.version import Version
 from ..errors import InvalidInputError
+from ..source.markdown import fenced
+from ..source.text import Text
 from ..source.tokens import Tokens, check_tokens, resolved
+from ..store.paths import TOKENS
 from .brands.brand import brand_guidance
 from .catalogue import CUSTOM_STYLES, Styles
 from .colours import is_dark, parse
@@ -28,6 +32,8 @@ from .saved import SavedTokens
 from .sheets import Sheets
 from .style import MARKER, Style
 
+QUOTED_TOKEN_CHARACTERS = 4000
+_RECALLED_STEPS = 200
 _HOW_TO_PAINT = (
     "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
     "var(--panel)`, `var(--shadow)` and `var(--border-width)`."
@@ -67,12 +73,30 @@ class Styling:
         return f"Its style is {style.name}. {style.guidance} {_HOW_TO_PAINT}" if style else brand_guidance(key)
 
     @operation("apply_style", "edit", writes=True, via=EVERYWHERE)
-    def apply(self, style: str, page: str | None = None, mode: Mode = "light") -> str:
-        """Set a style's tokens on every page, or on one. Returns guidance for designing in that style."""
-        self.mix(style, page=page, mode=mode)
-        if is_out_of_reach(Sheets(self._design.site().read), self._design.pages[page].path):
-            return f"The tokens are set, but {_OUT_OF_REACH}. Use the tokens in the page. {self.guidance(page)}"
-        return self.guidance(page)
+    def apply(self, style: str, page: str | None = None, mode: Mode = "light", keep_fonts: bool = False) -> str:
+        """Set a style's tokens on all pages or one, and return them. A font that a request named stays."""
+        design, chosen = self._design, self._styles[style]
+        kept = {name: font for name, font in self.tokens(page).items() if name in FONTS}
+        kept = kept if keep_fonts else self._asked_for(kept)
+        tokens = chosen.tokens(mode) | kept | {MARKER: chosen.id}
+        self.set_tokens(tokens, page, f"Applied the style {chosen.name}", prepare=True)
+        notes = [f"Kept {name}: {font}." for name, font in kept.items()]
+        if is_out_of_reach(Sheets(design.site().read), design.pages[page].path):
+            notes.append(f"{WARNING} The tokens are set, but {_OUT_OF_REACH}. Use the tokens in the page.")
+        return "\n\n".join([*notes, self.guidance(page), self._quoted_tokens(page)])
+
+    def _asked_for(self, fonts: Tokens) -> Tokens:
+        """Those whose first family is named in the design's request, or in a later one, which labels its step."""
+        labels = (step.label for step in self._design.history.latest(_RECALLED_STEPS))
+        said = "\n".join([self._design.request or "", *labels])
+        families = {name: re.escape(font.partition(",")[0].strip(" \"'")) for name, font in fonts.items()}
+        return {name: fonts[name] for name, family in families.items() if re.search(rf"(?ai)\b{family}\b", said)}
+
+    def _quoted_tokens(self, page: str | None) -> str:
+        sheet = Text.decode(self._design.folder.read(TOKENS) or b"").value
+        if page is None and MARKER in sheet and len(sheet) <= QUOTED_TOKEN_CHARACTERS:
+            return f"{TOKENS} is now:\n{fenced(sheet, 'css')}"
+        return "The tokens are now:\n" + "\n".join(f"{name}: {value};" for name, value in self.tokens(page).items())
 
     @operation("mix_style", "edit", writes=True, via=WIDGET)
     def mix(

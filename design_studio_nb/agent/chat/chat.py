@@ -11,6 +11,7 @@ from pydantic import Field
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...core.operations.operation import Scope
+from ...core.viewports import Viewport
 from ...editing.comments.pins import CommentState, Pins
 from ...errors import ConflictError, NotFoundError
 from ...signals import Signal
@@ -70,6 +71,8 @@ class Chat:
         self.drafted: Signal[Draft] = Signal()
         self.moved: Signal[BaseDesign] = Signal()
         """The running turn started another design, and continues there."""
+        self.shown: Signal[tuple[str | None, Viewport | None]] = Signal()
+        """The running turn wants a page, a viewport or both in the preview."""
         self.removed: Signal[None] = Signal()
         """A turn that never began was discarded, or was replaced by the one that sends its request."""
         self.touched_in_project: Callable[[Turn], list[ChangedFile]] = lambda turn: turn.files

@@ -13,7 +13,7 @@ from ...core.requests import check_request
 from ...core.session.events import Event
 from ...core.session.part import SessionPart
 from ...core.session.session import Session
-from ...core.viewports import viewport_size
+from ...core.viewports import Viewport, viewport_size
 from ...data.variables.variables_panel import VariablesPanel
 from ...editing.edit_request import EditRequest
 from ...editing.picker.picker_panel import PickerPanel
@@ -79,6 +79,7 @@ class ChatPanel(SessionPart):
             self.session.listen(design.part(Chat).removed, lambda _: self.send_state())
             self.session.listen(design.part(Chat).drafted, self._send_draft)
             self.session.listen(design.part(Chat).moved, lambda new: self.session.open(new.slug))
+            self.session.listen(design.part(Chat).shown, lambda view: self._show(*view))
             self.session.listen(design.part(EditRequest).changed, lambda _: self._send_parked())
             self.session.listen(design.watcher.side_file_changed, lambda _: self._send_parked())
 
@@ -173,6 +174,12 @@ class ChatPanel(SessionPart):
                 if (request := chat.stored.request(turn)) and (connected or self._is_for_coder(request)):
                     with self.session.reporting():
                         self._resend(design, turn.id)
+
+    def _show(self, page: str | None, viewport: Viewport | None) -> None:
+        if page:
+            self.session.show_page(page)
+        if viewport:
+            self.session.set_viewport(viewport)
 
     def _send_turn(self, turn: Turn) -> None:
         if not turn.in_project or self.session.scope.access == "host":

@@ -29,11 +29,9 @@ class Clock:
 
 @dataclass
 class Memory:
-    """What the agent knew when a turn ended: the design's tree, the hashes of files it read, and the messages."""
+    """What the agent knew when a turn ended: the design's tree, and where the chat stood."""
 
     tree: str
-    seen: dict[str, str] = field(default_factory=dict)
-    messages: str | None = None
     clock: Clock = field(default_factory=Clock)
 
 

@@ -58,10 +58,8 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     tools = [AgentTool.described(entry) for entry in agent_operations(design.workspace) if entry.name not in off]
     served = served_context(connection) if connection else None
     room = room_in_ollama(served, design_instructions(), tools) if served else None
-    earlier = earlier_messages(
-        chat, chat.recalled(), context_size(chosen, build(connection) if connection else None, room)
-    )
-    prompt = user_prompt(briefing(design, FileTools(design), memory, element, view), request)
+    earlier = earlier_messages(chat.recalled(), context_size(chosen, build(connection) if connection else None, room))
+    prompt = user_prompt(design, briefing(design, FileTools(design), memory, element, view), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(
         [PromptMessage(*message) for message in messages],

@@ -15,12 +15,11 @@ from ...source.html import parse_html
 from ...source.markdown import fenced
 from ...store.paths import BRIEF, EDIT_REQUEST, TOKENS
 from ...store.repository import content_hash
-from ...styles.styling import Styling
+from ...styles.styling import QUOTED_TOKEN_CHARACTERS, Styling
 from ..chat.storage import Memory
 from ..file_tools import FileTools
 
 LISTED = 40
-TOKEN_CHARACTERS = 4000
 
 
 def briefing(
@@ -42,7 +41,7 @@ def briefing(
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
     if is_blank(design):
-        parts.append("It is still the blank starter: replace its files without reading them.")
+        parts.append("It is still the blank starter: replace its page, css/style.css and brief without reading them.")
         for path in starter_files("", None):
             if path != BRIEF or _brief_is_blank(design):
                 file_tools.note_read(path)
@@ -51,7 +50,7 @@ def briefing(
     parts += [_news(design, memory)] if memory else []
     if design.part(EditRequest).read():
         parts.append(f"{EDIT_REQUEST} holds parked requests. If asked to apply them, do so, then clear them.")
-    if TOKENS in files and len(tokens := design.read(TOKENS)) <= TOKEN_CHARACTERS:
+    if TOKENS in files and len(tokens := design.read(TOKENS)) <= QUOTED_TOKEN_CHARACTERS:
         file_tools.note_read(TOKENS)
         parts += [f"{TOKENS}, which counts as read:", fenced(tokens, "css")]
     if element:
@@ -86,9 +85,7 @@ def _news(design: BaseDesign, memory: Memory) -> str:
         changed = _some(folder.diff(memory.tree, tree))
     except (KeyError, StudioError):  # The history was started afresh since.
         changed = "any file"
-    return (
-        f"The design changed since your last turn, by an edit or an undo: {changed}. Read those again before editing."
-    )
+    return f"The design changed since your last turn, by an edit or an undo: {changed}."
 
 
 def _some(names: Collection[str]) -> str:

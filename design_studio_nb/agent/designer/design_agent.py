@@ -28,7 +28,7 @@ from ..usage.meter import Meter
 from .briefing import briefing, is_blank
 from .directions import Directions
 from .prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
-from .repairs import new_findings
+from .repairs import NewFindings
 from .turn_tools import TurnTools
 
 
@@ -71,7 +71,6 @@ class DesignAgent:
         self._directions = Directions(self.run, request, self._start_direction)
         self._tools = TurnTools(self.run, None if request.is_direction else self._directions)
         self._clock = Clock()
-        self._messages: str | None = None
         self._draft: str | None = None
 
     def take_turn(self) -> bool:
@@ -90,7 +89,7 @@ class DesignAgent:
             turn=turn,
             chat=design.part(Chat).stored,
             instructions=design_instructions(),
-            prompt=user_prompt(context, turn.request, parked),
+            prompt=user_prompt(design, context, turn.request, parked),
             tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace)],
             connection=self._connection,
             settings=self._settings,
@@ -101,14 +100,14 @@ class DesignAgent:
             pictures=self.request.pictures,
         )
         try:
-            self._messages = converse(job, lambda: new_findings(run.design, turn))
+            done = converse(job, NewFindings(run))
         finally:
             self._clock = builder.clock
             self._end_draft()
             self._directions.wait()
             turn.usage = self._meter.usage
         self._directions.require_a_result()
-        return self._messages is not None and not (turn.directions and run.cancelled.is_set())
+        return done and not (turn.directions and run.cancelled.is_set())
 
     def finish(self) -> Memory | None:
         design, turn = self.run.design, self.run.turn
@@ -116,7 +115,7 @@ class DesignAgent:
             design.part(EditRequest).settle(self._parked)
         with suppress(StudioError):  # The design may be gone, and the chat should still say what happened.
             if turn.after_step:
-                return Memory(design.stamp, self._tools.file_tools.seen, self._messages, self._clock)
+                return Memory(design.stamp, self._clock)
         return None
 
     def _start_direction(self, fork: BaseDesign, request: Request) -> Run:
@@ -127,7 +126,6 @@ class DesignAgent:
         design, turn, file_tools = self.run.design, self.run.turn, self._tools.file_tools
         with design.folder.writing():
             turn.status, turn.after_step = "running", len(design.history)
-            file_tools.seen = memory.seen if memory else {}
             if design.request is None and is_blank(design):
                 design.update_record(request=turn.request)
             context = briefing(design, file_tools, memory, None, self.request.view, turn.request)
@@ -143,8 +141,8 @@ class DesignAgent:
         design, turn, file_tools = self.run.design, self.run.turn, self._tools.file_tools
         scope = Scope("agent", "edit", design.workspace, design, {FileTools: file_tools, TurnTools: self._tools})
         try:
-            with step(turn.request[:200], author="agent", key=turn.id), file_tools.knowing_what_it_creates():
-                result = entry.call(scope, arguments)
+            with step(turn.request[:200], author="agent", key=turn.id):
+                result = file_tools.observe(lambda: entry.call(scope, arguments))
         finally:
             if entry.name == "write_file" and arguments.get("path") == self._draft:
                 self._end_draft()

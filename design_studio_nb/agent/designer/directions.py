@@ -17,7 +17,7 @@ _CANCEL_CHECK_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class Direction:
-    """`plan` gives the layout, type, colour and mood, in two or three sentences."""
+    """`plan` gives the layout, type, colour and mood."""
 
     title: str
     plan: str

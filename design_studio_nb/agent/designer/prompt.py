@@ -9,13 +9,15 @@ from ...core.workspace import BaseWorkspace
 from ..chat.chat import Chat
 from ..chat.storage import Clock, Memory
 from ..deck.deck import Deck
+from .guidance import evident_topics, guides
 
 if TYPE_CHECKING:
     from ..deck.prompt_builder import PromptBuilder
 
 
 def design_instructions() -> str:
-    return Path(__file__).with_name("instructions.md").read_text(encoding="utf-8")
+    """With the tools, this is the prefix that providers cache, so nothing in it depends on the design or the chat."""
+    return Path(__file__).with_name("instructions.md").read_text(encoding="utf-8") + "\n" + guides(["design"])
 
 
 def agent_operations(workspace: BaseWorkspace) -> list[Operation]:
@@ -38,5 +40,7 @@ def prompt_builder_for(
     )
 
 
-def user_prompt(context: str, request: str, parked: str | None = None) -> str:
+def user_prompt(design: BaseDesign, context: str, request: str, parked: str | None = None) -> str:
+    """Only the latest request carries the context and the guides."""
+    context = "\n\n".join(filter(None, [guides(evident_topics(design, f"{request}\n{parked or ''}")), context]))
     return "\n\n".join(filter(None, [f"<context>\n{context}\n</context>", request, parked]))

@@ -9,12 +9,14 @@ from pydantic import Field
 from ...core.design import BaseDesign
 from ...core.designs.alternatives import Alternatives
 from ...core.operations.declaration import AGENT, operation
+from ...core.viewports import Viewport, viewport_size
 from ...data.data import Data
 from ...errors import ConflictError
 from ..chat.chat import Chat
 from ..chat.request import Request
 from ..chat.run import Run
 from ..file_tools import FileTools
+from ..tools import FINISH
 from .briefing import briefing, is_blank
 from .directions import Direction, Directions
 
@@ -30,7 +32,7 @@ class TurnTools:
 
     @operation("new_design", "edit", via=AGENT)
     def new_design(self, title: str) -> str:
-        """Start a separate design for an unrelated screen. All your later calls act on it. Call this before writing."""
+        """Start a separate design, on which your later calls act."""
         self._require_own_turn()
         old = self._run.design
         if old.part(Chat).touched(self._run.turn):
@@ -42,10 +44,7 @@ class TurnTools:
 
     @operation("new_alternative", "edit", via=AGENT)
     def new_alternative(self, title: str, revision: str | None = None) -> str:
-        """Fork the design as it was when this turn began, or at a revision, to try another direction in the fork.
-
-        Your later calls act on the fork. For several directions, call `build_directions` instead.
-        """
+        """Fork the design as this turn found it. Your later calls act on the fork."""
         self._require_own_turn()
         origin, start = self._origin = self._origin or (self._run.design, f"r{self._run.turn.after_step}")
         return self._move(lambda: origin.part(Alternatives).fork(title, revision or start))
@@ -54,10 +53,7 @@ class TurnTools:
     def build_directions(
         self, directions: Annotated[list[Direction], Field(min_length=2, max_length=4)], revision: str | None = None
     ) -> str:
-        """Have several directions built at the same time, each in a fork of the design as it is now or at a revision.
-
-        Each goes to another designer, who sees the request and the plans but not this conversation.
-        """
+        """Have other designers build each plan in a fork. They see the request, but not this chat."""
         self._require_own_turn().start(directions, revision)
         return (
             "They are being built, and the person is watching them side by side. Change nothing more. "
@@ -66,7 +62,7 @@ class TurnTools:
 
     @operation("start_from", "edit", writes=True, via=AGENT)
     def start_from(self, revision: str) -> str:
-        """Make the files those of an old revision, such as r3, to build on it. The later revisions stay in history."""
+        """Make the files those of an old revision."""
         folder = self._run.design.folder
         with folder.writing():
             changes = folder.diff(folder.sync().tree, folder.find(revision).tree)
@@ -76,11 +72,24 @@ class TurnTools:
 
     @operation("offer_freeze", "edit", via=AGENT)
     def offer_freeze(self) -> None:
-        """Offer the person buttons to go on refining, freeze, or freeze and implement.
-
-        Call it when a round of work is complete, such as a whole screen. Do not call it after a small edit.
-        """
+        """Offer to freeze or implement, once a whole screen is complete."""
         self._run.turn.offers_freeze = True
+
+    @operation("show", "edit", via=AGENT)
+    def show(self, page: str | None = None, viewport: Viewport | None = None) -> None:
+        """Set the person's preview. The design then opens at that viewport."""
+        design = self._run.design
+        path = design.pages[page].path if page else None
+        if viewport:
+            viewport_size(viewport)
+            with design.folder.writing():
+                design.update_record(viewport=viewport)
+        design.part(Chat).shown.emit((path, viewport))
+
+    @operation(FINISH, "edit", via=AGENT)
+    def finish(self, reply: Annotated[str, Field(min_length=1)]) -> str:
+        """Give your reply along with your last edits. If they succeed, the turn ends."""
+        return "If another result needs your attention, deal with it and reply again."
 
     def _require_own_turn(self) -> Directions:
         if self._directions is None:

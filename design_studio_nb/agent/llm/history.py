@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from pydantic import ValidationError
 from pydantic_ai import (
     BinaryContent,
     ModelMessage,
-    ModelMessagesTypeAdapter,
     ModelRequest,
     ModelRequestPart,
     ModelResponse,
@@ -20,15 +18,12 @@ from pydantic_ai import (
 )
 
 from ...errors import AgentError
-from ..chat.storage import ChatStorage
 from ..chat.turn import Turn
 from ..tools import AgentTool
 from .images import without_pictures
 
 CHARACTERS_PER_TOKEN = 3
 DEFAULT_CONTEXT_TOKENS = 64_000
-WHOLE_TURNS = 3
-"""How many of the latest turns may keep their tool calls. Older ones keep the request and the reply."""
 RECALLED_TURNS = 60
 _BULKY = 1000
 _PICTURE_TOKENS = 2000
@@ -59,13 +54,14 @@ def _too_small(served: int) -> AgentError:
     )
 
 
-def earlier_messages(chat: ChatStorage, turns: Iterable[Turn], context_tokens: int) -> list[ModelMessage]:
-    """The past, given newest first, within 40% of the context. The rest is for this turn's reading and writing."""
+def earlier_messages(turns: Iterable[Turn], context_tokens: int) -> list[ModelMessage]:
+    """The past, given newest first, within 40% of the context. The rest is for this turn's reading and writing.
+
+    A past turn is its request and its reply. Its context and tool calls quoted files and data that have since changed.
+    """
     room = int(context_tokens * CHARACTERS_PER_TOKEN * 0.4)
     messages: list[ModelMessage] = []
-    for age, turn in enumerate(islice(turns, RECALLED_TURNS)):
-        whole = _whole(chat, turn) if age < WHOLE_TURNS else None
-        recalled = whole if whole and _size(whole) <= room * 0.7 else _gist(turn)
+    for recalled in map(_gist, islice(turns, RECALLED_TURNS)):
         if (room := room - _size(recalled)) < 0:
             break
         messages = recalled + messages
@@ -122,14 +118,7 @@ def _length(content: object) -> int:
     return len(str(content).encode(errors="replace"))  # A Chinese character is three bytes, and about one token.
 
 
-def _whole(chat: ChatStorage, turn: Turn) -> list[ModelMessage] | None:
-    memory = chat.memory(turn)
-    try:
-        return ModelMessagesTypeAdapter.validate_json(memory.messages) if memory and memory.messages else None
-    except ValidationError:  # Another release of pydantic-ai wrote them. The gist still holds.
-        return None
-
-
 def _gist(turn: Turn) -> list[ModelMessage]:
     reply = turn.summary[:1500] if turn.status == "done" else "(This turn was stopped before it finished.)"
-    return [ModelRequest.user_text_prompt(turn.request[:3000]), ModelResponse(parts=[TextPart(reply or "Done.")])]
+    request = turn.request[:3000] + (f"\n(About {turn.element})" if turn.element else "")
+    return [ModelRequest.user_text_prompt(request), ModelResponse(parts=[TextPart(reply or "Done.")])]

@@ -13,7 +13,6 @@ from pydantic_ai import (
     AgentStreamEvent,
     CancellationToken,
     ModelMessage,
-    ModelMessagesTypeAdapter,
     ModelRequestContext,
     ModelResponse,
     RunCancelled,
@@ -38,17 +37,18 @@ from ..deck.prompt_builder import PromptBuilder
 from ..models.providers import Connection
 from ..models.server_facts import served_context
 from ..models.vision import Picture
-from ..tools import AgentTool
+from ..tools import EMPTY, AgentTool, is_empty
 from ..usage.meter import Meter
 from .deck import DeckCapability, effort
 from .failures import explain, require_finished
+from .finish import FinishEarly
 from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, require_fit, room_in_ollama, shed_bulk
-from .images import ImagePresenter, without_pictures
+from .images import ImagePresenter
 from .metering import Metered
 from .models import build
 from .progress import REPORT_SECONDS, Progress
 from .reasoning import ReasoningReplay
-from .repair import listed, repair, unless_cancelled
+from .repair import FindingsReporter, listed, repair, unless_cancelled
 from .waiting import Retrying
 
 MAX_REQUESTS = 60
@@ -104,8 +104,8 @@ def context_size(settings: Settings, model: Model | None, room: int | None = Non
     return min(wanted, room or wanted)
 
 
-def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None) -> str | None:
-    """Run the turn on this thread. Return its messages as JSON, or None if it was cancelled.
+def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None) -> bool:
+    """Run the turn on this thread. Return False if it was cancelled.
 
     `new_findings` says what the turn has broken so far. Without it there are no repair rounds.
     """
@@ -116,29 +116,37 @@ def converse(job: LoopInput, new_findings: Callable[[], list[str]] | None = None
             f"The turn was stopped after {job.settings.turn_timeout:g} s. Ask for less, or raise turn_timeout."
         ) from None
     except RunCancelled:
-        return None
+        return False
     except UsageLimitExceeded:
         raise AgentError(f"The turn was stopped after {MAX_REQUESTS} model requests. Ask for a smaller step.") from None
     except Exception as error:
         raise explain(error, job.connection) from None  # The cause may hold the key.
 
 
-async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None) -> str | None:
+async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None) -> bool:
     model, usage, token = Retrying(build(job.connection), job.connection), RunUsage(), CancellationToken()
     limit = await _ollama_limit(job)
     if job.cancelled.is_set():
-        return None
+        return False
     context_tokens = context_size(job.settings, model, limit.room if limit else None)
     deck = DeckCapability(job.prompt_builder, job.prompt, job.turn)
     sight = ImagePresenter(job.turn, job.settings, job.meter)
+    findings = FindingsReporter(new_findings if job.settings.repair_rounds else None, job.cancelled)
+    finish = FinishEarly({tool.name for tool in job.tools if tool.reads})
 
     agent = Agent(
         Metered(model, job.connection, job.meter),
         deps_type=type(None),
         instructions=job.instructions,
         model_settings=effort(job.connection, job.settings) | {"cache": True},
-        tools=[_tool(tool, sight) for tool in job.tools],
-        capabilities=[_Guard(context_tokens), deck, *([limit] if limit else []), ReasoningReplay(model.wrapped)],
+        tools=[_tool(tool, sight, findings) for tool in job.tools],
+        capabilities=[
+            finish,
+            _Guard(context_tokens),
+            deck,
+            *([limit] if limit else []),
+            ReasoningReplay(model.wrapped),
+        ],
         retries=3,
     )
 
@@ -155,7 +163,7 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
             await asyncio.sleep(REPORT_SECONDS)
         token.cancel()
 
-    earlier = earlier_messages(job.chat, job.chat.recalled(job.turn.id, job.turn.project), context_tokens)
+    earlier = earlier_messages(job.chat.recalled(job.turn.id, job.turn.project), context_tokens)
     messages: list[ModelMessage] = []
     deadline = time.monotonic() + job.settings.turn_timeout
 
@@ -188,7 +196,7 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
             if new_findings and job.settings.repair_rounds:
                 job.meter.purpose = "repair"
                 await repair(job, new_findings, say)
-        return ModelMessagesTypeAdapter.dump_json(list(map(without_pictures, messages))).decode()
+        return True
     finally:
         ticking.cancel()
         job.turn.usage = job.meter.usage
@@ -208,7 +216,7 @@ async def _ollama_limit(job: LoopInput) -> _OllamaLimit | None:
     return _OllamaLimit(room_in_ollama(served, job.instructions, tools), served) if served else None
 
 
-def _tool(tool: AgentTool, sight: ImagePresenter) -> Tool[None]:
+def _tool(tool: AgentTool, sight: ImagePresenter, findings: FindingsReporter) -> Tool[None]:
     # It runs on the loop itself, so a cancelled turn leaves no write in flight behind it.
     async def call(**arguments: Any) -> Any:
         try:
@@ -217,8 +225,10 @@ def _tool(tool: AgentTool, sight: ImagePresenter) -> Tool[None]:
                 result = await result
             if tool.name == "capture":
                 facts, seen = await sight.captured(result)
-                return ToolReturn(facts, content=seen or None)
-            return listed(result) if tool.name == "check" else result
+                return ToolReturn(facts + await findings.news(), content=seen or None)
+            if tool.name == "check":
+                return listed(result)
+            return EMPTY if is_empty(result) else result
         except (FrozenError, StorageError):  # No other call can succeed either, so the turn ends.
             raise
         except StudioError as error:

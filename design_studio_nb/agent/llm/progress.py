@@ -20,6 +20,7 @@ from pydantic_ai import (
 from pydantic_core import from_json
 
 from ..chat.turn import NoteItem, TextItem, ToolUse, Turn
+from ..tools import FINISH
 
 REPORT_SECONDS = 0.07
 """Jupyter drops messages past a rate limit, so a fast stream is reported about 15 times a second."""
@@ -45,6 +46,8 @@ class Progress:
                 self._turn.thinking = isinstance(part, ThinkingPart)
                 if isinstance(part, TextPart):
                     self._begin(event.index, TextItem(part.content))
+                elif isinstance(part, ToolCallPart) and part.tool_name == FINISH:
+                    self._open.pop(event.index, None)  # Its reply is shown as text, once it has proved true.
                 elif isinstance(part, ToolCallPart):
                     self._begin(event.index, use := ToolUse(part.tool_call_id, part.tool_name))
                     self._extend(use, part.args_as_json_str() if part.args else "")

@@ -22,6 +22,28 @@ QUOTED = 40
 T = TypeVar("T")
 
 
+class FindingsReporter:
+    """Adds a turn's new findings to its captures, so that the agent fixes them along with what it sees."""
+
+    def __init__(self, new_findings: Callable[[], list[str]] | None, cancelled: threading.Event) -> None:
+        self._new_findings, self._cancelled = new_findings, cancelled
+        self._told: list[str] = []
+
+    async def news(self) -> str:
+        if self._new_findings is None:
+            return ""
+        try:
+            found = await unless_cancelled(self._new_findings, self._cancelled) or []
+        except StudioError as error:
+            return f"\nThe checks could not run. {error}"
+        told, self._told = self._told, found
+        if not found:
+            return "\nThe checks find no new fault."
+        if found == told:
+            return "\nThe faults listed before remain."
+        return f"\nYour changes introduced these faults. Fix their causes, and hide no content:\n{_quoted(found)}"
+
+
 async def repair(
     job: "LoopInput", new_findings: Callable[[], list[str]], say: Callable[[str], Awaitable[None]]
 ) -> None:

@@ -1,7 +1,10 @@
 """What the browser is asked to show, and what it saw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 from urllib.parse import unquote, urlsplit
+
+from pydantic import BaseModel
 
 from ...core.preview.site import Site
 from ...data.page_data import PageData
@@ -25,6 +28,24 @@ class Scene:
     def sealed(self) -> bool:
         """Whether it has real rows. The page then reaches no other host, not even a CDN."""
         return bool(self.data and self.data.has_real_rows)
+
+
+class Step(BaseModel, extra="forbid", frozen=True):
+    """A click, or with `text`, typing or choosing it."""
+
+    selector: str
+    text: str | None = None
+
+
+@dataclass(frozen=True)
+class Actions:
+    """What is done to a page before its picture is taken: its `inputs` are set, and then come the `steps`."""
+
+    inputs: dict[str, Any] = field(default_factory=dict)
+    steps: tuple[Step, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.inputs or self.steps)
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from pydantic import TypeAdapter
 from ...data.stand_ins import SAMPLE_MARK
 from ...data.stored import read_schema
 from ...errors import InvalidInputError, NotFoundError
+from .actions import perform
 from .pictures import labelled
 from .process import headless
-from .scene import Box, LiveScene, Passage, Scene
+from .scene import Actions, Box, LiveScene, Passage, Scene
 from .tab import Tab
 
 MAX_SIDE = 16_000
@@ -35,8 +36,10 @@ class Shot:
     notes: list[str]
 
 
-def shoot(scene: Scene | LiveScene, full_page: bool = False, selector: str | None = None) -> Shot:
-    return headless().run(_shoot(scene, full_page, selector))
+def shoot(
+    scene: Scene | LiveScene, full_page: bool = False, selector: str | None = None, actions: Actions | None = None
+) -> Shot:
+    return headless().run(_shoot(scene, full_page, selector, actions))
 
 
 def print_pdf(scene: Scene) -> tuple[bytes, list[str]]:
@@ -69,11 +72,13 @@ async def _shows_stand_ins(tab: Tab, scene: Scene | LiveScene) -> bool:
     return bool(await asyncio.to_thread(scene.data.stand_ins) if scene.data else read_schema(scene.site.root))
 
 
-async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None) -> Shot:
-    own = isinstance(scene, Scene) and not scene.sealed  # A tab that has held real rows is not lent again.
+async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None, actions: Actions | None) -> Shot:
+    # A tab that has held real rows, or whose pointer has moved, is not lent again.
+    own = isinstance(scene, Scene) and not scene.sealed and not actions
     async with headless().tab(scene.path if isinstance(scene, Scene) else scene.url, reuse=own) as tab:
         await tab.show(scene, whole=full_page or bool(selector))
-        notes = _notes(tab)
+        notes = await perform(tab, actions) if actions else []
+        notes += _notes(tab)
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         size = scene.size
         if full_page or selector:

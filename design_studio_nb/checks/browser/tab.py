@@ -28,6 +28,7 @@ class Tab:
         self.missing: set[str] = set()
         self.settled = False
         self.uses_data = False
+        self.tried_to_leave = False
         self._scene: Scene | LiveScene | None = None
         self._entering = False
         self._refused: str | None = None
@@ -51,7 +52,7 @@ class Tab:
     async def show(self, scene: Scene | LiveScene, whole: bool = False) -> None:
         """Load a page. With `whole`, also what it loads only once it is scrolled."""
         self._scene, self._entering, self._refused, self.missing = scene, True, None, set()
-        self._unservable, self.uses_data = None, False
+        self._unservable, self.uses_data, self.tried_to_leave = None, False, False
         self._pending.clear()
         await self.run_scripts(True)
         width, height = scene.size
@@ -64,6 +65,11 @@ class Tab:
             await self.page.goto(address, wait_until="commit")
         else:
             await self._enter(scene)
+        await self.wait(whole)
+
+    async def wait(self, whole: bool = False) -> None:
+        """Wait until the page has settled, or has had its time."""
+        scene = self._scene
         self.settled = await self._settle(whole)
         # Real rows can take longer than a page may. Each query has a time limit of its own.
         while not self.settled and isinstance(scene, Scene) and scene.sealed and self._pending:
@@ -119,6 +125,7 @@ class Tab:
             if request.is_navigation_request() and request.frame is self.page.main_frame:
                 entering, self._entering = self._entering, False
                 if not entering:  # As the preview's wrapper does, keep the page from leaving.
+                    self.tried_to_leave = True
                     await route.fulfill(status=204)
                     return
             if isinstance(scene, Scene) and (path := own_path(request.url)) is not None:

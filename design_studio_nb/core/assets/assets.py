@@ -90,7 +90,7 @@ class Assets:
 
     @operation("assets", "view", via=EVERYWHERE, slow=True)
     def all(self) -> list[Asset]:
-        """List the design's images and other media, with their dimensions and alt text."""
+        """List the design's images and other media."""
         recorded, found = self._recorded(), []
         for path, blob in sorted(self._design.folder.scan().items()):
             name = path.lower()
@@ -110,7 +110,7 @@ class Assets:
 
     @operation("add_svg", "edit", writes=True, via=AGENT)
     def add_svg(self, name: str, svg: str, alt: str | None = None) -> Asset:
-        """Add a logo, icon or illustration that you drew to the assets. Refer to it by the path in the result."""
+        """Add your drawing to the assets."""
         return self.add_bytes(svg.encode(), f"{name.removesuffix('.svg')}.svg", alt)
 
     @operation("add_image", "edit", writes=True, via=frozenset(["mcp"]))
@@ -160,7 +160,7 @@ class Assets:
 
     @operation("describe_asset", "edit", writes=True, via=PEOPLE + AGENT)
     def describe(self, path: str, alt: str) -> Asset:
-        """Set the alt text that goes with an asset."""
+        """Set an asset's alt text."""
         with self._design.folder.writing():
             asset = self[path].model_copy(update={"alt": _checked(alt)})
             self._save({}, self._recorded() | {path: asset}, f"Described {posixpath.basename(path)}")
@@ -176,7 +176,7 @@ class Assets:
 
     @operation("delete_asset", "edit", writes=True, via=EVERYWHERE)
     def delete(self, path: str, force: bool = False) -> None:
-        """Delete an asset. One that is in use is refused, with where, unless `force` is given. History keeps it."""
+        """Delete an asset. One that is in use needs `force`."""
         with self._design.folder.writing():
             if (uses := self.uses(self[path].path)) and not force:
                 raise ConflictError(f"{path} is used in {', '.join(uses[:10])}. Remove it there, or delete by force.")

@@ -69,6 +69,7 @@ class Alternatives:
                 family=design.record.family or design.id,
                 forked_at=f"r{entry.number}",
                 request=design.request,
+                viewport=design.record.viewport,
             )
             slug = workspace.free_slug(f"{design.slug[:20]} {title}")
             untracked = untracked_files(design.path)
@@ -93,7 +94,7 @@ class Alternatives:
 
     @operation("set_title", "edit", writes=True, via=EVERYWHERE)
     def set_title(self, title: str) -> None:
-        """Give the design a short name that says what it is. Its slug and history stay."""
+        """Give the design a short name."""
         with self._design.folder.writing():
             self._design.update_record(title=self.check_free(title, renaming=True))
 

@@ -17,9 +17,9 @@ def starter_files(title: str, brief: str | None, direction: str = _DIRECTION) ->
     return files
 
 
-def starter_page(name: str, stylesheets: list[str], script: str) -> bytes:
+def starter_page(name: str, stylesheets: list[str]) -> bytes:
     links = "\n  ".join(f'<link rel="stylesheet" href="{html.escape(address)}">' for address in stylesheets)
-    return _fill("page.html", title=html.escape(name), links=links, script=html.escape(script))
+    return _fill("page.html", title=html.escape(name), links=links)
 
 
 def _fill(path: str, **values: str) -> bytes:

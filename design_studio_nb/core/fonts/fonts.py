@@ -52,7 +52,7 @@ class Fonts:
 
     @operation("fonts", "view", via=PEOPLE + AGENT)
     def all(self) -> list[Font]:
-        """List the fonts that work offline: those uploaded to the design, then the bundled ones."""
+        """List the uploaded and the bundled fonts."""
         present = {each.family for each in self.changes().declared()}
         own = dict.fromkeys(each.family for each in self._uploaded())
         fonts = [Font(family, "uploaded", with_fallbacks(family, "uploaded"), [], True) for family in own]
@@ -63,7 +63,7 @@ class Fonts:
 
     @operation("add_font", "edit", writes=True, via=PEOPLE + AGENT)
     def add(self, family: str) -> Font:
-        """Copy a bundled font into the design, for every page. Use the result's `stack` as a font-family."""
+        """Copy a bundled font into the design."""
         font = bundled_font(family)
         with self._design.folder.writing():
             changes = self.changes()

@@ -44,7 +44,7 @@ def _lucide() -> _Lucide:
 class Icons:
     @operation("icons", "view", via=PEOPLE + AGENT)
     def search(self, query: str, limit: Annotated[int, Field(ge=1, le=500)] = 20) -> list[str]:
-        """Find Lucide icons by an English word or two, such as "delivery". Gives their names, best first."""
+        """Find Lucide icons by an English word."""
         lucide, words = _lucide(), re.findall(r"[^\W_]+", query.lower())
         wanted = "-".join(words)
 

@@ -16,6 +16,8 @@ PEOPLE: tuple[Interface, ...] = ("widget", "cli")
 MODELS: tuple[Interface, ...] = ("agent", "mcp")
 EVERYWHERE: tuple[Interface, ...] = PEOPLE + MODELS
 NOT_THE_AGENT: tuple[Interface, ...] = (*PEOPLE, "mcp")
+WARNING = "Warning:"
+"""It starts the part of a successful call's result that a model must read before its turn ends."""
 
 
 @dataclass

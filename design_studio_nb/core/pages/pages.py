@@ -111,19 +111,13 @@ class Pages:
 
     @operation("create_page", "edit", writes=True, via=EVERYWHERE)
     def create(self, id: str, name: str | None = None) -> Page:
-        """Add a new screen as pages/<id>.html, with a stylesheet, tokens and a script of its own."""
+        """Add pages/<id>.html, linked to the shared stylesheets."""
         if not _PAGE_ID.fullmatch(id):
             raise InvalidInputError(
                 f"{id!r} is not a valid page id. Use up to 64 lower-case letters, digits and hyphens."
             )
         name = check_title(name or title_from_slug(id))
-        path, css, tokens, js = (
-            f"pages/{id}.html",
-            f"css/pages/{id}.css",
-            f"css/pages/{id}.tokens.css",
-            f"js/pages/{id}.js",
-        )
-        page = Page(id=id, name=name, path=path, css=css, tokens=tokens, js=js)
+        page = Page(id=id, name=name, path=(path := f"pages/{id}.html"))
         with self._folder.writing():
             manifest, existing = self.manifest(), self._folder.scan()
             if any(other.id == id for other in manifest.pages) or path in existing:
@@ -131,19 +125,10 @@ class Pages:
             shared = self._shared_sheets(manifest, path) or [
                 relative_address(sheet, path) for sheet in (FONT_SHEET, TOKENS, "css/style.css") if sheet in existing
             ]
-            sheets = [*shared, relative_address(tokens, path), relative_address(css, path)]
-            files = {
-                path: starter_page(name, sheets, relative_address(js, path)),
-                tokens: b"/* Tokens that differ on this page. */\n",
-                css: b"/* Styles for this page alone. */\n",
-                js: b"// Behaviour for this page alone.\n",
-            }
-            files = {file: data for file, data in files.items() if file not in existing}
             manifest.pages.append(page)
             manifest.default = manifest.default or id
-            self._folder.write(
-                files | {MANIFEST: manifest.dump()}, f"Added the page {name}", dict.fromkeys(files, ABSENT)
-            )
+            files = {path: starter_page(name, shared), MANIFEST: manifest.dump()}
+            self._folder.write(files, f"Added the page {name}", {path: ABSENT})
         return page
 
     def _shared_sheets(self, manifest: Manifest, file: str) -> list[str]:
@@ -169,7 +154,7 @@ class Pages:
 
     @operation("update_page", "edit", writes=True, via=EVERYWHERE)
     def update(self, page: str, name: str | None = None, position: int | None = None, default: bool = False) -> Page:
-        """Rename a page, move it to a position (0 is first), or make it the one that opens first."""
+        """Rename a page, move it (0 is first), or make it open first."""
         with self._folder.writing():
             manifest = self.manifest()
             old = find_page(manifest, page)

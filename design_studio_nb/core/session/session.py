@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar, cast
 
@@ -168,6 +168,8 @@ class Session:
             design.folder.sync()
         with self.lock:
             self._open.close()
+            if (own := _own_viewport(design)) or self.viewport == _own_viewport(self.design):
+                self.viewport = own or "desktop"
             self.design, self.page, self.revision, self._trouble = design, None, None, None
             self.entry = None
             if design:
@@ -304,3 +306,12 @@ class Session:
     def _report(self, error: StudioError | None) -> None:
         self._trouble = str(error) if error else None
         self.refresh()
+
+
+def _own_viewport(design: BaseDesign | None) -> Viewport | None:
+    """The viewport that a design was made for. The canvas reports a damaged record, and a bad size is passed over."""
+    with suppress(StudioError):
+        if design and (saved := design.record.viewport):
+            size = viewport_size(saved)
+            return cast(Viewport, saved) if isinstance(saved, str) else size
+    return None

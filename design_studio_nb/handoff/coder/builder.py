@@ -74,7 +74,7 @@ class Builder:
             meter=turn_meter(run),
             pictures=self._turn.request.pictures,
         )
-        return converse(job) is not None
+        return converse(job)
 
     @operation("read_design", "host", via=BUILDER)
     def read_design(self, path: str = "", offset: Annotated[int, Field(ge=0)] = 0) -> str:
