@@ -269,9 +269,9 @@ class Design(BaseDesign):
         >>> design.capture(viewport="phone", revision="r3").png
         >>> design.capture(steps=[{"selector": "#add"}, {"selector": "dialog input", "text": "Fern"}])
         """
-        from .checks.browser.scene import Step
+        from .checks.browser.scene import CaptureStep
 
-        taken = [checked(Step, step, "A step") for step in steps]
+        taken = [checked(CaptureStep, step, "A step") for step in steps]
         if isinstance(element, Element):
             page, element = element.file, element.selector
         return self._checks.capture(page, viewport, full_page, element or selector, revision, inputs, taken)

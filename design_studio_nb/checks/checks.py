@@ -7,7 +7,7 @@ from ..core.operations.declaration import EVERYWHERE, operation
 from ..core.version import Version
 from ..core.viewports import Viewport
 from ..data.usage import checked_inputs
-from .browser.scene import Actions, Step
+from .browser.scene import Actions, CaptureStep
 from .capture import Capture, take_capture
 from .check import check
 from .conformance import Conformance, conformance
@@ -28,7 +28,7 @@ class Checks:
         selector: str | None = None,
         revision: str | None = None,
         inputs: dict[str, Any] | None = None,
-        steps: list[Step] | None = None,
+        steps: list[CaptureStep] | None = None,
     ) -> Capture:
         """Take a screenshot of a page or an element, after setting data `inputs` and taking `steps`."""
         version = Version.at(self._design, revision)

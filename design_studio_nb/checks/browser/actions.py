@@ -3,7 +3,7 @@
 from playwright.async_api import Error
 
 from ...errors import InvalidInputError, NotFoundError
-from .scene import Actions, Step
+from .scene import Actions, CaptureStep
 from .tab import Tab
 
 STEP_MILLISECONDS = 5000
@@ -23,7 +23,7 @@ async def perform(tab: Tab, actions: Actions) -> list[str]:
     return ["A step leads to another page, which is not followed. Capture that page."] * tab.tried_to_leave
 
 
-async def _take(tab: Tab, step: Step) -> None:
+async def _take(tab: Tab, step: CaptureStep) -> None:
     """A step acts on the first visible match."""
     if (boxes := await tab.probe("boxes", step.selector)) is None:
         raise InvalidInputError(f"{step.selector!r} is not a valid CSS selector.")

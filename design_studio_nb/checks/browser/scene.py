@@ -30,7 +30,7 @@ class Scene:
         return bool(self.data and self.data.has_real_rows)
 
 
-class Step(BaseModel, extra="forbid", frozen=True):
+class CaptureStep(BaseModel, extra="forbid", frozen=True):
     """A click, or with `text`, typing or choosing it."""
 
     selector: str
@@ -42,7 +42,7 @@ class Actions:
     """What is done to a page before its picture is taken: its `inputs` are set, and then come the `steps`."""
 
     inputs: dict[str, Any] = field(default_factory=dict)
-    steps: tuple[Step, ...] = ()
+    steps: tuple[CaptureStep, ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.inputs or self.steps)
