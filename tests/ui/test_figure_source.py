@@ -25,7 +25,16 @@ def test_a_picked_figure_shows_its_query_inputs_and_result(studio_page, adopt):
     assert eval(source.locator("pre").last.inner_text(), {"design": design})["units"].tolist() == [7]
     studio_page.looks("figure-source")
 
+    page.locator("body").evaluate("() => (window.kept = true)")
+    design.write("queries/totals.sql", SQL.replace("sum(units)", "sum(units) * 2"))
+    expect(page.locator("#total")).to_have_text("14")
+    assert page.locator("body").evaluate("() => window.kept")
+
     design.write("queries/totals.sql", SQL.replace("from sales", "from salse"))
+    expect(page.locator("#total")).to_have_attribute("data-nb-state", "error")
+    studio_page.command("Reload")
+    studio_page.eventually(lambda: not page.locator("body").evaluate("() => window.kept"))
+    expect(page.locator("#total")).to_have_attribute("data-nb-origin", "totals.units")
     expect(source.locator(".error")).to_contain_text("queries/totals.sql, line 2")
     source.get_by_role("button", name="queries/totals.sql").click()
     expect(studio_page.ui.locator(".cm-lintRange-error")).to_have_text("from salse")

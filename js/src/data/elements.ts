@@ -25,10 +25,10 @@ function valuePart(store: Store, element: HTMLElement, slot: Slot): Part {
   return {
     name,
     async show(query, current) {
+      setOrigin(element, name, column, query); // Also a figure whose query fails leads to that query.
       const { value, any } = await readValue(store, slot.reference, query);
       if (!current()) return false;
       put(element, slot, value);
-      setOrigin(element, name, column, query);
       return any;
     },
     blank(state) {

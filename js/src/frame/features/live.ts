@@ -15,7 +15,7 @@ declare module "../../protocol/frame" {
 type Edit = Patch["edits"][number];
 
 // A page can use these only by asking for them, which shows in the list of what it loaded.
-const ONLY_IF_LOADED = /\.(html?|md|css|m?js|json|txt|csv|map)$/i;
+const ONLY_IF_LOADED = /\.(html?|md|css|m?js|json|txt|csv|sql|map)$/i;
 // Scripts are unlikely to have read these when the page loaded.
 const PRESENTATION = /^(class|style|title|alt|placeholder|aria-label|fill|stroke)$/;
 
