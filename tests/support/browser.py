@@ -24,6 +24,14 @@ _AUDIT = """async (ui, runOnly) => {
     fades.forEach(it => it.finish());
     return (await axe.run(ui, {iframes: false, resultTypes: ["violations"], ...runOnly && {runOnly}})).violations;
 }"""
+_PLAIN_AXE = """async () => {
+    const path = (it, up = it.parentElement) => up ? [...path(up), [...up.children].indexOf(it)] : [];
+    const {violations} = await axe.run(document, {
+        runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], resultTypes: ["violations"],
+        rules: {"target-size": {enabled: innerWidth <= 1024}}, elementRef: true, selectors: false, preload: false,
+    });
+    return violations.flatMap(({id, nodes}) => nodes.map(({element}) => [id, path(element)]));
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -39,6 +47,14 @@ def chromium(*arguments):
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=[*OFFLINE, *arguments])
         yield browser
         browser.close()
+
+
+def axe_faults(page, address, size):
+    """What plain axe-core finds in a page under the standards that a check uses: each rule with its element's path."""
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.goto(address)
+    page.evaluate(AXE.read_text() + ";0")
+    return {(rule, tuple(path)) for rule, path in page.evaluate(_PLAIN_AXE)}
 
 
 def save_screenshot(name, take):

@@ -9,7 +9,6 @@ from pydantic import TypeAdapter
 
 from ...data.markup import reads_data, typed_figures
 from ...data.stored import read_schema
-from ...resources import bundle
 from ...source.cascade import page_rules
 from ...source.html import Html, describe, parse_html
 from ...source.references import html_splices, resolve, rewrite_css
@@ -18,11 +17,12 @@ from ..findings import Finding
 from .colours import literal_colours
 from .process import headless
 from .scene import Scene, own_path
+from .verdicts import SharedVerdicts
 
 CANNOT_TELL = "cannot-tell"
 ELEMENTS_A_SECOND = 400
 """What axe-core gets through on a busy machine. A long page is given that time on top of the timeout."""
-_RULES = {
+RULE_NAMES = {
     "color-contrast": "contrast",
     "image-alt": "missing-alt",
     "input-image-alt": "missing-alt",
@@ -53,7 +53,8 @@ def check(scenes: Sequence[tuple[str, Scene]]) -> list[Finding]:
     """Check each scene, named by its viewport. A fault that several of them show is listed once."""
 
     async def visit_all() -> list[list[Finding]]:
-        visits = [asyncio.ensure_future(_visit(scene)) for _, scene in scenes]
+        verdicts = SharedVerdicts()
+        visits = [asyncio.ensure_future(_visit(scene, verdicts)) for _, scene in scenes]
         try:
             return await asyncio.gather(*visits)
         finally:
@@ -79,12 +80,12 @@ def check(scenes: Sequence[tuple[str, Scene]]) -> list[Finding]:
     return sorted(merged.values(), key=lambda finding: (finding.file, finding.line, finding.rule))
 
 
-async def _visit(scene: Scene) -> list[Finding]:
+async def _visit(scene: Scene, verdicts: SharedVerdicts) -> list[Finding]:
     page = parse_html(scene.site.read(scene.path) or b"")
     async with headless().tab(scene.path, more_seconds=min(len(page.elements) // ELEMENTS_A_SECOND, 120)) as tab:
         await tab.show(scene, whole=True)
-        await tab.page.evaluate(bundle("axe.js") + ";0")
-        observations, missing = _OBSERVATIONS.validate_json(await tab.probe("inspect")), set(tab.missing)
+        faults = await verdicts.faulty_situations(tab, scene.site.root)
+        observations, missing = _OBSERVATIONS.validate_json(await tab.probe("inspect", faults)), set(tab.missing)
     linked = {own_path(seen.address) for seen in observations if seen.kind == "link"}
     dead = {file for file in linked if file is not None and not _leads_somewhere(scene, file)}
     found = [_finding(scene, page, s) for s in observations if s.kind != "link" or own_path(s.address) in dead]
@@ -114,7 +115,7 @@ def _finding(scene: Scene, page: Html, seen: Observation) -> Finding:
         subject = file or seen.address[:200]
         absent = "does not exist" if file else "is outside the design and could not be loaded"
         message = f"{subject} {'is not a readable image' if file and scene.site.read(file) else absent}."
-    line, rule = page.lines.line(page.outer(node)[0]), _RULES.get(seen.rule, seen.rule)
+    line, rule = page.lines.line(page.outer(node)[0]), RULE_NAMES.get(seen.rule, seen.rule)
     return Finding(rule, message, scene.path, line, scene.path, element=describe(node), path=seen.path, subject=subject)
 
 
@@ -139,21 +140,22 @@ def _references(scene: Scene, page: Html) -> Mapping[str | None, tuple[str, int]
         named.append(address)
         return address
 
-    def place(file: str, text: str, start: int) -> None:
+    def place(file: str, text: str, lines: Lines, start: int) -> None:
         for address in named:
-            places.setdefault(resolve(address, file), (file, Lines(text).line(max(start, text.find(address, start)))))
+            if (path := resolve(address, file)) not in places:
+                places[path] = file, lines.line(max(start, text.find(address, start)))
         named.clear()
 
     def in_element(start: int, address: str) -> str:
         note(address)
-        place(scene.path, page.text, start)
+        place(scene.path, page.text, page.lines, start)
         return address
 
     list(html_splices(page, lambda element, address: in_element(page.outer(element)[0], address)))
     sheets = {rule.file for rule in page_rules(page, scene.path, scene.site.read)} - {scene.path}
     for sheet in sorted(sheets):
         rewrite_css(text := Text.decode(scene.site.read(sheet) or b"").value, note)
-        place(sheet, text, 0)
+        place(sheet, text, Lines(text), 0)
     return places
 
 

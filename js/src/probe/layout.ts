@@ -3,9 +3,9 @@ import { runs, shown } from "./content";
 
 export type Fault = [element: Element, rule: string, message: string];
 
-const SMALLEST_TARGET_PX = 24;
-const WIDEST_TOUCH_PX = 1024;
-const CONTROLS = "a[href], button, input, select, textarea, summary, [role=button], [role=tab], [role=switch]";
+export const SMALLEST_TARGET_PX = 24;
+export const WIDEST_TOUCH_PX = 1024;
+export const CONTROLS = "a[href], button, input, select, textarea, summary, [role=button], [role=tab], [role=switch]";
 
 /** The nearest box, from this element up, that cuts or scrolls what leaves it. */
 function container(from: Element | null): Element | null {

@@ -1,5 +1,6 @@
 // What the headless browser runs in a page before anything else. design_studio_nb/browser calls these by name.
 
+import { judge, situations } from "./accessibility";
 import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
 import { preparePageBreaks } from "./pageBreaks";
@@ -9,5 +10,5 @@ import { settle } from "./settle";
 if (window === top) window.name = "";
 
 Object.defineProperty(window, "__designProbe", {
-  value: Object.freeze({ settle, inspect, boxes, pageBox, passages, preparePageBreaks }),
+  value: Object.freeze({ settle, situations, judge, inspect, boxes, pageBox, passages, preparePageBreaks }),
 });
