@@ -163,6 +163,7 @@ def load(rate):
     return {"sales": pd.DataFrame({"name": ["a", "b"], "region": ["n", "s"], "units": [rate, rate * factor]})}
 
 
+@pytest.mark.integration
 def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("rate.txt").write_text("10")

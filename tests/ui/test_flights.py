@@ -103,7 +103,7 @@ def flights(ws):
     return design
 
 
-@pytest.mark.parametrize("host", ["studio", "voila", "file"])
+@pytest.mark.parametrize("host", ["studio", pytest.param("voila", marks=pytest.mark.integration), "file"])
 def test_the_same_clicks_give_pandas_figures(studio_page, flights, tmp_path, host):
     assert not any("<script" in flights.read(page.path) for page in flights.pages)
     tab = studio_page.page

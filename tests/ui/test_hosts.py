@@ -109,6 +109,7 @@ def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(noteboo
     reload()
 
 
+@pytest.mark.integration
 def test_notebook_7(notebook, tmp_path):
     design, server = add_site(notebook.folder, tmp_path), notebook.server
     write_notebook(notebook.folder / "a.ipynb", "%load_ext design_studio_nb\n%studio site --workspace .")
@@ -117,6 +118,7 @@ def test_notebook_7(notebook, tmp_path):
     scenario(notebook, design, "http:")
 
 
+@pytest.mark.integration
 def test_plain_voila(page, tmp_path):
     with plain_voila(tmp_path) as server:
         design, host = add_site(server.root, tmp_path), StudioPage(page)
@@ -140,6 +142,7 @@ def test_plain_voila(page, tmp_path):
         save_screenshot("host-voila", page.screenshot)
 
 
+@pytest.mark.integration
 def test_the_app(page, tmp_path, model):
     design, host = add_site(tmp_path / "it's mine", tmp_path), StudioPage(page)
     with studio_app(tmp_path, "--workspace", design.workspace.path, **model.environment) as (server, kernels):
@@ -166,6 +169,7 @@ def test_the_app(page, tmp_path, model):
         assert len(first) == len(kernels()) == 1
 
 
+@pytest.mark.integration
 def test_jupyterhub(page, tmp_path):
     with jupyter_hub(tmp_path) as server:
         host = Notebook(page, server)
