@@ -3,6 +3,7 @@ import { Check, Code, Copy, File, ImagePlus, Palette, Paperclip, Trash2 } from "
 import type { Asset } from "../../../protocol/generated";
 import { Button, Dialog, Failure, fill, Icon, useLoaded, useStudio } from "../../shared";
 import { undoable } from "../../ui/ask";
+import { copyText } from "../../ui/clipboard";
 import { placeImage } from "./placeImage";
 import { text } from "./text";
 
@@ -40,9 +41,7 @@ export function Lightbox({ asset, attach }: { asset: Asset; attach(path: string)
   async function copy(what: "copyPath" | "copyTag") {
     const content =
       what === "copyPath" ? path : await kernel.call("asset_tag", { path, page: studio.view.value?.page?.id });
-    // Only secure origins have a clipboard. Elsewhere the text is shown, to be copied by hand.
-    if (!navigator.clipboard) throw new Error(content);
-    await navigator.clipboard.writeText(content);
+    await copyText(content);
     copied.value = what;
   }
 

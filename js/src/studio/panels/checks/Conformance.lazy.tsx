@@ -3,6 +3,7 @@ import { type Signal, useSignal } from "@preact/signals";
 import { Copy, ScanSearch, SquareTerminal } from "lucide";
 import type { Comparison, ConformanceInfo } from "../../../protocol/generated";
 import { Button, Empty, Failure, fill, useStudio } from "../../shared";
+import { copyAndTell } from "../../ui/clipboard";
 import { percent } from "../../ui/formats";
 import { StageFrame } from "../../ui/StageFrame";
 import { text } from "./conformance.text";
@@ -70,10 +71,7 @@ function Result({ result }: { result: ConformanceInfo }) {
   async function send() {
     if ((await studio.act("send_to_coder", { request: result.text })) !== undefined) studio.show("chat");
   }
-  const copy = () =>
-    navigator.clipboard
-      .writeText(result.text)
-      .then(() => studio.toast({ text: text.copied }), studio.fail.bind(studio));
+  const copy = () => copyAndTell(studio, result.text);
 
   return (
     <>

@@ -23,5 +23,4 @@ export const text = catalogue("checks.conformance", {
   line: "line {line}",
   send: "Send to my coding agent",
   copy: "Copy as text",
-  copied: "Copied.",
 });

@@ -3,6 +3,7 @@ import { ArrowDown, ArrowUp, Code, CopyPlus, Shapes, TextCursorInput, Trash2 } f
 import { h } from "preact";
 import type { Operations } from "../../../protocol/kernel";
 import { type Command, fill, perStudio, services } from "../../shared";
+import { copyAndTell } from "../../ui/clipboard";
 import { text } from "./entry.text";
 
 type Edit = "set_text" | "set_attribute" | "set_style" | "place_icon" | `${"remove" | "duplicate" | "move"}_selection`;
@@ -20,14 +21,7 @@ export const editState = perStudio((studio) => {
     return Boolean(made);
   }
 
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(code.value);
-      studio.toast({ text: fill(text.copied, { code: code.value }) });
-    } catch {
-      studio.fail(code.value); // There is no clipboard on plain HTTP, and an error stays until it is dismissed.
-    }
-  }
+  const copy = () => copyAndTell(studio, code.value, fill(text.copied, { code: code.value }));
 
   async function chooseIcon(title: string, of: number) {
     const { IconPicker } = await studio.load(import("./pickers.lazy"));

@@ -1,6 +1,7 @@
 import { type Signal, useSignal } from "@preact/signals";
 import { Check, Copy } from "lucide";
 import { Button, Dialog, Failure, fill, services, useLoaded, useStudio } from "../../shared";
+import { copyText } from "../../ui/clipboard";
 import { FormDialog } from "../../ui/FormDialog";
 import { text } from "./dialogs.text";
 
@@ -90,7 +91,7 @@ function Bundle() {
         <div>
           <Button
             icon={copied.value ? Check : Copy}
-            onClick={() => navigator.clipboard.writeText(String(frozen.bundle)).then(() => (copied.value = true))}
+            onClick={() => copyText(String(frozen.bundle)).then(() => (copied.value = true))}
           >
             {text.copyPath}
           </Button>
