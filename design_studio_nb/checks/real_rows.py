@@ -96,7 +96,7 @@ def _answer(data: PageData, query: PageQuery) -> Result | str:
 def _is_empty(result: Result, view: TableView) -> bool:
     """A count of zero is an answer like any other."""
     return (
-        not view.query.get("total_only")
+        not (view.query.get("total_only") or view.is_comparison)
         and all(cell is None for row in result.rows for cell in row)
         and (bool(result.columns) or not result.total)
     )

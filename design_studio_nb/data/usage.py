@@ -109,7 +109,7 @@ def _of_page(source: bytes) -> DesignUsage:
     page = parse_html(source)
     declared = controls(page)
     choices: dict[str, set[str]] = {name: set() for name in (*declared, *linked_inputs(page))}
-    for element in page.select("[data-nb-input]:not([data-nb-dates], [data-nb-range])"):
+    for element in page.select("[data-nb-input]:not([data-nb-dates], [data-nb-range], [data-nb-select])"):
         offered = (item.attr("value") or item.text.strip() for item in (element, *element.select("option")))
         choices.setdefault(element.attr("data-nb-input") or "", set()).update(offered)
     handlers = [code for item in page.elements for key, code in attributes(item).items() if key.startswith("on")]

@@ -35,6 +35,8 @@ class TableView:
     """The inputs that count as empty for it."""
     is_nested: bool = False
     """It is asked once for each row around it, whose columns it has as the inputs ".name"."""
+    is_comparison: bool = False
+    """It gives what a KPI is compared with, which may rightly be nothing."""
 
 
 def views_of(page: Html) -> Iterator[TableView]:
@@ -112,7 +114,7 @@ def _kpi(given: Mapping[str, str], query: dict[str, Any]) -> Iterator[TableView]
     function, name, column = _parse(given["data-nb-kpi"])
     yield _value(given["data-nb-kpi"], query)
     if compared := given.get("data-nb-compare"):
-        yield _value(compared, query if _parse(compared)[1] == name else {})
+        yield replace(_value(compared, query if _parse(compared)[1] == name else {}), is_comparison=True)
     trend = given.get("data-nb-trend", "").strip()
     if "." in trend and not CALL.fullmatch(trend):
         yield TableView(trend.partition(".")[0], {"select": [trend.partition(".")[2]]})

@@ -129,6 +129,8 @@ class StandInColumn:
         return self._snapped(low + (high - low) * level)
 
     def _label(self, number: int) -> str:
+        if self._hints.read_as_time:
+            return (_START + timedelta(days=28 * number)).date().isoformat()
         return f"{self._words.capitalize() or 'Text'} {number + 1}"
 
     def _range_by_name(self) -> tuple[float, float] | None:
@@ -217,7 +219,8 @@ class StandInColumn:
         if state == "extremes" and kind in _EXTREMES and free and not self._hints.key:
             return _EXTREMES[kind][row % len(_EXTREMES[kind])]
         if kind == "text":
-            return f"{value} {_LONG}" if state == "longest" and value not in self._marks else value
+            grows = state == "longest" and value not in self._marks and not self._hints.read_as_time
+            return f"{value} {_LONG}" if grows else value
         if kind in ("date", "datetime"):
             return (_START + timedelta(seconds=value)).isoformat()[: 10 if kind == "date" else None]
         if kind == "duration":

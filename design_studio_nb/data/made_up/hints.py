@@ -37,6 +37,8 @@ class Expectations:
     filters: list[list[ColumnTest]] = field(default_factory=list)
     joins: list[tuple[Place, Place]] = field(default_factory=list)
     renamed: dict[str, str] = field(default_factory=dict)
+    times: list[Place] = field(default_factory=list)
+    """The columns that are converted to a date or a time."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Hints:
     unique: bool = False
     years: bool = False
     """Whether times should span more than a year."""
+    read_as_time: bool = False
 
 
 def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
@@ -79,6 +82,7 @@ def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
                         compared[other].append(given)
         if wanted and wanted not in filters:
             filters.append(wanted)
+    times = {place for converted in found.times for place in places(*converted)}
     years = any(re.search("year|quarter", text, re.IGNORECASE) for text in usage.queries.values())
     return {
         place: Hints(
@@ -87,6 +91,7 @@ def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
             max(sorted(column for _, column in joined[place]), key=len) if place in joined else None,
             place in unique,
             years,
+            place in times,
         )
         for place in columns
     }
@@ -104,6 +109,7 @@ def _expectations(usage: DesignUsage) -> Expectations:
         found.comparisons += more.comparisons
         found.filters += more.filters
         found.joins += more.joins
+        found.times += more.times
         found.renamed |= more.renamed
     return found
 

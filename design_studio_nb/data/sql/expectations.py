@@ -70,6 +70,8 @@ def _read(name: str, text: str, _day: date) -> Expectations:
             found.filters.append(required(test))
         if node.get("alias") and "class" in node and (column := _subject(node)) and column[0] and not column[1]:
             found.renamed[node["alias"].lower()] = column_name(column[0]) or ""
+        if _makes_a_time(node) and column_name(converted := operands(node)[0]):
+            found.times.append(place(converted))
         if node.get("type") == "JOIN":
             left, right = (_first_table(node[side]) for side in ("left", "right"))
             found.joins += [((left, key), (right, key)) for key in node["using_columns"]]
@@ -82,6 +84,11 @@ def _read(name: str, text: str, _day: date) -> Expectations:
             first, second = sorted(map(place, sides), key=lambda at: [*order, at[0].lower()].index(at[0].lower()))
             found.joins.append((first, second))
     return found
+
+
+def _makes_a_time(node: Node) -> bool:
+    types = {str(part.get("type_name")).lower() for part in nodes(node.get("type_expr"))}
+    return bool(types & {"date", "timestamp"} or (function_name(node).endswith("strptime") and operands(node)))
 
 
 def _first_table(part: Node) -> str:

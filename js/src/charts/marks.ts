@@ -11,6 +11,7 @@ const RANK = "__rank";
 const STACKED = ["bar", "area", "arc"];
 const DOTTED_ROWS = 40;
 const MAX_BAR = 96;
+const MAX_SIDEWAYS_BAR = 32;
 
 /** Several amounts become the series of one. */
 function folded(plot: Plot, names: string[]): Spec {
@@ -54,6 +55,9 @@ function bars(plot: Plot, grouped = plot.chart.y.length > 1): Spec {
     const count = ((encoding.x?.scale as Spec | undefined)?.domain ?? encoding.x?.sort) as unknown[] | null;
     const band = (plot.box.clientWidth * 0.8) / (count?.length ?? Infinity);
     if (band > MAX_BAR) spec.mark = { type: "bar", width: { band: MAX_BAR / band } };
+  } else if (along === "y" && !plot.chart.spec) {
+    const band = (plot.box.clientHeight * 0.8) / ((encoding.y?.sort as unknown[] | null)?.length ?? Infinity);
+    if (band > MAX_SIDEWAYS_BAR) spec.mark = { type: "bar", height: { band: MAX_SIDEWAYS_BAR / band } };
   }
   return spec;
 }
