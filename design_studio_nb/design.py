@@ -10,6 +10,7 @@ from .core.assets.assets import Assets
 from .core.design import BaseDesign
 from .core.designs.alternatives import Alternatives
 from .core.history import Snapshot
+from .core.pages.pages import Page
 from .core.viewports import Viewport
 from .editing.element import Element
 from .editing.elements import Elements
@@ -211,6 +212,17 @@ class Design(BaseDesign):
         >>> design.bind(sales=frame, target=1200, trend=figure)
         """
         self.data.bind(values)
+
+    def add_dashboard(self, name: str, read_rows: bool = True) -> Page:
+        """Add a page of KPIs, charts, filters and a table for a bound table, as one step and with no model.
+
+        The page holds no value of a row. With `read_rows=False`, its layout too depends on names and types alone.
+
+        >>> studio.page = design.add_dashboard("sales").id
+        """
+        from .data.dashboard.dashboard import Dashboards
+
+        return self.part(Dashboards).add(name, read_rows)
 
     def theme(self, page: str | None = None) -> "Theme":
         """Its tokens as a theme for matplotlib, Plotly and Altair.

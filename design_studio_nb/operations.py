@@ -53,6 +53,7 @@ def _core() -> list[Owner]:
 
 
 def _styles_and_data() -> list[Owner]:
+    from .data.dashboard.dashboard import Dashboards
     from .data.data import Data
     from .data.variables.dropped_files import DroppedFiles
     from .data.variables.variables import Variables
@@ -62,7 +63,7 @@ def _styles_and_data() -> list[Owner]:
 
     return [
         *map(_stateless, (Styles, Presets)),
-        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles)),
+        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles, Dashboards)),
     ]
 
 

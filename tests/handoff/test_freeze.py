@@ -59,6 +59,7 @@ def writes(design, session, tmp_path, frame):
         **{name: {"turn": turn} for name in ("redo_turn", "revert_turn", "undo_turn")},
         **dict.fromkeys(("edit", "edit_file"), change),
         "add_asset": {"source": str(other)},
+        "add_dashboard": {"name": "sales"},
         "add_font": {"family": "Syne"},
         "add_page": {"name": "More"},
         "app_capture": {"frame": frame},

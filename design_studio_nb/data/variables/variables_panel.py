@@ -1,7 +1,8 @@
 """What a Studio with `host` access offers to bind. A view with less is sent none of it."""
 
 import os
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -12,6 +13,7 @@ from ...core.session.events import Event
 from ...core.session.part import SessionPart
 from ...core.session.session import Session
 from ...core.session.uploads import Key, Uploads
+from ..dashboard.names import heading
 from ..data import Data
 from .dropped_files import DroppedFiles
 from .namespace import KernelVariable, cell_finished, mentioned, variables
@@ -61,10 +63,23 @@ class VariablesPanel(SessionPart):
         return self._sent.variables if self._sent else []
 
     @operation("add_dropped_file", "host", via=WIDGET, slow=True)
-    def add_dropped_file(self, key: Key, file_name: str, name: str, slug: str) -> None:
-        """Bind an uploaded CSV or Parquet file. It is kept beside the design, and not in it."""
+    def add_dropped_file(self, key: Key, file_name: str, name: str, slug: str | None) -> str:
+        """Bind an uploaded CSV or Parquet file to a design, or to a new one, and give its slug.
+
+        The file is kept beside the design, and not in it.
+        """
         content = self.session.part(Uploads).take(key)
-        self.session.workspace[slug].part(DroppedFiles).add(name, file_name, content)
+        with nullcontext(self.session.workspace[slug]) if slug else self._new_design(name) as design:
+            design.part(DroppedFiles).add(name, file_name, content)
+        return design.slug
+
+    @operation("start_with_variable", "host", via=WIDGET)
+    def start_with(self, name: str) -> None:
+        """Open a new design to which a variable of the kernel is bound."""
+        require_variable(name)
+        with self._new_design(name) as design:
+            design.part(Variables).bind(name)
+        self.session.open(design.slug)
 
     @operation("mentioned_variables", "host", via=WIDGET)
     def mentioned(self, request: str) -> list[str]:
@@ -86,6 +101,16 @@ class VariablesPanel(SessionPart):
         design = self.session.scope.design
         for name in self.to_bind(request, design):
             design.part(Variables).bind(name)
+
+    @contextmanager
+    def _new_design(self, name: str) -> Iterator[BaseDesign]:
+        """One that is named after its data, and goes again if that cannot be bound."""
+        design = self.session.workspace.create_titled(heading(name))
+        try:
+            yield design
+        except BaseException:
+            self.session.workspace.delete(design.slug)
+            raise
 
     def _send_news(self, _: object = None) -> None:
         if not self.session.may("variables"):

@@ -123,7 +123,9 @@ function listen(studio: Studio): () => void {
     event.preventDefault();
     event.stopPropagation();
     dragging.value = false;
-    if (studio.editable.value && !target.closest(".own-drop")) void receive(studio, files, event);
+    if (!studio.editable.value || target.closest(".own-drop")) return;
+    const others = services.data.takeDataFiles(studio, files);
+    if (others.length) void receive(studio, others, event);
   }
   addEventListener("dragover", over, options);
   for (const type of ["drop", "paste"]) studio.root.addEventListener(type, take, { signal: stopping.signal });

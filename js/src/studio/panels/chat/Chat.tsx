@@ -1,5 +1,5 @@
 import { ArrowUp, CircleStop, Inbox, Reply, X } from "lucide";
-import { Button, Composer, Icon, IconButton, lazy, Spinner, useStudio } from "../../shared";
+import { Button, Composer, Icon, IconButton, lazy, Spinner, services, useStudio } from "../../shared";
 import { Log } from "./Log";
 import { awaitingReply, chat, isImplementing, runningTurn, submit } from "./state";
 import { text } from "./text";
@@ -78,6 +78,7 @@ export function Chat() {
           disabled={frozen && !isImplementing(studio)}
           onSubmit={(request) => submit(studio, { text: request, about: "design", replyTo })}
         >
+          <services.data.Mentions value={typed} />
           <button
             type="button"
             class="model muted clip"

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Plug, Snowflake, Sparkles } from "lucide";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Button, Empty, lazy, Slot, useStudio } from "../../shared";
+import { Button, Empty, lazy, Slot, services, useStudio } from "../../shared";
 import { chat, compose, merge, runningTurn } from "./state";
 import { TurnView } from "./Turn";
 import { text } from "./text";
@@ -15,10 +15,13 @@ function Welcome() {
   const studio = useStudio();
   if (studio.view.value?.design?.frozen)
     return <Empty icon={Snowflake} title={text.frozenTitle} hint={text.frozenHint} />;
+  const hasTable = studio.kernel.latest("bindings").value?.items.some(({ shape }) => shape.kind === "table");
+  const examples = studio.view.value?.page && !hasTable ? [text.example1, text.example2, text.example3] : [];
   return (
     <Empty icon={Sparkles} title={text.emptyTitle} hint={text.emptyHint}>
       <div class="stack suggestions">
-        {(studio.view.value?.page ? [text.example1, text.example2, text.example3] : []).map((example) => (
+        {hasTable && <services.data.Suggestions />}
+        {examples.map((example) => (
           <button key={example} type="button" class="suggestion" onClick={() => compose(studio, example)}>
             {example}
           </button>
@@ -104,6 +107,7 @@ export function Log() {
       {connecting && !offering && <Slot name="connect" />}
       <Slot name="chat-end" />
       {!connecting && !turns.value.length && <Welcome />}
+      {!turns.value.length && studio.view.value?.design && !choosingModel.value && <services.data.DashboardOffer />}
     </div>
   );
 }

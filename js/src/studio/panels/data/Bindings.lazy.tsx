@@ -3,6 +3,7 @@ import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
 import { Empty, fill, Icon, IconButton, useStudio } from "../../shared";
 import { text } from "./bindings.text";
+import { BindingActions, Unbound } from "./Variables";
 
 function size({ shape, rows }: BindingInfo): string {
   if (shape.kind !== "table") return text[shape.kind];
@@ -31,6 +32,7 @@ function Binding({ item }: { item: BindingInfo }) {
           {line}
         </p>
       ))}
+      <BindingActions item={item} />
       <dl>
         {Object.entries(shape.columns ?? {}).map(([column, type]) => (
           <div key={column} class="row">
@@ -56,21 +58,22 @@ function Binding({ item }: { item: BindingInfo }) {
 }
 
 export default function Bindings() {
-  const items = useStudio().kernel.latest("bindings").value?.items ?? [];
-  if (!items.length) {
-    return (
-      <Empty icon={Database} title={text.emptyTitle} hint={text.emptyHint}>
-        <code>studio.design.bind(sales=frame)</code>
-      </Empty>
-    );
-  }
+  const studio = useStudio();
+  const items = studio.kernel.latest("bindings").value?.items ?? [];
+  const canPick = Boolean(studio.kernel.latest("bindable").value?.variables.length);
   return (
     <div class="scroll bindings">
+      {!items.length && (
+        <Empty icon={Database} title={text.emptyTitle} hint={canPick ? text.pickOne : text.emptyHint}>
+          {!canPick && <code>studio.design.bind(sales=frame)</code>}
+        </Empty>
+      )}
       <ul>
         {items.map((item) => (
           <Binding key={item.name} item={item} />
         ))}
       </ul>
+      {studio.may("variables") && <Unbound />}
       {items.some(({ live }) => live) && (
         <p class="row padded muted">
           <Icon icon={Lock} class="small" />

@@ -2,6 +2,7 @@ import "./source.css";
 import { Copy } from "lucide";
 import type { FigureSource } from "../../../protocol/generated";
 import { Button, Failure, fill, services, useLoaded, useStudio } from "../../shared";
+import { copyAndTell } from "../../ui/clipboard";
 import { Section } from "../../ui/Section";
 import { text } from "./source.text";
 
@@ -45,14 +46,6 @@ function Rows({ columns, result }: { columns: string[]; result: NonNullable<Figu
 function Query({ source }: { source: FigureSource }) {
   const studio = useStudio();
   const { files, inputs, real, python, result, problem } = source;
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(python);
-      studio.toast({ text: text.copied });
-    } catch {
-      studio.fail(text.notCopied);
-    }
-  }
   return (
     <div class="stack query-source">
       {files.map(({ path, sql }) => (
@@ -79,7 +72,7 @@ function Query({ source }: { source: FigureSource }) {
       <div class="code">
         <pre>{python}</pre>
       </div>
-      <Button icon={Copy} onClick={copy}>
+      <Button icon={Copy} onClick={() => copyAndTell(studio, python)}>
         {text.copy}
       </Button>
     </div>

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { Database } from "lucide";
 import type { Provenance } from "../../../protocol/data";
 import { lazy, Menu, MenuItem, perStudio, register, type Studio, useStudio } from "../../shared";
+import "./notebook";
 import { text } from "./text";
 
 const STATES = ["real", "empty", "one", "nulls", "longest", "extremes", "loading", "error"] as const;

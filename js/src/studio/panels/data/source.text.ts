@@ -7,6 +7,4 @@ export const text = catalogue("data.source", {
   missing: "missing",
   standIns: "This result comes from stand-ins, not from your data.",
   copy: "Copy as Python",
-  copied: "Copied.",
-  notCopied: "The browser did not allow copying. Select the code and copy it.",
 });

@@ -61,7 +61,9 @@ export function Start() {
   function drop(event: DragEvent) {
     const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
     if (items.length) event.preventDefault();
-    void bring(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
+    const files = [...(event.dataTransfer?.files ?? [])];
+    if (files.every(services.data.isDataFile)) services.data.takeDataFiles(studio, files, true);
+    else void bring(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
   }
 
   async function describe(request: string) {
@@ -74,6 +76,7 @@ export function Start() {
     <div class="stack start-options own-drop" onDropCapture={drop}>
       <p class="muted">{text.startHint}</p>
       <Composer label={text.describe} placeholder={text.placeholder} value={typed} onSubmit={describe}>
+        <services.data.Mentions value={typed} />
         <span class="grow" />
         <Button type="submit" look="primary" icon={Sparkles} disabled={!typed.value.trim()}>
           {text.go}
@@ -86,6 +89,7 @@ export function Start() {
           </button>
         ))}
       </div>
+      <services.data.DashboardOffer fresh />
       <h3>{text.examples}</h3>
       <div class="row wrapping">
         {examples.map(({ slug, title }) => (

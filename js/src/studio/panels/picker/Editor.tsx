@@ -110,6 +110,7 @@ export function Editor() {
         onSubmit={ask}
         onKeyDown={keyDown}
       >
+        <services.data.Mentions value={state.typed} />
         <span class="muted grow clip keys">{state.typed.value ? "" : text.keys}</span>
         <Slot name="pick-actions" />
         <Button look="plain" disabled={!state.typed.value.trim()} onClick={park}>

@@ -1,0 +1,1 @@
+"""A first dashboard of a table, made with no model."""

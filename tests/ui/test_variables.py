@@ -1,0 +1,69 @@
+from playwright.sync_api import expect
+
+from design_studio_nb import Studio
+
+CELL = """import pandas as pd
+days = pd.date_range("2026-01-01", periods=70)
+sales = pd.DataFrame({"day": days, "region": ["North", "North", "South", "East", "East"] * 14, "revenue": range(70)})
+stores = sales.head(3)"""
+DROP = """(target, name) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(["item,units\\na,2\\nb,3\\n"], name));
+    target.dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true, cancelable: true, composed: true}));
+}"""
+
+
+def test_from_a_variable_to_a_dashboard_and_a_request(studio_page, design, run_cell, model):
+    page, ui = studio_page.show(design), studio_page.ui
+    page.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.button("Data").click()
+    expect(ui.get_by_text("Frames and figures that your cells make")).to_be_visible()
+    run_cell(CELL)
+    expect(ui.get_by_text("70 × 3 · pandas DataFrame")).to_be_visible()
+    page.screenshot("variables-unbound")
+    ui.get_by_role("log").get_by_role("button", name="Make a dashboard of sales").dblclick()
+    first = page.preview.locator("[data-nb-kpi]").first
+    expect(first).to_contain_text("Total revenue1.6K+122.4% vs previous")
+    assert len(design.pages) == 1
+    page.button("Rank each region by revenue in sales").click()
+
+    page.button("Copy as Python").click()
+    expect(ui.get_by_text("to keep sales bound after a restart")).to_be_visible()
+    assert page.page.evaluate("navigator.clipboard.readText()").endswith("['shop'].bind(sales=sales)")
+    run_cell("sales = sales.assign(revenue=1)")
+    expect(ui.get_by_text("The variable sales has changed")).to_be_visible()
+
+    field = ui.get_by_role("textbox", name="Message the design agent")
+    field.fill("Add @st")
+    expect(ui.get_by_role("option")).to_have_text(["storespandas DataFrame"])
+    assert page.looks("variables") == []
+    field.press("Enter")
+    expect(field).to_have_value("Add @stores ")
+    expect(ui.get_by_text("Sending binds stores.")).to_be_visible()
+    run_cell("del stores")
+    expect(ui.get_by_text("The kernel has no variable stores now")).to_be_visible()
+    page.button("Bind again").click()
+    expect(first).to_contain_text("Total revenue300.0% vs previous")
+
+    stamp = design.stamp
+    ui.evaluate(DROP, "2026 Stock.csv")
+    expect(ui.get_by_role("textbox", name="Name for 2026 Stock.csv")).to_have_value("data_2026_stock")
+    page.screenshot("variables-drop")
+    ui.get_by_role("dialog").get_by_role("button", name="Bind").click()
+    expect(ui.get_by_text("2 rows")).to_be_visible()
+    assert (design.stamp, list(design.data.schema), page.errors) == (stamp, ["sales", "data_2026_stock"], [])
+
+
+def test_a_file_dropped_on_the_start_screen_becomes_a_dashboard(studio_page, ws, run_cell, model):
+    run_cell(CELL)
+    page = studio_page.display(Studio(workspace=ws))
+    expect(page.button("Make a dashboard of stores")).to_be_visible()
+    page.screenshot("variables-start")
+    page.ui.locator(".start-options").evaluate(DROP, "stock.csv")
+    page.ui.get_by_role("dialog").get_by_role("button", name="Bind").click()
+    expect(page.preview.locator("[data-nb-kpi]").first).to_have_text("Total units5")
+    assert not [path for path in ws["stock"].files() if path.endswith(".csv")]
+    page.command("New design")
+    page.ui.get_by_role("dialog").get_by_role("button", name="Make a dashboard of sales").click()
+    expect(page.preview.locator("h1")).to_have_text("Sales")
+    assert ws.slugs() == ["sales", "stock"]
