@@ -2,6 +2,10 @@ import pytest
 
 from design_studio_nb import InvalidInputError, NotFoundError, Studio
 from design_studio_nb.agent.file_tools import FileTools
+from design_studio_nb.checks.browser import audit
+from design_studio_nb.checks.capture import scene_of
+from design_studio_nb.core.version import Version
+from design_studio_nb.data.briefing import page_api
 from design_studio_nb.mcp.tools import Toolbox
 from tests.support.scripted_model import call, calls, say
 
@@ -91,6 +95,14 @@ def test_a_capture_sets_inputs_clicks_and_types(adopt):
     ]:
         with pytest.raises(error, match=told):
             design.capture(**wrong)
+
+
+def test_the_chart_that_the_page_api_teaches_has_no_finding(adopt):
+    chart = next(line for line in page_api().splitlines() if line.startswith("<div data-nb-chart"))
+    design = adopt({"index.html": f"<!doctype html><html lang=en><title>T</title><main><h1>Sales</h1>{chart}</main>"})
+    design.bind(chosen=[{"region": "North", "revenue": 3}])
+    found = audit.check([("desktop", scene_of(Version.at(design, None), None, "desktop"))])
+    assert [str(finding) for finding in found if finding.rule != audit.CANNOT_TELL] == []
 
 
 def test_a_capture_brings_the_new_findings(adopt, model, monkeypatch):

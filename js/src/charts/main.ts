@@ -31,7 +31,10 @@ function render(box: HTMLElement, spec: Spec): { view: View; surface: HTMLElemen
   const surface = document.createElement("div");
   box.replaceChildren(surface);
   box.style.overflow = single ? "" : "auto";
-  return { view: new View(parse(compiled), { renderer: "svg", container: surface, hover: true }), surface };
+  const view = new View(parse(compiled), { renderer: "svg", container: surface, hover: true });
+  // Vega gives its groups of marks a role but no name. The element's label and the keyboard's list speak for them.
+  surface.querySelector("svg")?.setAttribute("aria-hidden", "true");
+  return { view, surface };
 }
 
 /** Draws again at each new size, since the size decides how labels and legends are laid out. */
