@@ -29,6 +29,9 @@ class Reply:
     headers: dict = field(default_factory=dict)
     silent: bool = False
     """The server sends nothing at all until `release` is set."""
+    usage: dict | None = field(
+        default_factory=lambda: {"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050}
+    )
 
     def reason(self, stop, tool_calls):
         return self.finish if self.finish != "auto" else tool_calls if self.calls else stop
@@ -119,7 +122,7 @@ class ScriptedModel:
                 self.send_header("Content-Type", "text/event-stream" if reply.status == 200 else "application/json")
                 self.end_headers()
                 try:
-                    for piece in _pieces(reply, self.path, body, len(model.requests)):
+                    for piece in stream(reply, self.path, body, len(model.requests)):
                         self.wfile.write(piece if isinstance(piece, bytes) else piece.encode())
                 except ConnectionError:  # The client cancelled.
                     return
@@ -133,7 +136,7 @@ def _chunk(model, delta=None, finish=None, **extra):
     return f"data: {json.dumps(chunk | extra)}\n\n"
 
 
-def _pieces(reply, path, body, number):
+def stream(reply, path, body, number):
     if reply.status != 200:
         yield json.dumps({"error": {"message": reply.text} | reply.error})
         return
@@ -158,7 +161,7 @@ def _pieces(reply, path, body, number):
         for piece in _slices(reply, json.dumps(arguments), index == len(reply.calls) - 1):
             yield event({"tool_calls": [{"index": index, "function": {"arguments": piece}}]})
     if finish := reply.reason("stop", "tool_calls"):
-        yield event(finish=finish, usage={"prompt_tokens": 1000, "completion_tokens": 50, "total_tokens": 1050})
+        yield event(finish=finish, usage=reply.usage)
         yield "data: [DONE]\n\n"
 
 
