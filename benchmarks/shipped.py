@@ -116,18 +116,23 @@ def twenty_viewers(folder, browser, frame):
     with voila(folder) as (url, server):
         settle(server)
         before, kernels = megabytes(), len(server.children())
-        with browser.new_context() as context:
-            tabs = [context.new_page() for _ in range(VIEWERS)]
-            for tab in tabs:
-                tab.evaluate("url => { setTimeout(() => location.assign(url)) }", url)
-            for number, tab in enumerate(tabs):
-                expect(design_in(tab).locator("h1")).to_have_text(str(totals.sum()), timeout=240_000)
-                design_in(tab).locator("input").fill(f"Product {number}")
-            for number, tab in enumerate(tabs):
-                expect(design_in(tab).locator("h1")).to_have_text(str(totals[f"Product {number}"]), timeout=60_000)
-            report(f"Memory with {VIEWERS} viewers, each with its own right total", megabytes(), before, unit="MB")
+        # Each has a context of its own, since the tabs of one share six connections to a server.
+        tabs = [browser.new_page() for _ in range(VIEWERS)]
+        came = time.perf_counter()
+        for tab in tabs:
+            tab.evaluate("url => { setTimeout(() => location.assign(url)) }", url)
+        for tab in tabs:
+            expect(design_in(tab).locator("h1")).to_have_text(str(totals.sum()), timeout=280_000)
+        print(f"All {VIEWERS} viewers had figures after {time.perf_counter() - came:.0f} s", flush=True)
+        for number, tab in enumerate(tabs):
+            design_in(tab).locator("input").fill(f"Product {number}")
+        for number, tab in enumerate(tabs):
+            expect(design_in(tab).locator("h1")).to_have_text(str(totals[f"Product {number}"]), timeout=60_000)
+        report(f"Memory with {VIEWERS} viewers, each with its own right total", megabytes(), before, unit="MB")
         left = time.perf_counter()
-        eventually(lambda: time.sleep(1) or len(server.children()) <= kernels, 200)
+        for tab in tabs:
+            tab.close(run_before_unload=True)  # As a person closes it. Playwright's own way is like a crash.
+        eventually(lambda: time.sleep(0.5) or len(server.children()) <= kernels, 60)
         report(f"Memory {time.perf_counter() - left:.0f} s after they left", megabytes(), before, unit="MB")
 
 

@@ -112,6 +112,10 @@ const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
 const design = await bundle("src/design/main.ts", "esm");
 files["design.js"] = `const STUDIO_CSS=${design.css};${design.js}`;
+files["voila/static/main.js"] = `const STUDIO_CSS=${design.css};${(await bundle("src/voila/main.ts", "iife")).js}`;
+for (const file of sources.filter((source) => matches(source, path.join(here, "src/voila/template/*")))) {
+  files[`voila/${path.basename(file)}`] = await readFile(file);
+}
 for (const name of ["loader", "standalone"]) files[`${name}.js`] = (await bundle(`src/${name}/main.ts`, "iife")).js;
 // It goes into pages as one line, so that their scripts keep their line numbers. Only a template holds a line break.
 files["frame.js"] = (await bundle("src/frame/main.ts", "iife", [], { "template-literal": false })).js.trim();

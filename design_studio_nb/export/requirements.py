@@ -10,6 +10,7 @@ from ..errors import InvalidInputError
 from .export import zipped
 
 DISTRIBUTION = "design-studio-nb"
+VOILA_TEMPLATE = "design-studio"
 
 
 def requirements(wheel: str, imported: Set[str], loaded: Set[str] = frozenset()) -> str:
@@ -33,6 +34,12 @@ def own_wheel() -> tuple[str, bytes]:
     stem = f"{package.name}-{installed.version}"
     paths = (path for path in sorted(package.rglob("*")) if path.is_file() and "__pycache__" not in path.parts)
     files = {path.relative_to(package.parent).as_posix(): path.read_bytes() for path in paths}
+    template, shared = f"{package.name}/static/voila/", f"{stem}.data/data/share/jupyter/voila/templates"
+    files |= {
+        f"{shared}/{VOILA_TEMPLATE}/{path.removeprefix(template)}": content
+        for path, content in files.items()
+        if path.startswith(template)
+    }
     files[f"{stem}.dist-info/METADATA"] = (installed.read_text("METADATA") or "").encode()
     files[f"{stem}.dist-info/licenses/LICENSE"] = (installed.read_text("licenses/LICENSE") or "").encode()
     files[f"{stem}.dist-info/WHEEL"] = b"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

@@ -23,12 +23,13 @@ from ..store.record import Record
 from ..store.workspace_dir import FOLDER_NAME
 from .export import snapshot_files
 from .loader_code import cell_code, function_code, imported
-from .requirements import own_wheel, requirements
+from .requirements import VOILA_TEMPLATE, own_wheel, requirements
 from .trial import start_once
 from .view_inputs import ViewInputs
 
 START = "voila app.ipynb"
-_WIDGET_EXTENSIONS = ["anywidget", "@jupyter-widgets/jupyterlab-manager", "@voila-dashboards/widgets-manager8"]
+_PATIENCE_SECONDS = 300
+"""How long a kernel may take to start, and may then go without a page. Many viewers at once make a start slow."""
 _README = """# {title}
 
 A dashboard made with Design Studio. {holds}
@@ -41,7 +42,7 @@ pip install -r requirements.txt
 Run both in this folder, which is where the code's relative paths start. If the dashboard cannot start, its page names
 the cause, and the terminal that runs Voilà has the details.
 
-Each viewer gets a kernel. `voila.json` keeps two ready, and ends one about two minutes after its viewer has left.
+Each viewer gets a kernel. `voila.json` keeps two ready, and ends one that has had no viewer for five minutes.
 
 Voilà has no login of its own, so put it behind one before you serve private data.
 """
@@ -285,13 +286,16 @@ def _voila_settings(alone: bool) -> dict[str, object]:
     return {
         "VoilaConfiguration": {
             "file_denylist": [".*"],  # Voilà's file route has no sandbox, and this app needs nothing from it.
-            "extension_allowlist": _WIDGET_EXTENSIONS if alone else None,  # Each one delays every viewer.
+            "template": VOILA_TEMPLATE if alone else "lab",
             "preheat_kernel": True,
             "default_pool_size": 2,
         },
         # A kernel whose page is still open is connected, and so is never culled.
-        "MappingKernelManager": {"cull_idle_timeout": 120, "cull_interval": 10},
-        "VoilaExecutor": {"cell_error_instruction": "The terminal that runs Voilà has the details."},
+        "MappingKernelManager": {"cull_idle_timeout": _PATIENCE_SECONDS, "cull_interval": 10},
+        "VoilaExecutor": {
+            "startup_timeout": _PATIENCE_SECONDS,
+            "cell_error_instruction": "The terminal that runs Voilà has the details.",
+        },
     }
 
 

@@ -26,7 +26,9 @@ def explain_failures() -> None:
 
     def explain(result: Any) -> None:
         if (error := result.error_before_exec or result.error_in_exec) is not None:
-            display({"text/plain": f"The dashboard could not start. {_cause(error)}"}, raw=True)
+            cause = _cause(error)  # Our Voilà template shows no output but this, which it finds in the metadata.
+            text = f"The dashboard could not start. {cause}"
+            display({"text/plain": text}, metadata={"design_studio_cause": cause}, raw=True)
 
     if shell := get_ipython():
         shell.events.register("post_run_cell", explain)

@@ -30,6 +30,7 @@ from tests.support.sales import AMOUNT, CANARY, PAGE, sales
 from tests.support.scripted_model import call, calls, say
 from tests.support.servers import free_port, running
 from tests.support.sites import make_site
+from tests.support.waiting import eventually
 
 FRAME = 'iframe[title="Design preview"]'
 # A careless page, which repeats its rows wherever it can, and turns red if it sees one.
@@ -163,6 +164,12 @@ def load(rate):
     return {"sales": pd.DataFrame({"name": ["a", "b"], "region": ["n", "s"], "units": [rate, rate * factor]})}
 
 
+def unsteady(socket, sockets):
+    """Like a busy server, it drops the first connection."""
+    sockets.append(socket)
+    return socket.connect_to_server() if len(sockets) > 1 else socket.close()
+
+
 @pytest.mark.integration
 def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -179,12 +186,16 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
     shutil.rmtree(design.workspace.path)
     # The kernel imports the folder's own copy of the package.
     shutil.unpack_archive(next(clone.glob("vendor/*.whl")), tmp_path / "installed", "zip")
-    environment = child_environment(tmp_path, PYTHONPATH=str(tmp_path / "installed"))
+    (shared,) = (tmp_path / "installed").glob("*.data/data/share/jupyter")
+    assert (shared / "voila/templates/design-studio/static/main.js").is_file()
+    environment = child_environment(tmp_path, PYTHONPATH=str(tmp_path / "installed"), JUPYTER_PATH=str(shared))
     start = re.search(r"^voila .*", (clone / "README.md").read_text(), re.MULTILINE)[0].split()
     url = f"http://127.0.0.1:{(port := free_port())}/"
     command = [sys.executable, "-m", *start, "--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
     with running(command, f"{url}voila/static/x", tmp_path / "log", cwd=clone, env=environment):
         tabs = [browser.new_page() for _ in range(2)]
+        sockets = []
+        tabs[1].route_web_socket(re.compile("/channels"), lambda socket: unsteady(socket, sockets))
         for tab in tabs:
             tab.goto(url, timeout=90_000, wait_until="commit")
         first, second = (tab.frame_locator(FRAME).first.frame_locator(FRAME) for tab in tabs)
@@ -198,10 +209,16 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
         expect(first.locator(".units")).to_have_text(["50", "5"])
         save_screenshot("data-shipped", tabs[0].screenshot)
         assert (tmp_path / "log").read_text().count("Using pre-heated kernel") == 2
+        sockets[-1].close()
+        expect(tabs[1].get_by_text("Reconnecting")).to_be_visible()
+        expect(tabs[1].get_by_text("Reconnecting")).to_be_hidden()
+        second.locator("#rate").fill("3")
+        expect(second.locator(".units")).to_have_text(["30"])
         # A preheated kernel loads its rows only once its viewer has come.
         (clone / "rate.txt").unlink()
         tabs[1].reload(wait_until="commit")
         expect(tabs[1].get_by_text("could not start. It cannot read rate.txt")).to_be_visible(timeout=90_000)
         save_screenshot("data-shipped-failure", tabs[1].screenshot)
+        eventually(lambda: "Kernel shutdown" in (tmp_path / "log").read_text())  # That of the page before the reload.
         for tab in tabs:
             tab.context.close()

@@ -31,7 +31,7 @@ interface Emitter {
 }
 
 /** Jupyter's connection to the kernel, on the hosts that show it to a widget. */
-interface Connection {
+export interface Connection {
   status: string;
   /** Shutting a kernel down, or changing it, disposes of the connection and leaves its status as it was. */
   isDisposed: boolean;
