@@ -8,6 +8,7 @@ from design_studio_nb.core.preview import grants
 from design_studio_nb.core.preview.access import grant_for, set_allowed
 from design_studio_nb.core.preview.patch import patch
 from design_studio_nb.core.preview.serve import STAMP, respond
+from design_studio_nb.core.preview.site import Site
 
 
 def test_only_a_navigation_gets_stamps_and_the_file_never_does(design):
@@ -53,6 +54,24 @@ def test_only_a_plain_origin_can_be_allowed(design, origin):
         (b"<!doctype html><p class=a>one</p><hr><script>1</script>", None),
     ],
 )
-def test_a_patch_holds_only_what_changed_or_asks_for_a_reload(after, kinds):
-    made = patch(b"<p class=a>one</p><hr><script>1</script>", after, "index.html")
+def test_a_patch_holds_only_what_changed_or_asks_for_a_reload(after, kinds, tmp_path):
+    made = patch(b"<p class=a>one</p><hr><script>1</script>", after, "index.html", Site(tmp_path))
     assert (made and [edit.kind for edit in made.edits]) == kinds
+
+
+@pytest.mark.parametrize(
+    ("script", "sought"),
+    [
+        ('<script>const p = document.querySelector("#total"); p.value = 1</script>', False),
+        ('<script>document.querySelectorAll("main p")</script>', True),
+        ("<script>document.getElementById(`row${n}`)</script>", True),
+        ('<script>document.querySelector("[data-tip]")</script>', True),
+        ("<script>for (const item of document.body.children) item.hidden = true</script>", True),
+        ("<script>document.links</script>", True),
+        ('<script src="https://cdn.test/a.js"></script>', True),
+    ],
+)
+def test_a_patch_says_whether_scripts_may_look_for_its_new_elements(script, sought, tmp_path):
+    added = '<p id="row3" data-nb-value="goal"><a data-tip="More">Help</a></p>'
+    before, after = (f"<main>{inner}</main>{script}".encode() for inner in ("", added))
+    assert [edit.sought for edit in patch(before, after, "index.html", Site(tmp_path)).edits] == [sought]

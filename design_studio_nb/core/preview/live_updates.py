@@ -79,6 +79,6 @@ class LiveUpdates(SessionPart):
         site, (shown, before) = self.session.scope.design.site(), self._page
         if path == shown:
             self._page = (path, after := site.read(path))
-            return FileUpdate(path, patch=patch(before, after, path) if before and after else None)
+            return FileUpdate(path, patch=patch(before, after, path, site) if before and after else None)
         data = site.read(path) if media_type(path) == "text/css" else None
         return FileUpdate(path, css=served_css(data, path) if data is not None and len(data) < MAX_SENT_BYTES else None)

@@ -1,7 +1,8 @@
 """The smallest changes that turn a shown page into its edited version, so that the frame need not reload."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Literal
 
@@ -11,7 +12,9 @@ from ...source.html import Html, attributes, parse_html
 from ...source.references import html_splices, rewrite_attribute, rewrite_css
 from ...source.text import splice
 from ...store.repository import content_hash
+from .script_lookups import may_look_for
 from .serve import from_design_root
+from .site import Site
 
 # These act when the page loads, or do not parse the same as a fragment.
 _LOAD_TIME = "script, link, base, meta, template, noscript, frameset"
@@ -41,7 +44,10 @@ class SetAttribute:
 
 @dataclass(frozen=True)
 class ReplaceChildren:
-    """Of an element's `size` child nodes, replace `count` from `start`. They hold `gone` elements from `first`."""
+    """Of an element's `size` child nodes, replace `count` from `start`. They hold `gone` elements from `first`.
+
+    `sought` says that the page's scripts may look for one of the new elements.
+    """
 
     source: int
     tag: str
@@ -51,6 +57,7 @@ class ReplaceChildren:
     first: int
     gone: int
     html: str
+    sought: bool
     kind: Literal["children"] = "children"
 
 
@@ -71,13 +78,14 @@ class _NeedsReloadError(Exception):
     pass
 
 
-def patch(before: bytes, after: bytes, file: str) -> Patch | None:
+def patch(before: bytes, after: bytes, file: str, site: Site) -> Patch | None:
     """None where only a reload gives what the new file means."""
     old, new = parse_html(before), parse_html(after)
     if _doctype(old) != _doctype(new):
         return None
+    sought = partial(may_look_for, page=new, site=site)
     try:
-        edits = list(_edits(old, old.elements[0], new.elements[0], len(old.elements), file))
+        edits = list(_edits(old, old.elements[0], new.elements[0], len(old.elements), file, sought))
     except (_NeedsReloadError, RecursionError):
         return None
     return Patch(content_hash(before), content_hash(after), len(new.elements), edits)
@@ -87,7 +95,9 @@ def _doctype(page: Html) -> list[str]:
     return [node.html for node in page.document.children if not isinstance(node, Element)]
 
 
-def _edits(page: Html, old: Element, new: Element, following: int, file: str) -> Iterator[Edit]:
+def _edits(
+    page: Html, old: Element, new: Element, following: int, file: str, sought: Callable[[list[Element]], bool]
+) -> Iterator[Edit]:
     """`following` is the number of the first element after all that `old` holds."""
     if new.matches(_LOAD_TIME):
         raise _NeedsReloadError
@@ -109,7 +119,7 @@ def _edits(page: Html, old: Element, new: Element, following: int, file: str) ->
     if list(map(_kind, removed)) == list(map(_kind, added)):
         for position, (a, b) in enumerate(zip(removed, added, strict=True), start):
             if isinstance(a, Element) and isinstance(b, Element) and not a.equals(b):
-                yield from _edits(page, a, b, number_from(position + 1), file)
+                yield from _edits(page, a, b, number_from(position + 1), file, sought)
             elif isinstance(a, Text) and isinstance(b, Text) and not a.equals(b):
                 yield SetText(page.number(old), old.tag, position, _served_text(a, file), _served_text(b, file))
     elif old.tag in ("html", "style") or any(_loads(node) for node in removed + added):
@@ -117,8 +127,9 @@ def _edits(page: Html, old: Element, new: Element, following: int, file: str) ->
     else:
         markup = "".join(_served_markup(node, file) for node in added)
         first, after = number_from(start), number_from(start + len(removed))
+        is_sought = sought([node for node in added if isinstance(node, Element)])
         yield ReplaceChildren(
-            page.number(old), old.tag, len(old_nodes), start, len(removed), first, after - first, markup
+            page.number(old), old.tag, len(old_nodes), start, len(removed), first, after - first, markup, is_sought
         )
 
 

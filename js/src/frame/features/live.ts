@@ -85,8 +85,10 @@ function fits(edit: Edit, element: Element, scripted: boolean): boolean {
   const below = replaced(edit, element).flatMap((node) =>
     node instanceof Element ? [...node.querySelectorAll("*")] : [],
   );
-  // New elements would lack the listeners that scripts attach when the page loads.
-  return !edit.html.includes("<") && ![...element.children, ...below].some(madeByScript);
+  // New elements would lack the listeners that scripts attach when the page loads. Most scripts beside bound
+  // data look for a few elements by name, and there a reload costs the most.
+  const unattended = edit.html.includes("<") && (edit.sought || !started);
+  return !unattended && ![...element.children, ...below].some(madeByScript);
 }
 
 function apply(edit: Edit, element: Element): void {
