@@ -40,7 +40,10 @@ class TableView:
 
 
 def views_of(page: Html) -> Iterator[TableView]:
-    return (view for _, view in views_by_element(page))
+    for element, view in views_by_element(page):
+        yield view
+        if "data-nb-table" in attributes(element):
+            yield from _bar_scales(element, view)
 
 
 def views_by_element(page: Html) -> Iterator[tuple[Element, TableView]]:
@@ -133,6 +136,14 @@ def _table_query(table: Element, query: dict[str, Any]) -> dict[str, Any]:
         "limit": query.get("limit", PAGE_SIZE),
         "page": {"input": "_page"},
     }
+
+
+def _bar_scales(table: Element, view: TableView) -> Iterator[TableView]:
+    """The least and the greatest value of each column that has bars."""
+    for heading in table.select("[data-nb-column][data-nb-bar]"):
+        column = heading.attr("data-nb-column")
+        for key in (column, f"-{column}"):
+            yield replace(view, query=view.query | {"select": [column], "sort": [key], "limit": 1, "page": 1})
 
 
 def input_of(part: Any) -> str | None:

@@ -86,6 +86,7 @@ def test_the_same_clicks_give_pandas_figures_everywhere(studio_page, shop, tmp_p
     expect(page.locator(".nb-change")).to_have_text("+100.3% vs previous")
     page.get_by_role("button", name="Next").press("Enter")
     expect(page.locator(".nb-pager span")).to_have_text("11\N{EN DASH}20 of 90")
+    expect(page.locator(".nb-bar").last).to_have_css("--nb-share", str(19 / 89))
     choose_regions(page, "north", "(missing)")
     expect(page.locator(".nb-pager span")).to_have_text("1\N{EN DASH}10 of 60")
     rows = ROWS[ROWS.region != "south"]
@@ -146,6 +147,29 @@ def test_edits_and_rebinding_keep_what_still_holds(studio_page, shop):
     studio_page.pick("[data-nb-column=kind]")
     assert studio_page.eventually(lambda: studio_page.studio.selection).html == '<b data-nb-column="kind">Kind</b>'
     assert studio_page.errors == []
+
+
+def test_new_elements_are_patched_in_unless_a_script_looks_for_them(studio_page, shop):
+    shop.write("app.js", 'for (const tip of document.querySelectorAll(".tip")) tip.textContent = "Filled";')
+    shop.edit("index.html", "</main>", '</main><script src="app.js"></script>')
+    page = studio_page.show(shop).preview
+    expect_total(page, ROWS)
+    studio_page.in_preview("window.kept = true")
+    shop.edit("index.html", "</h1>", '</h1><aside class="note"><i data-nb-value="count(sales)"></i></aside>')
+    expect(page.locator("aside")).to_have_text("90")
+    assert studio_page.in_preview("window.kept")
+    shop.edit("index.html", "</aside>", '<em class="tip"></em></aside>')
+    expect(page.locator("em")).to_have_text("Filled")
+
+
+def test_a_snapshot_links_only_the_row_whose_page_it_holds(studio_page, shop, tmp_path):
+    made = shop.export(tmp_path / "shop.html", data="results", inputs={"item": ROWS.name[3]})
+    studio_page.page.goto(made.path.as_uri())
+    page = studio_page.page.frame_locator("iframe")
+    expect(page.locator(".nb-bar").last).to_have_css("--nb-share", str(9 / 89))
+    expect(page.locator("tbody a[href]")).to_have_text([ROWS.name[3]])
+    page.locator("tbody a[href]").click()
+    expect(page.locator("output")).to_have_text(ROWS.name[3])
 
 
 def test_python_foresees_the_queries_of_every_part(studio_page, shop, monkeypatch):

@@ -47,7 +47,9 @@ def test_stand_ins_are_marked_wherever_they_show(studio_page, adopt, tmp_path):
 
 def test_a_slow_or_failed_feed_shows_no_old_figure_and_a_double_click_acts_once(studio_page, adopt):
     controls = """<b id="twice" data-nb-value="doubled.units"></b><input id="rate" type="number" value="1"
-        data-nb-input="rate"><input id="note" data-nb-input="note"><button data-nb-action="send">Send</button>"""
+        data-nb-input="rate"><input id="note" data-nb-input="note"><button data-nb-action="send">Send</button>
+        <b id="own"></b><script>const show = (text) => (own.textContent = text);
+        notebook.subscribe("sales", {}, ({ rows }) => show(rows[0].units), () => {}, () => show("…"))</script>"""
     query = "select 2 * sum(units) as units from sales"
     app = adopt({"index.html": TOTAL + controls, "queries/doubled.sql": query}).widget()
     released, sent = threading.Event(), []
@@ -63,8 +65,10 @@ def test_a_slow_or_failed_feed_shows_no_old_figure_and_a_double_click_acts_once(
     expect(figures).to_have_text(["60", "120"])
     page.locator("#rate").fill("2")
     expect(figures).to_have_text(["…", "…"])
+    expect(page.locator("#own")).to_have_text("…")
     released.set()
     expect(figures).to_have_text(["30", "60"])
+    expect(page.locator("#own")).to_have_text("30")
 
     page.locator("#rate").fill("0")
     expect(figures).to_have_text(["\N{EN DASH}"] * 2)

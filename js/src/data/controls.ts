@@ -5,7 +5,7 @@ import { MISSING } from "./values";
 
 type Field = HTMLInputElement;
 const NEEDS_PYTHON = "This needs Python, which is not running here.";
-const FIXED = "This file holds the figures for this choice only.";
+export const FIXED = "This file holds the figures for this choice only.";
 const NO_CALLBACK = "No Python callback is registered for this.";
 const FIELD = "[data-nb-input]:not([data-nb-select], [data-nb-dates], [data-nb-range], [data-nb-chart])";
 const fields = () => [...document.querySelectorAll<Field>(FIELD)];

@@ -5,7 +5,7 @@ import { chartOf } from "./chartQuery";
 import { chartQuery, showChart } from "./charts";
 import { clear } from "./drawing";
 import { drawFigure } from "./figures";
-import { inside, type Part, parseReference, readValue, type State, setOrigin, writtenQuery } from "./part";
+import { inside, type Part, parseReference, readValue, SLOW_MS, type State, setOrigin, writtenQuery } from "./part";
 import { kpiParts } from "./parts/kpi";
 import { datesPart, numbersPart } from "./parts/ranges";
 import { selectPart } from "./parts/select";
@@ -15,7 +15,6 @@ import { rowsPart, withRow } from "./rows";
 import { type Row, SimulatedError, type Store } from "./store";
 import { MISSING } from "./values";
 
-const SLOW_MS = 400;
 const NO_LIST =
   "[data-nb-value]:not([data-nb-rows]), option, [data-nb-kpi], [data-nb-input]:not([data-nb-rows], [data-nb-chart])";
 const BOUND = BOUND_ATTRIBUTES.map((name) => `[data-nb-${name}]`).join();

@@ -1,4 +1,5 @@
 // A row that leads to another page: data-nb-link="detail.html?store=.store_id" opens it with the input `store` set.
+import { FIXED } from "./controls";
 import { encodeInput } from "./inputs";
 import type { Row, Store } from "./store";
 import { isMissing } from "./values";
@@ -17,7 +18,7 @@ export const linkedColumns = (element: HTMLElement) =>
 export function linkRow(store: Store, row: HTMLElement, link: string, values: Row): void {
   const [page, parameters] = parse(link);
   const search = new URLSearchParams();
-  let reachable = true;
+  let [reachable, held] = [true, true];
   for (const [name, written] of parameters) {
     const value = written.startsWith(".") ? values[written.slice(1)] : written;
     const text = isMissing(value) ? null : String(value);
@@ -25,8 +26,12 @@ export function linkRow(store: Store, row: HTMLElement, link: string, values: Ro
     // Only a list can choose a missing value. Any other input would be empty, and so show every row.
     reachable &&= isList || Boolean(text);
     search.set(name, encodeInput(isList ? [text] : text));
+    // In a file that cannot change this input, the other page would show figures that are not this row's.
+    held &&= !store.isFixed(name) || search.get(name) === encodeInput(store.inputs.get(name));
   }
   const anchor = row.matches("a") ? row : row.querySelector("a");
+  reachable &&= held;
+  if (!held) row.title = FIXED;
   if (reachable) {
     row.setAttribute(ROW, `${page}?${search}`);
     anchor?.setAttribute("href", `${page}?${search}`);

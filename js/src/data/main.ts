@@ -6,6 +6,7 @@ import { bindControls, call, declareControls, showControls } from "./controls";
 import { bindElements } from "./elements";
 import { rememberInputs } from "./inputs";
 import { followRowLinks } from "./links";
+import { SLOW_MS } from "./part";
 import { followColorScheme, matchColorScheme } from "./scheme";
 import { asText, type Result, SimulatedError, Store, same } from "./store";
 import { format } from "./values";
@@ -62,13 +63,27 @@ export function start(
     if (declares) void store.refresh();
   }
 
-  function subscribe(name: string, query: object, next: (result: Result) => void, fail?: (error: unknown) => void) {
+  /** `loading` runs when a bound element would show its loading state: at first, and whenever an answer is slow. */
+  function subscribe(
+    name: string,
+    query: object,
+    next: (result: Result) => void,
+    fail?: (error: unknown) => void,
+    loading?: () => void,
+  ) {
+    let asked = false;
     const unheard = (error: unknown) => store.unbound || error instanceof SimulatedError || reportError(error);
     const stop = store.follow(name, query ?? {}, (current) => {
-      store.query(name, query).then(
-        (result) => current() && next(result),
-        (error) => current() && (fail ?? unheard)(error),
-      );
+      const answer = store.query(name, query);
+      const wait = asked && store.catalogue.state !== "loading" ? SLOW_MS : 0;
+      const slow = setTimeout(() => current() && loading?.(), wait);
+      asked = true;
+      answer
+        .finally(() => clearTimeout(slow))
+        .then(
+          (result) => current() && next(result),
+          (error) => current() && (fail ?? unheard)(error),
+        );
     });
     showControls(store);
     return stop;

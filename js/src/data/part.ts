@@ -5,6 +5,9 @@ import { isMissing } from "./values";
 
 export type State = "loading" | "error" | "empty" | "ready";
 
+/** An answer that comes sooner than this replaces the last one without a loading state between them. */
+export const SLOW_MS = 400;
+
 /** One query of an element, and how its answer is shown. */
 export interface Part {
   name: string;

@@ -22,24 +22,31 @@ function cellText(value: Cell, type: ColumnType | undefined, pattern?: string): 
   return Math.abs(Number(value)) < 1 ? String(Number(Number(value).toPrecision(3))) : format(value, "number");
 }
 
+const sizeOf = (value?: Cell) => (Number.isFinite(Number(value)) ? Math.abs(Number(value)) : 0);
+
 function bodyRows(columns: Column[], { rows, columns: types }: Result): HTMLTableRowElement[] {
   const made = rows.map(() => make("tr"));
   for (const { name, heading, header } of columns) {
     const className = isNumeric(types[name]) ? "nb-number" : "";
-    const sizes = rows.map((row) => Math.abs(Number(row[name]))).map((size) => (Number.isFinite(size) ? size : 0));
-    const largest = Math.max(...sizes);
     header.className = className;
     for (const [position, row] of rows.entries()) {
       const cell = make("td", { className }, cellText(row[name] ?? null, types[name], heading.dataset.nbFormat));
       cell.dataset.nbOrigin = heading.dataset.nbOrigin;
       if (heading.dataset.nbBar !== undefined) {
         cell.classList.add("nb-bar", Number(row[name]) < 0 ? "nb-below" : "nb-above");
-        cell.style.setProperty("--nb-share", String((sizes[position] ?? 0) / (largest || 1)));
+        cell.style.setProperty("--nb-share", "0");
       }
       made[position]?.append(cell);
     }
   }
   return made;
+}
+
+/** The largest size among all the filtered rows, so that a bar means the same on every page and in every order. */
+async function largestOf(store: Store, table: string, query: Query, column: string, shown: Result): Promise<number> {
+  const end = (key: string) => store.query(table, { ...query, select: [column], sort: [key], limit: 1, page: 1 });
+  const ends = shown.pages > 1 ? await Promise.all([end(column), end(`-${column}`)]) : [];
+  return Math.max(...[shown, ...ends].flatMap(({ rows }) => rows.map((row) => sizeOf(row[column]))));
 }
 
 export function tablePart(store: Store, element: HTMLElement, written: Query, download: Download): Part {
@@ -146,6 +153,14 @@ export function tablePart(store: Store, element: HTMLElement, written: Query, do
       if (total) showPage(page, pages, text.rows(from, to, of));
       else blank("empty");
       store.reached(asked, page);
+      const scaling = columns.map(async ({ name: column, heading }, index) => {
+        if (heading.dataset.nbBar === undefined) return;
+        const largest = (await largestOf(store, name, asked, column, result)) || 1;
+        for (const [position, { cells }] of made.entries()) {
+          cells[index]?.style.setProperty("--nb-share", String(sizeOf(rows[position]?.[column]) / largest));
+        }
+      });
+      await Promise.all(scaling);
       return total > 0;
     },
   };
