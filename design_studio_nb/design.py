@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from .handoff.coder.coder import Coder
     from .handoff.freeze.freeze import Frozen, Handoff
     from .handoff.terminal.terminal import Terminal
+    from .reports.linked_notebook import LinkedNotebook
     from .styles.chart_theme import Theme
     from .styles.presets import Identity
     from .widget.design import DesignWidget
@@ -82,7 +83,19 @@ class Design(BaseDesign):
         """What is bound to it."""
         from .data.data import Data
 
+        self.bind_saved_outputs()
         return self.part(Data)
+
+    @property
+    def notebook(self) -> "LinkedNotebook":
+        """The notebook that it was made from, whose saved outputs are its figures."""
+        from .reports.linked_notebook import LinkedNotebook
+
+        return self.part(LinkedNotebook)
+
+    def bind_saved_outputs(self) -> None:
+        if self.record.notebook:
+            self.notebook.status()
 
     @property
     def identity(self) -> "Identity":

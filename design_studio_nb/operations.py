@@ -57,13 +57,14 @@ def _styles_and_data() -> list[Owner]:
     from .data.data import Data
     from .data.variables.dropped_files import DroppedFiles
     from .data.variables.variables import Variables
+    from .reports.linked_notebook import LinkedNotebook
     from .styles.catalogue import Styles
     from .styles.presets import Identity, Presets
     from .styles.styling import Styling
 
     return [
         *map(_stateless, (Styles, Presets)),
-        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles, Dashboards)),
+        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles, Dashboards, LinkedNotebook)),
     ]
 
 

@@ -32,6 +32,7 @@ from .handoff.coder.coder_panel import CoderPanel
 from .handoff.freeze.freeze_panel import FreezePanel
 from .handoff.project.project_panel import ProjectPanel
 from .handoff.terminal.terminal_panel import TerminalPanel
+from .reports.reports_panel import ReportsPanel
 from .skins.skins_panel import SkinsPanel
 from .styles.styles_panel import StylesPanel
 from .workflows.workflows_panel import WorkflowsPanel
@@ -50,6 +51,7 @@ SESSION_PARTS: tuple[type[SessionPart], ...] = (
     StylesPanel,
     DataPanel,
     VariablesPanel,
+    ReportsPanel,
     PickerPanel,
     QueryPanel,
     EditPanel,

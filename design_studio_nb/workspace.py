@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -21,7 +22,7 @@ from .core.requests import check_request
 from .core.workspace import BaseWorkspace
 from .design import Design
 from .disk import given_path
-from .errors import ConflictError, FrozenError, NotFoundError, StudioError
+from .errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StudioError
 from .resources import resource_folder
 from .source.text import well_formed
 from .store.adopt import copy_source
@@ -183,9 +184,35 @@ class Workspace(BaseWorkspace):
             return self.create(self.free_slug(title), style, brief, title=title, mode=mode)
 
     @operation("adopt", "host", slow=True)
-    def adopt(self, source: str | Path, slug: str | None = None) -> Design:
-        """Copy a folder, a zip or one HTML file in as a design. `design.skipped` lists what was left out."""
-        return self._copy_in(given_path(source), slug, "Adopted")
+    def adopt(self, source: str | Path, slug: str | None = None, slides: bool = False, code: bool = False) -> Design:
+        """Copy a folder, a zip or one HTML file in as a design, or make a report of a notebook in the workspace.
+
+        A notebook can become `slides` instead, and show its `code`. `design.skipped` lists what was left out.
+        """
+        if (path := given_path(source)).suffix.lower() == ".ipynb":
+            design = self.adopt_notebook(path if path.exists() else source, slug, slides, code)
+            for note in design.skipped:
+                warnings.warn(note, stacklevel=2)
+            return design
+        if slides or code:
+            raise InvalidInputError(f"slides and code are for notebooks, and {path.name} is none. Leave them out.")
+        return self._copy_in(path, slug, "Adopted")
+
+    @operation("adopt_notebook", "host", via=WIDGET, slow=True)
+    def adopt_notebook(
+        self, notebook: str | Path, slug: str | None = None, slides: bool = False, code: bool = False
+    ) -> Design:
+        """Make a report or slides of a notebook, whose path is from the workspace's folder."""
+        from .reports.adoption import report_of
+
+        report = report_of(self, notebook, slides, code)
+        slug = self.free_slug(Path(notebook).stem) if slug is None else check_slug(slug)
+        with self.directory.adding(slug, report.record) as folder:
+            _write_files(folder, with_fonts(report.files))
+        design = self._begin(slug, f"Made from {well_formed(Path(notebook).name)}")
+        design.skipped = report.notes
+        design.bind_saved_outputs()
+        return design
 
     @operation("examples", "edit")
     def examples(self) -> list[DesignInfo]:

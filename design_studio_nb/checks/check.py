@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import cast
 
 from ..core.display import table
 from ..core.pages.pages import find_page
 from ..core.version import Version
-from ..core.viewports import SIZES, Viewport
+from ..core.viewports import Viewport
 from ..data.data import Data
 from ..data.markup import reads_data
 from ..data.stand_ins import STATES
@@ -16,7 +15,7 @@ from .browser.scene import Scene
 from .capture import scene_of, viewport_name
 from .findings import Finding
 
-VIEWPORTS = cast(tuple[Viewport, ...], tuple(SIZES))
+VIEWPORTS: tuple[Viewport, ...] = ("desktop", "tablet", "phone")
 
 
 class Findings(list[Finding]):

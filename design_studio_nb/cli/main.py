@@ -4,11 +4,13 @@ import argparse
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 
 from .. import errors
 from . import agents  # noqa: F401 (it lists its commands)
 from .commands import COMMANDS, Command, add_workspace
+from .printing import print_json, printable
 
 EXIT_CODES: dict[type[Exception], tuple[int, str]] = {
     errors.InvalidInputError: (2, "an argument or a file is not valid"),
@@ -78,10 +80,10 @@ def _run(arguments: list[str], own_process: bool) -> int:
 def main(arguments: Sequence[str] | None = None, own_process: bool = False) -> int:
     given = list(sys.argv[1:] if arguments is None else arguments)
     try:
+        if own_process:  # A person at a terminal has no use for the line of code that warned.
+            warnings.formatwarning = lambda message, *_, **__: f"design-studio: {printable(str(message))}\n"
         return _run(given, own_process)
     except errors.StudioError as error:
-        from .printing import print_json, printable
-
         if "--json" in given:
             print_json({"error": {"type": type(error).__name__, "message": str(error)}})
         print(f"design-studio: {printable(str(error))}", file=sys.stderr)

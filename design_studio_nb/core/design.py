@@ -92,6 +92,9 @@ class BaseDesign(TrackedFiles):
         """Its public files, now or at a revision."""
         return Site(self.path, (self.folder.repository, self.folder.find(revision).tree) if revision else None)
 
+    def bind_saved_outputs(self) -> None:
+        """Bring the figures of a design that was made from a notebook up to date. The public `Design` does it."""
+
     def update_record(self, **changes: Any) -> None:
         with self.folder.lock:
             record = self.workspace.directory.current(self.slug, self.id) or Record(id=self.id)

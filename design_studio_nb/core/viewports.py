@@ -4,9 +4,9 @@ from typing import Literal
 
 from ..errors import InvalidInputError
 
-Viewport = Literal["desktop", "tablet", "phone"] | tuple[int, int]
+Viewport = Literal["desktop", "tablet", "phone", "slide"] | tuple[int, int]
 
-SIZES = {"desktop": (1440, 900), "tablet": (834, 1112), "phone": (390, 844)}
+SIZES = {"desktop": (1440, 900), "tablet": (834, 1112), "phone": (390, 844), "slide": (1280, 720)}
 SMALLEST, LARGEST = 200, 7680
 
 

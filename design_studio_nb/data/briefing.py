@@ -15,6 +15,14 @@ if TYPE_CHECKING:
 SHARED_ROWS = 20
 STAND_IN_ROWS = 2
 _ROW_CHARACTERS = 8000
+_NOTEBOOK_OUTPUTS = (
+    "The out_ figures are the saved outputs of the person's notebook, in its order and named after its headings. One "
+    "that ends in _chart, _table or _text is a single output of its cell. Place them with data-nb-figure; each fits "
+    "the height that you give it. A report made from the notebook has all its text, with each figure in its place, in "
+    "html/index.html: read that first. Take findings only from that text, or from cells that the person adds to the "
+    "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, whose first lines show "
+    "the markup."
+)
 
 
 def page_api() -> str:
@@ -34,6 +42,7 @@ def data_briefing(data: "Data") -> str:
         "Its rows are private unless shared. Captures and checks show made-up stand-ins, so draw no conclusion from "
         "them, and never write their values into the page.",
     ]
+    parts += [_NOTEBOOK_OUTPUTS] * any(shape.outputs for shape in schema.values())
     for item in data:
         if item.shared and (real := data.first_rows(item.name, SHARED_ROWS)):
             parts += [f"The person shared the first rows of {item.name} ({', '.join(real.names)}):", _rows(real.rows)]

@@ -80,6 +80,8 @@ class Data:
 
     def inherit(self, other: "Data") -> None:
         """Start with what another design has bound. Nothing of it is shared here."""
+        if link := other._design.record.notebook:
+            self._design.update_record(notebook=link)
         if schema := {name: shape.model_copy(update={"named": None}) for name, shape in other.schema.items()}:
             write_schema(self._design.path, self._design.id, schema)
             self._take(dict(other.bound))
@@ -125,6 +127,7 @@ class Data:
     @operation("data", "view", via=MODELS)
     def describe(self) -> str:
         """Give the bound data's columns and the whole page API."""
+        self._design.bind_saved_outputs()
         bound = self.briefing() or "Nothing is bound yet. The person can run design.bind(name=frame)."
         return f"{bound}\n\n{page_api()}"
 
@@ -167,6 +170,7 @@ class Data:
 
     def current(self) -> Mapping[str, Bound]:
         """What is bound, after a look at whether its files have changed."""
+        self._design.bind_saved_outputs()
         newer = {}
         for name, item in (before := self.bound).items():
             with suppress(StudioError):  # The file is being written or has gone, which its next query reports.

@@ -26,10 +26,15 @@ _OF_TABLES = ("__arrow_c_stream__", "schema", "dtypes", "dtype")
 
 @dataclass(frozen=True)
 class Figure:
-    """`content` is an image's data address, HTML, or a library's JSON."""
+    """`content` is an image's data address, HTML, a library's JSON, or a JSON list of a cell's outputs as figures."""
 
-    format: Literal["image", "html", "plotly", "vega-lite"]
+    format: Literal["image", "html", "plotly", "vega-lite", "outputs"]
     content: str
+
+    @property
+    def formats(self) -> set[str]:
+        """Its own, or those of its outputs."""
+        return {part["format"] for part in json.loads(self.content)} if self.format == "outputs" else {self.format}
 
 
 def as_figure(given: Any, name: str) -> Figure | None:
@@ -38,9 +43,9 @@ def as_figure(given: Any, name: str) -> Figure | None:
         given = given.figure
     if is_instance(given, "matplotlib.figure", "Figure"):
         given.savefig(buffer := io.BytesIO(), format="png", dpi=_DOTS_PER_INCH, bbox_inches="tight")
-        figure = _image("image/png", buffer.getvalue())
+        figure = image_figure("image/png", buffer.getvalue())
     elif is_instance(given, "plotly.basedatatypes", "BaseFigure"):
-        figure = Figure("plotly", _with_outlines(given.to_json()))
+        figure = plotly_figure(given.to_json())
     elif is_instance(given, "altair", "TopLevelMixin"):
         try:
             figure = Figure("vega-lite", json.dumps(given.to_dict(), default=str))
@@ -55,7 +60,7 @@ def as_figure(given: Any, name: str) -> Figure | None:
     return figure
 
 
-def _image(kind: str, content: bytes | str) -> Figure:
+def image_figure(kind: str, content: bytes | str) -> Figure:
     """A display gives a picture as bytes, or as text that is already in base64."""
     encoded = base64.b64encode(content).decode() if isinstance(content, bytes) else "".join(content.split())
     return Figure("image", f"data:{kind};base64,{encoded}")
@@ -75,7 +80,7 @@ def _rich_display(given: Any, name: str) -> Figure | None:
         if (content := offered.get(kind) or displayed(method)) is None:
             continue
         if kind.startswith("image/"):
-            return _image(kind, content.encode() if kind == "image/svg+xml" else content)
+            return image_figure(kind, content.encode() if kind == "image/svg+xml" else content)
         if kind == "text/markdown":
             from markdown_it import MarkdownIt
 
@@ -86,7 +91,7 @@ def _rich_display(given: Any, name: str) -> Figure | None:
     return None
 
 
-def _with_outlines(content: str) -> str:
+def plotly_figure(content: str) -> Figure:
     """A Plotly figure with the outlines that its maps would fetch. The coarse ones serve for both resolutions."""
     figure = json.loads(content)
     for trace in figure["data"]:
@@ -97,15 +102,15 @@ def _with_outlines(content: str) -> str:
             file = "world" if scope in ("antarctica", "oceania") else scope
             outlines = figure.setdefault("outlines", {})
             outlines[f"{scope}_{geo.get('resolution', 110)}m"] = json.loads(bundle(f"outlines-{file}.json"))
-    return json.dumps(figure) if "outlines" in figure else content
+    return Figure("plotly", json.dumps(figure) if "outlines" in figure else content)
 
 
 def plotly_script() -> str:
     """The copy of plotly.js that came with the person's Plotly, which is the one that fits their figures."""
-    if "plotly" not in sys.modules:
-        raise UnavailableError("No Plotly figure is bound.")
-    from plotly.offline import get_plotlyjs
-
+    try:
+        from plotly.offline import get_plotlyjs
+    except ImportError:
+        raise UnavailableError("Plotly is not installed here. Run: pip install plotly") from None
     return str(get_plotlyjs())
 
 

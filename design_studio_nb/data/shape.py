@@ -24,12 +24,15 @@ class Shape(BaseModel):
     """A dict as a value with its keys as columns, or a Series under its own name. Such names are data, so this has
     only those that the design or a request has named already."""
 
+    outputs: str | None = Field(default=None, exclude_if=lambda outputs: outputs is None)
+    """For a figure from a saved notebook, the kinds of its outputs, such as "text and chart"."""
+
     @property
     def all_columns(self) -> dict[str, ColumnType]:
         return self.columns | (self.named.columns if self.named else {})
 
     def __str__(self) -> str:
-        listed = ", ".join(f"{name}: {kind}" for name, kind in self.columns.items())
+        listed = self.outputs or ", ".join(f"{name}: {kind}" for name, kind in self.columns.items())
         return (f"{self.kind} ({listed})" if listed else self.kind) + (f", also {self.named}" if self.named else "")
 
 

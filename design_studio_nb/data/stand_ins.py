@@ -1,5 +1,6 @@
 """Made-up rows for a shape. They derive from names, types and the design's own text, so anyone may see them."""
 
+import json
 import zlib
 from collections.abc import Callable
 from datetime import date, datetime
@@ -29,6 +30,7 @@ _FIGURE = (
     '<path d="M40 20v300h580"/><path d="m60 270 110-80 110 40 110-110 110 30 100-90" stroke-dasharray="8 6"/></g>'
     '<text x="60" y="48" fill="#888" font-family="sans-serif" font-size="20">Stand-in figure</text></svg>'
 )
+_TABLE = f"<table><thead><tr><th>Stand-in table<th>A<th>B<tbody>{'<tr><th>Row<td>0<td>0' * 5}</table>"
 
 
 _READERS: dict[ColumnType, Callable[[Any], Any]] = {
@@ -73,6 +75,14 @@ def _source(name: str, table: Result) -> "Source":
     return MemorySource(pa.table(columns), Binding(name, table.columns))
 
 
+def _figure(shape: Shape) -> Figure:
+    picture = Figure("image", f"data:image/svg+xml,{quote(_FIGURE)}")
+    if shape.outputs is None:
+        return picture
+    parts = {"chart": picture, "table": Figure("html", _TABLE), "text": Figure("html", "<pre>Stand-in text</pre>")}
+    return Figure("outputs", json.dumps([vars(parts[word]) for word in shape.outputs.split() if word in parts]))
+
+
 def stand_in(shape: Shape, state: State = "real", hints: tuple[Hints, ...] = ()) -> Offer:
     """`hints` has an entry for each column, or none."""
     count = 0 if state == "empty" else 1 if state == "one" or shape.kind == "value" else ROWS
@@ -80,5 +90,5 @@ def stand_in(shape: Shape, state: State = "real", hints: tuple[Hints, ...] = ())
     cells = [StandInColumn(name, kind, expected).cells(count, state) for (name, kind), expected in columns]
     version = f"{state}-{zlib.crc32(f'{shape} {cells}'.encode(errors='replace'))}"
     if shape.kind == "figure":
-        return Offer(shape, version, False, figure=Figure("image", f"data:image/svg+xml,{quote(_FIGURE)}"))
+        return Offer(shape, version, False, figure=_figure(shape))
     return Offer(shape, version, False, Result(shape.columns, [list(row) for row in zip(*cells, strict=True)], count))

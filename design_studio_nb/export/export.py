@@ -21,6 +21,7 @@ from ..data.data import Data
 from ..data.usage import checked_inputs
 from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError
+from ..reports.linked_notebook import LinkedNotebook
 from ..store.limits import MAX_FILE_BYTES, MIB
 from ..store.paths import BRIEF, contain, is_public
 from .export_data import ExportData
@@ -165,6 +166,8 @@ def _data_for(version: Version, options: Options, viewer: bool = False) -> Expor
             version.site, data.schema, {}, ChosenInputs(checked_inputs(version.site, options.inputs or {}))
         )
     if not (real := data.current()):
+        if (status := version.design.part(LinkedNotebook).status()) and status.problem:
+            raise NotFoundError(status.problem)
         raise NotFoundError(
             f"This process has not bound {', '.join(data.schema) or 'anything'}. Bind the data, then export."
         )
@@ -209,6 +212,9 @@ def render(design: BaseDesign, suffix: str, options: Options) -> Rendered:
         raise InvalidInputError("Only an .html, .pdf or .png export can hold data. Name one, or leave out data=.")
     made = FORMATS[suffix.lower()](design, options)
     design.workspace.part(Library).note_export(design.id)
+    if options.data and (status := design.part(LinkedNotebook).status()):
+        stale = [f"Its figures are from an earlier save. {status.problem}"] if status.problem else []
+        return replace(made, notes=made.notes + stale + status.notes)
     return made
 
 
@@ -228,9 +234,12 @@ class Exports:
         self._design = design
 
     @operation("export", "host", via=["cli"], slow=True)
-    def export(self, path: str | Path, page: str | None = None) -> Export:
-        """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf."""
-        return export(self._design, path, Options(page))
+    def export(self, path: str | Path, page: str | None = None, data: bool = False) -> Export:
+        """Write the design to one file, whose suffix chooses the format: .zip, .html to open offline, .png or .pdf.
+
+        With `data`, a report has its notebook's outputs in the place of stand-ins.
+        """
+        return export(self._design, path, Options(page, data))
 
     @operation("export_design", "edit", via=frozenset(["mcp"]), slow=True)
     def export_into_workspace(self, path: str, page: str | None = None) -> str:

@@ -42,7 +42,7 @@ def offline_data(version: Version, files: Mapping[str, bytes], data: ExportData,
         notes.append(f"Python loaded its rows for one choice of {', '.join(data.chosen.fixed)}, which cannot change.")
 
     libraries = {}
-    formats = {offer.figure.format for offer in catalogue.bindings.values() if offer.figure}
+    formats = {kind for offer in catalogue.bindings.values() if offer.figure for kind in offer.figure.formats}
     if "vega-lite" in formats or mentioned(b"notebook.chart") or (catalogue.bindings and mentioned(b"data-nb-chart")):
         libraries["charts"] = bundle("charts.js")
     if "plotly" in formats:

@@ -163,7 +163,7 @@ class Shipping:
 
         design, data = self._design, self._design.part(Data)
         imports = {name for text in code for name in imported(text)}
-        imports |= {"plotly" for item in copies.values() if item.figure and item.figure.format == "plotly"}
+        imports |= {"plotly" for item in copies.values() if item.figure and "plotly" in item.figure.formats}
         local = {Path(path).parts[0].removesuffix(".py") for path in extra}
         modules = {name.partition(".")[0] for name in imports} - local
         loaded = [item for name, item in data.bound.items() if code and name not in copies]

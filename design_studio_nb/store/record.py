@@ -35,6 +35,27 @@ class Freeze(BaseModel):
     """The data contract: the schema of each binding."""
 
 
+class KnownCell(BaseModel):
+    """What a code cell is found again by. `name` is that of its figure, if it has one."""
+
+    name: str = Field(default="", pattern=r"^[a-z0-9_]{0,64}$")
+    id: str | None = None
+    label: str | None = None
+    code: str = ""
+    words: str = ""
+
+
+class NotebookLink(BaseModel):
+    """The notebook whose outputs are a design's figures. `path` is from the workspace, and a clone can supply it."""
+
+    path: str
+    slides: bool = False
+    code: bool = False
+    outline: str = ""
+    """A hash of what the page was written from."""
+    cells: list[KnownCell] = []
+
+
 class Record(BaseModel):
     """Fields that this version does not know are kept."""
 
@@ -55,6 +76,7 @@ class Record(BaseModel):
     viewport: Any = None
     """The viewport that a Studio opens it at."""
     freeze: Freeze | None = None
+    notebook: NotebookLink | None = Field(default=None, exclude_if=lambda link: link is None)
 
 
 def read_record(root: Path) -> Record | None:

@@ -12,6 +12,7 @@ from design_studio_nb.agent.chat.ask_once import ask_once
 from design_studio_nb.core.session.session import Session
 from design_studio_nb.operations import table
 from design_studio_nb.session_parts import SESSION_PARTS
+from tests.support.notebooks import code, markdown, result, write_notebook
 from tests.support.scripted_model import call, calls, say
 
 
@@ -62,6 +63,7 @@ def populate(ws, model):
     skin = ws.skins.import_bytes(design.read_bytes("css/token.css"), "Paper").id
     design.export(ws.path / "site.zip")
     (ws.path / "photo.png").write_bytes(picture("red"))
+    write_notebook(ws.path / "analysis.ipynb", markdown("# Sales"), code("1", result({"text/plain": "1"})))
     design.fork("Final").freeze()
     ws.delete(ws.create("old").slug)
     session.close()
@@ -74,6 +76,7 @@ def populate(ws, model):
         "file": "html/index.html",
         "id": comment.id,
         "name": "other",
+        "notebook": "analysis.ipynb",
         "old": "body",
         "origin": "https://fonts.example",
         "page": "cart",

@@ -18,6 +18,7 @@ from ...data.variables.variables_panel import VariablesPanel
 from ...editing.edit_request import EditRequest
 from ...editing.picker.picker_panel import PickerPanel
 from ...errors import AccessError
+from ...reports.reports_panel import ReportsPanel
 from ...store.paths import is_public
 from ..deck.deck import Deck
 from ..designer.design_agent import DesignAgent, apply_edit_request
@@ -112,9 +113,14 @@ class ChatPanel(SessionPart):
         """A request about what this Studio shows now."""
         design = self.session.scope.design
         element = self.session.part(PickerPanel).current() if about_selection else None
-        request = new_request(design, text, element, design_images(design, images), self.looking_at())
+        cells = None if about_selection else self.session.part(ReportsPanel).added
+        attached = [*(cells.picture_bytes() if cells else ()), *design_images(design, images)]
+        request = new_request(design, text, element, attached, self.looking_at())
         self.session.part(VariablesPanel).bind_mentioned(text)
-        return request
+        if cells is None:
+            return request
+        self.session.part(ReportsPanel).remove()
+        return replace(request, cells=cells.text, cells_label=cells.label)
 
     @operation("resend", "edit", via=WIDGET)
     def resend(self, turn: str) -> None:

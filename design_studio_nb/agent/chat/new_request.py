@@ -21,5 +21,6 @@ def new_request(
 ) -> Request:
     if element and element.design is not design:
         raise InvalidInputError(f"That element belongs to {element.design.slug}, not to {design.slug}.")
+    design.bind_saved_outputs()
     text = design.workspace.part(Deck).rewrite(check_request(text))
     return Request(text, Picked.of(element) if element else None, pictures(design, text, images), view)

@@ -31,6 +31,10 @@ class Request:
     is_direction: bool = False
     """Another turn made it, for one of several directions. It stays in its fork."""
 
+    cells: str = ""
+    """The notebook cells that the person added, as the agent reads them."""
+    cells_label: str | None = None
+
     def new_turn(self) -> Turn:
         return Turn(
             self.text,
@@ -39,4 +43,5 @@ class Request:
             by_coder=self.agent == "coder",
             in_project=self.project is not None,
             project=self.project,
+            cells=self.cells_label,
         )

@@ -107,6 +107,8 @@ class Turn:
     """It failed, and its request was sent again as a later turn."""
     directions: list[str] = field(default_factory=list)
     """The slugs of the alternatives that it had built at the same time. Its usage includes theirs."""
+    cells: str | None = None
+    """Which cells of a notebook went with the request."""
 
     @property
     def summary(self) -> str:

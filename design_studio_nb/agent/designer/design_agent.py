@@ -89,7 +89,7 @@ class DesignAgent:
             turn=turn,
             chat=design.part(Chat).stored,
             instructions=design_instructions(),
-            prompt=user_prompt(design, context, turn.request, parked),
+            prompt=user_prompt(design, context, turn.request, parked or self.request.cells),
             tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace)],
             connection=self._connection,
             settings=self._settings,

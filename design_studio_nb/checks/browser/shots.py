@@ -2,14 +2,16 @@
 
 import asyncio
 import base64
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from ...core.viewports import SIZES
 from ...data.stand_ins import SAMPLE_MARK
 from ...data.stored import read_schema
 from ...errors import InvalidInputError, NotFoundError
+from ...source.html import parse_html
 from .actions import perform
 from .pictures import labelled
 from .process import headless
@@ -20,6 +22,12 @@ MAX_SIDE = 16_000
 """Chromium cannot draw a larger picture in one piece."""
 SHEET_RATIO = 297 / 210
 """That of A4."""
+SLIDES = "body > section.slide, body > * > section.slide"
+"""Those that lie deeper are a carousel's."""
+_REPORT_WIDTH = 940
+"""At this width, a report's text has about 11 points on A4."""
+_REDRAW_MILLISECONDS = 3000
+_NUMBERS = TypeAdapter(list[int])
 _SHEET_MARGIN = 56
 _SHEET_LABEL = '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif">{}</div>'
 _PAGE_NUMBER = '<span class="pageNumber"></span> / <span class="totalPages"></span>'
@@ -45,9 +53,16 @@ def shoot(
 def print_pdf(scene: Scene) -> tuple[bytes, list[str]]:
     """The page as it looks on screen, with text that stays text, and notes like a shot's.
 
-    A mockup is one sheet of its own size. A long page of data is a report, and is broken into numbered sheets.
+    A mockup is one sheet of its own size. A report or a long page of data is broken into numbered sheets, and each
+    slide is a sheet.
     """
-    return headless().run(_print(scene))
+    page = parse_html(scene.site.read(scene.path) or b"")
+    if page.select(SLIDES):
+        return headless().run(_print_slides(replace(scene, size=SIZES["slide"])))
+    is_report = bool(page.select("main.report"))
+    if is_report and scene.size == SIZES["desktop"]:
+        scene = replace(scene, size=(_REPORT_WIDTH, scene.size[1]))
+    return headless().run(_print(scene, is_report))
 
 
 def visit(scene: Scene) -> bool:
@@ -106,24 +121,40 @@ async def _element(tab: Tab, selector: str) -> Box:
     return Box(**boxes[0])
 
 
-async def _print(scene: Scene) -> tuple[bytes, list[str]]:
+async def _print(scene: Scene, is_report: bool) -> tuple[bytes, list[str]]:
     async with headless().tab(scene.path, reuse=False) as tab:
         await tab.page.emulate_media(media="screen")
         await tab.show(scene, whole=True)
-        width, whole = scene.size[0], (await tab.probe("pageBox"))["height"] + 1
-        height = min(whole, round(width * SHEET_RATIO) - 2 * _SHEET_MARGIN if tab.uses_data else MAX_SIDE)
-        if several := whole > height:
+        whole = (await tab.probe("pageBox"))["height"] + 1
+        sheet = round(scene.size[0] * SHEET_RATIO) - 2 * _SHEET_MARGIN
+        height = sheet if is_report else min(whole, sheet if tab.uses_data else MAX_SIDE)
+        if several := whole > height or is_report:
             await tab.probe("preparePageBreaks", height)
-        sample = await _shows_stand_ins(tab, scene)
-        top, bottom = _SHEET_MARGIN * (sample or several), _SHEET_MARGIN * several
-        pdf = await tab.page.pdf(
-            width=f"{width}px",
-            height=f"{top + height + bottom}px",
-            margin={"top": f"{top}px", "bottom": f"{bottom}px"},
-            display_header_footer=sample or several,
-            header_template=_SHEET_LABEL.format(f"<b>{SAMPLE_MARK}</b>" * sample),
-            footer_template=_SHEET_LABEL.format(_PAGE_NUMBER * several),
-            print_background=True,
-            tagged=True,
-        )
-        return pdf, _notes(tab)
+        cut = ["An output is too wide for the sheet, and is cut off."] * bool(await tab.probe("cutOutputs"))
+        return await _sheets(tab, scene, height, numbered=several), _notes(tab) + cut
+
+
+async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
+    async with headless().tab(scene.path, reuse=False) as tab:
+        await tab.page.emulate_media(media="screen")
+        await tab.show(scene, whole=True)
+        await tab.probe("prepareSlides", SLIDES, *scene.size)
+        await tab.probe("settle", _REDRAW_MILLISECONDS, True)
+        full = _NUMBERS.validate_python(await tab.probe("overfullSlides", SLIDES))
+        cut = [f"Slide {number} holds more than fits, and is cut off." for number in full]
+        return await _sheets(tab, scene, scene.size[1], numbered=False), _notes(tab) + cut
+
+
+async def _sheets(tab: Tab, scene: Scene, height: int, numbered: bool) -> bytes:
+    sample = await _shows_stand_ins(tab, scene)
+    top, bottom = _SHEET_MARGIN * (sample or numbered), _SHEET_MARGIN * numbered
+    return await tab.page.pdf(
+        width=f"{scene.size[0]}px",
+        height=f"{top + height + bottom}px",
+        margin={"top": f"{top}px", "bottom": f"{bottom}px"},
+        display_header_footer=sample or numbered,
+        header_template=_SHEET_LABEL.format(f"<b>{SAMPLE_MARK}</b>" * sample),
+        footer_template=_SHEET_LABEL.format(_PAGE_NUMBER * numbered),
+        print_background=True,
+        tagged=True,
+    )

@@ -70,6 +70,7 @@ class Alternatives:
                 forked_at=f"r{entry.number}",
                 request=design.request,
                 viewport=design.record.viewport,
+                notebook=design.record.notebook,
             )
             slug = workspace.free_slug(f"{design.slug[:20]} {title}")
             untracked = untracked_files(design.path)

@@ -220,7 +220,7 @@ class Session:
 
     @operation("set_viewport", "view", via=WIDGET)
     def set_viewport(self, viewport: Viewport) -> None:
-        """Show the page as "desktop", "tablet" or "phone", or at a width and height."""
+        """Show the page as "desktop", "tablet", "phone" or "slide", or at a width and height."""
         viewport_size(viewport)
         self.viewport = viewport
         self.refresh()

@@ -152,4 +152,6 @@ class CodingTurn:
                     context += f"\nThe note that it was frozen with: {freeze.note}"
         shared = design.part(Terminal).take_shared()
         request, quoted = self.request, element.quote(design)[0] if element else None
-        return "\n\n".join(filter(None, [context, request.view, shared, quoted, request.text, request.about]))
+        return "\n\n".join(
+            filter(None, [context, request.view, shared, quoted, request.text, request.cells, request.about])
+        )

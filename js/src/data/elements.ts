@@ -5,6 +5,7 @@ import { chartOf } from "./chartQuery";
 import { chartQuery, showChart } from "./charts";
 import { clear } from "./drawing";
 import { drawFigure } from "./figures";
+import { drawOutputs } from "./outputs";
 import { inside, type Part, parseReference, readValue, SLOW_MS, type State, setOrigin, writtenQuery } from "./part";
 import { kpiParts } from "./parts/kpi";
 import { datesPart, numbersPart } from "./parts/ranges";
@@ -50,6 +51,7 @@ function drawingPart(store: Store, element: HTMLElement): Part {
       if (nbFigure === undefined) return showChart(store, element, query, current);
       const { figure } = await store.offer(name);
       if (!figure) throw new Error(`${name} is not a figure. Show it with data-nb-chart.`);
+      if (figure.format === "outputs") return current() && drawOutputs(store.host, element, figure.content, current);
       if (current()) await drawFigure(store.host, element, figure, current);
       return true;
     },

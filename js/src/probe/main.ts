@@ -3,12 +3,24 @@
 import { judge, situations } from "./accessibility";
 import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
-import { preparePageBreaks } from "./pageBreaks";
+import { cutOutputs, overfullSlides, preparePageBreaks, prepareSlides } from "./pageBreaks";
 import { settle } from "./settle";
 
 // The frame's runtime keeps stand-in storage here, which must not pass from one capture to the next.
 if (window === top) window.name = "";
 
 Object.defineProperty(window, "__designProbe", {
-  value: Object.freeze({ settle, situations, judge, inspect, boxes, pageBox, passages, preparePageBreaks }),
+  value: Object.freeze({
+    settle,
+    situations,
+    judge,
+    inspect,
+    boxes,
+    pageBox,
+    passages,
+    preparePageBreaks,
+    prepareSlides,
+    overfullSlides,
+    cutOutputs,
+  }),
 });

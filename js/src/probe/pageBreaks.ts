@@ -1,12 +1,65 @@
+const DRAWINGS = "[data-nb-chart], [data-nb-figure], [data-nb-output]:not([data-nb-output=html]), figure";
+/** Tables and text, which may run on, and a row of outputs, which may be parted. */
+const LONG_OUTPUTS = "[data-nb-output=html], [data-nb-output] + [data-nb-output]";
+
 // Keeps a printed page from being cut through a card, a row or a chart, and a heading with what follows it.
 export function preparePageBreaks(sheetHeight: number): void {
   const elements = [...document.querySelectorAll<HTMLElement>("body *:not(svg *)")];
   // To keep something larger whole could leave most of a sheet empty.
   const small = elements.filter((element) => element.getBoundingClientRect().height <= sheetHeight / 3);
-  for (const element of [...small, ...document.querySelectorAll<HTMLElement>("[data-nb-chart], [data-nb-figure]")]) {
+  const drawings = elements.filter((element) => element.matches(DRAWINGS) && !element.querySelector(LONG_OUTPUTS));
+  for (const element of [...small, ...drawings]) {
     element.style?.setProperty("break-inside", "avoid");
   }
   const defaults = new CSSStyleSheet();
   defaults.replaceSync(":where(h1, h2, h3, h4, h5, h6, caption) { break-after: avoid }");
   document.adoptedStyleSheets.push(defaults);
+}
+
+function force(element: HTMLElement, styles: Record<string, string>): void {
+  for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
+}
+
+/** Leave only the slides, each as large as a sheet, also where a script shows one at a time. */
+export function prepareSlides(selector: string, width: number, height: number): void {
+  const slides = [...document.querySelectorAll<HTMLElement>(selector)];
+  const shown = slides.find((slide) => slide.checkVisibility());
+  const [ownWidth, display] = [shown?.offsetWidth || width, shown ? getComputedStyle(shown).display : "block"];
+  const around = [...document.querySelectorAll<HTMLElement>("html, body, body > *")].filter(
+    (element) => !slides.includes(element) && slides.some((slide) => element.contains(slide)),
+  );
+  const plain = { margin: "0", transform: "none", "max-width": "none", "min-height": "0", "max-height": "none" };
+  for (const holder of around) {
+    const flow = { display: "block", position: "static", overflow: "visible", padding: "0", border: "0" };
+    force(holder, { ...plain, ...flow, width: "auto", height: "auto" });
+    for (const child of holder.children as Iterable<HTMLElement>) {
+      if (!around.includes(child) && !slides.includes(child)) force(child, { display: "none" });
+    }
+  }
+  // A slide that is drawn at another size is scaled, so that its layout stays.
+  const size = { width: `${ownWidth}px`, height: `${(ownWidth * height) / width}px`, zoom: `${width / ownWidth}` };
+  for (const slide of slides) {
+    const visible = { opacity: "1", visibility: "visible", transition: "none", position: "relative", inset: "0" };
+    const sheet = { "box-sizing": "border-box", overflow: "hidden", contain: "size", "break-inside": "avoid" };
+    force(slide, { ...plain, ...size, ...visible, ...sheet, "break-before": slide === slides[0] ? "auto" : "page" });
+    // On paper, a size that depends on the window would be worked out anew.
+    force(slide, { "font-size": getComputedStyle(slide).fontSize, ...(slide.checkVisibility() ? {} : { display }) });
+  }
+}
+
+const overflows = (element: Element) =>
+  element.scrollWidth > element.clientWidth + 2 || element.scrollHeight > element.clientHeight + 2;
+
+/** Whether a table among a notebook's outputs is larger than its place, even at its smallest. */
+export const cutOutputs = (root: ParentNode = document) =>
+  [...root.querySelectorAll("[data-nb-output=html] > div")].some(overflows);
+
+/** The numbers of the slides whose text or outputs do not fit. */
+export function overfullSlides(selector: string): number[] {
+  return [...document.querySelectorAll(selector)].flatMap((slide, index) => {
+    const { bottom } = slide.getBoundingClientRect();
+    const texts = [...slide.querySelectorAll("p, li, h1, h2, h3, tr, pre, math")];
+    const isCut = cutOutputs(slide) || texts.some((text) => text.getBoundingClientRect().bottom > bottom + 1);
+    return isCut ? [index + 1] : [];
+  });
 }

@@ -19,7 +19,7 @@ export interface Table {
 }
 
 export interface Figure {
-  format: "image" | "html" | "plotly" | "vega-lite";
+  format: "image" | "html" | "plotly" | "vega-lite" | "outputs";
   content: string;
 }
 

@@ -7,6 +7,7 @@ import {
   Minimize2,
   Monitor,
   MousePointerClick,
+  Presentation,
   Redo2,
   RotateCw,
   Scan,
@@ -25,6 +26,7 @@ export const VIEWPORTS = [
   { name: "desktop", icon: Monitor },
   { name: "tablet", icon: Tablet },
   { name: "phone", icon: Smartphone },
+  { name: "slide", icon: Presentation },
 ] as const;
 
 export const ZOOMS = ["fit", "actual"] as const;

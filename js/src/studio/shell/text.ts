@@ -17,6 +17,7 @@ export const text = catalogue("shell", {
   viewport: "Viewport",
   desktop: "Desktop",
   tablet: "Tablet",
+  slide: "Slide, 16:9",
   phone: "Phone",
   viewportNamed: "Viewport: {name}",
   width: "Width in pixels",

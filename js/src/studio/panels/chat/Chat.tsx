@@ -1,5 +1,5 @@
 import { ArrowUp, CircleStop, Inbox, Reply, X } from "lucide";
-import { Button, Composer, Icon, IconButton, lazy, Spinner, services, useStudio } from "../../shared";
+import { Button, Composer, Icon, IconButton, lazy, Slot, Spinner, services, useStudio } from "../../shared";
 import { Log } from "./Log";
 import { awaitingReply, chat, isImplementing, runningTurn, submit } from "./state";
 import { text } from "./text";
@@ -61,6 +61,7 @@ export function Chat() {
       <Log />
       <div class="stack padded chat-foot">
         <ParkedRequests />
+        <Slot name="above-composer" />
         {!(replyTo && coder.value) && (attached || NAMES_IMAGE.test(typed.value)) && (
           <VisionNotice request={typed.value} attached={attached} />
         )}
@@ -89,6 +90,7 @@ export function Chat() {
             {((frozen || replyTo) && coder.value) || model.value?.label || coder.value || text.noModel}
           </button>
           <span class="grow" />
+          <Slot name="composer-tools" />
           {running && (
             <Button icon={CircleStop} onClick={() => studio.act("cancel_turn", { turn: running.id })}>
               {text.cancel}

@@ -1,4 +1,4 @@
-import { Check, CircleAlert, Folder, Image, MousePointerClick, Redo2, Undo2 } from "lucide";
+import { Check, CircleAlert, Folder, Image, MousePointerClick, NotebookText, Redo2, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
 import { Button, fill, Icon, Spinner, services, useStudio } from "../../shared";
 import { PermissionCard } from "./Permission";
@@ -147,6 +147,12 @@ export function TurnView({ item }: { item: TurnInfo }) {
           <div class="row muted" title={turn.project}>
             <Icon icon={Folder} class="small" />
             <span class="clip">{turn.project.split(/[\\/]/).pop()}</span>
+          </div>
+        )}
+        {turn.cells && (
+          <div class="row muted" title={turn.cells}>
+            <Icon icon={NotebookText} class="small" />
+            <span class="clip">{turn.cells}</span>
           </div>
         )}
         {turn.images.map((name) => (

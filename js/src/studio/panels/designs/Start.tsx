@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Sparkles } from "lucide";
 import type { DesignInfo } from "../../../protocol/generated";
-import { Button, Composer, Failure, services, useLoaded, useStudio } from "../../shared";
+import { Button, Composer, Failure, Slot, services, useLoaded, useStudio } from "../../shared";
 import { chooseFiles } from "../../ui/files";
 import { openCopy } from "./actions";
 import { text } from "./text";
@@ -98,6 +98,7 @@ export function Start() {
           </Button>
         ))}
       </div>
+      <Slot name="start-options" />
       <h3>{text.other}</h3>
       <OneField label={text.name} action={text.blank} run={(title) => open(kernel.call("create_titled", { title }))} />
       <div class="row wrapping site-drop">

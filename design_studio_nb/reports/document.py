@@ -1,0 +1,193 @@
+"""A notebook as a title and a row of blocks, which a report and slides lay out each in their own way."""
+
+import base64
+import re
+from collections import Counter
+from dataclasses import dataclass
+from hashlib import blake2b
+from html import escape
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import unquote, urlsplit
+
+from slugify import slugify
+from turbohtml import Element
+
+from ..core.assets.images import IMAGE_SUFFIXES
+from ..core.naming import numbered, title_from_slug
+from ..data.figures import MAX_FIGURE_BYTES
+from ..errors import StudioError
+from ..source.text import well_formed
+from ..store.paths import contain
+from .contents import NotebookContents
+from .notebook_file import NotebookCell
+from .prose import Prose, highlighted
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_SUFFIXES = {f"image/{kind}": f".{kind.partition('+')[0]}" for kind in ("png", "jpeg", "gif", "webp", "svg+xml")}
+_DATA_ADDRESS = re.compile(r"data:([\w/+]+);base64,(.*)", re.DOTALL)
+_REFERENCE = re.compile(r"(?<![\w@])@((?:fig|tbl)-[\w-]*\w)")
+_LINE_CHARACTERS = 70
+
+
+@dataclass
+class Block:
+    """`lines` estimates the room that it needs. A heading has a `level` from 2, an `anchor` and its `text`."""
+
+    kind: Literal["heading", "prose", "figure", "code", "rule"]
+    html: str
+    cell: NotebookCell
+    lines: int = 0
+    level: int = 0
+    anchor: str = ""
+    text: str = ""
+
+
+class NotebookDocument:
+    """`files` are the images of its Markdown, and `notes` say what of that Markdown could not be taken."""
+
+    def __init__(self, contents: NotebookContents, workspace: Path, code: bool) -> None:
+        self._contents, self._workspace, self._prose = contents, workspace, Prose()
+        self.files: dict[str, bytes] = {}
+        self.notes: list[str] = []
+        self.blocks: list[Block] = []
+        cells = [cell for cell in contents.notebook.cells if cell.is_included]
+        self.front: dict[str, Any] = cells[0].front_matter if cells else {}
+        self._numbers = self._numbered(cells)
+        self._labels = {str(cell.options.get("label")): self._numbers.get(cell.number) for cell in cells}
+        self._anchors: set[str] = set()
+        written = {cell.number: self._markup(cell) for cell in cells if cell.prose.strip()}
+        self.title, self.title_html = self._take_title(list(written.values()))
+        top = min((int(h.tag[1]) for root in written.values() for h in _headings(root)), default=2)
+        execute = self.front.get("execute")
+        echo = code or (isinstance(execute, dict) and execute.get("echo") is True)
+        for cell in cells:
+            if cell.number in written:
+                self._add_prose(cell, written[cell.number], 2 - top)
+            elif cell.cell_type == "code":
+                self._add_code(cell, echo)
+
+    def _numbered(self, cells: list[NotebookCell]) -> dict[int, str]:
+        """Figures and tables with a caption or a label are counted."""
+        counts: Counter[str] = Counter()
+        found = {}
+        for cell in (cell for cell in cells if cell.number in self._contents.names):
+            label = str(cell.options.get("label"))
+            for key, word in (("tbl", "Table"), ("fig", "Figure")):
+                if cell.number not in found and (f"{key}-cap" in cell.options or label.startswith(f"{key}-")):
+                    counts[word] += 1
+                    found[cell.number] = f"{word} {counts[word]}"
+        return found
+
+    def _markup(self, cell: NotebookCell, text: str | None = None) -> Element:
+        def reference(found: re.Match[str]) -> str:
+            return f"[{number}](#{found[1]})" if (number := self._labels.get(found[1])) else found[0]
+
+        unset = self._prose.unset
+        parsed = self._prose.parse(_REFERENCE.sub(reference, cell.prose if text is None else text), cell.number)
+        if self._prose.unset > unset:
+            self.notes.append(f"Cell {cell.number}: A formula could not be set, and shows as its LaTeX.")
+        for image in parsed.select("img"):
+            self._take_image(cell, image)
+        for link in parsed.select("a[href]"):  # The files beside the notebook are not in the design.
+            if not re.match(r"#|[a-z]+:", link.attr("href") or "", re.IGNORECASE):
+                del link.attrs["href"]
+        return self._prose.finish(parsed)
+
+    def _take_image(self, cell: NotebookCell, image: Element) -> None:
+        address = image.attr("src") or ""
+        try:
+            name, data = self._image(cell, address)
+        except (StudioError, OSError, ValueError, LookupError, TypeError):
+            name = address[:80]
+            self.notes.append(f"Cell {cell.number}: The image {name} is not attached or in the workspace. Attach it.")
+            image.insert_adjacent_html("afterend", f'<span class="missing">{escape(image.attr("alt") or name)}</span>')
+            image.decompose()
+            return
+        stem, mark = slugify(Path(name).stem, max_length=40) or "image", blake2b(data, digest_size=4).hexdigest()
+        self.files[path := f"assets/images/{stem}-{mark}{Path(name).suffix.lower()}"] = data
+        image.attrs["src"], image.attrs["alt"] = f"../{path}", image.attr("alt") or ""
+
+    def _image(self, cell: NotebookCell, address: str) -> tuple[str, bytes]:
+        if address.startswith("attachment:"):
+            name = address.removeprefix("attachment:")
+            bundle = cell.attachments.get(name) or cell.attachments[name := unquote(name)]
+            kind = min(bundle.keys() & _SUFFIXES.keys())
+            is_text = bundle[kind].lstrip().startswith("<")
+            data = bundle[kind].encode() if is_text else base64.b64decode(bundle[kind])
+            return Path(name).stem + _SUFFIXES[kind], data
+        if inline := _DATA_ADDRESS.fullmatch(address):
+            return f"image{_SUFFIXES[inline[1]]}", base64.b64decode(unquote(inline[2]))
+        parts, folder = urlsplit(address), self._contents.notebook.path.parent.relative_to(self._workspace)
+        file = self._workspace / contain(self._workspace, folder / unquote(parts.path))
+        if parts.netloc or not file.name.lower().endswith(IMAGE_SUFFIXES) or file.stat().st_size > MAX_FIGURE_BYTES:
+            raise ValueError(address)
+        return file.name, file.read_bytes()
+
+    def _take_title(self, written: list[Element]) -> tuple[str, str]:
+        """As text and as HTML: that of the front matter, or the heading that the text starts with."""
+        if not (title := self.field("title")):
+            first = written[0].select_one(":scope > *") if written else None
+            if first is not None and first.tag in ("h1", "h2") and first.text.strip():
+                levels = [h.tag for root in written for h in _headings(root)]
+                if first.tag == "h1" or ("h1" not in levels and levels.count("h2") == 1):
+                    return first.text.strip(), first.extract().inner_html
+            title = title_from_slug(well_formed(self._contents.notebook.path.stem)) or "Report"
+        return title, escape(title)
+
+    def field(self, key: str) -> str:
+        """One of the front matter. An author may be a list, of names or of mappings with a name."""
+        value = self.front.get(key)
+        items = (item.get("name") if isinstance(item, dict) else item for item in _as_list(value))
+        return well_formed(", ".join(str(item) for item in items if item and not isinstance(item, dict | list)))
+
+    def _add_prose(self, cell: NotebookCell, root: Element, shift: int) -> None:
+        for node in list(root.children):
+            if not isinstance(node, Element):
+                self.blocks += [Block("prose", f"<p>{node.html.strip()}</p>", cell, 1)] if node.text.strip() else []
+            elif node.tag in _HEADINGS:
+                text, level = " ".join(node.text.split()), min(int(node.tag[1]) + shift, 6)
+                # Links within a notebook name a heading by its text, with hyphens for spaces.
+                names = numbered(node.attr("id") or text.replace(" ", "-") or "section")
+                self._anchors.add(anchor := next(name for name in names if name not in self._anchors))
+                node.tag, node.attrs["id"] = f"h{level}", anchor
+                self.blocks.append(Block("heading", node.html, cell, 2, level, anchor, text))
+            elif node.tag == "hr":
+                self.blocks += [] if node.has_class("footnotes-sep") else [Block("rule", node.html, cell)]
+            elif node.text.strip() or node.matches("img, :has(img, [id], [name])"):
+                html = f'<div class="table">\n{node.html}\n</div>' if node.tag == "table" else node.html
+                self.blocks.append(Block("prose", html, cell, _lines(node)))
+
+    def _add_code(self, cell: NotebookCell, echo: bool) -> None:
+        if cell.code and cell.options.get("echo", echo) is True and not cell.has_tag("remove-input"):
+            source = highlighted(cell.code, self._contents.notebook.language).rstrip("\n")
+            html = f'<pre class="code"><code>{source}</code></pre>'
+            self.blocks.append(Block("code", html, cell, cell.code.count("\n") + 2))
+        if (name := self._contents.names.get(cell.number)) and self._contents.outputs[cell.number]:
+            self.blocks.append(Block("figure", self._figure(cell, name), cell))
+
+    def _figure(self, cell: NotebookCell, name: str) -> str:
+        options, number = cell.options, self._numbers.get(cell.number)
+        written = " ".join(map(str, _as_list(options.get("fig-cap") or options.get("tbl-cap") or [])))
+        caption = self._markup(cell, written).strip_tags("p") if written else None
+        above = next((block.text for block in reversed(self.blocks) if block.kind == "heading"), self.title)
+        label = str(options.get("fig-alt") or (caption.text.strip() if caption else above))
+        anchor = f' id="{escape(str(options["label"]))}"' if options.get("label") else ""
+        lines = [f"<figure{anchor}>", f'  <div data-nb-figure="{name}" aria-label="{escape(label)}"></div>']
+        if number:
+            lines.append(f"  <figcaption><b>{number}.</b> {caption.inner_html.strip() if caption else ''}</figcaption>")
+        return "\n".join([*lines, "</figure>"])
+
+
+def _headings(root: Element) -> list[Element]:
+    return [node for node in root.children if isinstance(node, Element) and node.tag in _HEADINGS]
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _lines(node: Element) -> int:
+    rows = node.select("li, tr") or [node]
+    lines = node.text.count("\n") if node.tag == "pre" else sum(1 + len(row.text) // _LINE_CHARACTERS for row in rows)
+    return 1 + lines + 2 * len(node.select("math[display], mtr")) + 7 * bool(node.matches("img, :has(img)"))

@@ -1,0 +1,100 @@
+"""A notebook's Markdown as HTML, with its maths as MathML, which needs no script and no network."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+import pygments
+import turbohtml
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from math_core import LatexError, LatexToMathML
+from mdit_py_plugins.amsmath import amsmath_plugin
+from mdit_py_plugins.container import container_plugin
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from mdit_py_plugins.footnote import footnote_plugin
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
+from turbohtml import Element
+from turbohtml.clean import Policy, sanitize_node
+
+_RELAXED = Policy.relaxed()
+_POLICY = replace(
+    _RELAXED,
+    tags=_RELAXED.tags | {"center", "details", "font", "kbd", "section", "summary", "var"},
+    attributes={**_RELAXED.attributes, "*": frozenset(["class", "dir", "id", "lang", "style", "title"])}
+    | {"ol": frozenset(["start"])},
+    css_properties=frozenset(["text-align", "width"]),
+    remove_with_content=frozenset(["script", "style"]),
+)
+_CALLOUT = re.compile(r"\{?\s*\.?callout-(note|tip|warning|caution|important)\b")
+_MATHJAX_MACROS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}"}
+_EQNARRAY = re.compile(r"&([^&\\]|\\[a-z]+)&")
+
+
+class Prose:
+    """One for a document, since macros and the numbers of equations carry on from cell to cell.
+
+    `unset` counts the formulas that could not be set, and that show as their source.
+    """
+
+    def __init__(self) -> None:
+        self.unset = 0
+        self._maths = LatexToMathML(macros=_MATHJAX_MACROS, global_group=True, allow_unreliable_rendering=True)
+        self._mark = secrets.token_hex(8)
+        self._formulas: list[str] = []
+        markdown = MarkdownIt("commonmark", {"highlight": lambda code, language, _: highlighted(code, language)})
+        markdown.enable(["table", "strikethrough"]).use(footnote_plugin).use(amsmath_plugin)
+        # A digit after the closing sign makes it a price: "from $5 to $10".
+        markdown.use(dollarmath_plugin, allow_digits=False, double_inline=True)
+        markdown.use(container_plugin, "block", validate=lambda *_: True, render=_container)
+        for rule in ("math_inline", "math_inline_double", "math_block", "math_block_label", "amsmath"):
+            markdown.add_render_rule(rule, lambda _, tokens, index, *__: self._placeholder(tokens[index]))
+        self._markdown = markdown
+
+    def parse(self, text: str, cell: int) -> Element:
+        """An element that holds the blocks. Its HTML is not yet safe, and its formulas are placeholders."""
+        return turbohtml.parse_fragment(self._markdown.render(text, {"docId": str(cell)}))
+
+    def finish(self, parsed: Element, safe: bool = True) -> Element:
+        """With its formulas. If `safe`, it has no script and no attribute of the page API."""
+        root = sanitize_node(parsed, _POLICY) if safe else parsed
+        for place in root.select(f'var[title="{self._mark}"]'):
+            place.insert_adjacent_html("afterend", self._formulas[int(place.text)])
+            place.decompose()
+        return root
+
+    def formula(self, latex: str, block: bool) -> str:
+        # MathJax, which notebooks are written for, has eqnarray and lets a command be defined anew.
+        source = _EQNARRAY.sub(r"&\1 ", latex.replace("{eqnarray", "{align")) if "{eqnarray" in latex else latex
+        for attempt in dict.fromkeys([source, source.replace(r"\newcommand", r"\renewcommand")]):
+            try:
+                return self._maths.convert_with_global_state(attempt, displaystyle=block)
+            except LatexError:
+                continue
+        self.unset += 1
+        return f'<code class="latex">{escape(latex.strip())}</code>'
+
+    def _placeholder(self, token: Token) -> str:
+        self._formulas.append(self.formula(token.content, block=token.type != "math_inline"))
+        place = f'<var title="{self._mark}">{len(self._formulas) - 1}</var>'
+        return f'<div class="equation">{place}</div>\n' if token.block else place
+
+
+def highlighted(code: str, language: str) -> str:
+    try:
+        return str(pygments.highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True)))
+    except ClassNotFound:
+        return escape(code)
+
+
+def _container(_: object, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    """Quarto's `::: {.callout-note}`. Any other such block is a plain one."""
+    if tokens[index].nesting < 0:
+        return "</div>\n"
+    callout = _CALLOUT.match(tokens[index].info.strip())
+    return f'<div class="callout callout-{callout[1]}">\n' if callout else "<div>\n"

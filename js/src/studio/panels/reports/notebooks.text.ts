@@ -1,0 +1,28 @@
+import { catalogue } from "../../shared";
+
+export const text = catalogue("reports.notebooks", {
+  from: "From a notebook",
+  notebook: "Notebook",
+  report: "Make a report",
+  slides: "Make slides",
+  none: "Save a notebook in this workspace's folder first.",
+  title: "Add notebook cells to the request",
+  saved: "Cells are read from the notebook as it was last saved.",
+  cells: "Cells",
+  cell: "Cell {number}",
+  all: "All cells",
+  hasOutput: "has output",
+  outputs: "Also send their outputs",
+  outputsWarning: "The model will see the values and pictures in these outputs, and the chat keeps them.",
+  preview: "Exactly what will be sent",
+  picture: "Output {number}",
+  add: "Add to the request",
+  with: "{path}: cells {cells}, with outputs",
+  without: "{path}: cells {cells}, without outputs",
+  remove: "Do not send these cells",
+  outdated: "The text or the cells of {path} have changed. Figures follow by themselves; the page does not.",
+  rebuild: "Rebuild the page",
+  rebuildHint: "It replaces your edits to the page, and can be undone.",
+  notes: "Some outputs of {path} cannot be shown",
+  dismiss: "Dismiss",
+});
