@@ -20,8 +20,8 @@ _NOTEBOOK_OUTPUTS = (
     "that ends in _chart, _table or _text is a single output of its cell. Place them with data-nb-figure; each fits "
     "the height that you give it. A report made from the notebook has all its text, with each figure in its place, in "
     "html/index.html: read that first. Take findings only from that text, or from cells that the person adds to the "
-    "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, whose first lines show "
-    "the markup."
+    "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, which style them "
+    "already; the first lines of the second show the markup."
 )
 
 

@@ -188,6 +188,8 @@ def _as_list(value: object) -> list[Any]:
 
 
 def _lines(node: Element) -> int:
+    if node.has_class("footnotes"):  # They are small, and belong with their text.
+        return 0
     rows = node.select("li, tr") or [node]
     lines = node.text.count("\n") if node.tag == "pre" else sum(1 + len(row.text) // _LINE_CHARACTERS for row in rows)
-    return 1 + lines + 2 * len(node.select("math[display], mtr")) + 7 * bool(node.matches("img, :has(img)"))
+    return 1 + lines + len(node.select("math[display], math > mtable > mtr")) + 7 * bool(node.matches("img, :has(img)"))

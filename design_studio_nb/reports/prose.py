@@ -28,6 +28,7 @@ _POLICY = replace(
     tags=_RELAXED.tags | {"center", "details", "font", "kbd", "section", "summary", "var"},
     attributes={**_RELAXED.attributes, "*": frozenset(["class", "dir", "id", "lang", "style", "title"])}
     | {"ol": frozenset(["start"])},
+    add_link_rel=frozenset(),
     css_properties=frozenset(["text-align", "width"]),
     remove_with_content=frozenset(["script", "style"]),
 )

@@ -22,5 +22,6 @@ def printed(text, name="stdout"):
 def write_notebook(path, *cells):
     """It is of the version before cell ids, unless its cells have them."""
     minor = 5 if any("id" in cell for cell in cells) else 4
+    path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps({"nbformat": 4, "nbformat_minor": minor, "metadata": {}, "cells": cells}, indent=1))
     return path

@@ -29,7 +29,8 @@ _REPORT_WIDTH = 940
 _REDRAW_MILLISECONDS = 3000
 _NUMBERS = TypeAdapter(list[int])
 _SHEET_MARGIN = 56
-_SHEET_LABEL = '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif">{}</div>'
+_SHEET_LABEL = '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif;color:#777">{}</div>'
+_SAMPLE_LABEL = f'<b style="padding:4px;background:#fff;color:#000;-webkit-print-color-adjust:exact">{SAMPLE_MARK}</b>'
 _PAGE_NUMBER = '<span class="pageNumber"></span> / <span class="totalPages"></span>'
 _PASSAGES = TypeAdapter(list[Passage])
 
@@ -153,7 +154,7 @@ async def _sheets(tab: Tab, scene: Scene, height: int, numbered: bool) -> bytes:
         height=f"{top + height + bottom}px",
         margin={"top": f"{top}px", "bottom": f"{bottom}px"},
         display_header_footer=sample or numbered,
-        header_template=_SHEET_LABEL.format(f"<b>{SAMPLE_MARK}</b>" * sample),
+        header_template=_SHEET_LABEL.format(_SAMPLE_LABEL * sample),
         footer_template=_SHEET_LABEL.format(_PAGE_NUMBER * numbered),
         print_background=True,
         tagged=True,

@@ -12,13 +12,14 @@ interface Output extends Figure {
 }
 
 const SMALLEST_TABLE = 0.55;
+const LARGEST_READING_SIZE = 19.5;
 const AMOUNT = /^[-+−(]?[$€£¥]?([\d.,]+(e[-+]?\d+)?|nan|inf|<na>|none|\.\.\.|)\s?[%)]?$/i;
 const STYLE = `@layer{
   :host>*{margin-block:0} :host>*+*{margin-top:.7em}
   table{border:0;font-size:.85em;line-height:1.3} tr{break-inside:avoid} th{font-weight:600}
   th,td{border-width:0 0 1px} thead th{vertical-align:bottom} tbody th{vertical-align:top}
   thead tr:last-child th{border-bottom-color:var(--muted)} thead tr:not(:last-child) th{border:0}
-  .dataframe :is(th,td){white-space:nowrap} .dataframe td.words{white-space:normal} .words{text-align:start}
+  .dataframe :is(th,td){white-space:nowrap} .dataframe td.words{white-space:normal} .words{text-align:start!important}
   caption{padding-bottom:.4em;text-align:start;color:var(--muted)} table+p{color:var(--muted);font-size:.8em}
   pre{padding:.1em 0 .1em 1em;border-inline-start:3px solid var(--border);font:.82em/1.5 var(--font-mono,monospace)}
   math{padding-block:.3em;font-family:"Latin Modern Math","STIX Two Math","Cambria Math","DejaVu Math TeX Gyre",math}
@@ -52,6 +53,17 @@ function showPicture(part: HTMLElement, { content, width, background }: Output, 
   return image.decode();
 }
 
+/** Where text is as large as on a slide, a chart's labels grow too. Plotly's pointer would miss under a zoom. */
+function enlarged(part: HTMLElement, output: Output): Output {
+  const size = Number.parseFloat(getComputedStyle(part).fontSize);
+  if (size <= LARGEST_READING_SIZE) return output;
+  if (output.format === "vega-lite") part.style.zoom = String(size / 14);
+  if (output.format !== "plotly") return output;
+  const figure = JSON.parse(output.content);
+  figure.layout.font = { size: size * 0.85, ...figure.layout.font };
+  return { ...output, content: JSON.stringify(figure) };
+}
+
 /** Says whether there was anything to show. */
 export async function drawOutputs(host: Host, element: HTMLElement, content: string, current: () => boolean) {
   const [outputs, label] = [JSON.parse(content) as Output[], element.ariaLabel ?? ""];
@@ -71,7 +83,7 @@ export async function drawOutputs(host: Host, element: HTMLElement, content: str
     if (output.format === "image") return showPicture(part, output, label);
     if (typeof output.height === "number") part.style.height = `${output.height}px`;
     if (output.format !== "html" && label) Object.assign(part, { role: "img", ariaLabel: label });
-    await drawFigure(host, part, output, current);
+    await drawFigure(host, part, enlarged(part, output), current);
     const box = part.firstElementChild as HTMLElement | null;
     if (box?.shadowRoot) {
       box.shadowRoot.firstElementChild?.append(STYLE);

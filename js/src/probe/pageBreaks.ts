@@ -12,7 +12,8 @@ export function preparePageBreaks(sheetHeight: number): void {
     element.style?.setProperty("break-inside", "avoid");
   }
   const defaults = new CSSStyleSheet();
-  defaults.replaceSync(":where(h1, h2, h3, h4, h5, h6, caption) { break-after: avoid }");
+  const paper = `@page { background: ${getComputedStyle(document.body).backgroundColor} }`;
+  defaults.replaceSync(`:where(h1, h2, h3, h4, h5, h6, caption) { break-after: avoid } ${paper}`);
   document.adoptedStyleSheets.push(defaults);
 }
 

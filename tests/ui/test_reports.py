@@ -1,0 +1,85 @@
+import base64
+import json
+
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.support.notebooks import code, markdown, printed, result, write_notebook
+from tests.support.populated_workspace import picture
+from tests.support.scripted_model import say
+
+ROWS = "".join(f"<tr><th>{number}<td>row-{number}<td>1.5" for number in range(90))
+LONG_TABLE = {"text/html": f'<table class="dataframe">{ROWS}</table><img src=x onerror="document.title=1">'}
+CHART = {"data": {"values": [{"a": "Kettle"}]}, "mark": "bar", "encoding": {"y": {"field": "a"}}}
+
+
+def cells(total):
+    return [
+        markdown("# Sales\n## Total\nIt is $x^2$."),
+        code("print(total)", printed(total), result({"image/png": base64.b64encode(picture()).decode()})),
+        markdown("## Products"),
+        code("chart", result({"application/vnd.vegalite.v5+json": CHART})),
+        markdown("## Rows"),
+        code("frame", result(LONG_TABLE)),
+    ]
+
+
+def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_request(studio_page, design, model):
+    path = write_notebook(design.workspace.path / "analysis.ipynb", *cells("total-1"))
+    page, preview = studio_page.show(design).page, studio_page.preview
+    page.get_by_role("button", name="Design", exact=False).first.click()
+    page.get_by_role("menuitem", name="New design").click()
+    expect(page.get_by_role("combobox", name="Notebook")).to_have_value("analysis.ipynb")
+    assert studio_page.looks("reports-start") == []
+    page.get_by_role("button", name="Make a report").dblclick()
+    expect(preview.get_by_text("total-1")).to_be_visible()
+    expect(preview.locator("[data-nb-output=vega-lite]")).to_contain_text("Kettle")
+    assert design.workspace.slugs() == sorted(["analysis", design.slug])
+
+    write_notebook(
+        path, markdown("# Sales\nNew words"), *cells("total-2")[:0:-1], code("later()", execution_count=None)
+    )
+    expect(preview.get_by_text("total-2")).to_be_visible()
+    expect(preview.get_by_text("New words")).to_have_count(0)
+    expect(page.get_by_text("Some outputs of analysis.ipynb cannot be shown")).to_be_visible()
+
+    page.get_by_role("button", name="Add notebook cells").click()
+    page.get_by_role("checkbox", name="Cell 6").check()
+    page.get_by_text("Exactly what will be sent").click()
+    expect(page.locator(".cells-preview pre")).to_contain_text("print(total)")
+    expect(page.locator(".cells-preview pre")).not_to_contain_text("total-2")
+    page.get_by_role("checkbox", name="Also send their outputs").check()
+    expect(page.locator(".cells-preview pre")).to_contain_text("total-2")
+    assert studio_page.looks("reports-cells") == []
+    page.get_by_role("button", name="Add to the request").click()
+    expect(page.locator(".added-cells")).to_have_text("analysis.ipynb: cells 6, with outputs")
+    assert studio_page.looks("reports-added") == []
+    model.play(say("It is the total."))
+    page.locator(".chat-foot textarea").fill("What is this?")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("It is the total.")).to_be_visible()
+    expect(page.get_by_text("analysis.ipynb: cell 6, with outputs")).to_be_visible()
+    expect(page.locator(".added-cells")).to_have_count(0)
+    assert "total-2" in json.dumps(model.requests)
+
+    page.get_by_role("button", name="Rebuild the page").click()
+    expect(preview.get_by_text("New words")).to_be_visible()
+    expect(preview.get_by_text("This cell has not been run")).to_be_visible()
+    assert studio_page.in_preview("document.title") == "Sales"
+    assert studio_page.errors == []
+
+
+def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
+    path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"))
+    report = ws.adopt(path, "report")
+    sheets = PdfReader(report.export(ws.path / "report.pdf", data=True)).pages
+    text = "".join(sheet.extract_text() for sheet in sheets)
+    assert [word for word in ("total-1", "Kettle", "row-0", "row-89") if word not in text] == []
+    assert {round(sheet.mediabox.height / sheet.mediabox.width, 2) for sheet in sheets} == {1.41}
+    assert b"total-1" not in report.export(ws.path / "sample.html").path.read_bytes()
+
+    made = ws.adopt(path, "deck", slides=True).export(ws.path / "deck.pdf", data=True)
+    slides = PdfReader(made).pages
+    assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", "Rows"]
+    assert {(slide.mediabox.width, slide.mediabox.height) for slide in slides} == {(960, 540)}
+    assert made.notes == ["Slide 4 holds more than fits, and is cut off."]
