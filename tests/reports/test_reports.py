@@ -140,8 +140,8 @@ def test_figures_follow_their_cells_through_edits_moves_deletions_and_restarts(w
     assert texts(report) == ["N2", "S2", "U"]
     assert report.notebook.status().outdated
     save(ws, *moved, cell("y", "unrelated = 1", "Y"))
-    ws = restarted(ws)
-    assert texts(report := ws["report"]) == ['<p class="notice">The notebook no longer has this output.</p>', "S2", "U"]
+    report = (ws := restarted(ws))["report"]
+    assert texts(report) == ['<p class="notice">The notebook no longer has this output.</p>', "S2", "U"]
     fork = report.fork("Copy")
     path = save(ws, cell("n", north + ".round()", "N3"), *moved)
     assert texts(report) == texts(fork) == ["N3", "S2", "U"]

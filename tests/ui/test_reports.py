@@ -72,14 +72,14 @@ def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_reques
 def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
     path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"))
     report = ws.adopt(path, "report")
-    sheets = PdfReader(report.export(ws.path / "report.pdf", data=True)).pages
+    sheets = PdfReader(report.export(ws.path / "report.pdf", data=True).path).pages
     text = "".join(sheet.extract_text() for sheet in sheets)
     assert [word for word in ("total-1", "Kettle", "row-0", "row-89") if word not in text] == []
     assert {round(sheet.mediabox.height / sheet.mediabox.width, 2) for sheet in sheets} == {1.41}
     assert b"total-1" not in report.export(ws.path / "sample.html").path.read_bytes()
 
     made = ws.adopt(path, "deck", slides=True).export(ws.path / "deck.pdf", data=True)
-    slides = PdfReader(made).pages
+    slides = PdfReader(made.path).pages
     assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", "Rows"]
     assert {(slide.mediabox.width, slide.mediabox.height) for slide in slides} == {(960, 540)}
     assert made.notes == ["Slide 4 holds more than fits, and is cut off."]
