@@ -55,6 +55,7 @@ class Prose:
         markdown.use(container_plugin, "block", validate=lambda *_: True, render=_container)
         for rule in ("math_inline", "math_inline_double", "math_block", "math_block_label", "amsmath"):
             markdown.add_render_rule(rule, lambda _, tokens, index, *__: self._placeholder(tokens[index]))
+        markdown.add_render_rule("html_inline", lambda _, tokens, index, *__: _inline_tag(tokens[index].content))
         self._markdown = markdown
 
     def parse(self, text: str, cell: int) -> Element:
@@ -91,6 +92,12 @@ def highlighted(code: str, language: str) -> str:
         return str(pygments.highlight(code, get_lexer_by_name(language), HtmlFormatter(nowrap=True)))
     except ClassNotFound:
         return escape(code)
+
+
+def _inline_tag(tag: str) -> str:
+    """What only looks like a tag, as in List<Item>, stays as it was written."""
+    name = re.match(r"</?([\w-]+)", tag)
+    return escape(tag) if name and name[1].lower() not in _POLICY.tags | _POLICY.remove_with_content else tag
 
 
 def _container(_: object, tokens: Sequence[Token], index: int, *__: Any) -> str:

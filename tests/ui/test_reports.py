@@ -52,14 +52,14 @@ def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_reques
     expect(page.locator(".cells-preview pre")).to_contain_text("total-2")
     assert studio_page.looks("reports-cells") == []
     page.get_by_role("button", name="Add to the request").click()
-    expect(page.locator(".added-cells")).to_have_text("analysis.ipynb: cells 6, with outputs")
+    expect(page.locator(".added-cells")).to_have_text("analysis.ipynb: cell 6, with outputs")
     assert studio_page.looks("reports-added") == []
     model.play(say("It is the total."))
     page.locator(".chat-foot textarea").fill("What is this?")
     page.keyboard.press("Enter")
     expect(page.get_by_text("It is the total.")).to_be_visible()
-    expect(page.get_by_text("analysis.ipynb: cell 6, with outputs")).to_be_visible()
     expect(page.locator(".added-cells")).to_have_count(0)
+    expect(page.get_by_text("analysis.ipynb: cell 6, with outputs")).to_be_visible()
     assert "total-2" in json.dumps(model.requests)
 
     page.get_by_role("button", name="Rebuild the page").click()

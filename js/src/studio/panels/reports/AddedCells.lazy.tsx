@@ -16,11 +16,12 @@ function ranges(numbers: number[]): string {
 export default function AddedCells({ added, edit }: { added: Added; edit(): void }) {
   const studio = useStudio();
   const { path, cells, outputs } = added;
+  const listed = fill(cells.length > 1 ? text.several : text.one, { numbers: ranges(cells) });
   return (
     <div class="notice row added-cells">
       <Icon icon={NotebookText} />
       <button type="button" class="grow" onClick={edit}>
-        {fill(outputs ? text.with : text.without, { path, cells: ranges(cells) })}
+        {fill(outputs ? text.with : text.without, { path, cells: listed })}
       </button>
       <IconButton icon={X} label={text.remove} onClick={() => studio.act("remove_cells", {})} />
     </div>
