@@ -71,6 +71,7 @@ class LinkedNotebook:
         """Write a report's page again from its notebook, as one step that can be undone. Its styles stay."""
         from .pages import written_page
 
+        self._design.folder.require_writable()
         contents = self._read(link := self._link())
         page = written_page(contents, self._design.workspace.path, link)
         snapshot = self._design.save(page.files, f"Rebuilt from {contents.notebook.path.name}")

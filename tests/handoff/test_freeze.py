@@ -53,6 +53,7 @@ def writes(design, session, tmp_path, frame):
     return {
         **{name: {"request": "Go"} for name in ("ask_design_agent", "park", "send")},
         **{name: {} for name in ("apply_edit_request", "duplicate_selection", "extract_tokens", "redo")},
+        "rebuild_from_notebook": {},
         **{name: {} for name in ("capture_app", "remove_selection", "send_comments", "shuffle_style", "undo")},
         **{name: {"path": "js/app.js"} for name in ("delete_file", "remove")},
         **{name: {"path": "new.txt", "content": "x"} for name in ("write", "write_file")},
