@@ -29,8 +29,11 @@ _REPORT_WIDTH = 940
 _REDRAW_MILLISECONDS = 3000
 _NUMBERS = TypeAdapter(list[int])
 _SHEET_MARGIN = 56
-_SHEET_LABEL = '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif;color:#777">{}</div>'
-_SAMPLE_LABEL = f'<b style="padding:4px;background:#fff;color:#000;-webkit-print-color-adjust:exact">{SAMPLE_MARK}</b>'
+_SHEET_LABEL = (
+    '<div style="width:100%;padding:0 24px;text-align:right;font:12px sans-serif;color:#777;'
+    '-webkit-print-color-adjust:exact">{}</div>'
+)
+_SAMPLE_LABEL = f'<b style="padding:4px;background:#fff;color:#000">{SAMPLE_MARK}</b>'
 _PAGE_NUMBER = '<span class="pageNumber"></span> / <span class="totalPages"></span>'
 _PASSAGES = TypeAdapter(list[Passage])
 

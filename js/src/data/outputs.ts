@@ -13,6 +13,7 @@ interface Output extends Figure {
 
 const SMALLEST_TABLE = 0.55;
 const LARGEST_READING_SIZE = 19.5;
+const LARGEST_CHART_SIZE = 21;
 const AMOUNT = /^[-+−(]?[$€£¥]?([\d.,]+(e[-+]?\d+)?|nan|inf|<na>|none|\.\.\.|)\s?[%)]?$/i;
 const STYLE = `@layer{
   :host>*{margin-block:0} :host>*+*{margin-top:.7em}
@@ -55,7 +56,7 @@ function showPicture(part: HTMLElement, { content, width, background }: Output, 
 
 /** Where text is as large as on a slide, a chart's labels grow too. Plotly's pointer would miss under a zoom. */
 function enlarged(part: HTMLElement, output: Output): Output {
-  const size = Number.parseFloat(getComputedStyle(part).fontSize);
+  const size = Math.min(Number.parseFloat(getComputedStyle(part).fontSize), LARGEST_CHART_SIZE);
   if (size <= LARGEST_READING_SIZE) return output;
   if (output.format === "vega-lite") part.style.zoom = String(size / 14);
   if (output.format !== "plotly") return output;
