@@ -27,6 +27,7 @@ def test_each_topic_reports_a_change_to_its_state(ws, design, tmp_path):
         "usage": lambda: record(LedgerEntry(time.time(), "review", "m", str(ws.path), "shop", "", 1, 1, 0, 0.01, True)),
         "skins": lambda: session.call("skin_from_style", {"style": "swiss", "mode": "dark"}),
         "presets": lambda: session.call("save_preset", {"name": "Mine"}),
+        "styles": lambda: session.call("save_style", {"name": "Mine"}),
     }
     for topic in get_args(Topic):
         session.call("follow", {"topic": topic})

@@ -107,6 +107,8 @@ def test_panels_follow_what_they_show(studio_page, ws, design):
     studio_page.command("Compare")
     studio_page.button("Pick as winner").last.click()
     expect(winner).not_to_contain_text("Other")
+    other.checkpoint("Made elsewhere")
+    expect(ui.locator("fieldset option", has_text="Made elsewhere")).to_have_count(1)
 
     studio_page.command("Library")
     expect(ui.locator(".library-row")).to_have_count(2)

@@ -106,9 +106,10 @@ async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None
             notes += [f"It is cut off at {MAX_SIDE:,} px."] if size != (box.width, box.height) else []
             clip = {"x": box.x, "y": box.y, "width": size[0], "height": size[1], "scale": 1}
             options |= {"clip": clip, "captureBeyondViewport": True}
-        passages = _PASSAGES.validate_json(await tab.probe("passages", selector))
-        picture = await tab.devtools.send("Page.captureScreenshot", options)
-        png = base64.b64decode(picture["data"])
+        texts, picture = await asyncio.gather(
+            tab.probe("passages", selector), tab.devtools.send("Page.captureScreenshot", options)
+        )
+        passages, png = _PASSAGES.validate_json(texts), base64.b64decode(picture["data"])
         if await _shows_stand_ins(tab, scene):
             png, size = await asyncio.to_thread(labelled, png, SAMPLE_MARK)
         return Shot(png, size, passages, notes)

@@ -17,7 +17,7 @@ from .part import SessionPart
 from .session import Session
 
 Topic = Literal[
-    "designs", "other_designs", "chats", "names", "deck", "workflows", "settings", "usage", "skins", "presets"
+    "designs", "other_designs", "chats", "names", "deck", "workflows", "settings", "usage", "skins", "presets", "styles"
 ]
 
 _DESIGNS = (
@@ -38,6 +38,7 @@ _IN_HOME: dict[Topic, str] = {
     "usage": "usage/*",
     "skins": "skins/*",
     "presets": "presets/*",
+    "styles": "styles/*",
 }
 _PAUSE_SECONDS = 0.5
 _SHARE_OF_A_CORE = 0.02

@@ -1,6 +1,6 @@
 // The gallery and the tour are one chunk, so that once either is open neither waits for the kernel.
 import "./styles.css";
-import { Segmented, Spinner, useLoaded, useStudio } from "../../shared";
+import { Segmented, Spinner, useLoaded, useStored, useStudio } from "../../shared";
 import { Gallery } from "./Gallery";
 import { Presets } from "./Presets";
 import type { State } from "./state";
@@ -19,7 +19,7 @@ export default function Styles({ part, state }: { part: "panel" | "tour"; state:
   }, [asked]);
   const { error } = useLoaded(async () => {
     if (part === "panel" || !state.gallery.value) state.gallery.value = await kernel.call("gallery", {});
-  }, []);
+  }, [useStored("styles")]);
   if (error) throw error;
   if (!state.gallery.value) {
     return (
