@@ -52,6 +52,12 @@ def _core() -> list[Owner]:
     ]
 
 
+def _usage() -> list[Owner]:
+    from .agent.usage.usage import WorkspaceUsage
+
+    return [_workspace_part(WorkspaceUsage)]
+
+
 def _styles_and_data() -> list[Owner]:
     from .data.dashboard.dashboard import Dashboards
     from .data.data import Data
@@ -92,6 +98,12 @@ def _checks_and_export() -> list[Owner]:
     return [_design_part(Checks), _workspace_part(Thumbnails), _design_part(Exports), _design_part(Shipping)]
 
 
+def _workflows() -> list[Owner]:
+    from .workflows.workflows import Workflows
+
+    return [Owner(Workflows, lambda scope: Workflows(scope.workspace, scope.access), needs_design=False)]
+
+
 def _agent() -> list[Owner]:
     from .agent.chat.chat import Chat, VisibleChat
     from .agent.chat.comments import SendableComments
@@ -105,12 +117,11 @@ def _agent() -> list[Owner]:
     from .agent.models.vision_status import Vision
     from .agent.reviews.reviews import Reviews
     from .agent.settings_form import SettingsForm
-    from .agent.usage.usage import WorkspaceUsage
     from .skins.skins import Skins
 
     return [
         *map(_design_part, (Chat, SendableComments, McpRequests, Reviews)),
-        *map(_workspace_part, (Deck, Models, WorkspaceUsage, Skins)),
+        *map(_workspace_part, (Deck, Models, Skins)),
         *map(_caller_part, (FileTools, TurnTools)),
         *map(_stateless, (Vision, SettingsForm, Guidance)),
         Owner(VisibleChat, VisibleChat, needs_design=True),
@@ -134,14 +145,10 @@ def _handoff() -> list[Owner]:
     ]
 
 
-def _apps_and_workflows() -> list[Owner]:
+def _apps() -> list[Owner]:
     from .apps.mcp_tools import AppTools
-    from .workflows.workflows import Workflows
 
-    return [
-        _design_part(AppTools),
-        Owner(Workflows, lambda scope: Workflows(scope.workspace, scope.access), needs_design=False),
-    ]
+    return [_design_part(AppTools)]
 
 
 def _session() -> list[Owner]:
@@ -151,7 +158,8 @@ def _session() -> list[Owner]:
     return [_caller_part(Session), *map(_caller_part, SESSION_PARTS)]
 
 
-_GROUPS = (_core, _styles_and_data, _editing, _checks_and_export, _agent, _handoff, _apps_and_workflows, _session)
+_GROUPS = (_core, _usage, _styles_and_data, _editing, _checks_and_export, _workflows, _agent, _handoff, _apps, _session)
+"""Those that are quick to import come first."""
 
 
 @cache

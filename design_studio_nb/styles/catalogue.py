@@ -73,7 +73,7 @@ class Styles:
     @operation("styles", "view", via=EVERYWHERE)
     def search(self, query: str = "") -> list[Style]:
         """Find ready-made styles by a word, such as "finance"."""
-        return [style for style in self if style.matches(query)]
+        return [style for style in self if not query or style.matches(query)]
 
     @operation("gallery", "edit", via=WIDGET, slow=True)
     def gallery(self) -> Gallery:

@@ -9,6 +9,7 @@ from .colours import is_dark
 from .palette import Mode
 
 CUSTOM = "Custom"
+_MODE_WORDS = {"light": ["light", "浅色", "亮色", "明亮"], "dark": ["dark", "深色", "暗色", "暗黑", "夜间"]}
 MARKER = "--style"
 """The token that names a design's style. Being in the files, it follows undo, forks and page scope."""
 
@@ -31,7 +32,7 @@ class Style:
     id: str
     name: str
     group: str
-    keywords: list[str]
+    _keywords: list[str]
     suits: str
     guidance: str
     _ground: str
@@ -41,6 +42,10 @@ class Style:
     def mode(self) -> Mode:
         """The mode that it was drawn in. The other is derived."""
         return "dark" if is_dark(self._ground) else "light"
+
+    @property
+    def keywords(self) -> list[str]:
+        return [*self._keywords, *_MODE_WORDS[self.mode]]
 
     def tokens(self, mode: Mode = "light") -> Tokens:
         if mode not in ("light", "dark"):

@@ -16,7 +16,7 @@ def test_every_style_is_complete_and_readable(ws, design, mode):
     for style in ws.styles:
         tokens = check_tokens(style.tokens(mode))
         assert tokens.keys() == names, style
-        assert all([style.keywords, style.suits, style.guidance]), style
+        assert all([style._keywords, style.suits, style.guidance]), style
         assert (Color(tokens["--bg"]).luminance() < 0.18) == (mode == "dark"), style
         for ink, ground in [*PAIRS, ("--accent-ink", "--accent")]:
             assert Color(tokens[ink]).contrast(tokens[ground]) >= 4.5, (style, ink, ground)

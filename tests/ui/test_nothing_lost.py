@@ -105,10 +105,11 @@ def test_panels_follow_what_they_show(studio_page, ws, design):
     winner = ui.locator(".pages-row:has(.pages-winner)")
     expect(winner).to_contain_text("Other")
     studio_page.command("Compare")
+    expect(ui.locator("fieldset option", has_text="a.txt").first).to_be_attached()
+    other.write("elsewhere.txt", "a")
+    expect(ui.locator("fieldset option", has_text="elsewhere.txt")).to_have_count(1)
     studio_page.button("Pick as winner").last.click()
     expect(winner).not_to_contain_text("Other")
-    other.checkpoint("Made elsewhere")
-    expect(ui.locator("fieldset option", has_text="Made elsewhere")).to_have_count(1)
 
     studio_page.command("Library")
     expect(ui.locator(".library-row")).to_have_count(2)

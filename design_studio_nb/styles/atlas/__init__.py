@@ -46,10 +46,10 @@ def _topics() -> dict[str, dict[str, str]]:
     return tomllib.loads((_HERE / "topics.toml").read_text(encoding="utf-8"))
 
 
-def _search_words(key: str, group: str, mode: Mode) -> list[str]:
+def _search_words(key: str, group: str) -> list[str]:
     known = _topics()
     topics = [words for words, styles in known["topics"].items() if key in styles.split()]
-    return " ".join([*topics, known["modes"][mode], known["groups"][group], known["chinese"][key]]).split()
+    return " ".join([*topics, known["groups"][group], known["chinese"][key]]).split()
 
 
 def _style(group: str, row: dict[str, str]) -> Style:
@@ -72,5 +72,5 @@ def _style(group: str, row: dict[str, str]) -> Style:
             tokens |= {f"--{name}": Template(value).substitute(values) for name, value in recipe.items()}
         return tokens
 
-    keywords = row["keywords"].split() + _search_words(slugify(row["name"]), group, seed.mode)
+    keywords = row["keywords"].split() + _search_words(slugify(row["name"]), group)
     return Style(slugify(row["name"]), row["name"], group, keywords, row["suits"], row["guidance"], bg, derive)

@@ -36,7 +36,10 @@ function useSide(side: 0 | 1, first: Version) {
   const { kernel } = useStudio();
   const version = useSignal(first);
   const link = useMemo(() => new FrameLink(), []);
-  const { value, error } = useLoaded(() => kernel.call("compare_side", { side, ...version.value }), [version.value, useStored("designs")]);
+  const { value, error } = useLoaded(
+    () => kernel.call("compare_side", { side, ...version.value }),
+    [version.value, useStored("designs")],
+  );
   return { name: side ? text.right : text.left, version, link, error, ...value };
 }
 
