@@ -4,6 +4,7 @@ import type { Command } from "../registry";
 import { useStudio } from "../studio";
 import { Icon } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
+import { ListOption } from "../ui/ListOption";
 import { matches } from "../ui/Search";
 import { keysLabel } from "./keys";
 import { text } from "./text";
@@ -57,20 +58,11 @@ export function Palette({ title, hint, commands }: { title: string; hint: string
       />
       <div ref={list} id={id} class="palette-list" role="listbox" aria-label={title}>
         {found.map((command, index) => (
-          <button
-            key={index}
-            id={`${id}-${index}`}
-            type="button"
-            class="item"
-            role="option"
-            tabIndex={-1}
-            aria-selected={index === active.value}
-            onClick={() => run(command)}
-          >
+          <ListOption key={index} id={`${id}-${index}`} active={index === active.value} onClick={() => run(command)}>
             <Icon icon={command.icon ?? []} />
             <span class="grow clip">{command.title}</span>
             <span class="muted">{keysLabel(command.keys)}</span>
-          </button>
+          </ListOption>
         ))}
       </div>
       {!found.length && <p class="padded muted">{text.noCommand}</p>}

@@ -2,6 +2,7 @@ import "./mentions.css";
 import { type Signal, useSignal } from "@preact/signals";
 import { useEffect, useId, useLayoutEffect, useRef } from "preact/hooks";
 import { fill, useLoaded, useStudio } from "../../shared";
+import { ListOption } from "../../ui/ListOption";
 import { useSettled } from "../../ui/useSettled";
 import { text } from "./notebook.text";
 
@@ -81,19 +82,10 @@ function Choices({ value }: { value: Signal<string> }) {
       {found.length > 0 ? (
         <div id={id} role="listbox" aria-label={text.variables}>
           {found.map(({ name, type }, index) => (
-            <button
-              key={name}
-              id={`${id}-${index}`}
-              type="button"
-              class="item"
-              role="option"
-              tabIndex={-1}
-              aria-selected={index === active.value}
-              onClick={() => choose(name)}
-            >
+            <ListOption key={name} id={`${id}-${index}`} active={index === active.value} onClick={() => choose(name)}>
               <span class="grow clip">{name}</span>
               <span class="muted clip">{type}</span>
-            </button>
+            </ListOption>
           ))}
         </div>
       ) : (
