@@ -95,7 +95,8 @@ def _checks_and_export() -> list[Owner]:
     from .export.export import Exports
     from .export.ship import Shipping
 
-    return [_design_part(Checks), _workspace_part(Thumbnails), _design_part(Exports), _design_part(Shipping)]
+    checks = Owner(Checks, lambda scope: scope.parts.get(Checks) or scope.design.part(Checks), needs_design=True)
+    return [checks, _workspace_part(Thumbnails), _design_part(Exports), _design_part(Shipping)]
 
 
 def _workflows() -> list[Owner]:
@@ -115,6 +116,8 @@ def _agent() -> list[Owner]:
     from .agent.file_tools import FileTools
     from .agent.models.models import Models
     from .agent.models.vision_status import Vision
+    from .agent.notebook.proposals import Proposals
+    from .agent.notebook.turn_sight import TurnSight
     from .agent.reviews.reviews import Reviews
     from .agent.settings_form import SettingsForm
     from .skins.skins import Skins
@@ -122,10 +125,14 @@ def _agent() -> list[Owner]:
     return [
         *map(_design_part, (Chat, SendableComments, McpRequests, Reviews)),
         *map(_workspace_part, (Deck, Models, Skins)),
-        *map(_caller_part, (FileTools, TurnTools)),
+        *map(_caller_part, (FileTools, TurnTools, TurnSight, Proposals)),
         *map(_stateless, (Vision, SettingsForm, Guidance)),
         Owner(VisibleChat, VisibleChat, needs_design=True),
-        Owner(ChatSearch, lambda scope: ChatSearch(scope.workspace, scope.access == "host"), needs_design=False),
+        Owner(
+            ChatSearch,
+            lambda scope: ChatSearch(scope.workspace, scope.access == "host", scope.interface == "widget"),
+            needs_design=False,
+        ),
     ]
 
 

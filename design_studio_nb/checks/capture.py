@@ -8,6 +8,7 @@ from ..core.pages.pages import find_page
 from ..core.preview.site import State
 from ..core.version import Version
 from ..core.viewports import Viewport, viewport_size
+from ..data.page_data import PageData
 from .browser.scene import Actions, Box, Scene
 
 if TYPE_CHECKING:
@@ -114,10 +115,12 @@ def take_capture(
     full_page: bool = False,
     selector: str | None = None,
     actions: Actions | None = None,
+    *,
+    data: PageData | None = None,
 ) -> Capture:
     from .browser.shots import shoot
 
-    scene = scene_of(version, page, viewport)
+    scene = replace(scene_of(version, page, viewport), data=data)
     return Capture(shoot(scene, full_page, selector, actions), scene.path, viewport_name(viewport), version.tree)
 
 

@@ -1,5 +1,6 @@
 """The operations that look at a design's rendered pages."""
 
+from collections.abc import Callable
 from typing import Any
 
 from ..core.design import BaseDesign
@@ -16,8 +17,10 @@ from .real_rows import real_row_findings
 
 
 class Checks:
-    def __init__(self, design: BaseDesign) -> None:
-        self._design = design
+    """Only a turn of the design agent gives a `take_capture` of its own, which may show shared rows."""
+
+    def __init__(self, design: BaseDesign, take_capture: Callable[..., Capture] = take_capture) -> None:
+        self._design, self._take_capture = design, take_capture
 
     @operation("capture", "view", via=EVERYWHERE, slow=True)
     def capture(
@@ -33,7 +36,7 @@ class Checks:
         """Take a screenshot of a page or an element, after setting data `inputs` and taking `steps`."""
         version = Version.at(self._design, revision)
         actions = Actions(checked_inputs(version.site, inputs) if inputs else {}, tuple(steps or ()))
-        return take_capture(version, page, viewport, full_page, selector, actions)
+        return self._take_capture(version, page, viewport, full_page, selector, actions)
 
     @operation("check", "view", via=EVERYWHERE, slow=True)
     def check(

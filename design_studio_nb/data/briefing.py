@@ -12,7 +12,6 @@ from .stand_ins import stand_in
 if TYPE_CHECKING:
     from .data import Data
 
-SHARED_ROWS = 20
 STAND_IN_ROWS = 2
 _ROW_CHARACTERS = 8000
 _NOTEBOOK_OUTPUTS = (
@@ -34,19 +33,17 @@ def schema_text(schema: Schema) -> str:
 
 
 def data_briefing(data: "Data") -> str:
-    """Empty if nothing is bound. Rows are stand-ins, except those of a binding that the person shared."""
+    """Empty if nothing is bound. Its rows are stand-ins. Those that the person shared are added by `TurnSight`."""
     if not (schema := data.schema):
         return ""
     parts = [
         f"The notebook has bound this data:\n{schema_text(schema)}",
-        "Its rows are private unless shared. Captures and checks show made-up stand-ins, so draw no conclusion from "
-        "them, and never write their values into the page.",
+        "Its rows are private unless shared. Checks show made-up stand-ins, and so does a capture unless it says "
+        "otherwise. Draw no conclusion from them, and never write their values into the page.",
     ]
     parts += [_NOTEBOOK_OUTPUTS] * any(shape.outputs for shape in schema.values())
     for item in data:
-        if item.shared and (real := data.first_rows(item.name, SHARED_ROWS)):
-            parts += [f"The person shared the first rows of {item.name} ({', '.join(real.names)}):", _rows(real.rows)]
-        elif made_up := stand_in(item.shape).table:
+        if not item.shared and (made_up := stand_in(item.shape).table):
             parts += [f"Stand-in rows of {item.name}:", _rows(made_up.rows[:STAND_IN_ROWS])]
     return "\n\n".join(parts)
 

@@ -20,6 +20,7 @@ from .query import Query
 from .query_files import NAME, query_path, read_queries
 from .reach import OpenTable, open_tables
 from .shape import Schema, Shape
+from .sharing.permits import Permit, with_sharing
 from .stored import contract, read_schema, write_schema
 from .usage import has_word, usage_of
 from .wire import Result
@@ -38,13 +39,15 @@ class BindingInfo:
     rows: int | None
     shared: bool
     breaks: list[str]
+    queries: bool = False
+    """Whether the design agent may query it, which is more than `shared` alone allows."""
 
 
 class Data:
     """
     >>> design.bind(sales=frame)
     >>> design.data.schema["sales"].columns
-    >>> design.data.share("sales")
+    >>> design.data.share("sales", queries=True)
     """
 
     def __init__(self, design: BaseDesign) -> None:
@@ -52,8 +55,12 @@ class Data:
         self._lock = threading.Lock()
         self.bound: Mapping[str, Bound] = {}
         self.changed: Signal[None] = Signal()
-        self._shared: set[str] = set()
-        self._withheld: set[str] = set()
+        self.permits: frozenset[Permit] = frozenset()
+        """What the design agent may see now."""
+        self.private = False
+        """Whether a frame may show real rows. Unbinding does not end that: a pick may be on its way. Nor does sharing,
+        because a pick also goes to coding agents and into files."""
+        self._feeds: dict[str, object] = {}
         self._breaks: dict[str, list[str]] = {}
         self._requests: list[str] = []
         design.folder.files_changed.connect(lambda _: self._reveal())
@@ -63,20 +70,15 @@ class Data:
         """The names and types of what is bound, here or in another process."""
         return read_schema(self._design.path) | {name: bound.shape for name, bound in self.bound.items()}
 
-    @property
-    def private(self) -> bool:
-        """Whether a frame may show rows that were not shared. Unbinding does not end that: a pick may be on its way."""
-        return bool(self._withheld)
-
-    def bind(self, values: Mapping[str, object]) -> None:
-        """Bind all of them, or none."""
+    def bind(self, values: Mapping[str, object], feed: object = None) -> None:
+        """Bind all of them, or none. That ends their sharing, unless `feed` refreshes what the agent may query."""
         for name in values:
             if not (isinstance(name, str) and NAME.fullmatch(name)):
                 raise InvalidInputError(f"{str(name)[:80]!r} cannot name a binding. Use letters, digits and _.")
             if self._design.site().read(query_path(name)) is not None:
                 raise InvalidInputError(f"{name} is the name of {query_path(name)}. Bind the data under another.")
         known = self.schema | contract(self._design.path)
-        self._take({name: Bound.of(value, name, known.get(name)) for name, value in values.items()})
+        self._take({name: Bound.of(value, name, known.get(name)) for name, value in values.items()}, feed)
 
     def inherit(self, other: "Data") -> None:
         """Start with what another design has bound. Nothing of it is shared here."""
@@ -86,7 +88,7 @@ class Data:
             write_schema(self._design.path, self._design.id, schema)
             self._take(dict(other.bound))
 
-    def _take(self, taken: dict[str, Bound]) -> None:
+    def _take(self, taken: dict[str, Bound], feed: object = None) -> None:
         design, taken = self._design, self._revealing(taken)
         if refused := [line for lines in broken_by(design, contract(design.path), taken).values() for line in lines]:
             advice = "Nothing was bound. Fix the data, or thaw the design and change those elements."
@@ -97,8 +99,10 @@ class Data:
             if (after := before | {name: bound.shape for name, bound in taken.items()}) != before:
                 write_schema(design.path, design.id, after)
             self._breaks |= breaks
-            self._withheld |= taken.keys()
-            self._shared -= taken.keys()
+            self.private |= bool(taken)
+            kept = {item.name for item in self.permits if item.queries and feed and self._feeds[item.name] is feed}
+            self.permits = frozenset(item for item in self.permits if item.name not in taken.keys() - kept)
+            self._feeds |= dict.fromkeys(taken, feed)
             self._set_bound({**self.bound, **taken})
         self.changed.emit(None)
         if broken := [line for lines in breaks.values() for line in lines]:
@@ -112,17 +116,29 @@ class Data:
                 raise self._unknown(name)
             write_schema(self._design.path, self._design.id, {key: schema[key] for key in schema if key != name})
             self._set_bound({key: bound for key, bound in self.bound.items() if key != name})
-            self._shared.discard(name)
+            self.permits = with_sharing(self.permits, name, shared=False, queries=False)
+            self._feeds.pop(name, None)
         self.changed.emit(None)
 
     @operation("share_data", "host", via=WIDGET)
-    def share(self, name: str, shared: bool = True) -> None:
-        """Let the design agent read a binding's first rows, until it is bound again. They are then kept in the chat."""
+    def share(self, name: str, shared: bool = True, *, queries: bool = False) -> None:
+        """Let the design agent read a binding's first 20 rows, until it is bound again.
+
+        With `queries`, it gets a profile instead, may query every row, and sees them in captures.
+        """
+        if not isinstance(queries, bool):
+            raise InvalidInputError("queries must be True or False.")
         with self._lock:
             self.require(name)
-            (self._shared if shared else self._withheld).add(name)
-            (self._withheld if shared else self._shared).discard(name)
+            self.permits = with_sharing(self.permits, name, shared, queries)
         self.changed.emit(None)
+
+    def permitted(self, permits: frozenset[Permit]) -> dict[Permit, Bound]:
+        """Those of these permits that are still in force, each with what it is for."""
+        if permits:
+            self.current()
+        with self._lock:
+            return {permit: self.bound[permit.name] for permit in permits & self.permits}
 
     @operation("data", "view", via=MODELS)
     def describe(self) -> str:
@@ -132,7 +148,7 @@ class Data:
         return f"{bound}\n\n{page_api()}"
 
     def briefing(self, request: str = "") -> str:
-        """What a model is told. It may know a dict's key or a Series' name that the person's `request` has."""
+        """What any model may be told: no real row, but a dict's key or a Series' name that `request` has."""
         if request and any(item.named for item in self.bound.values()):
             self._requests.append(request)
             self._reveal()
@@ -183,13 +199,6 @@ class Data:
             self.changed.emit(None)
         return self.bound
 
-    def first_rows(self, name: str, count: int | None = None) -> Result | None:
-        """A binding's first rows, or all of them. None for a figure."""
-        if self.require(name).source is None:
-            return None
-        with self._asking(name, {"limit": count}, None) as (tables, asked):
-            return tables.all_rows(asked)
-
     @contextmanager
     def _asking(
         self, name: str, query: object, inputs: Mapping[str, Any] | None
@@ -211,14 +220,19 @@ class Data:
         for name, shape in self.schema.items():
             bound = self.bound.get(name)
             rows = bound.rows if bound else None
-            yield BindingInfo(name, shape, bool(bound), rows, name in self._shared, self._breaks.get(name, []))
+            levels = [permit.queries for permit in self.permits if permit.name == name]
+            yield BindingInfo(name, shape, bool(bound), rows, bool(levels), self._breaks.get(name, []), any(levels))
 
     def __repr__(self) -> str:
         return "\n".join(f"{item.name}: {item.shape}" for item in self) or "No data is bound."
 
     def _repr_html_(self) -> str:
-        rows = ((i.name, i.shape, "shared" if i.shared else "private" if i.live else "stand-ins") for i in self)
-        return table(["Binding", "Shape", "Rows"], rows)
+        def state(item: BindingInfo) -> str:
+            if item.shared:
+                return "shared, with queries" if item.queries else "shared"
+            return "private" if item.live else "stand-ins"
+
+        return table(["Binding", "Shape", "Rows"], ((item.name, item.shape, state(item)) for item in self))
 
     def require(self, name: str) -> Bound:
         if (bound := self.bound.get(name)) is None:

@@ -67,7 +67,7 @@ class Feeds:
         if not isinstance(loaded := feed.load(), Mapping):
             raise InvalidInputError('A loader must return a dict of what to bind, such as {"sales": frame}.')
         own = {name: value for name, value in loaded.items() if name not in taken_over}
-        self._data.bind(own)
+        self._data.bind(own, feed)
         self._loaded(own, feed.inputs)
         feed.names |= own.keys()
         feed.error, feed.outdated = None, {}

@@ -46,8 +46,13 @@ class Control:
 def reads_data(read: Callable[[str], bytes | None], path: str) -> bool:
     """Whether a page uses the page API, in its markup or in a script that it names."""
     page = parse_html(source := read(path) or b"")
-    files = filter(None, (resolve(script.attr("src") or "", path) for script in page.select("script[src]")))
-    return bool(page.select(BOUND)) or any(_SCRIPTED.search(code or b"") for code in (source, *map(read, files)))
+    codes = (source, *map(read, script_files(page, path)))
+    return bool(page.select(BOUND)) or any(_SCRIPTED.search(code or b"") for code in codes)
+
+
+def script_files(page: Html, path: str) -> Iterator[str]:
+    """The design's scripts that a page names."""
+    return filter(None, (resolve(script.attr("src") or "", path) for script in page.select("script[src]")))
 
 
 def uses(page: Html) -> Iterator[tuple[Element, str, set[str]]]:

@@ -13,7 +13,7 @@ from ..errors import InvalidInputError
 from ..source.html import Html, attributes, parse_html
 from ..source.text import Text
 from ..store.adopt import PAGE_SUFFIXES
-from .markup import Control, controls, linked_inputs
+from .markup import Control, controls, linked_inputs, script_files
 from .query_files import read_queries
 from .views import TableView, views_of
 
@@ -84,9 +84,14 @@ def usage_of(site: Site) -> DesignUsage:
     return _of_snapshot(site) if site.snapshot else _read(site)
 
 
-def _read(site: Site) -> DesignUsage:
+def usage_of_page(site: Site, path: str) -> DesignUsage:
+    """That of one page and the scripts that it names."""
+    return _read(site, [path, *script_files(parse_html(site.read(path) or b""), path)])
+
+
+def _read(site: Site, paths: list[str] | None = None) -> DesignUsage:
     usage = DesignUsage(queries=read_queries(site))
-    for path in sorted(site.paths(), key=lambda path: path not in ("index.html", "html/index.html")):
+    for path in sorted(paths or site.paths(), key=lambda path: path not in ("index.html", "html/index.html")):
         if path.lower().endswith(PAGE_SUFFIXES):
             page = _of_page(site.read(path) or b"")
             usage.views += page.views

@@ -1,5 +1,6 @@
 """The `design-studio/` folder: its designs, its trash and its private `_studio/` folder."""
 
+import hashlib
 import os
 import re
 import secrets
@@ -10,6 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 
+from .. import settings
 from ..disk import disk_errors, sync_folder
 from ..errors import ConflictError, FrozenError, InvalidInputError, NotFoundError, StorageError, StudioError
 from .folder import Folder
@@ -177,6 +179,7 @@ class WorkspaceDir:
             kept = [] if self.has(slug) else [self.private / "handoff" / slug]
             for design_id in _ids(copies) - _ids(others):
                 self.repository.drop(_ref(design_id))
+                _erase_private_turns(self.private / KEPT_BY_ID["chats"].format(design_id))
                 kept += [self.private / place.format(design_id) for place in KEPT_BY_ID.values()]
             with self.scratch() as rubbish:
                 for number, item in enumerate(item for item in [*kept, copies[0].parent] if item.exists()):
@@ -269,3 +272,16 @@ def _ref(design_id: str) -> str:
 
 def _ids(roots: Iterable[Path]) -> set[str]:
     return {design_id for root in roots for design_id in claimed_ids(root)}
+
+
+def private_turn_folder(turn_id: str) -> Path:
+    """Where the user keeps a turn that saw shared data. The id is hashed, since a cloned workspace can supply any."""
+    return settings.home() / "private-turns" / hashlib.sha256(turn_id.encode(errors="replace")).hexdigest()[:32]
+
+
+def _erase_private_turns(chat: Path) -> None:
+    """Erase what is kept for the turns in a chat's folder."""
+    for file in chat.glob("*.turn.json"):
+        if (folder := private_turn_folder(file.name.removesuffix(".turn.json"))).is_dir():
+            with disk_errors("erase the chat"):
+                shutil.rmtree(folder)

@@ -119,7 +119,7 @@ def test_only_confirmed_data_is_copied_and_it_binds_as_it_did(shop, tmp_path):
     assert list(other.data.bound) == names
     for name in names:
         here, there = (design.part(Data) for design in (shop, other))
-        assert there.first_rows(name) == here.first_rows(name)
+        assert here.bound[name].figure or there.query(name) == here.query(name)
         assert there.bound[name].whole_shape == here.bound[name].whole_shape
         assert there.bound[name].figure == here.bound[name].figure
 

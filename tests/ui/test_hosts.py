@@ -12,7 +12,7 @@ from design_studio_nb import Workspace
 from tests.support.browser import Notebook, StudioPage, save_screenshot
 from tests.support.comm_site import DOT, FILES, RESULTS
 from tests.support.hosts import jupyter_hub, plain_voila, studio_app, write_notebook
-from tests.support.scripted_model import say
+from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
 
 SHOW = "from design_studio_nb import Studio\nStudio('site', workspace='.', {})"
@@ -74,7 +74,7 @@ def run_first_cell(page):
     page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
 
 
-def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(notebook, tmp_path):
+def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(notebook, model, tmp_path):
     design, page, server = add_site(notebook.folder, tmp_path), notebook.page, notebook.server
     name = notebook.folder.name
     page.goto(f"{server.url}lab/workspaces/{name}/tree/{name}?token={server.token}")
@@ -87,6 +87,7 @@ def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(noteboo
     save_screenshot("host-launcher", page.screenshot)
     assert tab.ui.bounding_box()["height"] > 850
     assert_no_design_file_is_served(server, f"{name}/")
+    assert_a_proposed_cell_is_inserted(tab, model)
 
     def reload():
         page.reload()
@@ -109,13 +110,29 @@ def test_jupyterlab_from_the_launcher_card_through_reloads_and_a_restart(noteboo
     reload()
 
 
+def assert_a_proposed_cell_is_inserted(host, model):
+    model.play(calls(call("propose_cell", code="ran = True")), say("Run this."))
+    host.command("Show Chat")
+    host.ui.get_by_role("textbox", name="Message the design agent").fill("Predict")
+    host.button("Send").click()
+    host.button("Insert as a cell").dblclick()
+    expect(host.ui.get_by_text(re.compile(r"Inserted below the Studio in \S+\.ipynb"))).to_be_visible()
+    host.screenshot("inserted-cell")
+    cells = host.page.evaluate(
+        "[...jupyterapp.shell.widgets('main')].find(tab => tab.model?.cells).model.toJSON().cells"
+    )
+    assert [index for index, cell in enumerate(cells) if cell["source"] == "ran = True"] == [1]
+    assert cells[1]["execution_count"] is None
+
+
 @pytest.mark.integration
-def test_notebook_7(notebook, tmp_path):
+def test_notebook_7(notebook, model, tmp_path):
     design, server = add_site(notebook.folder, tmp_path), notebook.server
     write_notebook(notebook.folder / "a.ipynb", "%load_ext design_studio_nb\n%studio site --workspace .")
     notebook.page.goto(f"{server.url}notebooks/{notebook.folder.name}/a.ipynb?token={server.token}")
     run_first_cell(notebook.page)
     scenario(notebook, design, "http:")
+    assert_a_proposed_cell_is_inserted(notebook, model)
 
 
 @pytest.mark.integration

@@ -8,20 +8,24 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...checks.capture import as_base64
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
 from ...core.operations.operation import Scope
 from ...core.viewports import Viewport
+from ...data.data import Data
+from ...data.sharing.permits import Permit
 from ...editing.comments.pins import CommentState, Pins
 from ...errors import ConflictError, NotFoundError
 from ...signals import Signal
 from ...store import rewind
 from ...store.folder import Folder
 from ...store.journal import Entry
+from ..models.vision import media_type
 from . import permissions, relay
+from .private_turns import GuardedChatStorage, public
 from .queue import TurnQueue
 from .request import Request
-from .storage import ChatStorage
 from .turn import ChangedFile, Permission, Turn
 from .undone import is_undone
 
@@ -64,7 +68,7 @@ class Chat:
 
     def __init__(self, design: BaseDesign) -> None:
         self.design = design
-        self.stored = ChatStorage(design.private_path("chats"))
+        self.stored = GuardedChatStorage(design.private_path("chats"))
         self.queue = TurnQueue(design.private_path("turn_lock"))
         self.runs = self.queue.runs
         self.updated: Signal[Turn] = Signal()
@@ -83,11 +87,16 @@ class Chat:
 
     def turns(self, limit: int = 30, before: str | None = None, in_project: bool = True) -> list[TurnInfo]:
         """The latest turns, oldest first. `before` is a turn's id. `in_project` includes those in the target."""
-        stored = (turn for turn in self.stored.turns(before) if in_project or not turn.in_project)
+        stored = (turn for turn in self.with_sight().turns(before) if in_project or not turn.in_project)
         turns = {turn.id: self._settled(turn) for turn in islice(stored, limit)}
         live = [run.turn for run in list(self.runs) if before is None]
         turns |= {turn.id: turn for turn in live if in_project or not turn.in_project}
         return [self.describe(turn) for _, turn in sorted(turns.items())]
+
+    def with_sight(self, permits: frozenset[Permit] | None = None) -> GuardedChatStorage:
+        """The stored chat, with the private turns whole that these permits cover. They default to those in force."""
+        permits = self.design.part(Data).permits if permits is None else permits
+        return GuardedChatStorage(self.stored.folder, {permit.id for permit in permits})
 
     def describe(self, turn: Turn) -> TurnInfo:
         return TurnInfo(turn, is_undone(self.design.folder, turn))
@@ -240,12 +249,22 @@ class Chat:
 
 
 class VisibleChat:
-    """The chat as one caller may see it. A turn in the target holds its code and commands, which are for a host."""
+    """The chat as one caller may see it. A turn in the target holds its code and commands, which are for a host.
+
+    A turn that saw shared data is whole only in a Studio, since a model may be what runs the command line.
+    """
 
     def __init__(self, scope: Scope) -> None:
         self._chat, self._host = scope.design.part(Chat), scope.access == "host"
+        self._shown = self._chat.stored.whole if scope.interface == "widget" else public
 
     @operation("turns", "edit")
     def turns(self, limit: Annotated[int, Field(ge=1, le=200)] = 30, before: str | None = None) -> list[TurnInfo]:
         """List the latest turns of the chat, oldest first. `before` is a turn's id."""
-        return self._chat.turns(limit, before, self._host)
+        return [replace(item, turn=self._shown(item.turn)) for item in self._chat.turns(limit, before, self._host)]
+
+    @operation("sent_picture", "edit", via=WIDGET)
+    def sent_picture(self, turn: str, number: int) -> str:
+        """An image with real rows that a turn sent to a model, as a data address."""
+        picture = self._chat.stored.picture(self._chat.find(turn), number)
+        return f"data:{media_type(picture)};base64,{as_base64(picture)}"

@@ -189,7 +189,8 @@ class ChatPanel(SessionPart):
 
     def _send_turn(self, turn: Turn) -> None:
         if not turn.in_project or self.session.scope.access == "host":
-            self.session.send(TurnChanged(self.session.scope.design.part(Chat).describe(turn)))
+            chat = self.session.scope.design.part(Chat)
+            self.session.send(TurnChanged(chat.describe(chat.stored.whole(turn))))
         if turn.status != "running":
             self.session.refresh()
 

@@ -6,6 +6,7 @@ from ...core.design import BaseDesign
 from ...core.operations.declaration import operation
 from ...editing.elements import Elements
 from ..designer.design_agent import ask
+from .private_turns import public
 
 
 @dataclass(frozen=True)
@@ -23,4 +24,4 @@ class McpRequests:
     def ask(self, request: str, selector: str | None = None) -> Answer:
         """Have the Studio's own design agent carry out a request, and wait for it. `selector` names one element."""
         run = ask(self._design, request, self._design.part(Elements).resolve(selector)).wait()
-        return Answer(run.design.slug, run.summary, run.files)
+        return Answer(run.design.slug, public(run.turn).summary, run.files)

@@ -4,9 +4,9 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
-from ...disk import disk_errors
+from .storage import try_lock
 
 if TYPE_CHECKING:
     from .run import Run
@@ -52,14 +52,3 @@ class TurnQueue:
         if claim := try_lock(self._lock_file):
             self._claims[run] = claim
         return claim is not None
-
-
-def try_lock(path: Path) -> FileLock | None:
-    """The lock on a file, or None if someone holds it. Any thread may release it."""
-    claim = FileLock(path, thread_local=False)
-    with disk_errors("start a turn"):
-        try:
-            claim.acquire(blocking=False)
-        except Timeout:
-            return None
-    return claim

@@ -30,6 +30,8 @@ class Request:
     """The ids of the comments that it sends."""
     is_direction: bool = False
     """Another turn made it, for one of several directions. It stays in its fork."""
+    permits: list[str] = field(default_factory=list)
+    """Those of the turn that made it, whose words may repeat shared data."""
 
     cells: str = ""
     """The notebook cells that the person added, as the agent reads them."""
@@ -44,4 +46,5 @@ class Request:
             in_project=self.project is not None,
             project=self.project,
             cells=self.cells_label,
+            permits=list(self.permits),
         )

@@ -28,8 +28,8 @@ class ChatSearch:
     >>> [(item.design, item.turn.request) for item in ws.conversations.search("checkout")]
     """
 
-    def __init__(self, workspace: BaseWorkspace, host: bool = True) -> None:
-        self._workspace, self._host = workspace, host
+    def __init__(self, workspace: BaseWorkspace, host: bool = True, in_studio: bool = False) -> None:
+        self._workspace, self._host, self._in_studio = workspace, host, in_studio
 
     @operation("conversations", "edit", slow=True)
     def search(
@@ -48,10 +48,10 @@ class ChatSearch:
     def _turns(self, slug: str, before: str | None) -> Iterator[PastTurn]:
         with suppress(StudioError):  # One damaged design must not hide the others' chats.
             design = self._workspace[slug]
-            title = design.title
-            for turn in design.part(Chat).stored.turns(before):
+            title, stored = design.title, design.part(Chat).stored
+            for turn in stored.turns(before):
                 if self._host or not turn.in_project:
-                    yield PastTurn(slug, title, turn)
+                    yield PastTurn(slug, title, stored.whole(turn) if self._in_studio else turn)
 
 
 def _mentions(turn: Turn, words: list[str]) -> bool:

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
 from ...disk import disk_errors, replace_file
-from .queue import try_lock
 from .request import Request
 from .turn import Turn
 
@@ -107,3 +106,14 @@ def read_kept(path: Path, adapter: TypeAdapter[T]) -> T | None:
         except ValidationError:
             logging.getLogger(__name__).warning("%s is damaged, and so is left out. Delete it.", path)
             return None
+
+
+def try_lock(path: Path) -> FileLock | None:
+    """The lock on a file, or None if someone holds it. Any thread may release it."""
+    claim = FileLock(path, thread_local=False)
+    with disk_errors("start a turn"):
+        try:
+            claim.acquire(blocking=False)
+        except Timeout:
+            return None
+    return claim

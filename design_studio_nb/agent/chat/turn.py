@@ -70,6 +70,28 @@ class Permission:
 
 
 @dataclass
+class SentData:
+    """Real data that went to the model. `subject` is the binding, the SQL or the page, and `text` is as it was sent."""
+
+    what: Literal["rows", "profile", "query", "capture"]
+    subject: str
+    text: str
+    failed: bool = False
+    pictures: list[int] = field(default_factory=list)
+    """The numbers under which the turn keeps the images that went with it."""
+    kind: Literal["sent"] = "sent"
+
+
+@dataclass
+class Proposal:
+    """What only the person may do: insert `text` as a cell, or share or bind what it names. The turn does not wait."""
+
+    what: Literal["cell", "sight", "binding"]
+    text: str
+    kind: Literal["proposal"] = "proposal"
+
+
+@dataclass
 class ChangedFile:
     """A file that the turn changed, with its hash before and after. None means that it did not exist."""
 
@@ -86,7 +108,7 @@ class Turn:
     started: float = field(default_factory=time.time)
     status: Status = "queued"
     thinking: bool = False
-    items: list[TextItem | NoteItem | ToolUse | Permission] = field(default_factory=list)
+    items: list[TextItem | NoteItem | ToolUse | Permission | SentData | Proposal] = field(default_factory=list)
     files: list[ChangedFile] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     model: str = ""
@@ -109,6 +131,10 @@ class Turn:
     """The slugs of the alternatives that it had built at the same time. Its usage includes theirs."""
     cells: str | None = None
     """Which cells of a notebook went with the request."""
+    permits: list[str] = field(default_factory=list)
+    """The ids of the permits under which it saw shared data. With any, what it said is private."""
+    withheld: bool = False
+    """This is the copy of a private turn that anyone may read, without what it saw and said."""
 
     @property
     def summary(self) -> str:

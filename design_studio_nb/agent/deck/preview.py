@@ -5,6 +5,7 @@ from typing import Any
 
 from ... import settings
 from ...core.design import BaseDesign
+from ...data.data import Data
 from ...editing.element import Element
 from ..chat.chat import Chat
 from ..designer.briefing import briefing
@@ -12,6 +13,7 @@ from ..designer.prompt import agent_operations, design_instructions, last_memory
 from ..file_tools import FileTools
 from ..models.providers import configured
 from ..models.server_facts import served_context
+from ..notebook.turn_sight import shared_briefing
 from ..tools import AgentTool
 from .deck import Deck
 
@@ -50,16 +52,18 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     from ..llm.loop import context_size
     from ..llm.models import build
 
-    chosen, chat, memory = settings.load(), design.part(Chat).stored, last_memory(design, None)
+    chosen, chat, memory = settings.load(), design.part(Chat).with_sight(), last_memory(design, None)
     connection = configured(chosen) if chosen.model else None
     request = design.workspace.part(Deck).rewrite(request.strip())
     prompt_builder = prompt_builder_for(design, request, None, memory)
     hand, off = prompt_builder.deal(), prompt_builder.tools_off()
-    tools = [AgentTool.described(entry) for entry in agent_operations(design.workspace) if entry.name not in off]
+    offered = agent_operations(design.workspace, design.part(Data).permits)
+    tools = [AgentTool.described(entry) for entry in offered if entry.name not in off]
     served = served_context(connection) if connection else None
     room = room_in_ollama(served, design_instructions(), tools) if served else None
     earlier = earlier_messages(chat.recalled(), context_size(chosen, build(connection) if connection else None, room))
-    prompt = user_prompt(design, briefing(design, FileTools(design), memory, element, view), request)
+    context = [briefing(design, FileTools(design), memory, element, view), shared_briefing(design)]
+    prompt = user_prompt(design, "\n\n".join(filter(None, context)), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(
         [PromptMessage(*message) for message in messages],

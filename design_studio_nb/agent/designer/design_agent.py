@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ... import settings
+from ...checks.checks import Checks
 from ...core.design import BaseDesign
 from ...core.operations.operation import Operation, Scope
 from ...editing.edit_request import EditRequest
@@ -21,8 +22,9 @@ from ..chat.run import Run
 from ..chat.storage import Clock, Memory
 from ..chat.worker import start_turn, turn_meter
 from ..deck.deck import Deck
-from ..file_tools import FileTools
 from ..models.providers import configured
+from ..notebook.proposals import Proposals
+from ..notebook.turn_sight import TurnSight
 from ..tools import AgentTool
 from ..usage.meter import Meter
 from .briefing import briefing, is_blank
@@ -70,6 +72,7 @@ class DesignAgent:
         self._meter = turn_meter(self.run, within)
         self._directions = Directions(self.run, request, self._start_direction)
         self._tools = TurnTools(self.run, None if request.is_direction else self._directions)
+        self._sight = TurnSight(self.run)
         self._clock = Clock()
         self._draft: str | None = None
 
@@ -77,7 +80,8 @@ class DesignAgent:
         run, design, turn = self.run, self.run.design, self.run.turn
         memory = last_memory(design, turn.id)
         self._clock = memory.clock if memory else Clock()
-        context = self._begin(memory)
+        shared = self._sight.begin()
+        context = "\n\n".join(filter(None, [self._begin(memory), shared]))
         run.announce()
 
         from ..llm.loop import LoopInput, converse
@@ -87,10 +91,10 @@ class DesignAgent:
         builder = prompt_builder_for(design, "\n".join(filter(None, [turn.request, parked])), turn.id, memory)
         job = LoopInput(
             turn=turn,
-            chat=design.part(Chat).stored,
+            chat=design.part(Chat).with_sight(self._sight.permits),
             instructions=design_instructions(),
             prompt=user_prompt(design, context, turn.request, parked or self.request.cells),
-            tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace)],
+            tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace, self._sight.permits)],
             connection=self._connection,
             settings=self._settings,
             progress=Progress(turn, run.announce, self._show_draft),
@@ -98,6 +102,7 @@ class DesignAgent:
             prompt_builder=builder,
             meter=self._meter,
             pictures=self.request.pictures,
+            record_capture=self._sight.record_capture,
         )
         try:
             done = converse(job, NewFindings(run))
@@ -139,7 +144,8 @@ class DesignAgent:
 
     def _use(self, entry: Operation, arguments: dict[str, Any]) -> Any:
         design, turn, file_tools = self.run.design, self.run.turn, self._tools.file_tools
-        scope = Scope("agent", "edit", design.workspace, design, {FileTools: file_tools, TurnTools: self._tools})
+        parts = [file_tools, self._tools, self._sight, Proposals(self.run), Checks(design, self._sight.take_capture)]
+        scope = Scope("agent", "edit", design.workspace, design, {type(part): part for part in parts})
         try:
             with step(turn.request[:200], author="agent", key=turn.id):
                 result = file_tools.observe(lambda: entry.call(scope, arguments))

@@ -68,4 +68,7 @@ class Directions:
             "The open design is the fork for the one direction below. Build it here, and keep the title.",
         ]
         text = check_request(f"{direction.title}: {direction.plan}")
-        return Request(text, pictures=asked.pictures, view="\n".join(filter(None, context)), is_direction=True)
+        if permits := self._run.turn.permits:  # The plan may quote shared data, and history would keep it as a label.
+            text, context = check_request(direction.title), [*context, text]
+        view = "\n".join(filter(None, context))
+        return Request(text, pictures=asked.pictures, view=view, is_direction=True, permits=permits)

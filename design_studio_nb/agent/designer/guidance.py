@@ -10,7 +10,7 @@ from ...core.operations.declaration import MODELS, operation
 from ...data.briefing import page_api
 from ...data.data import Data
 
-Topic = Literal["design", "data", "more-data", "charts", "dashboard", "report", "slides", "app"]
+Topic = Literal["design", "data", "more-data", "charts", "dashboard", "report", "slides", "app", "python"]
 
 _KINDS: dict[Topic, str] = {
     "slides": r"\b(slides?|slideshow|deck|presentation)\b|幻灯|演示|ppt",

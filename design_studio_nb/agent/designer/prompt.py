@@ -1,11 +1,13 @@
 """The parts of a turn's first request, shared by the turn itself and by the deck's preview of it."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...core.design import BaseDesign
 from ...core.operations.operation import Operation
 from ...core.workspace import BaseWorkspace
+from ...data.sharing.permits import Permit
 from ..chat.chat import Chat
 from ..chat.storage import Clock, Memory
 from ..deck.deck import Deck
@@ -20,8 +22,11 @@ def design_instructions() -> str:
     return Path(__file__).with_name("instructions.md").read_text(encoding="utf-8") + "\n" + guides(["design"])
 
 
-def agent_operations(workspace: BaseWorkspace) -> list[Operation]:
-    return [entry for entry in workspace.operations().values() if entry.allows("agent", "edit")]
+def agent_operations(workspace: BaseWorkspace, permits: Iterable[Permit] = ()) -> list[Operation]:
+    """`query_data` comes only with a permit for it. The list, and so the cached prefix, changes only when that does."""
+    left_out = () if any(permit.queries for permit in permits) else ("query_data",)
+    offered = (entry for entry in workspace.operations().values() if entry.allows("agent", "edit"))
+    return [entry for entry in offered if entry.name not in left_out]
 
 
 def last_memory(design: BaseDesign, before: str | None) -> Memory | None:

@@ -18,7 +18,8 @@ from pydantic_ai import (
 )
 
 from ...errors import AgentError
-from ..chat.turn import Turn
+from ...source.markdown import fenced
+from ..chat.turn import Proposal, Turn
 from ..tools import AgentTool
 from .images import without_pictures
 
@@ -120,5 +121,7 @@ def _length(content: object) -> int:
 
 def _gist(turn: Turn) -> list[ModelMessage]:
     reply = turn.summary[:1500] if turn.status == "done" else "(This turn was stopped before it finished.)"
+    cells = [item.text for item in turn.items if isinstance(item, Proposal) and item.what == "cell"]
+    reply += "".join(f"\n(Proposed this cell:)\n{fenced(code[:3000], 'python')}" for code in cells[-1:])
     request = turn.request[:3000] + (f"\n(About {turn.element})" if turn.element else "")
     return [ModelRequest.user_text_prompt(request), ModelResponse(parts=[TextPart(reply or "Done.")])]

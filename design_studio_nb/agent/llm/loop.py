@@ -43,7 +43,7 @@ from .deck import DeckCapability, effort
 from .failures import explain, require_finished
 from .finish import FinishEarly
 from .history import DEFAULT_CONTEXT_TOKENS, earlier_messages, require_fit, room_in_ollama, shed_bulk
-from .images import ImagePresenter
+from .images import CaptureRecorder, ImagePresenter
 from .metering import Metered
 from .models import build
 from .progress import REPORT_SECONDS, Progress
@@ -68,6 +68,7 @@ class LoopInput:
     prompt_builder: PromptBuilder
     meter: Meter
     pictures: Sequence[Picture] = ()
+    record_capture: CaptureRecorder | None = None
 
 
 @dataclass
@@ -130,7 +131,7 @@ async def _converse(job: LoopInput, new_findings: Callable[[], list[str]] | None
         return False
     context_tokens = context_size(job.settings, model, limit.room if limit else None)
     deck = DeckCapability(job.prompt_builder, job.prompt, job.turn)
-    sight = ImagePresenter(job.turn, job.settings, job.meter)
+    sight = ImagePresenter(job.turn, job.settings, job.meter, job.record_capture)
     findings = FindingsReporter(new_findings if job.settings.repair_rounds else None, job.cancelled)
     finish = FinishEarly({tool.name for tool in job.tools if tool.reads})
 

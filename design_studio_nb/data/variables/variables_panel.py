@@ -19,6 +19,8 @@ from .dropped_files import DroppedFiles
 from .namespace import KernelVariable, cell_finished, mentioned, variables
 from .variables import Variables, VariableState, require_variable
 
+IMPORT_WORKSPACE = "from design_studio_nb import Workspace"
+
 
 @dataclass(frozen=True)
 class BindingOrigin:
@@ -128,8 +130,7 @@ class VariablesPanel(SessionPart):
 
 def _origins(design: BaseDesign, files: dict[str, Path]) -> dict[str, BindingOrigin]:
     """The code names the design itself, since the variable that holds the Studio may come to show another."""
-    imports = "from design_studio_nb import Workspace"
-    call = f"Workspace({_from_here(design.workspace.path)!r})[{design.slug!r}].bind"
+    imports, call = IMPORT_WORKSPACE, f"{design_in_python(design)}.bind"
     found = {
         name: BindingOrigin(state, f"{imports}\n{call}({name}={name})")
         for name, state in design.part(Variables).states().items()
@@ -138,6 +139,11 @@ def _origins(design: BaseDesign, files: dict[str, Path]) -> dict[str, BindingOri
         line = f"{call}({name}=Path({_from_here(files[name])!r}))"
         found[name] = BindingOrigin("file", f"from pathlib import Path\n{imports}\n{line}")
     return found
+
+
+def design_in_python(design: BaseDesign) -> str:
+    """An expression for a cell, which needs `IMPORT_WORKSPACE`."""
+    return f"Workspace({_from_here(design.workspace.path)!r})[{design.slug!r}]"
 
 
 def _from_here(path: Path) -> str:

@@ -8,6 +8,7 @@ from typing import Literal
 from ... import settings
 from ...agent.chat.chat import Chat
 from ...agent.chat.chat_panel import ChatPanel
+from ...agent.chat.private_turns import public
 from ...agent.chat.turn import Turn
 from ...core.design import BaseDesign
 from ...core.operations.declaration import WIDGET, operation
@@ -72,7 +73,7 @@ class CoderPanel(SessionPart):
         A reply to one of its turns goes to the project of that turn.
         """
         design = self.session.scope.design
-        earlier = design.part(Chat).find(reply_to) if reply_to else None
+        earlier = public(design.part(Chat).find(reply_to)) if reply_to else None
         about_app = earlier and earlier.project and not design.frozen
         if not (about_selection or images or about_app) and self.session.part(FreezePanel).take_approval(request):
             return

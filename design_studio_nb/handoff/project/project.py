@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ... import settings
 from ...agent.chat.chat import Chat, changed_by
-from ...agent.chat.queue import try_lock
+from ...agent.chat.storage import try_lock
 from ...agent.chat.turn import ChangedFile, Turn
 from ...core.design import BaseDesign
 from ...disk import disk_errors, replace_file

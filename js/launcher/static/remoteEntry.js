@@ -1,6 +1,7 @@
-// A prebuilt JupyterLab extension that needs no build: a module-federation container with one plugin.
+// A prebuilt JupyterLab extension that needs no build: a module-federation container with two plugins.
 (() => {
   const COMMAND = "design-studio:open";
+  const INSERT_CELL = "design-studio:insert-cell";
   const NOTEBOOK = "design-studio.ipynb";
   const CODE = "from design_studio_nb import Studio\n\nstudio = Studio()\nstudio";
   // Lucide's "frame".
@@ -107,6 +108,37 @@
     tab.content.addWidget(panel.content.widgets[0].cloneOutputArea());
   }
 
+  /** The notebook that shows an element, in a cell or in a tab of that cell's output, and the cell's position. */
+  function placeOf(app, element) {
+    const open = [...app.shell.widgets("main")];
+    const { content } = open.find(({ node }) => node.contains(element)) ?? {};
+    const isTab = content?.hasClass?.("jp-LinkedOutputView");
+    const panel = open.find(
+      (other) =>
+        (isTab ? other.context?.path === content.path : other.content === content) &&
+        other.sessionContext &&
+        other.content?.widgets,
+    );
+    const index = isTab ? content.index : panel?.content.widgets.findIndex(({ node }) => node.contains(element));
+    return panel && index >= 0 ? { panel, index } : undefined;
+  }
+
+  /** Answers js/src/studio/panels/chat/notebookCells.ts. A cell goes below the Studio and earlier ones, and is not run. */
+  function insertCells(app) {
+    const inserted = new Set();
+    document.addEventListener(INSERT_CELL, ({ target, detail }) => {
+      const place = placeOf(app, target);
+      if (!place || place.panel.model.readOnly) return;
+      const notebook = place.panel.model.sharedModel;
+      if (detail.code) {
+        let index = place.index + 1;
+        while (inserted.has(notebook.cells[index]?.id)) index++;
+        inserted.add(notebook.insertCell(index, { cell_type: "code", source: detail.code }).id);
+      }
+      detail.notebook = place.panel.context.path.split("/").at(-1);
+    });
+  }
+
   async function plugins() {
     const packages = ["launcher", "apputils", "filebrowser", "ui-components"];
     const [{ ILauncher }, { ICommandPalette }, { IDefaultFileBrowser }, { LabIcon }] = await Promise.all(
@@ -127,7 +159,10 @@
       palette?.addItem({ command: COMMAND, category: "Design Studio", args: { isPalette: true } });
     }
     const optional = [ILauncher, ICommandPalette, IDefaultFileBrowser];
-    return [{ id: "design-studio-nb:launcher", autoStart: true, optional, activate }];
+    return [
+      { id: "design-studio-nb:launcher", autoStart: true, optional, activate },
+      { id: "design-studio-nb:cells", autoStart: true, activate: insertCells },
+    ];
   }
 
   window._JUPYTERLAB ??= {};

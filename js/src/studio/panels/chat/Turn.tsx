@@ -1,6 +1,6 @@
 import { Check, CircleAlert, Folder, Image, MousePointerClick, NotebookText, Redo2, Undo2 } from "lucide";
 import type { ToolUse, Turn, TurnInfo, Usage } from "../../../protocol/generated";
-import { Button, fill, Icon, Spinner, services, useStudio } from "../../shared";
+import { Button, fill, Icon, lazy, Spinner, services, useStudio } from "../../shared";
 import { PermissionCard } from "./Permission";
 import { chat } from "./state";
 import { text } from "./text";
@@ -9,9 +9,14 @@ import { tools } from "./tools.text";
 const LISTED_FILES = 8;
 const FONTS = "assets/fonts/";
 
+const NotebookCard = lazy(() => import("./NotebookCard.lazy"));
+
 function Tool({ use }: { use: ToolUse }) {
   const verbs: Record<string, string | undefined> = tools;
   const running = use.status === "running";
+  const hasCard =
+    use.name === "query_data" || (use.status === "done" && /^(propose_cell|ask_for_data)$/.test(use.name));
+  if (hasCard && !running) return null;
   const verb = (running && verbs[`${use.name}_running`]) || verbs[use.name] || use.name.replaceAll("_", " ");
   return (
     <div class={`tool ${use.status}`}>
@@ -172,6 +177,12 @@ export function TurnView({ item }: { item: TurnInfo }) {
           </p>
         ) : part.kind === "permission" ? (
           <PermissionCard key={index} turn={turn.id} permission={part} />
+        ) : part.kind === "sent" || part.kind === "proposal" ? (
+          <NotebookCard key={index} turn={turn} part={part} />
+        ) : turn.withheld ? (
+          <p key={index} class="muted">
+            {text.withheld}
+          </p>
         ) : (
           part.text.trim() && (
             <p key={index} class="said">

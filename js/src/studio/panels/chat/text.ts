@@ -48,4 +48,5 @@ export const text = catalogue("chat", {
   aboutBuild: "Ask about the implementation…",
   permission: "Permission request",
   unanswered: "Not answered",
+  withheld: "This turn saw shared data, so its reply is kept only for the person who shared it.",
 });

@@ -40,4 +40,7 @@ export const tools = catalogue("chat.tools", {
   create_page: "Added the page",
   new_design: "Started the design",
   set_title: "Named it",
+  query_data: "Querying the data",
+  propose_cell: "Writing a cell",
+  ask_for_data: "Asking for data",
 });

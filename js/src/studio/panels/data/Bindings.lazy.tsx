@@ -3,6 +3,7 @@ import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
 import { Empty, fill, Icon, IconButton, useStudio } from "../../shared";
 import { text } from "./bindings.text";
+import { Sharing } from "./Sharing";
 import { BindingActions, Unbound } from "./Variables";
 
 function size({ shape, rows }: BindingInfo): string {
@@ -12,7 +13,7 @@ function size({ shape, rows }: BindingInfo): string {
 
 function Binding({ item }: { item: BindingInfo }) {
   const studio = useStudio();
-  const { name, shape, live, shared, breaks } = item;
+  const { name, shape, live, breaks } = item;
   return (
     <li class="stack padded">
       <div class="row">
@@ -43,16 +44,7 @@ function Binding({ item }: { item: BindingInfo }) {
           </div>
         ))}
       </dl>
-      {live && shape.kind !== "figure" && studio.may("share_data") && (
-        <label class="row">
-          <input
-            type="checkbox"
-            checked={shared}
-            onChange={() => studio.act("share_data", { name, shared: !shared })}
-          />
-          {text.share}
-        </label>
-      )}
+      {live && studio.may("share_data") && <Sharing item={item} />}
     </li>
   );
 }

@@ -9,7 +9,7 @@ export const text = catalogue("data.bindings", {
   value: "Value",
   figure: "Figure",
   standIns: "Not bound in this kernel, so the page shows stand-ins.",
-  share: "Share its first rows with the agent",
   unbind: "Unbind {name}",
-  sealed: "Rows stay in the kernel and this browser. While they are bound, the page cannot reach any other host.",
+  sealed:
+    "Rows stay in the kernel and this browser unless you share them. While they are bound, the page cannot reach any other host.",
 });

@@ -1,0 +1,1 @@
+"""What the design agent may see of the notebook, and what it may propose to it."""

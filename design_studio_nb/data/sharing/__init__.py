@@ -1,0 +1,1 @@
+"""What the person has let the design agent see of bound data."""
