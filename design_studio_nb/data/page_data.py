@@ -93,33 +93,27 @@ class PageData:
         return Catalogue(offers | queries if works else {}, self._state, defaults=self.usage.defaults)
 
     def answer(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | dict[str, Any]:
-        """One bad query does not fail those that travelled with it. No error quotes a real row."""
-        from .sql.failures import QueryError
-        from .sql.tables import TableQuery
-
-        name, closed, visible = asked.name, None, None
-        try:
-            query = Query.of(asked.query, name)
-            self._check_inputs(name)
+        """One bad query does not fail those that travelled with it. The author is told if a viewer would be refused."""
+        outcome = self.attempt(asked, shared_columns)
+        if isinstance(outcome, QueryProblem):
+            return {"error": outcome.message}
+        if not self._viewer:
             try:
-                visible = self._visible(name, query)
+                self._visible(asked.name, Query.of(asked.query, asked.name))
             except AccessError as error:
-                if self._viewer:
-                    raise
-                closed = str(error)
-            result = self.tables.run(TableQuery(name, query, asked.inputs, visible, shared_columns))
-        except StudioError as error:
-            return {"error": str(error.in_full() if isinstance(error, QueryError) and not self._real else error)}
-        return asdict(result) | {"closed": closed} if closed else result
+                return asdict(outcome) | {"closed": str(error)}
+        return outcome
 
-    def attempt(self, asked: PageQuery) -> Result | QueryProblem:
-        """Like `answer`, for the design's author, who is told where a query went wrong."""
+    def attempt(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | QueryProblem:
+        """A query's result, or where it went wrong. No error quotes a real row."""
         from .sql.failures import QueryError
         from .sql.tables import TableQuery
 
         try:
+            query = Query.of(asked.query, asked.name)
             self._check_inputs(asked.name)
-            return self.tables.run(TableQuery(asked.name, Query.of(asked.query, asked.name), asked.inputs))
+            visible = self._visible(asked.name, query) if self._viewer else None
+            return self.tables.run(TableQuery(asked.name, query, asked.inputs, visible, shared_columns))
         except QueryError as error:
             return QueryProblem(str(error if self._real else error.in_full()), error.path, error.line)
         except StudioError as error:
@@ -188,8 +182,7 @@ class PageData:
     def _visible(self, name: str, query: Query) -> Callable[[str], bool] | None:
         if not any(table in self._real for table in self.tables.read_by(name)):
             return None
-        visible = visible_columns(self.usage, self.tables, name, query)
-        return visible if self._viewer else None
+        return visible_columns(self.usage, name, query)
 
     def _check_inputs(self, name: str) -> None:
         """A misspelled input would be NULL for ever, and so filter nothing."""

@@ -17,25 +17,22 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class OpenTable:
-    """Columns of which a viewer can read every row, because a script queries them, markup lists them, or a named
-    query gives them as its result."""
+    """Columns of which a viewer can read every row, because a script queries them or markup lists them."""
 
     name: str
     columns: list[str]
-    reason: Literal["script", "markup", "query"]
+    reason: Literal["script", "markup"]
 
 
-def visible_columns(usage: DesignUsage, tables: "Tables", name: str, asked: Query) -> Callable[[str], bool]:
+def visible_columns(usage: DesignUsage, name: str, asked: Query) -> Callable[[str], bool]:
     """Which columns a viewer gets if the query selects none. It raises if the design does not show this."""
-    if _is_result(tables, name):
-        return lambda _: True
     shown = [_Shown(view, usage.choices) for view in usage.views_of(name)]
     # Two views of the same rows must not be joined into one, so a single view has to cover the query.
     if covering := [view for view in shown if view.covers(asked)]:
         return max(covering, key=lambda view: view.gives_unselected).shows
     raise AccessError(
         f"The design does not show this query of {name}, so its viewers cannot run it. "
-        "Write it in the markup or a file of queries/, or name the table and its columns in the script."
+        "Write it in the markup, or name the table and its columns in the script."
     )
 
 
@@ -48,27 +45,12 @@ def open_tables(usage: DesignUsage, tables: "Tables") -> list[OpenTable]:
                 columns = list(tables.relation(name, {}, run=False).columns)
             else:
                 columns = list(tables.bound[name].shape.all_columns)
-            if _is_result(tables, name):
-                found.append(OpenTable(name, columns, "query"))
-                continue
             scripted = [column for column in columns if usage.is_scripted(name) and has_word(usage.code, column)]
             views = [_Shown(view, usage.choices) for view in usage.views if view.name == name]
             listed = [column for column in columns if any(view.lists(column) for view in views)]
             found += [OpenTable(name, scripted, "script")] * bool(scripted)
             found += [OpenTable(name, listed, "markup")] * bool(listed)
     return found
-
-
-def _is_result(tables: "Tables", name: str) -> bool:
-    """Whether it is a named query that no other reads. One that another reads holds the rows behind a result."""
-
-    def reads_it(other: str) -> bool:
-        try:
-            return name.lower() in tables.named(other).tables
-        except StudioError:
-            return has_word(tables.queries[other].lower(), name.lower())
-
-    return name in tables.queries and not any(reads_it(other) for other in tables.queries if other != name)
 
 
 class _Shown:

@@ -13,6 +13,7 @@ from ..errors import InvalidInputError
 from ..source.html import Html, attributes, parse_html
 from ..source.text import Text
 from ..store.adopt import PAGE_SUFFIXES
+from .charts import chart_terms
 from .markup import Control, controls, linked_inputs, script_files
 from .query_files import read_queries
 from .views import TableView, views_of
@@ -119,6 +120,9 @@ def _of_page(source: bytes) -> DesignUsage:
         choices.setdefault(element.attr("data-nb-input") or "", set()).update(offered)
     handlers = [code for item in page.elements for key, code in attributes(item).items() if key.startswith("on")]
     scripts = [script.text for script in page.select("script:not([src])")]
+    # A script's rows reach `notebook.chart` whole, and the element's attributes name their columns.
+    for chart in map(attributes, page.select(":is([data-nb-x], [data-nb-y], [data-nb-spec]):not([data-nb-chart])")):
+        scripts.append("\n".join([*chart_terms(chart), chart.get("data-nb-spec", "")]))
     return DesignUsage(list(views_of(page)), choices, scripts + handlers, controls=declared)
 
 

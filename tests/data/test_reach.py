@@ -17,13 +17,19 @@ FILES = {
     "index.html": """<input data-nb-input="team"><i data-nb-value="count(staff)"></i>
         <b data-nb-value="mean(staff.salary)" data-nb-query='{"where":{"team":{"input":"team"}}}'></b>
         <p data-nb-rows="staff" data-nb-query='{"sort":["-desk"],"limit":1}' data-nb-value=".name"></p>
-        <p data-nb-rows="staff" data-nb-query='{"where":{"team":"b"}}' data-nb-value=".desk"></p>""",
+        <p data-nb-rows="staff" data-nb-query='{"where":{"team":"b"}}' data-nb-value=".desk"></p>
+        <b data-nb-value="size.n"></b> <b data-nb-value="mean(pay.salary)"></b> <b data-nb-value="broken.n"></b>
+        <b data-nb-value="slow.n"></b>""",
+    "queries/pay.sql": "select name, salary from staff",
+    "queries/unused.sql": "from staff",
     "queries/members.sql": "select * from staff where $team is null or team = $team",
     "queries/size.sql": "select count(*) as n from members",
-    "queries/broken.sql": "select sum(name::int) from staff",
+    "queries/broken.sql": "select sum(name::int) as n from staff",
     "queries/typo.sql": "select\n$taem",
-    "queries/slow.sql": "select count(*) from staff, range(1000000000000) where random() < 2",
+    "queries/slow.sql": "select count(*) as n from staff, range(1000000000000) where random() < 2",
 }
+
+FIRST = {"select": ["n"], "limit": 1}
 
 
 def viewer(design):
@@ -48,11 +54,15 @@ def test_canaries_reach_no_viewer_model_or_file(kind, source_of, adopt, tmp_path
     app, ask, _ = viewer(design)
     mean, top = {"salary": "mean(salary)"}, {"select": ["name"], "sort": ["-desk"], "limit": 1}
     assert ask("staff", where={"team": "b"}, measures=mean) == [[6]]
-    assert (ask("staff", **top), ask("size", {"team": "a"})) == ([["Cy"]], [[2]])
+    assert (ask("staff", **top), ask("size", {"team": "a"}, **FIRST)) == ([["Cy"]], [[2]])
+    assert ask("pay", measures=mean) == ask("staff", measures=mean) == [[pytest.approx((AMOUNT + 8) / 3)]]
     assert ask("staff", where={"team": "b", "desk": {"gt": 1}}, measures={"n": "max(desk)"}) == [[3]]
     for name, query in [
         ("staff", {}),
         ("members", {}),
+        ("unused", {}),
+        ("pay", {}),
+        ("pay", {"measures": mean, "group": ["name"]}),
         ("staff", {"select": ["salary"]}),
         ("staff", {"measures": {"salary": "max(salary)"}}),
         ("staff", {"measures": mean, "group": ["desk"]}),
@@ -63,7 +73,7 @@ def test_canaries_reach_no_viewer_model_or_file(kind, source_of, adopt, tmp_path
         *(("staff", top | change) for change in ({"page": 3}, {"limit": 3}, {"sort": ["desk"]})),
     ]:
         assert "does not show this query" in ask(name, **query), query
-    failed = ask("broken")
+    failed = ask("broken", **FIRST)
     assert "queries/broken.sql: The query failed on the rows" in failed
     told = [failed, design.data.describe(), app._session.call("load_ahead", {})["start"]["data"]["catalogue"]]
     told += [path.read_bytes() for path in design.path.parent.rglob("*.json")]
@@ -72,18 +82,21 @@ def test_canaries_reach_no_viewer_model_or_file(kind, source_of, adopt, tmp_path
 
 
 def test_a_script_opens_the_columns_that_it_names_and_a_slow_query_holds_up_no_other(adopt):
-    design = adopt(FILES | {"a.js": 'notebook.query("staff").then(({rows}) => rows[0].team)'})
-    design.bind(staff=pd.DataFrame(STAFF), unused=[CANARY])
+    script = 'notebook.query("staff").then(({rows}) => rows[0].team); notebook.subscribe("desks", {}, draw)'
+    drawn = {"queries/desks.sql": "select salary, desk as place from staff", "b.html": '<p data-nb-y="place"></p>'}
+    design = adopt(FILES | drawn | {"a.js": script})
+    design.bind(staff=pd.DataFrame(STAFF), spare=[CANARY])
     app, ask, batch = viewer(design)
     assert ask("staff") == [["a"], ["a"], ["b"]]
-    assert "does not show" in ask("unused")
+    assert ask("desks") == [[1], [2], [3]]
+    assert "does not show" in ask("spare")
     assert "typo.sql, line 2: No page has the input 'taem'" in ask("typo")
-    assert [table for table in design.data.open_tables() if table.name in ("staff", "members", "size")] == [
+    assert design.data.open_tables() == [
         OpenTable("staff", ["team"], "script"),
         OpenTable("staff", ["desk"], "markup"),
-        OpenTable("size", ["n"], "query"),
+        OpenTable("desks", ["place"], "script"),
     ]
-    assert list(batch([{"id": "slow", "name": "slow"}, {"id": "quick", "name": "size"}])) == ["quick"]
+    assert list(batch([{"id": name, "name": name, "query": FIRST} for name in ("slow", "size")])) == ["size"]
     [job] = app._session.part(DataPanel)._running._jobs.values()
     batch([], cancel=["slow"])
     assert job.done.result(15) == {"error": "The query was cancelled."}
@@ -91,7 +104,9 @@ def test_a_script_opens_the_columns_that_it_names_and_a_slow_query_holds_up_no_o
 
 
 def test_keys_and_the_name_of_a_series_are_private_until_they_are_named(adopt):
-    design = adopt({"index.html": '<b data-nb-value="kpi.target"></b>'})
+    design = adopt(
+        {"index.html": "".join(f'<b data-nb-value="{it}"></b>' for it in ("kpi.target", "wrong.n", "keys.n"))}
+    )
     patients = pd.DataFrame({"age": [41]}, index=[CANARY])
     design.bind(kpi={"target": 5, CANARY: 7, "bonus": 1}, patient=patients.loc[CANARY])
     assert str(design.data.schema["kpi"]) == "table (key: text, value: integer), also value (target: integer)"
@@ -102,9 +117,9 @@ def test_keys_and_the_name_of_a_series_are_private_until_they_are_named(adopt):
     assert ask("kpi", select=["target"], limit=1) == [[5]]
     assert "does not show" in ask("kpi", select=["key"])
     design.write("queries/wrong.sql", "select target, canari from kpi")
-    assert ("canari" in ask("wrong"), CANARY in ask("wrong")) == (True, False)
-    design.write("queries/keys.sql", f"select {CANARY} from patient")
-    assert (ask("keys"), CANARY in design.data.describe()) == ([[41]], True)
+    assert ("canari" in ask("wrong", **FIRST), CANARY in ask("wrong", **FIRST)) == (True, False)
+    design.write("queries/keys.sql", f"select {CANARY} as n from patient")
+    assert (ask("keys", **FIRST), CANARY in design.data.describe()) == ([[41]], True)
     app.close()
 
 

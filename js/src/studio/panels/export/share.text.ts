@@ -32,5 +32,4 @@ export const text = catalogue("export.share", {
   open: "Viewers of a dashboard can read every row of these columns",
   script: "a script queries it",
   markup: "a page lists it",
-  query: "the result of a named query",
 });
