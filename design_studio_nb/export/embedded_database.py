@@ -82,9 +82,9 @@ class EmbeddedDatabase:
         yield self._running(name, relation, columns) if _has_inputs(relation) else self._result(name, columns)
 
     def _used(self, name: str, columns: dict[str, Column]) -> dict[str, Column]:
-        """A viewer's script gets all the columns of a named query, and stand-ins are no secret."""
+        """Those that the design names. Stand-ins are no secret."""
         usage = self._usage
-        if not self._data.has_real_rows or (name in self._tables.queries and usage.is_scripted(name)):
+        if not self._data.has_real_rows:
             return columns
         parts = [
             view.query.get(key) for view in usage.views_of(name) for key in ("group", "select", "sort", "measures")
@@ -142,7 +142,11 @@ class EmbeddedDatabase:
 
     def _table(self, sql: str, columns: dict[str, Column], shuffled: bool = False) -> dict[str, Any]:
         described = [
-            (key, {"sql": c.sql, "type": c.type, "order": c.order, "offset": c.zone and self._zones.macro(c.zone)})
+            (
+                key,
+                {"sql": c.sql, "type": c.type, "order": c.order, "offset": c.zone and self._zones.macro(c.zone)}
+                | ({"ranked": c.ranked} if c.ranked != c.sql else {}),
+            )
             for key, c in columns.items()
         ]
         return {"sql": self._templates.parts(sql), "columns": described, "shuffled": shuffled}

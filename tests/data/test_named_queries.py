@@ -171,3 +171,29 @@ def test_a_category_that_is_joined_to_text_compares_in_its_own_order(shop, table
     assert rows(shop, joined % "size >= 'medium'") == [[2], [3]]
     assert rows(shop, joined % "size between $least and 'medium'", least="small") == [[1], [2]]
     assert rows(shop, joined % "boxes.size < 'medium'") == [[3]]
+
+    merged, sizes = f"from {tables} using (size) where litres is not null", ["small", "medium", "large"]
+    listed = sizes + ["odd"] * ("full" in tables)
+    for select, order in [("size", "size"), ("size as s", "s"), ("distinct size", "1"), ("size", "all")]:
+        assert [size for [size] in rows(shop, f"select {select} {merged} order by {order}")] == listed
+    assert rows(shop, f"select list(size order by size) {merged}") == rows(shop, f"select {listed}")
+    assert rows(shop, f"select size, rank() over (order by size) {merged} group by size order by 2")[0] == ["small", 1]
+    extremes = f"with j as (select * {merged}) select min(size), max(j.size), arg_max(litres, size) from j"
+    assert rows(shop, extremes) == [["small", "large", 3]]
+    assert list(shop.data.query("q").columns) == ["min(size)", "max(j.size)", "arg_max(litres, size)"]
+
+    shop.write("queries/merged.sql", f"select * {merged}")
+    by_size = shop.data.query("merged", group=["size"], sort=["size"])
+    assert (by_size.rows, by_size.orders) == ([[size] for size in listed], {"size": listed})
+    assert shop.data.query("merged", where={"size": {"gt": "small"}}, measures={"a": "min(size)"}).rows == [["medium"]]
+    assert list(shop.data.frame("merged")["size"].sort_values()) == listed
+    assert rows(shop, "select max(size) from merged where size < 'large'") == [["medium"]]
+
+
+@pytest.mark.parametrize(
+    ("less", "more"),
+    [("9", "10"), ("-2", "-1.5"), (9, 10), (str(2**53), str(2**53 + 1)), ("2026-9-30", "2026-10-01"), ("10", "a")],
+)
+def test_two_inputs_compare_as_what_they_are(design, less, more):
+    sql = "select $a < $b, $a = $b, $b between $a and $b, coalesce($c, $a) >= $b, least($b, $c, $a)::text"
+    assert rows(design, sql, a=less, b=more) == [[True, False, True, False, str(less)]]

@@ -4,10 +4,12 @@ import re
 from collections.abc import Mapping
 from datetime import date, timedelta
 from decimal import Decimal
+from functools import reduce
 from typing import Any
 
 from ..query import MAX_CHOICES
 from ..shape import NUMERIC
+from .categories import MergedCategories
 from .failures import QueryError
 from .named_query import NamedQuery
 from .statement import Column, Parameters
@@ -31,15 +33,18 @@ _GIVES_AN_OPERAND = ("coalesce", "ifnull", "nullif", "greatest", "least", "min",
 _TAKES_A_LIST = re.compile(r"(list|array)_(?!value|agg).*|unnest")
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "^")
 _RANGES = ("LESSTHAN", "GREATERTHAN", "BETWEEN")
+_READINGS = ("DECIMAL(38, 18)", "TIMESTAMP", "VARCHAR")
 
 
 def with_inputs(query: NamedQuery, inputs: Mapping[str, Any], columns: Mapping[str, Column]) -> tuple[str, Parameters]:
     """`columns` are those of the tables that it reads, by their names in lower case."""
     binder = _Binder(query, {name: _checked(name, inputs.get(name)) for name in query.inputs}, columns)
-    if not query.inputs and not any(column.order for column in columns.values()):
+    has_categories = any(column.order for column in columns.values())
+    if not query.inputs and not has_categories:
         return query.sql, binder.parameters
     [statement] = query.tree["statements"]
-    statement = statement | {"node": binder.bound(statement["node"]), "named_param_map": []}
+    top = binder.categories.in_order(query.top) if has_categories else query.top
+    statement = statement | {"node": binder.bound(top), "named_param_map": []}
     return as_sql(query.tree | {"statements": [statement]}), binder.parameters
 
 
@@ -69,10 +74,15 @@ def _alternatives(node: Node) -> list[Node]:
     return operands(node) if picks else _branches(node)
 
 
+def _has_no_type(node: Node) -> bool:
+    """Whether only inputs give an expression its value, so that no column or constant says what they are."""
+    return bool(input_name(node)) or (bool(choices := _alternatives(node)) and all(map(_has_no_type, choices)))
+
+
 class _Binder:
     def __init__(self, query: NamedQuery, values: Mapping[str, Any], columns: Mapping[str, Column]) -> None:
         self._query, self._values, self._columns = query, values, columns
-        self.parameters = Parameters()
+        self.parameters, self.categories = Parameters(), MergedCategories(query, columns)
 
     def bound(self, node: Node) -> Node:
         made: Node = rewritten(node, self._replacement)
@@ -85,13 +95,33 @@ class _Binder:
             return None
         if membership := self._membership(node, parts):
             return membership | {"alias": node.get("alias", "")}
+        if len(parts) > 1 and all(map(_has_no_type, parts)) and (made := self._among_inputs(node, parts)):
+            return made | {"alias": node.get("alias", "")}
         replaced = {id(part): made for part in parts if (made := self._operand(part, node, parts))}
-        if not replaced:
-            return None
+        return self._with(node, replaced) if replaced else None
+
+    def _with(self, node: Node, replaced: Mapping[int, Node]) -> Node:
+        """With these nodes in the place of the operands that have their ids."""
         return {
             key: rewritten(item, lambda inner: replaced.get(id(inner)) or self._replacement(inner))
             for key, item in node.items()
         }
+
+    def _among_inputs(self, node: Node, parts: list[Node]) -> Node | None:
+        """Fields give text, in which "9" comes after "10". This is SQL, so that it holds in an exported file too."""
+        kind, function = node["type"], function_name(node)
+        if function in ("greatest", "least"):
+            test = f"b IS NULL OR a {'>=' if function == 'greatest' else '<='} b"
+            return self.bound(reduce(lambda a, b: expression(f"CASE WHEN {test} THEN a ELSE b END", a=a, b=b), parts))
+        if kind not in ("COMPARE_EQUAL", "COMPARE_NOTEQUAL") and not any(word in kind for word in _RANGES):
+            return None
+        given = {id(part): self._operand(part, node, parts) or self.bound(part) for part in parts}
+
+        def read_as(sql: str) -> Node:
+            return self._with(node | {"alias": ""}, {key: expression(sql, a=part) for key, part in given.items()})
+
+        numbers, times, texts = (read_as(f"TRY_CAST(a::VARCHAR AS {reading})") for reading in _READINGS)
+        return expression("coalesce(a, b, c)", a=numbers, b=times, c=texts)
 
     def _membership(self, node: Node, parts: list[Node]) -> Node | None:
         """`x in $a`, `x in ($a)` and `x = any($a)`. Each choice is a parameter, and so takes the type of `x`."""
@@ -145,15 +175,8 @@ class _Binder:
         ordered = [other for other in parts if (column := self._column(other)) and column.order]
         if ranges and ordered and part["class"] in ("CONSTANT", "PARAMETER"):
             # DuckDB would compare a category with text by the alphabet.
-            return expression("cast_to_type(a, b)", a=made or self.bound(part), b=self._as_category(ordered[0]))
-        return self._as_category(part) if ranges and part in ordered else made
-
-    def _as_category(self, node: Node) -> Node:
-        """A category that is joined to text can come out of the join as text."""
-        column = self._column(node)
-        return (
-            expression(f"TRY_CAST(a AS {column.sql_type})", a=node) if column and self._query.is_merged(node) else node
-        )
+            return expression("cast_to_type(a, b)", a=made or self.bound(part), b=self.categories.ranked(ordered[0]))
+        return self.categories.ranked(part) if ranges and part in ordered else made
 
     def _typed(self, value: Any, beside: list[Node], calculates: bool) -> Any:
         """A field's "2.5" beside an integer must be a number, or DuckDB would round it to that type."""

@@ -72,7 +72,10 @@ class NamedQuery:
         """Whether a column's name may stand for those of two tables, which USING or NATURAL has made one."""
         merged = {name.lower() for node in self.nodes for name in node.get("using_columns", ())}
         natural = any(node.get("ref_type") == "NATURAL" for node in self.nodes)
-        return len(column["column_names"]) == 1 and (natural or column_name(column) in merged)
+        read = [node for node in self.nodes if str(node.get("table_name")).lower() in self.tables]
+        own = {(node["alias"] or node["table_name"]).lower() for node in read}
+        of_one_table = any(table.lower() in own for table in column["column_names"][:-1])
+        return not of_one_table and (natural or column_name(column) in merged)
 
     @cached_property
     def passes_columns_on(self) -> bool:

@@ -9,6 +9,7 @@ from typing import Any
 
 import duckdb
 
+from .categories import MergedCategories
 from .database import Database, with_tables
 from .failures import QueryError
 from .inputs import is_empty, with_inputs
@@ -64,6 +65,8 @@ class QueryRelation:
         except QueryError as error:
             raise (self._mistake() or error.at(self.query.path)) from None
         zones = {name: column.zone for name, column in self._read.items() if column.zone}
+        merged = MergedCategories(self.query, self._read)
+        found = [replace(c, order=merged.order_of_result(c.name)) if c.is_plain_text else c for c in found]
         return {c.name: replace(c, zone=c.zone and zones.get(c.name.lower(), c.zone)) for c in found}
 
     def statement(self, needs: Needs, numbered: bool = False) -> Statement:

@@ -39,7 +39,10 @@ def as_frame(table: pa.Table, columns: Mapping[str, Column]) -> Any:
         if column.type == "duration":
             return pd.Series(map(_duration, values.to_pylist()), dtype="timedelta64[us]")
         if column.order:
-            return pd.Series(pd.Categorical(values.cast(pa.string()).to_pandas(), column.order, ordered=True))
+            texts = values.cast(pa.string())
+            return pd.Series(
+                pd.Categorical(texts.to_pandas(), column.ordered(texts.unique().to_pylist()), ordered=True)
+            )
         if column.zone:
             return values.cast(pa.timestamp(values.type.unit, column.zone)).to_pandas()
         if column.type == "integer":

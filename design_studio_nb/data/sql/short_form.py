@@ -1,6 +1,7 @@
 """Translates a checked short-form query into SQL."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date, datetime, time
 from typing import Any
 
@@ -42,8 +43,8 @@ class ShortForm:
         """`ties` orders the rows that the query's own sort does not. Groups end in one more column: their count."""
         plan, made = self._plan, self._made
         shown = [made[key] for key in plan.columns] + ["count(*) OVER ()"] * plan.grouped
-        order = [f"{made[key]}{' DESC' * descending} NULLS LAST" for key, descending in plan.sort.items()]
-        order += [f"{made[key]} NULLS LAST" for key in plan.groups] if plan.grouped else ties
+        order = [f"{sql}{' DESC' * down} NULLS LAST" for key, down in plan.sort.items() for sql in self._keys(key)]
+        order += [f"{sql} NULLS LAST" for key in plan.groups for sql in self._keys(key)] if plan.grouped else ties
         listed = ", ".join(f"{sql} AS __{position}" for position, sql in enumerate(shown or ["1"]))
         order_by = f" ORDER BY {', '.join(order)}" if order else ""
         return f"SELECT {listed} FROM {self._filtered(table)}{self._group_by}{order_by}"
@@ -54,10 +55,16 @@ class ShortForm:
             f"SELECT count(*) FROM {f'(SELECT count(*) FROM {rows}{self._group_by})' if self._plan.grouped else rows}"
         )
 
-    def zone_of(self, key: str) -> str | None:
-        """That of the column which a result column is made from."""
-        source = self._plan.measures[key][1] if key in self._plan.measures else key
-        return self._columns[source].zone if source and source in self._columns else None
+    def described(self, key: str, result: Column) -> Column:
+        """A result column, with the zone and the order of the one that it is made from."""
+        source = self._columns.get((self._plan.measures[key][1] or "") if key in self._plan.measures else key)
+        order = source.order if source and result.is_plain_text else result.order
+        return replace(result, zone=source.zone if source and result.zone else None, order=order)
+
+    def _keys(self, key: str) -> list[str]:
+        """What sorts a result column."""
+        column = self._columns.get(key)
+        return sort_keys(column) if column and self._made[key] == column.sql else [self._made[key]]
 
     def _filtered(self, table: str) -> str:
         if (bins := self._plan.bins) is None:
@@ -95,7 +102,7 @@ class ShortForm:
         if column.order and operator != "eq":
             if value not in column.order:
                 raise QueryError(f"{column.name} has its own order, and the value for {operator} is not in it.")
-            return f"enum_code({column.sql}) {_SIGNS[operator]} {self.parameters.add(column.order.index(value))}"
+            return f"enum_code({column.ranked}) {_SIGNS[operator]} {self.parameters.add(column.order.index(value))}"
         cast = "::INTERVAL" if column.type == "duration" else ""
         return f"{_comparable(column)} {_SIGNS[operator]} {self.parameters.add(value)}{cast}"
 
@@ -118,6 +125,10 @@ class ShortForm:
         if column.zone is None:
             return self.parameters.add(day if column.type == "date" else datetime.combine(day, time()))
         return f"{self.parameters.add(datetime.combine(day, time(), time_zone(column.zone)).isoformat())}::TIMESTAMPTZ"
+
+
+def sort_keys(column: Column) -> list[str]:
+    return list(dict.fromkeys([column.ranked, column.sql]))
 
 
 def _comparable(column: Column) -> str:
@@ -156,4 +167,6 @@ def _measure(function: str, column: Column) -> str:
         return f"quantile_cont({value}::DOUBLE, {PERCENTILES[function]})"
     if function == "mean":
         return f"{exact}avg({value})"
-    return f"count(DISTINCT {column.sql})" if function == "distinct" else f"{function}({column.sql})"
+    if function in ("min", "max"):
+        return f"{function}({column.ranked})"
+    return f"count({'DISTINCT ' * (function == 'distinct')}{column.sql})"

@@ -53,6 +53,24 @@ class Column:
     def sql(self) -> str:
         return identifier(self.name)
 
+    @property
+    def is_plain_text(self) -> bool:
+        """With an `order`, it is a category that was merged with text, and so may hold other values too."""
+        return self.sql_type == "VARCHAR"
+
+    @property
+    def category_type(self) -> str:
+        return f"ENUM({', '.join(map(literal, self.order or ()))})"
+
+    @property
+    def ranked(self) -> str:
+        """What compares in the column's own order. A value that has no place in it is missing."""
+        return f"TRY_CAST({self.sql} AS {self.category_type})" if self.order and self.is_plain_text else self.sql
+
+    def ordered(self, values: Iterable[str | None]) -> list[str]:
+        """Its categories, and then those of these values that are none of them."""
+        return [*(self.order or ()), *sorted({value for value in values if value is not None} - set(self.order or ()))]
+
 
 class Source(ABC):
     """A table of rows. Its `version` is new whenever its rows may be, and it is all that caches know of it."""

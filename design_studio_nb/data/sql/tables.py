@@ -18,7 +18,7 @@ from .failures import QueryError
 from .named_query import NamedQuery, named_query
 from .relations import Needs, QueryRelation, Relation, SourceRelation
 from .results import as_frame, cells
-from .short_form import ShortForm
+from .short_form import ShortForm, sort_keys
 from .statement import ROW, Column, Statement, digest
 
 MAX_CELLS = 100_000
@@ -185,7 +185,7 @@ class Tables:
         filters = lowered(key for key, operator, _ in checked.conditions if operator not in ("ne", "contains"))
         needs = Needs(lowered(checked.reads), filters, checked.grouped or (numbered and bool(checked.sort)))
         if relation.shuffled:
-            ties = [item.sql for item in columns.values() if item.type != "other"]
+            ties = [sql for item in columns.values() if item.type != "other" for sql in sort_keys(item)]
             needs = needs if checked.grouped else replace(needs, columns=None)
         else:
             ties = [ROW if numbered else "row_number() OVER ()"] * bool(checked.sort)
@@ -241,8 +241,7 @@ class Tables:
     ) -> tuple[pa.Table, dict[str, Column]]:
         found = self.database.fetch(statement, self._seconds, cached)
         return found.table, {
-            key: replace(column, zone=column.zone and form.zone_of(key))
-            for key, column in zip(checked.columns, found.columns, strict=False)
+            key: form.described(key, column) for key, column in zip(checked.columns, found.columns, strict=False)
         }
 
     @contextmanager
@@ -261,5 +260,9 @@ def _result(table: pa.Table, columns: Mapping[str, Column]) -> Result:
     found = {key: cells(table[position], column) for position, (key, column) in enumerate(columns.items())}
     rows = [list(row) for row in zip(*found.values(), strict=True)] if found else [[] for _ in range(len(table))]
     # Only the categories that the rows show, since the others are values too.
-    orders = {key: list(filter(set(found[key]).__contains__, c.order)) for key, c in columns.items() if c.order}
+    orders = {
+        key: list(filter(set(found[key]).__contains__, column.ordered(found[key])))
+        for key, column in columns.items()
+        if column.order
+    }
     return Result({key: column.type for key, column in columns.items()}, rows, len(rows), orders=orders)

@@ -8,6 +8,8 @@ export interface Column {
   offset?: string | null;
   /** Its categories, if they have an order of their own. */
   order?: string[] | null;
+  /** For a category that was merged with text: what compares in that order. */
+  ranked?: string;
 }
 
 /** A place in a named query where an input's value goes. design_studio_nb/export/query_template.py has the forms. */

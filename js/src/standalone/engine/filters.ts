@@ -38,7 +38,7 @@ export class ColumnFilter {
       const position = order.indexOf(this.text(value));
       if (position < 0)
         throw new Error(`${this.subject} has its own order, and the value for ${operator} is not in it.`);
-      return `enum_code(${sql}) ${SIGNS[operator]} ${position}`;
+      return `enum_code(${this.column.ranked ?? sql}) ${SIGNS[operator]} ${position}`;
     }
     return `${comparable(this.column)} ${SIGNS[operator]} ${this.literal(value)}`;
   }

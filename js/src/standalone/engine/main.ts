@@ -56,7 +56,9 @@ function run(connection: DuckDBConnection, database: EmbeddedDatabase, asked: Om
   );
   const orders = shown.flatMap(({ order }, position) => {
     const present = new Set(cells.map((row) => row[position]));
-    return order ? [[names[position], order.filter((category) => present.has(category))]] : [];
+    if (!order) return [];
+    const others = [...present].filter((value) => value !== null && !order.includes(value as string)).sort();
+    return [[names[position], [...order.filter((category) => present.has(category)), ...others]]];
   });
   const columns = Object.fromEntries(shown.map(({ type }, position) => [names[position], type]));
   return { columns, names, rows: cells, total, page, pages, orders: Object.fromEntries(orders) };

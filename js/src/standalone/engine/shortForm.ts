@@ -11,6 +11,8 @@ const PERCENTILES: Record<string, number> = { p5: 0.05, p25: 0.25, median: 0.5, 
 const FUNCTIONS = ["sum", "mean", "min", "max", "count", "distinct", ...Object.keys(PERCENTILES)];
 const PERIODS = ["year", "month", "day", "hour"];
 
+const sortKeys = ({ sql, ranked }: Column) => (ranked ? [ranked, sql] : [sql]);
+
 class Columns extends Map<string, Column> {
   constructor(
     readonly owner: string,
@@ -67,7 +69,8 @@ function measureOf(text: string, columns: Columns): Column {
   }
   const column = columns.comparable(key);
   const { sql, type } = column;
-  if (name === "min" || name === "max") return { ...column, sql: `${name}(${sql})` };
+  if (name === "min" || name === "max")
+    return { ...column, sql: `${name}(${column.ranked ?? sql})`, ranked: undefined };
   if (name === "count") return { sql: `count(${sql})`, type: "integer" };
   if (name === "distinct") return { sql: `count(DISTINCT ${sql})`, type: "integer" };
   if (!isNumeric(type) && (name in PERCENTILES || (type !== "boolean" && type !== "duration"))) {
@@ -118,13 +121,14 @@ export function translate(name: string, table: EmbeddedTable, from: string, quer
     throw new Error(`The query of ${name} uses one name twice among its groups and measures. Rename one.`);
   }
   const offered = made.size ? made : columns;
-  const order = (query.sort ?? []).map(String).map((key) => {
+  const order = (query.sort ?? []).map(String).flatMap((key) => {
     const descending = !offered.has(key) && key.startsWith("-");
-    return `${offered.comparable(descending ? key.slice(1) : key).sql}${descending ? " DESC" : ""} NULLS LAST`;
+    const column = offered.comparable(descending ? key.slice(1) : key);
+    return sortKeys(column).map((sql) => `${sql}${descending ? " DESC" : ""} NULLS LAST`);
   });
   const keys = groups.map(([, { sql }]) => sql);
-  if (made.size) order.push(...keys.map((sql) => `${sql} NULLS LAST`));
-  else if (table.shuffled) order.push(...table.columns.flatMap(([, { sql, type }]) => (type === "other" ? [] : sql)));
+  if (made.size) order.push(...groups.flatMap(([, column]) => sortKeys(column)).map((sql) => `${sql} NULLS LAST`));
+  else if (table.shuffled) order.push(...table.columns.flatMap(([, it]) => (it.type === "other" ? [] : sortKeys(it))));
   else if (order.length) order.push("row_number() OVER ()");
 
   const names = query.select?.length ? [...new Set(query.select)] : [...offered.keys()];
