@@ -141,6 +141,10 @@ def test_a_csv_file_is_read_as_it_was_meant_or_refused(design, tmp_path):
         "d,b\n01/02/2024,1\n03/24/2024,2\n": [["2024-01-02", 1], ["2024-03-24", 2]],
         "d,b\n01.02.2024,#1\n": [["2024-02-01", "#1"]],
         "a,b\n": [],
+        "a,b\nx,(45)\n,\ny,\u22121.5\nz,2-\nw,#DIV/0!\n,\n": [["x", -45], ["y", -1.5], ["z", -2], ["w", None]],
+        "a;b;c\nx;-1.234,5;1.234\ny;2;12\n": [["x", -1234.5, 1234], ["y", 2, 12]],
+        "a;b;c\nx;1 234,5;1,234\ny;NA;\n": [["x", 1234.5, 1.234], ["y", None, None]],
+        'a,b,c,d\n007,"1,234",123 456,1\n12,5,234 567,n/a\n': [["007", 1234, "123 456", 1], ["12", 5, "234 567", None]],
     }.items():
         file.write_text(text, encoding="utf-8")
         design.bind(t=file)
@@ -153,6 +157,9 @@ def test_a_csv_file_is_read_as_it_was_meant_or_refused(design, tmp_path):
         "d,b\n01/02/2024,1\n03/04/2024,2\n": "'03/04/2024'.*the day or the month",
         "d,b\n13/02/24,1\n25/04/24,2\n": "the year may be first or last",
         "a;b\nx;1.234\ny;12\n": "may mark thousands",
+        "a,b\nx,1\ny,2\nTotal,3\n": "may be a total",
+        "Place,,Sales,\ncity,land,n,m\nx,y,1,2\n": "Line 1 may or may not hold the names",
+        "a;b\nx;1,234\ny;12\n": "'1,234'.*a comma may mark thousands",
     }.items():
         file.write_text(text)
         with pytest.raises(InvalidInputError, match=cause):

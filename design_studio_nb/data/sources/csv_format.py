@@ -9,17 +9,41 @@ from duckdb import DuckDBPyConnection
 
 from ...errors import InvalidInputError
 from ..sql.statement import identifier, literal
+from .csv_numbers import AmbiguousNumberError, number_columns
 
 _OPTIONS = {"Delimiter": "delim", "SkipRows": "skip", "DateFormat": "dateformat", "TimestampFormat": "timestampformat"}
 _FORMAT_OF = {"DATE": "DateFormat", "TIMESTAMP": "TimestampFormat"}
 _DAY_OR_MONTH_FIRST = r"(0?\d|1[0-2])[/ -](0?\d|1[0-2])\D.*"
-_THOUSANDS = r"-?\d{1,3}(\.\d{3})*"
+_TOTAL = r"(?i)((grand )?totals?|summe|gesamt|合计|总计):?"
 _TITLE_BYTES = 65_536
 
 
-def csv_options(cursor: DuckDBPyConnection, patterns: Mapping[str, str]) -> str:
-    """The arguments of `read_csv` with which every query reads these files alike. Each file comes with its glob."""
+def csv_rows(cursor: DuckDBPyConnection, arguments: str, patterns: Mapping[str, str]) -> str:
+    """What follows FROM, so that every query reads these files alike. Each file comes with its glob.
+
+    Types are found once, from every row, since a column may hold its first word or fraction on the last.
+    """
     formats = [_checked_format(cursor, file, pattern) for file, pattern in patterns.items()]
+    arguments += f", {_options(formats, first := next(iter(patterns)))}"
+    found = cursor.sql(f"SELECT * FROM read_csv({arguments}, sample_size = -1, files_to_sniff = -1)")
+    types = dict(zip(found.columns, map(str, found.types), strict=True))
+    try:
+        numbers = number_columns(cursor, f"read_csv({arguments}, all_varchar = true)", types, formats[0]["Delimiter"])
+    except AmbiguousNumberError as error:
+        raise _refusal(first, str(error)) from None
+    types |= dict.fromkeys(numbers, "VARCHAR")
+    listed = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
+    columns = ", ".join(f"{numbers.get(name, identifier(name))} AS {identifier(name)}" for name in types)
+    # A spreadsheet saves an empty row as its separators. With one column, it is a missing value.
+    filled = (
+        " OR ".join(f"{identifier(name)} IS NOT NULL" for name in types)
+        if any(found["HasEmptyRows"] for found in formats)
+        else "true"
+    )
+    return f"(SELECT {columns} FROM read_csv({arguments}, types = {{{listed}}}) WHERE {filled})"
+
+
+def _options(formats: list[dict[str, Any]], first: str) -> str:
     options = ["header = true", "comment = ''"]
     for key, option in _OPTIONS.items():
         values = {found[key] for found in formats} - {None}
@@ -28,7 +52,7 @@ def csv_options(cursor: DuckDBPyConnection, patterns: Mapping[str, str]) -> str:
         if len(values) == 1:
             options.append(f"{option} = {literal(str(values.pop()))}")
         elif key in _FORMAT_OF.values():
-            raise _refusal(next(iter(patterns)), "The files that are bound with it write dates in other ways.")
+            raise _refusal(first, "The files that are bound with it write dates in other ways.")
     return ", ".join(options)
 
 
@@ -39,6 +63,13 @@ def _checked_format(cursor: DuckDBPyConnection, file: str, pattern: str) -> dict
         raise _refusal(file, fault)
     layout = f"header = true, delim = {literal(found['Delimiter'])}, skip = {found['SkipRows']}"
     texts = f"read_csv({arguments}, {layout}, all_varchar = true)"
+    first, *others = (identifier(column["name"]) for column in found["Columns"])
+    is_total = f"regexp_full_match(trim({first}), {literal(_TOTAL)})"
+    is_empty = f"coalesce({', '.join([first, *others])}) IS NULL"
+    sql = f"SELECT count_if({is_total}), last({is_total}) FILTER (NOT {is_empty}), bool_or({is_empty}) FROM {texts}"
+    [(totals, ends_in_total, has_empty_rows)] = cursor.execute(sql).fetchall()
+    if others and totals == 1 and ends_in_total:
+        raise _refusal(file, "Its last line may be a total of the others, which every sum would count again.")
     for column in found["Columns"]:
         if doubt := _doubt(column["type"], found):
             name, (form, reason) = identifier(column["name"]), doubt
@@ -46,7 +77,7 @@ def _checked_format(cursor: DuckDBPyConnection, file: str, pattern: str) -> dict
             [(always, example)] = cursor.execute(sql, [form]).fetchall()
             if always:
                 raise _refusal(file, f"In {example!r} of the column {name}, {reason}.")
-    return dict(found)
+    return dict(found, HasEmptyRows=others and has_empty_rows)
 
 
 def _layout_fault(file: str, found: Mapping[str, Any]) -> str | None:
@@ -57,7 +88,10 @@ def _layout_fault(file: str, found: Mapping[str, Any]) -> str | None:
     delimiter = found["Delimiter"].encode()
     if any(delimiter in line.strip(delimiter) for line in skipped) or (not others and re.search("[,;\t]", first)):
         return "Its lines have different numbers of cells."
-    if not found["HasHeader"] or (others and all(re.fullmatch(r"column\d+", name) for name in others)):
+    unnamed = [bool(re.fullmatch(r"column\d+", name)) for name in others]
+    # Under a heading that spans several columns, the line with their names makes each of them text.
+    spans = any(unnamed[:-1]) and all(column["type"] == "VARCHAR" for column in found["Columns"])
+    if not found["HasHeader"] or (others and all(unnamed)) or spans:
         return f"Line {found['SkipRows'] + 1} may or may not hold the names of its columns."
     return None
 
@@ -69,8 +103,6 @@ def _doubt(kind: str, found: Mapping[str, Any]) -> tuple[str, str] | None:
         return ".*", "the year may be first or last"
     if written.startswith(("%d", "%m")):
         return _DAY_OR_MONTH_FIRST, "the day or the month may be first"
-    if kind == "DOUBLE" and found["Delimiter"] == ";":
-        return _THOUSANDS, "a point may mark thousands or a fraction"
     return None
 
 

@@ -12,7 +12,7 @@ from ...errors import InvalidInputError, NotFoundError
 from ..sql.database import database
 from ..sql.failures import QueryError
 from ..sql.statement import Read, Source, literal
-from .csv_format import csv_options
+from .csv_format import csv_rows
 from .scanned import Binding, ScannedSource
 
 _PARQUET = re.compile(r".*\.(parquet|parq|pq)", re.IGNORECASE)
@@ -62,14 +62,8 @@ class FileSource(ScannedSource):
         self._describe(self._binding, pa.schema([(name, written.get(name, pa.null())) for name in names]))
 
     def _open_csv(self, arguments: str, allowed: list[str], patterns: list[str]) -> None:
-        """Types are found once, from every row, since a column may hold its first word or fraction on the last."""
         with database(allowed).cursor(_SNIFF_SECONDS) as cursor:
-            arguments += f", {csv_options(cursor, dict(zip(self.files, patterns, strict=True)))}"
-            found = cursor.sql(f"SELECT * FROM read_csv({arguments}, sample_size = -1, files_to_sniff = -1)")
-            types = ", ".join(
-                f"{literal(name)}: {literal(str(kind))}" for name, kind in zip(found.columns, found.types, strict=True)
-            )
-            self._call = f"read_csv({arguments}, types = {{{types}}})"
+            self._call = csv_rows(cursor, arguments, dict(zip(self.files, patterns, strict=True)))
             self.rows = cursor.execute(f"SELECT count(*) FROM {self._call}").fetchall()[0][0]
         self._describe(self._binding)
 
