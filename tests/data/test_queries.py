@@ -97,6 +97,10 @@ def test_binding_shares_memory_and_leaves_the_frame_alone():
     held = Bound.of(frame, "t").source
     assert held.table[1].chunk(0).buffers()[1].address == frame["n"].to_numpy().ctypes.data
     assert (list(held.columns), list(frame)) == (["day", "n"], ["n"])
+    ties, before = pd.DataFrame({"n": np.arange(200_000), "same": 0}), pa.total_allocated_bytes()
+    held = Bound.of(ties, "t")
+    assert pa.total_allocated_bytes() - before < ties.memory_usage().sum() / 100
+    assert rows(ties, select=["n"], sort=["same"], limit=3, page=43_691) == [[131_070], [131_071], [131_072]]
 
 
 def test_what_pandas_users_expect():

@@ -10,9 +10,13 @@ from ..sql.statement import Read, identifier
 from .python_values import as_array
 from .scanned import Binding, ScannedSource
 
+_BLOCK_ROWS = 1 << 16
+_IN_BLOCK = pa.arange(0, _BLOCK_ROWS).cast(pa.uint16())
+_ZEROS = pa.repeat(pa.scalar(0, pa.int8()), _BLOCK_ROWS)
+
 
 class MemorySource(ScannedSource):
-    _row = "position"
+    _row = "block_start + in_block"
 
     def __init__(
         self,
@@ -22,9 +26,8 @@ class MemorySource(ScannedSource):
         library: str | None = None,
     ) -> None:
         columns = [_readable(column) for column in table.columns]
-        positions = pa.arange(0, len(table)).cast(pa.uint32() if len(table) < 2**32 else pa.int64())
         # Names go by position, since Arrow's scanner reads a dot in one as a path.
-        self.table = pa.table([*columns, positions], [*(f"c{at}" for at in range(len(columns))), self._row])
+        self.table = pa.table({f"c{at}": column for at, column in enumerate(columns)} | _positions(len(table)))
         self.rows, self.library = len(table), library
         named = list(zip(table.column_names, columns, strict=True))
         schema = pa.schema([(name, column.type) for name, column in named])
@@ -33,6 +36,16 @@ class MemorySource(ScannedSource):
     def _scan(self, cursor: DuckDBPyConnection, read: Read | None) -> str:
         cursor.register(name := f"arrow_{self.version}", self.table)
         return identifier(name)
+
+
+def _positions(rows: int) -> dict[str, pa.ChunkedArray]:
+    """Two columns whose sum numbers the rows. They take no memory, since all their blocks share the same arrays."""
+    firsts = range(0, rows + 1, _BLOCK_ROWS)
+    starts = [pa.DictionaryArray.from_arrays(_ZEROS, pa.array([first], pa.int64()), safe=False) for first in firsts]
+    return {
+        "block_start": pa.chunked_array(starts)[:rows],
+        "in_block": pa.chunked_array([_IN_BLOCK] * len(firsts))[:rows],
+    }
 
 
 def _readable(column: pa.ChunkedArray) -> pa.ChunkedArray:
