@@ -121,16 +121,27 @@ class SparkConnection(DatabaseConnection):
         session, tag = self.backend._session, f"design-studio-{secrets.token_hex(8)}"
         if session.conf.get("spark.sql.session.timeZone") != "UTC":
             raise QueryError("Spark's session must stay in the time zone UTC, which Ibis sets when it connects.")
-        with _stopping(lambda: session.interruptTag(tag), seconds):
+        add_tag, remove_tag, cancel = _tagging(session)
+        with _stopping(lambda: cancel(tag), seconds):
             try:
-                session.addTag(tag)
+                add_tag(tag)
                 try:
                     rows = session.sql(sql, {f"p{at}": value for at, value in enumerate(values, 1)}).collect()
                 finally:
-                    session.removeTag(tag)
+                    remove_tag(tag)
             except Exception as error:  # Spark's messages can quote the address of a source, with its keys.
                 raise _refused(error, getattr(error, "getCondition", str)() or "") from None
         yield from rows
+
+
+def _tagging(session: Any) -> tuple[Callable[[str], object], ...]:
+    """What adds a tag to this thread's jobs, removes it, and cancels the jobs that have it.
+
+    Without Spark Connect, a session knows a tag only in the thread that added it, which is waiting for the job.
+    """
+    if context := getattr(session, "_sc", None):
+        return context.addJobTag, context.removeJobTag, context.cancelJobsWithTag
+    return session.addTag, session.removeTag, session.interruptTag
 
 
 CONNECTIONS: dict[str, Callable[[Any], DatabaseConnection]] = {
