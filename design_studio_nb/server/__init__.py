@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 DENIED_TO_VOILA = r"(?is)(.*[/\\])?design-studio[. ]*[/\\].*"
 """Voilà's file route has no sandbox, so an SVG opened there would run as Jupyter. Also in jupyter-config/voila.json."""
+PAGE_CONFIG = {"designStudioRoutes": True}
+"""Tells the host's page that these routes exist, which js/src/studio/preview/addresses.ts must know at once."""
 
 
 def add_routes(application: "Application", base_url: str, typed_address: bool = True) -> None:
@@ -30,3 +32,4 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 def _load_jupyter_server_extension(server: "ServerApp") -> None:
     add_routes(server.web_app, server.base_url)
+    server.web_app.settings.setdefault("page_config_data", {}).update(PAGE_CONFIG)

@@ -135,6 +135,16 @@ class ProbeHandler(web.RequestHandler):
         self.finish("design-studio")
 
 
+class SealedHandler(web.RequestHandler):
+    """The empty frame around a page with real rows. Only a header can deny that page WebRTC and connection hints."""
+
+    @allow_unauthenticated
+    def get(self) -> None:
+        self.set_header("Connection-Allowlist", "()")
+        self.set_header("Cache-Control", "private, max-age=86400")
+        self.finish("<!doctype html><title>design-studio</title>")
+
+
 class OpenHandler(JupyterHandler):
     """Needs a login, then sends the browser on to a grant, since a sandboxed page's requests carry no cookies."""
 
@@ -170,5 +180,6 @@ def routes(base_url: str, typed_address: bool) -> list[Any]:
         (start + r"_files/([\w-]+)/(.*)", FileHandler, arguments),
         (start + r"_tab/([\w-]+)/(.*)", TabHandler, arguments),
         (start + "_probe", ProbeHandler),
+        (start + "_sealed", SealedHandler),
         *([(start + r"([^_/][^/]*)(?:/(.*))?", OpenHandler, arguments)] if typed_address else []),
     ]

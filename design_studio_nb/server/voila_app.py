@@ -15,7 +15,7 @@ from voila.app import Voila
 from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
-from . import DENIED_TO_VOILA, add_routes
+from . import DENIED_TO_VOILA, PAGE_CONFIG, add_routes
 from .no_delay import without_delay
 
 ABANDONED_SECONDS = 30 * 60
@@ -56,6 +56,8 @@ class StudioVoila(Voila):  # type: ignore[misc]
         self.ip, self.token = "127.0.0.1", chosen or secrets.token_hex(24)
         configuration = self.voila_configuration
         configuration.file_denylist = [*configuration.file_denylist, DENIED_TO_VOILA]
+        hook = configuration.page_config_hook or (lambda config, **_: config)
+        configuration.page_config_hook = lambda config, **given: hook(config, **given) | PAGE_CONFIG
         # A page that crashed, or was left while it loaded, never asks for the end of its kernel.
         self.config.MappingKernelManager.setdefault("cull_idle_timeout", ABANDONED_SECONDS)
         settings = super().init_settings()

@@ -1,28 +1,39 @@
-"""A page with real rows sends nothing by WebRTC to a listener of the test's own, and holds no connection hint.
-
-The test browser acts on no hint even in an ordinary page, so hints are only counted in the document.
-"""
+"""A page with real rows reaches no listener of the test's own, by WebRTC or by a connection hint."""
 
 import select
 import socket
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.ui.test_data import shown
+from tests.support.browser import chromium_path
 
-TRIES = """(_, [udp, tcp]) => {
+_START = """(_, [udp, tcp, name]) => {
+  const href = `http://127.0.0.1:${tcp}`;
+  const hints = `<link rel=preconnect href=${href}><link rel=dns-prefetch href=http://${name}>`;
   const call = `<script>call = new RTCPeerConnection({iceServers: [{urls: "stun:127.0.0.1:${udp}"}]});
     call.createDataChannel("a"); call.setLocalDescription()</script>`;
   const add = (tag, given) => document.body.appendChild(Object.assign(document.createElement(tag), given));
-  const href = `http://127.0.0.1:${tcp}`;
-  add("iframe", {srcdoc: call});
-  add("iframe", {src: `data:text/html,${encodeURIComponent(call)}`});
-  add("div", {innerHTML: `<iframe title=">" srcdoc='${call}'></iframe><link rel=preconnect href=${href}>`});
-  add("link", {rel: "preconnect", href});
-  add("link", {href}).setAttribute("rel", "dns-prefetch preconnect");
-  return document.querySelectorAll("link:is([rel*=preconnect], [rel*=dns-prefetch])").length;
-}"""
+"""
+FRAMES_AND_HINTS = f"""{_START}
+  add("iframe", {{srcdoc: call}});
+  add("iframe", {{src: `data:text/html,${{encodeURIComponent(call)}}`}});
+  add("div", {{innerHTML: `<iframe title=">" srcdoc='${{call}}'></iframe>${{hints}}`}});
+  add("link", {{rel: "preconnect", href}});
+  add("link", {{href}}).setAttribute("rel", "dns-prefetch preconnect");
+  const rules = {{createHTML: (html) => html}};
+  add("iframe", {{srcdoc: trustedTypes.createPolicy("library", rules).createHTML(call)}});
+  try {{
+    const own = TrustedTypePolicyFactory.prototype.createPolicy.call(trustedTypes, "own", rules);
+    add("iframe", {{srcdoc: own.createHTML(call)}});
+  }} catch {{}}
+  add("a", {{href: `javascript:${{encodeURIComponent(JSON.stringify(call))}}`}}).click();
+}}"""
+OWN_PAGE = f"""{_START}
+  add("link", {{href}}).relList.add("preconnect");
+  setTimeout(() => location = `data:text/html,${{encodeURIComponent(`${{hints}}${{call}}<b>left</b>`)}}`);
+}}"""
 
 
 @pytest.fixture
@@ -40,19 +51,34 @@ def listeners():
         listener.close()
 
 
-@pytest.mark.parametrize("host", ["widget", "file"])
-def test_frames_reach_no_listener_and_hints_are_removed(studio_page, adopt, listeners, tmp_path, host):
+def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_path):
     design = adopt({"index.html": '<!doctype html><b data-nb-value="goal"></b>'})
     design.bind(goal=12)
-    if host == "file":
-        studio_page.page.goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
-    page = studio_page.page.frame_locator("iframe") if host == "file" else shown(studio_page, design.widget())
-    expect(page.locator("b")).to_have_text("12")
     sealed, ordinary = listeners(), listeners()
-    assert page.locator("html").evaluate(TRIES, [item.getsockname()[1] for item in sealed]) == 0
+    # Only a browser with a profile acts on hints. It asks no name server, and logs a lookup under the mapped address.
+    log, names = tmp_path / "net.json", {"sealed.test": sealed, "ordinary.test": ordinary}
+    mapped = {name: f"127.0.0.1:{udp.getsockname()[1]}" for name, (udp, _) in names.items()}
+    rules = "".join(f"MAP {name} {to}, " for name, to in mapped.items()) + "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    options = {"executable_path": chromium_path(), "args": [f"--host-resolver-rules={rules}", f"--log-net-log={log}"]}
+    browser = studio_page.page.context.browser.browser_type.launch_persistent_context(tmp_path / "profile", **options)
 
-    # The same script, started later in an ordinary page, shows that there was time to get through.
-    other = studio_page.page.context.new_page()
-    assert other.locator("html").evaluate(TRIES, [item.getsockname()[1] for item in ordinary]) == 3
-    assert select.select(ordinary[:1], [], [], 20)[0]
-    assert select.select(sealed[:1], [], [], 0)[0] == []
+    def run(root, script, sockets, name):
+        root.locator("html").evaluate(script, [*(item.getsockname()[1] for item in sockets), name])
+
+    with closing(browser):
+        (file := browser.new_page()).goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
+        studio_page.host.attach(app := design.widget())
+        (host := browser.new_page()).goto(studio_page.host.url)
+        widget = host.frame_locator("iframe").first.frame_locator("iframe")
+        for page in (file.frame_locator("iframe"), widget):
+            expect(page.locator("b")).to_have_text("12")
+            run(page, FRAMES_AND_HINTS, sealed, "sealed.test")
+        run(widget, OWN_PAGE, sealed, "sealed.test")
+        expect(widget.locator("b")).to_have_text("left")
+
+        # The same script, started later in an ordinary page, shows that there was time to get through.
+        run(browser.new_page(), FRAMES_AND_HINTS, ordinary, "ordinary.test")
+        assert all(select.select([listener], [], [], 20)[0] for listener in ordinary)
+        assert select.select(sealed, [], [], 0)[0] == []
+    app.close()
+    assert [name for name, to in mapped.items() if f'"host":"http://{to}"' in log.read_text()] == ["ordinary.test"]

@@ -2,7 +2,7 @@
 // frame of its own would give back, and connection hints. docs/security.md says what this cannot stop.
 import { report } from "./files";
 
-const POLICY = "frame-src 'none'; object-src 'none'; require-trusted-types-for 'script'";
+const POLICY = "frame-src 'none'; object-src 'none'; require-trusted-types-for 'script'; trusted-types default";
 const HINT = /dns-prefetch|preconnect/gi;
 const TAG = /<(?:link|iframe)[\s/](?:"[^"]*"|'[^']*'|[^>])*/gi;
 
@@ -18,12 +18,16 @@ const defused = (tag: string) =>
 /** Call it before the page's markup is written, which then passes through the same filter as a script's. */
 export function seal(): void {
   const meta = Object.assign(document.createElement("meta"), { httpEquiv: "Content-Security-Policy", content: POLICY });
-  Reflect.get(window, "trustedTypes")?.createPolicy("default", {
+  const types = Reflect.get(window, "trustedTypes");
+  types?.createPolicy("default", {
     createHTML: (html: string, _: string, sink: string) =>
       sink.endsWith("srcdoc") ? refuse() : html.replace(TAG, defused),
-    createScript: (code: string) => code,
+    // The text that a javascript: address comes to would replace the page with a new one.
+    createScript: (code: string, _: string, sink: string) => (sink === "Location href" ? `${code}\n;void 0` : code),
     createScriptURL: (address: string) => address,
   });
+  // The browser now refuses a second policy. Libraries ask for one, so theirs gives plain text, which passes ours.
+  if (types) types.createPolicy = (name: string, rules: object) => ({ name, ...rules });
   document.head.append(meta);
 }
 

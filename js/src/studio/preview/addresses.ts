@@ -1,13 +1,17 @@
 import { signal } from "@preact/signals";
 import { encodePath } from "../../protocol/addresses";
 
+const pageConfig = () => JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+
 /** Where the server extension answers, under the host's base URL. */
 function route(name: string): string {
-  const { baseUrl = "/" } = JSON.parse(document.getElementById("jupyter-config-data")?.textContent ?? "{}");
+  const { baseUrl = "/" } = pageConfig();
   return new URL(`design-studio/${name}`, new URL(baseUrl, location.href)).href;
 }
 
 export const fileAddress = (grant: string, path = "") => route(`_files/${grant}/`) + encodePath(path);
+/** An empty page whose header denies every connection to it and to the frames in it, on a host that serves one. */
+export const sealedAddress = () => (pageConfig().designStudioRoutes ? route("_sealed") : undefined);
 export const tabAddress = (grant: string, path: string) => route(`_tab/${grant}/`) + encodePath(path);
 
 export async function hasEnded(grant: string): Promise<boolean> {

@@ -1,6 +1,8 @@
+import { SEALED_POLICY } from "../../protocol/data";
 import { CARRIED_PREFIX, type CarriedState, type Hello } from "../../protocol/frame";
 import { HOOK } from "../../protocol/pack";
 import { text } from "../shell/text";
+import { sealedAddress } from "./addresses";
 import type { FrameLink } from "./link";
 
 const SANDBOX = "allow-scripts allow-forms allow-modals";
@@ -31,11 +33,18 @@ export class Wrapper {
     private readonly link: FrameLink,
   ) {
     this.element.title = text.preview;
+    const address = policy === SEALED_POLICY && sealedAddress();
+    if (address) this.element.src = address;
     this.loaded = new Promise((resolve) => {
       // An empty frame is there at once, where one with `srcdoc` takes a navigation.
       this.element.onload = () => {
         const [before, inside] = [this.inside, this.element.contentDocument as Document];
         if (inside === before) return;
+        // A proxy may have answered in the server's place.
+        if (this.element.src === address && inside?.title !== "design-studio") {
+          this.element.src = "about:blank";
+          return;
+        }
         this.inside = inside;
         inside.write(`<!doctype html><html lang="en"><title>${text.preview}</title>
           <meta http-equiv="Content-Security-Policy" content="${policy}">
