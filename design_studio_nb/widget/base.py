@@ -39,6 +39,11 @@ class SessionWidget(ViewTraits):
             self.send({"event": event.dump()})
 
     def _receive(self, _: object, message: Any, _buffers: object) -> None:
+        calls = message.get("calls") if isinstance(message, dict) else None
+        for item in calls if isinstance(calls, list) else [message]:
+            self._dispatch(item)
+
+    def _dispatch(self, message: Any) -> None:
         if isinstance(message, dict) and isinstance(message.get("view"), str):
             (self._showing.add if message.get("showing") else self._showing.discard)(message["view"])
             self._session.set_viewed(bool(self._showing))

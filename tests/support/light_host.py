@@ -19,7 +19,7 @@ from design_studio_nb.server import add_routes
 from tests.support.browser import SAVES_SCREENSHOTS, StudioPage
 
 _PAGE = """<!doctype html><html lang="en"><title>Host</title>
-<script id="jupyter-config-data" type="application/json">{"baseUrl": "/"}</script>
+<script id="jupyter-config-data" type="application/json">{"baseUrl": "/", "designStudioRoutes": true}</script>
 <style>
 body { margin: 0; --jp-ui-font-family: Inter, system-ui; background: var(--jp-layout-color1) }
 body[data-jp-theme-light=false] { --jp-layout-color1: #212121; --jp-ui-font-color0: #fff; --jp-brand-color1: #2196f3 }
@@ -42,7 +42,10 @@ socket.onmessage = ({data}) => {
   else if (method == "update" || !(unechoed = Math.max(0, unechoed - 1))) update(state);
 };
 window.model = {
-  send(content) { if (content.id) sent.push(content); socket.send(JSON.stringify({method: "custom", content})) },
+  send(content) {
+    sent.push(...(content.calls ?? [content]).filter(({id}) => id));
+    socket.send(JSON.stringify({method: "custom", content}));
+  },
   get: (name) => state[name],
   set(name, value) { changed[name] = value; update({[name]: value}) },
   save_changes() {

@@ -222,3 +222,35 @@ def test_the_offline_file_bins_and_ranks_the_rows_that_a_click_leaves(studio_pag
     )
     middle = page.locator("#box .role-mark.mark-rect path").first
     studio_page.eventually(lambda: float(middle.evaluate_all(TIPS)[0]["p95"]) == round(delays.quantile(0.95), 2))
+
+
+REDRAWN = """async () => {
+  const [before, after] = [[5, 900, 70], [3, 2, 1]].map((amounts, turn) => amounts.flatMap((n, at) =>
+    ["x", "y"].map((kind) => ({name: "abcd"[turn ? 3 - at : at], kind, n: kind == "x" ? n : 2 * n}))));
+  // Each mark and label that can be seen, with its place.
+  const shapes = (chart) => [...chart.querySelectorAll("svg :is(path, text, line)")].map((item) => {
+    const [box, origin] = [item, chart].map((it) => it.getBoundingClientRect());
+    const place = [box.x - origin.x, box.y - origin.y, box.width, box.height].map(Math.round);
+    return box.width + box.height ? [item.textContent, item.getAttribute("fill"), ...place].join() : "";
+  }).sort();
+  const found = [];
+  for (const kept of document.querySelectorAll("[data-nb-mark]")) {
+    const fresh = document.body.appendChild(kept.cloneNode());
+    await notebook.chart(kept, before);
+    const first = kept.querySelector("svg");
+    for (const chart of [kept, fresh]) await notebook.chart(chart, after);
+    found.push([kept.querySelector("svg") == first, shapes(kept), shapes(fresh)]);
+  }
+  return found;
+}"""
+
+
+def test_a_chart_that_keeps_its_view_for_new_rows_looks_like_a_new_one(studio_page, adopt):
+    settings = 'data-nb-x="name" data-nb-y="n" data-nb-color="kind" style="height:200px"'
+    marks = ["bar", "grouped-bar", "line", "area", "point"]
+    design = adopt({"index.html": page_of(*(f'<div data-nb-mark="{mark}" {settings}></div>' for mark in marks), "<b>")})
+    page = studio_page.show(design).preview
+    expect(page.locator("b")).to_be_attached()
+    for mark, (same_view, kept, fresh) in zip(marks, page.locator("html").evaluate(REDRAWN), strict=True):
+        assert (same_view, kept) == (True, fresh), mark
+        assert any(shape.startswith("d,") for shape in kept)

@@ -4,7 +4,7 @@ import { compile, type TopLevelSpec } from "vega-lite";
 import type { Chart } from "../data/chartQuery";
 import { format } from "../data/values";
 import { tickLabel } from "./dates";
-import { specOf } from "./marks";
+import { DATASET, specOf } from "./marks";
 import { Plot, type Rows, type Spec } from "./plot";
 import { type ChartInputs, listen } from "./pointer";
 import { theme } from "./theme";
@@ -37,41 +37,68 @@ function render(box: HTMLElement, spec: Spec): { view: View; surface: HTMLElemen
   return { view, surface };
 }
 
+const sizeOf = (box: HTMLElement) => `${box.clientWidth} ${box.clientHeight}`;
+
 /** Draws again at each new size, since the size decides how labels and legends are laid out. */
-function fitting(box: HTMLElement, paint: () => { view: View; ready: Promise<unknown> }): Drawing {
-  const size = () => `${box.clientWidth} ${box.clientHeight}`;
-  let [last, painted] = [size(), paint()];
+function fitting(box: HTMLElement, paint: () => Promise<unknown>, finalize: () => void): Drawing {
+  let last = sizeOf(box);
+  const ready = paint();
   const observer = new ResizeObserver(() => {
-    if (last === size() || !box.clientWidth) return;
-    painted.view.finalize();
-    [last, painted] = [size(), paint()];
+    if (last === sizeOf(box) || !box.clientWidth) return;
+    last = sizeOf(box);
+    void paint();
   });
   observer.observe(box, { box: "border-box" });
   const stop = () => {
     observer.disconnect();
-    painted.view.finalize();
+    finalize();
   };
-  return { ready: painted.ready, stop };
+  return { ready, stop };
 }
 
-export const drawSpec = (box: HTMLElement, spec: Spec) =>
-  fitting(box, () => {
-    const { view } = render(box, spec);
-    return { view, ready: view.runAsync() };
-  });
+export function drawSpec(box: HTMLElement, spec: Spec): Drawing {
+  let view: View | undefined;
+  const paint = () => {
+    view?.finalize();
+    view = render(box, spec).view;
+    return view.runAsync();
+  };
+  return fitting(box, paint, () => view?.finalize());
+}
 
 /** `showInputs` marks what the chart's inputs have chosen. `seen` is kept for the chart between its drawings. */
-export function drawChart(box: HTMLElement, chart: Chart, rows: Rows, inputs: ChartInputs, seen: unknown[]) {
-  let show = () => {};
-  const drawing = fitting(box, () => {
+export function drawChart(box: HTMLElement, chart: Chart, first: Rows, inputs: ChartInputs, seen: unknown[]) {
+  let rows = first;
+  let drawn: (ReturnType<typeof render> & { layout: string }) | undefined;
+  let listener: ReturnType<typeof listen> | undefined;
+  let turn = 0;
+
+  function paint(): Promise<unknown> {
     const plot = new Plot(chart, rows, box, seen);
-    const { view, surface } = render(box, specOf(plot));
-    const ready = view.runAsync().then(() => {
-      if (!(chart.filter.length || chart.brush.length) || !surface.isConnected) return;
-      show = listen(plot, view, inputs, surface);
-      show();
+    const spec = specOf(plot);
+    const layout = JSON.stringify([{ ...spec, data: null }, sizeOf(box), getComputedStyle(box).fontFamily]);
+    listener?.stop();
+    listener = undefined;
+    // Compiling takes most of a drawing's time. A page's own specification may keep an order from the rows before.
+    if (drawn?.layout === layout && !chart.spec) drawn.view.data(DATASET, plot.values);
+    else {
+      drawn?.view.finalize();
+      drawn = { ...render(box, spec), layout };
+    }
+    const [{ view, surface }, mine] = [drawn, ++turn];
+    return view.runAsync().then(() => {
+      if (!(chart.filter.length || chart.brush.length) || !surface.isConnected || mine !== turn) return;
+      listener = listen(plot, view, inputs, surface);
+      listener.show();
     });
-    return { view, ready };
-  });
-  return { ...drawing, showInputs: () => show() };
+  }
+
+  return {
+    ...fitting(box, paint, () => drawn?.view.finalize()),
+    showInputs: () => listener?.show(),
+    redraw(next: Rows): Promise<unknown> {
+      rows = next;
+      return paint();
+    },
+  };
 }

@@ -5,6 +5,7 @@ import { map } from "./maps";
 import { fieldOf, type Plot, ROW, type Spec, TIP, titleOf } from "./plot";
 import { MUTED, SURFACE, TEXT } from "./theme";
 
+export const DATASET = "__rows";
 const SERIES = "__series";
 const AMOUNT = "__amount";
 const RANK = "__rank";
@@ -52,8 +53,9 @@ function bars(plot: Plot, grouped = plot.chart.y.length > 1): Spec {
   const { field, sort } = encoding.color ?? {};
   if (grouped && field) encoding[`${along}Offset`] = { field, sort, type: "nominal" };
   else if (along === "x" && !plot.chart.spec && encoding.x?.type !== "temporal") {
-    const count = ((encoding.x?.scale as Spec | undefined)?.domain ?? encoding.x?.sort) as unknown[] | null;
-    const band = (plot.box.clientWidth * 0.8) / (count?.length ?? Infinity);
+    const domain = (encoding.x?.scale as Spec | undefined)?.domain as unknown[] | undefined;
+    const count = domain?.length ?? new Set(plot.values.map((row) => row[plot.chart.x ?? ""])).size;
+    const band = encoding.x ? (plot.box.clientWidth * 0.8) / count : 0;
     if (band > MAX_BAR) spec.mark = { type: "bar", width: { band: MAX_BAR / band } };
   } else if (along === "y" && !plot.chart.spec) {
     const band = (plot.box.clientHeight * 0.8) / ((encoding.y?.sort as unknown[] | null)?.length ?? Infinity);
@@ -197,5 +199,5 @@ export function specOf(plot: Plot): Spec {
   const references = referenceLayers(plot);
   const whole = references.length ? { layer: [spec, ...references] } : spec;
   const params = [...((whole.params as Spec[] | undefined) ?? []), { name: "chosen", value: null }];
-  return { ...whole, config, params, data: { values: plot.values } };
+  return { ...whole, config, params, data: { name: DATASET, values: plot.values } };
 }

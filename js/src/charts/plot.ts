@@ -171,7 +171,15 @@ export class Plot {
       labelLimit: Math.min(LABEL_LIMIT, (channel === "y" ? this.box.clientWidth : this.box.clientHeight * 1.2) / 3),
     };
     if (upright && channel === "x") axis.labelLimit = LABEL_LIMIT;
-    return { ...field, type: "nominal", sort: labels.length > MAX_ORDERED ? null : labels, axis };
+    return { ...field, type: "nominal", sort: this.sortAs(labels, name, `__rank_${channel}`), axis };
+  }
+
+  /** An order that the rows carry leaves the specification the same for other rows. A page's own may drop a field. */
+  private sortAs(labels: unknown[], name: string, field: string): unknown {
+    if (this.chart.spec) return labels.length > MAX_ORDERED ? null : labels;
+    const ranks = new Map(labels.map((label, rank) => [label, rank]));
+    for (const row of this.values) row[field] = ranks.get(row[name]);
+    return { field, op: "min" };
   }
 
   /** A colour for each of these names, with a legend that wraps within the chart. */

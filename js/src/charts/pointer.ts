@@ -1,5 +1,5 @@
 // Clicks, drags and the keyboard on a chart that filters.
-import type { View } from "vega";
+import type { EventListenerHandler, View } from "vega";
 import { type Plot, ROW } from "./plot";
 import { brushSelection, clickSelection, isEmpty, type Selection } from "./selection";
 import { seriesColor } from "./theme";
@@ -42,7 +42,8 @@ function extentOf(plot: Plot, view: View, row: number): [number, number] {
 
 /** Gives the function that shades the chosen rows. */
 function brush(plot: Plot, view: View, selection: Selection, inputs: ChartInputs, surface: HTMLElement) {
-  const shade = surface.appendChild(document.createElement("div"));
+  const shade =
+    surface.querySelector<HTMLElement>(":scope > div") ?? surface.appendChild(document.createElement("div"));
   shade.style.cssText = `position:absolute;pointer-events:none;opacity:.14;background:${seriesColor(0)}`;
   const cover = (edges: number[]) => {
     const [left, right] = [Math.min(...edges) - 2, Math.max(...edges) + 2];
@@ -80,14 +81,14 @@ function brush(plot: Plot, view: View, selection: Selection, inputs: ChartInputs
   };
 }
 
-/** Lets a drawn chart set its inputs. Gives the function that shows their values on it. */
-export function listen(plot: Plot, view: View, inputs: ChartInputs, surface: HTMLElement): () => void {
+/** Lets a drawn chart set its inputs. `show` marks their values on it, and `stop` is for when it gets other rows. */
+export function listen(plot: Plot, view: View, inputs: ChartInputs, surface: HTMLElement) {
   const brushes = plot.chart.brush.length > 0;
   if (brushes && plot.chart.filter.length) throw new Error("A chart takes data-nb-filter or data-nb-brush, not both.");
   const selection = (brushes ? brushSelection : clickSelection)(plot);
   const list = plot.box.appendChild(keyboardList(selection, inputs));
   const shade = brushes ? brush(plot, view, selection, inputs, surface) : undefined;
-  view.addEventListener("click", (event, item) => {
+  const click: EventListenerHandler = (event, item) => {
     const [row, { detail, shiftKey, ctrlKey, metaKey }] = [item?.datum?.[ROW], event as unknown as MouseEvent];
     // The second click of a double click would undo the first.
     if (brushes || row === undefined || detail > 1) return;
@@ -95,12 +96,18 @@ export function listen(plot: Plot, view: View, inputs: ChartInputs, surface: HTM
     const flat = (all: unknown[]) => JSON.stringify(all.map((value) => [value].flat().map(String)));
     if (flat(values) === flat(inputs.get())) inputs.clear();
     else inputs.set(values, adding);
-  });
-  return () => {
+  };
+  view.addEventListener("click", click);
+  const stop = () => {
+    view.removeEventListener("click", click);
+    list.remove();
+  };
+  const show = () => {
     const values = inputs.get();
     const chosen = values.every(isEmpty) ? null : selection.rows.filter((row) => selection.holds(row, values));
     list.value = String(chosen?.[0] ?? "");
     shade?.(chosen ?? []);
     void view.signal("chosen", chosen).runAsync();
   };
+  return { show, stop };
 }

@@ -13,7 +13,8 @@ interface Shown {
   seen: unknown[];
   turn: number;
   follow?: () => void;
-  showInputs?: () => void;
+  /** What is in the element now, and the settings that it was drawn with. */
+  drawn?: { settings: string; box: HTMLElement } & ReturnType<typeof Library.drawChart>;
 }
 
 const charts = new WeakMap<HTMLElement, Shown>();
@@ -34,7 +35,7 @@ function followInputs(store: Store, element: HTMLElement, chart: Chart): void {
     if (last === JSON.stringify(inputs.get())) return;
     last = JSON.stringify(inputs.get());
     showClearButton(element, chart, inputs);
-    shown.showInputs?.();
+    shown.drawn?.showInputs();
   };
   if (shown.follow) store.listeners.delete(shown.follow);
   store.listeners.add(follow);
@@ -46,15 +47,19 @@ async function draw(store: Store, element: HTMLElement, chart: Chart, rows: Rows
   if (!rows.rows.length) return void (current() && clear(element));
   const { drawChart } = await library<typeof Library>(store.host, "charts");
   if (!current()) return;
-  const [box, shown] = [canvas(element), shownIn(element)];
+  const [shown, settings] = [shownIn(element), JSON.stringify([chart, [...chart.groupings]])];
+  if (shown.drawn?.settings === settings && shown.drawn.box.parentElement === element) {
+    return void (await shown.drawn.redraw(rows));
+  }
+  const box = canvas(element);
   if (inputsOf(chart).length) box.style.top = `${BUTTON_HEIGHT}px`;
-  const { ready, stop, showInputs } = drawChart(box, chart, rows, chartInputs(store, chart), shown.seen);
-  shown.showInputs = showInputs;
+  const drawing = drawChart(box, chart, rows, chartInputs(store, chart), shown.seen);
+  shown.drawn = { ...drawing, settings, box };
   onClear(element, () => {
-    shown.showInputs = undefined;
-    stop();
+    shown.drawn = undefined;
+    drawing.stop();
   });
-  await ready;
+  await drawing.ready;
 }
 
 /** The query that a chart makes. It ignores the chart's own inputs, so that the other choices stay in sight. */

@@ -4,8 +4,10 @@ import {
   type Answer,
   BOUND_ATTRIBUTES,
   type Catalogue,
+  type DataNote,
   type Host,
   type InputMemory,
+  type PageInputs,
   type Provenance,
 } from "../protocol/data";
 import { suffixWith, takeParameters } from "./address";
@@ -19,6 +21,7 @@ type Opening = { runtime: string; catalogue: Catalogue };
 const ATTRIBUTES = [...BOUND_ATTRIBUTES, "input", "action", "when"].map((name) => `[data-nb-${name}]`);
 const waiting = new Map<number, (answer: Answer) => void>();
 const parsed = new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
+const unsent: DataNote[] = [];
 let count = 0;
 let running: Promise<ReturnType<typeof start>> | undefined;
 
@@ -35,6 +38,15 @@ async function fetchAnswer(query: { id: string }) {
   return [query.id, await fetched(`query/${btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_")}`)];
 }
 
+/** A new input waits for the queries that it causes, since each message to the kernel would hold those up. */
+function sendSoon(next: DataNote): void {
+  if (unsent.push(next) === 1) setTimeout(sendNow);
+}
+
+function sendNow(): void {
+  if (unsent.length) note("together", unsent.splice(0));
+}
+
 const host: Host = async (ask) => {
   if (!inStudio) {
     return ask.kind === "queries"
@@ -43,7 +55,8 @@ const host: Host = async (ask) => {
   }
   const { result, error } = await new Promise<Answer>((resolve) => {
     waiting.set(++count, resolve);
-    note("data-ask", { id: count, ask });
+    sendSoon({ note: "data-ask", payload: { id: count, ask } });
+    if (ask.kind !== "input") sendNow();
   });
   if (error !== undefined) throw new Error(error);
   return result;
@@ -75,7 +88,8 @@ async function load() {
     note("provenance", provenance);
     showSampleMark(catalogue.stand_ins !== "unmarked" && (provenance === "sample" || provenance === "mixed"));
   };
-  started = module.exports.start(host, catalogue, memory, download, showing, (inputs) => note("inputs", inputs));
+  const report = (payload: PageInputs) => sendSoon({ note: "inputs", payload });
+  started = module.exports.start(host, catalogue, memory, download, showing, report);
   return started;
 }
 

@@ -1,5 +1,5 @@
 // What the page API asks of its host, and the answers. These mirror design_studio_nb/data/.
-import type { CarriedInputs } from "./frame";
+import type { CarriedInputs, FrameNotes } from "./frame";
 import type { Ask, PageQuery, Shape } from "./generated";
 
 export type ColumnType = NonNullable<NonNullable<Shape["columns"]>[string]>;
@@ -92,6 +92,8 @@ export interface Answer {
   error?: string;
 }
 
+export type DataNote = { [K in "data-ask" | "inputs"]: { note: K; payload: FrameNotes[K] } }["data-ask" | "inputs"];
+
 declare module "./frame" {
   interface FrameCalls {
     "data-answer"(answer: Answer): void;
@@ -101,6 +103,8 @@ declare module "./frame" {
     /** `suffix` is the query and fragment of an address that gives this view. */
     chosen: { values: Record<string, unknown>; suffix: string };
     "data-ask": { id: number; ask: Ask | QueryBatch };
+    /** What one change of an input leads to, which the kernel gets as one message. */
+    together: DataNote[];
     provenance: Provenance;
     inputs: PageInputs;
   }

@@ -87,6 +87,7 @@ export class Kernel {
   >();
   // Replies reach every browser tab, so ids must differ between tabs.
   private readonly tab = Math.random().toString(36).slice(2);
+  private gathered?: object[];
   private count = 0;
   private timer = 0;
 
@@ -136,7 +137,8 @@ export class Kernel {
     return new Promise((resolve, reject) => {
       this.pending.set(id, { resolve, reject });
       if (this.waiting === 1) this.watchQueue();
-      this.model.send({ id, op, args });
+      if (this.gathered) this.gathered.push({ id, op, args });
+      else this.model.send({ id, op, args });
       signal?.addEventListener("abort", () => {
         if (!this.pending.delete(id)) return;
         this.watchQueue();
@@ -144,6 +146,18 @@ export class Kernel {
         reject(signal.reason);
       });
     });
+  }
+
+  /** Send the calls that `work` makes as one message. A second one makes the websocket hold replies back for 40 ms. */
+  together(work: () => void): void {
+    const calls: object[] = [];
+    this.gathered = calls;
+    try {
+      work();
+    } finally {
+      this.gathered = undefined;
+      if (calls.length) this.model.send(calls.length > 1 ? { calls } : calls[0]);
+    }
   }
 
   /** Set a trait, for the kernel and for the widgets that are linked to it. */

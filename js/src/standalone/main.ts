@@ -68,8 +68,9 @@ function go(path: string, suffix: string): void {
   show();
 }
 
-async function hear({ data, target }: MessageEvent<FromFrame>): Promise<void> {
+async function hear(data: FromFrame, port: MessagePort): Promise<void> {
   if (!("note" in data)) return;
+  if (data.note === "together") for (const note of data.payload as FrameNotes["together"]) void hear(note, port);
   if (data.note === "stored") stores = data.payload as Stores;
   if (data.note === "back") history.back();
   if (data.note === "inputs") {
@@ -89,7 +90,7 @@ async function hear({ data, target }: MessageEvent<FromFrame>): Promise<void> {
       (result) => ({ id, result }),
       (error: Error) => ({ id, error: error.message }),
     );
-    (target as MessagePort).postMessage({ id: 0, name: "data-answer", args });
+    port.postMessage({ id: 0, name: "data-answer", args });
   }
   // An address can carry rows away, so the person sees it first.
   if (data.note === "outside-link" && /^(https?|mailto|tel):/.test(String(data.payload))) {
@@ -101,7 +102,7 @@ async function hear({ data, target }: MessageEvent<FromFrame>): Promise<void> {
 addEventListener("message", async ({ source: sender, data, ports: [port] }) => {
   if (sender !== frame?.contentWindow || !port) return;
   if (data === HOOK) serve(port, await source.page(place().path), source, go);
-  else port.onmessage = hear;
+  else port.onmessage = (event) => hear(event.data, port);
 });
 addEventListener("popstate", () => {
   inputs = undefined; // The address holds them.

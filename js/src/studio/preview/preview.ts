@@ -83,6 +83,11 @@ export class Preview {
         const [name, saved] = [storageKey(), JSON.stringify(stores)];
         if (name && !sealed(this.grant) && saved.length < MAX_KEPT_CHARACTERS) sessionStorage.setItem(name, saved);
       }),
+      link.on("together", (notes) =>
+        kernel.together(() => {
+          for (const { note, payload } of notes) if (note === "data-ask" || note === "inputs") link.emit(note, payload);
+        }),
+      ),
       link.on("data-ask", async ({ id, ask }) => {
         const page = link.page.value;
         const asking =
