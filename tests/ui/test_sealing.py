@@ -28,6 +28,8 @@ FRAMES_AND_HINTS = f"""{_START}
     const own = TrustedTypePolicyFactory.prototype.createPolicy.call(trustedTypes, "own", rules);
     add("iframe", {{srcdoc: own.createHTML(call)}});
   }} catch {{}}
+}}"""
+SCRIPTED_PAGE = f"""{_START}
   add("a", {{href: `javascript:${{encodeURIComponent(JSON.stringify(call))}}`}}).click();
 }}"""
 OWN_PAGE = f"""{_START}
@@ -72,13 +74,18 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
         widget = host.frame_locator("iframe").first.frame_locator("iframe")
         for page in (file.frame_locator("iframe"), widget):
             expect(page.locator("b")).to_have_text("12")
-            run(page, FRAMES_AND_HINTS, sealed, "sealed.test")
+            for script in (FRAMES_AND_HINTS, SCRIPTED_PAGE):
+                run(page, script, sealed, "sealed.test")
         run(widget, OWN_PAGE, sealed, "sealed.test")
         expect(widget.locator("b")).to_have_text("left")
 
-        # The same script, started later in an ordinary page, shows that there was time to get through.
-        run(browser.new_page(), FRAMES_AND_HINTS, ordinary, "ordinary.test")
-        assert all(select.select([listener], [], [], 20)[0] for listener in ordinary)
+        # The last script, started later in an ordinary frame, shows that there was time to get through.
+        (other := browser.new_page()).goto(f"{studio_page.host.url}design-studio/_probe")
+        other.evaluate("document.body.innerHTML = '<iframe sandbox=allow-scripts src=data:text/html,12></iframe>'")
+        expect(other.frame_locator("iframe").locator("body")).to_have_text("12")
+        run(other.frame_locator("iframe"), OWN_PAGE, ordinary, "ordinary.test")
+        assert [listener for listener in ordinary if not select.select([listener], [], [], 20)[0]] == []
+        expect(file.frame_locator("iframe").locator("b")).to_have_text("12")
         assert select.select(sealed, [], [], 0)[0] == []
     app.close()
     assert [name for name, to in mapped.items() if f'"host":"http://{to}"' in log.read_text()] == ["ordinary.test"]
