@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium_path
+from tests.support.waiting import eventually
 
 _START = """(_, [udp, tcp, name]) => {
   const href = `http://127.0.0.1:${tcp}`;
@@ -56,7 +57,7 @@ def listeners():
 def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_path):
     design = adopt({"index.html": '<!doctype html><b data-nb-value="goal"></b>'})
     design.bind(goal=12)
-    sealed, ordinary = listeners(), listeners()
+    first, sealed, ordinary = listeners(), listeners(), listeners()
     # Only a browser with a profile acts on hints. It asks no name server, and logs a lookup under the mapped address.
     log, names = tmp_path / "net.json", {"sealed.test": sealed, "ordinary.test": ordinary}
     mapped = {name: f"127.0.0.1:{udp.getsockname()[1]}" for name, (udp, _) in names.items()}
@@ -67,7 +68,15 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
     def run(root, script, sockets, name):
         root.locator("html").evaluate(script, [*(item.getsockname()[1] for item in sockets), name])
 
+    def gets_through(sockets):
+        (other := browser.new_page()).goto(f"{studio_page.host.url}design-studio/_probe")
+        other.evaluate("document.body.innerHTML = '<iframe sandbox=allow-scripts src=data:text/html,12></iframe>'")
+        expect(other.frame_locator("iframe").locator("body")).to_have_text("12")
+        run(other.frame_locator("iframe"), OWN_PAGE, sockets, "ordinary.test")
+        return all(select.select([listener], [], [], 1)[0] for listener in sockets)
+
     with closing(browser):
+        eventually(lambda: gets_through(first), 40)  # A browser that has just started may drop a hint.
         (file := browser.new_page()).goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
         studio_page.host.attach(app := design.widget())
         (host := browser.new_page()).goto(studio_page.host.url)
@@ -80,11 +89,7 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
         expect(widget.locator("b")).to_have_text("left")
 
         # The last script, started later in an ordinary frame, shows that there was time to get through.
-        (other := browser.new_page()).goto(f"{studio_page.host.url}design-studio/_probe")
-        other.evaluate("document.body.innerHTML = '<iframe sandbox=allow-scripts src=data:text/html,12></iframe>'")
-        expect(other.frame_locator("iframe").locator("body")).to_have_text("12")
-        run(other.frame_locator("iframe"), OWN_PAGE, ordinary, "ordinary.test")
-        assert [listener for listener in ordinary if not select.select([listener], [], [], 20)[0]] == []
+        eventually(lambda: gets_through(ordinary), 40)
         expect(file.frame_locator("iframe").locator("b")).to_have_text("12")
         assert select.select(sealed, [], [], 0)[0] == []
     app.close()
