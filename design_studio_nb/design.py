@@ -63,8 +63,11 @@ class Design(BaseDesign):
     def __init__(self, workspace: "Workspace", slug: str, design_id: str) -> None:
         super().__init__(workspace, slug, design_id)
         self.assets = self.part(Assets)
+        """Its images, fonts and icons."""
         self.alternatives = self.part(Alternatives)
+        """The designs that were forked from the same original."""
         self.styling = self.part(Styling)
+        """Its tokens and its style."""
         self._shown: Any = None
 
     # The other features are imported on first use, so that a command starts quickly.

@@ -61,7 +61,9 @@ class Workspace(BaseWorkspace):
         super().__init__(path)
         self._designs = _open_designs(self.root)
         self.styles = Styles()
+        """The styles that can be applied, by id."""
         self.library = self.part(Library)
+        """A search through its designs."""
 
     # The other features are imported on first use, so that a command starts quickly.
 

@@ -115,6 +115,7 @@ class App(AppControl):
         return self._follow([self._selected])[0] if self._selected else None
 
     def select(self, node: Node | None) -> None:
+        """Select an element, or with None clear the selection."""
         self._selected = self._pick(node) if node else None
 
     @property

@@ -64,6 +64,7 @@ class Capture:
 
     def __init__(self, shot: "Shot", page: str, viewport: str, stamp: str) -> None:
         self.png = shot.png
+        """The picture, as the bytes of a PNG file."""
         self.width, self.height = shot.size
         self.page = page
         self.viewport = viewport

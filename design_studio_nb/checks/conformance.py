@@ -90,6 +90,7 @@ class Conformance:
 
     @property
     def text(self) -> str:
+        """The differences in words, to give to a coding agent."""
         opening = (
             f"The implementation matches the design {self.slug}."
             if self.matches

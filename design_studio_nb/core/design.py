@@ -40,11 +40,14 @@ class BaseDesign(TrackedFiles):
         super().__init__(workspace.directory.track(slug, design_id), slug)
         self.workspace = workspace
         self.slug = slug
+        """The name of its folder."""
         self.id = design_id
         self.settings_key = f"{self.path}#{design_id}"
         """Its name in the user's settings. A clone can supply an id, but not the folder that the person trusted."""
         self.history = History(self.folder, self.private_path("names"))
+        """Its steps, with undo and redo."""
         self.pages = Pages(self.folder)
+        """Its pages, in order."""
         self.skipped: list[str] = []
         """What `Workspace.adopt` or `fork` left out."""
         self.has_real_data = False

@@ -27,6 +27,7 @@ class TrackedFiles:
         return sorted(path for path in self.folder.scan() if not is_studio_file(path))
 
     def read_bytes(self, path: str, revision: str | None = None) -> bytes:
+        """A file's bytes, now or at a revision."""
         if revision:
             data = self.folder.read_at(self.folder.find(revision).tree, normalise(path))
         else:

@@ -61,6 +61,7 @@ class Snapshot:
         self._kind: Kind = "checkpoint" if name else entry.kind
         self.entry = entry
         self.id = f"r{entry.number}"
+        """The revision, such as "r3"."""
         self.number = entry.number
         self.stamp = entry.tree
         self.author = entry.author

@@ -32,6 +32,7 @@ class BaseWorkspace(ABC):
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = _nearest(Path.cwd()) if path is None else given_path(path)
+        """The folder that holds `design-studio/`."""
         if self.path.exists() and not self.path.is_dir():
             raise InvalidInputError(f"{self.path} is a file. A workspace is a folder.")
         self.root = (self.path / FOLDER_NAME).resolve()

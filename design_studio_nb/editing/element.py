@@ -47,6 +47,7 @@ class Element:
     def __init__(self, design: BaseDesign, file: str, page: Html, node: turbohtml.Element) -> None:
         self.design = design
         self.file = file
+        """The path of its page's file in the design."""
         self._found = (page, node)
 
     def locate(self) -> tuple[Html, turbohtml.Element]:
@@ -57,6 +58,7 @@ class Element:
 
     @property
     def lost(self) -> bool:
+        """Whether an edit has removed it."""
         return self._follow() is None
 
     @property

@@ -49,6 +49,7 @@ class DesignWidget(SessionWidget):
         self.error: Exception | None = None
         self._controls = Controls(Feeds(design.part(Data), self._note_loaded), self._report, self._input_changed)
         self.inputs = self._controls.inputs
+        """A widget with a trait for each `data-nb-input` of the design."""
         self._session = EmbeddedSession(design.workspace, self._send_event)
         self._session.part(DataPanel).controls = self._controls
         self._session.part(DataPanel).stand_ins = "marked" if stand_ins else "never"

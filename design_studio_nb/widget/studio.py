@@ -31,13 +31,19 @@ class Studio(SessionWidget):
     """
 
     design = traitlets.Any(None)
+    """The design that is open."""
     selection = traitlets.Any(None, read_only=True)
+    """The element that was picked in the preview, or None."""
     viewport = traitlets.Any("desktop").tag(sync=True)
+    """One of "desktop", "tablet" and "phone", or a width and a height."""
     revision = traitlets.Unicode(None, allow_none=True).tag(sync=True)
+    """The revision that is shown, such as "r3". None shows the present files."""
     slug = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
     style = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
+    """The id of the shown page's style."""
     frozen = traitlets.Bool(False, read_only=True).tag(sync=True)
     stamp = traitlets.Unicode(None, allow_none=True, read_only=True).tag(sync=True)
+    """The hash of the files that are shown."""
 
     _operations: ClassVar = {"page": "show_page", "viewport": "set_viewport", "revision": "show_revision"}
     _style: tuple[object, str | None] = (None, None)

@@ -20,6 +20,7 @@ class ViewTraits(anywidget.AnyWidget):
     """
 
     page = traitlets.Unicode(None, allow_none=True, help="The id of the page that is shown.").tag(sync=True)
+    """The id of the page that is shown."""
 
     _session: "Session"
     _operations: ClassVar[dict[str, str]] = {"page": "show_page"}

@@ -54,6 +54,7 @@ class WorkflowRun:
         on_progress: Callable[["WorkflowRun"], None] | None,
     ) -> None:
         self.steps = {step.id: StepProgress(step.id) for step, _ in steps}
+        """The progress and results of each step, by its id."""
         self.finished = False
         self._design, self._on_progress = design, on_progress
         self._stamp = time.strftime("%Y%m%d-%H%M%S")

@@ -104,9 +104,11 @@ class Workflow:
         return name
 
     def connect(self, first: str, then: str) -> None:
+        """Make the step `then` run after the step `first`."""
         self._rewire(then, lambda after: list(dict.fromkeys([*after, first])))
 
     def disconnect(self, first: str, then: str) -> None:
+        """Stop the step `then` from waiting for the step `first`."""
         self._rewire(then, lambda after: [name for name in after if name != first])
 
     def remove(self, step: str) -> None:
@@ -201,6 +203,7 @@ class Workflows:
         return sorted(filter(_NAME.fullmatch, found))
 
     def create(self, name: str) -> Workflow:
+        """Save an empty workflow under a new name."""
         self._save(name, {}, "")
         return self[name]
 

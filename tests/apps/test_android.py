@@ -162,7 +162,7 @@ def test_build_and_install_works_before_the_app_is_on_the_device(design, device,
     assert design.app.screen().name == "HOME"
 
 
-@pytest.mark.skipif("REAL_ANDROID_PACKAGE" not in os.environ, reason="Opt-in: see docs/apps.md.")
+@pytest.mark.skipif("REAL_ANDROID_PACKAGE" not in os.environ, reason="Opt-in: see docs/reference/apps.md.")
 def test_a_real_device(design):
     phone = design.connect_android(os.environ["REAL_APPIUM_SERVER"], package=os.environ["REAL_ANDROID_PACKAGE"])
     try:

@@ -86,7 +86,7 @@ def test_qalens_is_off_by_default_and_only_reads(design, app_project):
 def test_a_real_app(design, kind):
     names = {"compose": ["REAL_COMPOSE_PROJECT"], "qalens": ["REAL_QALENS_SCRIPT", "REAL_QALENS_ACCESS_FILE"]}[kind]
     if names[0] not in os.environ:
-        pytest.skip("Opt-in: see docs/apps.md.")
+        pytest.skip("Opt-in: see docs/reference/apps.md.")
     app = getattr(design, f"connect_{kind}")(*(os.environ[name] for name in names))
     try:
         assert app.screen().pick_order

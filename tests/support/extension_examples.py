@@ -1,9 +1,6 @@
-import re
-from pathlib import Path
-
-GUIDE = Path(__file__).parents[2] / "docs/extending.md"
+from tests.support.docs import ROOT, code_blocks
 
 
 def documented(language):
     """The guide's code blocks, so that its examples are the ones tested."""
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE.read_text(), re.DOTALL)
+    return [block.code for block in code_blocks(ROOT / "docs/extending.md", language)]

@@ -24,6 +24,7 @@ class Run:
         self.design = design
         """The design that it works on. A request for a new screen moves it to a new one."""
         self.turn = turn
+        """The record of the request and of what came of it."""
         self.cancelled = threading.Event()
         self.cancel_token: Future[None] = Future()
         """For slow work within the turn. See `cancellation.py`."""
@@ -44,6 +45,7 @@ class Run:
 
     @property
     def files(self) -> list[str]:
+        """The paths that the turn changed."""
         return [file.path for file in self.turn.files]
 
     @property

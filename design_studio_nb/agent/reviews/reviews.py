@@ -53,6 +53,7 @@ class Review:
 
     @property
     def visual(self) -> bool:
+        """Whether a model saw the page, and not only an outline of its text."""
         return self.route != "outline"
 
     def __str__(self) -> str:

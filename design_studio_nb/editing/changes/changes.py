@@ -195,9 +195,11 @@ class Changes:
                 self.review.revert(chosen, f"Reverted {'a change' if len(chosen) == 1 else 'changes'} in {paths}")
 
     def accept_file(self, path: str) -> None:
+        """Keep all of a file's hunks, and take them off the list."""
         self.accept(self._in_file(path))
 
     def revert_file(self, path: str) -> None:
+        """Take back all of a file's hunks that await review."""
         self.revert(self._in_file(path))
 
     @operation("revert_turn", "edit", writes=True)

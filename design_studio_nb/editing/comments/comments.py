@@ -62,9 +62,11 @@ class Comment:
         return self._comments.element_of(self.info())
 
     def resolve(self, resolved: bool = True) -> None:
+        """Mark it as done, or with False open it again."""
         self._comments.resolve(self.id, resolved)
 
     def remove(self) -> None:
+        """Delete it."""
         self._comments.remove(self.id)
 
     def info(self) -> CommentInfo:

@@ -129,6 +129,7 @@ class Selection(Element):
 
     @property
     def made_by_script(self) -> bool:
+        """Whether a script made it. Its source is then that of its nearest ancestor in the file."""
         return self.origin == "script"
 
     @property

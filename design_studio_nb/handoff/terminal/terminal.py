@@ -46,6 +46,7 @@ class Terminal:
 
     @property
     def state(self) -> TerminalState:
+        """Who is driving, and which command awaits approval."""
         console = self.console
         with console.condition:
             alive, waiting = console.shell is not None, [command.text for command in console.queue]
