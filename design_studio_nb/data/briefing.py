@@ -44,7 +44,7 @@ def data_briefing(data: "Data") -> str:
     parts += [_NOTEBOOK_OUTPUTS] * any(shape.outputs for shape in schema.values())
     for item in data:
         if not item.shared and (made_up := stand_in(item.shape).table):
-            parts += [f"Stand-in rows of {item.name}:", _rows(made_up.rows[:STAND_IN_ROWS])]
+            parts += [f"The form of the rows of {item.name}, in stand-ins:", _rows(made_up.rows[:STAND_IN_ROWS])]
     return "\n\n".join(parts)
 
 

@@ -58,6 +58,16 @@ def test_guidance_comes_when_it_is_evidently_needed(design, model):
     assert model.last_message("tool") == guides(["report"])
 
 
+def test_a_picked_chart_comes_with_its_heading_and_its_queries(adopt, model):
+    page = '<h2>Units by region</h2><div id="c" data-nb-chart="top" data-nb-x="units" data-nb-y="region"></div>'
+    queries = {"queries/top.sql": "select * from sold limit 5", "queries/sold.sql": "select 'a' as region, 1 as units"}
+    design = adopt({"index.html": page, **queries})
+    model.play(calls(call("edit_file", path="queries/top.sql", old="5", new="9")), say("Done."))
+    design.ask("Show nine", element=design.element("#c")).wait()
+    assert all(text in str(model.requests[0]) for text in ("<h2>Units by region</h2>", "from sold", "1 as units"))
+    assert design.read("queries/top.sql").endswith("9")
+
+
 def test_an_mcp_client_gets_the_same_guidance(ws):
     told = {topic: Toolbox(ws).call("guide", {"topics": [topic]})["result"] for topic in get_args(Topic)}
     assert told["design"] in design_instructions()

@@ -80,6 +80,17 @@ def test_keys_join_without_multiplying_rows(ask):
         assert ask(f"select count(*) {joined} where state = 'CA' and delay > 300", state)[0][0] > 0
 
 
+def test_two_columns_that_look_up_one_table_differ_and_so_do_gaps(adopt):
+    trips = {"origin": "text", "destination": "text", "day": "date", "delay": "number"}
+    schema = {"trips": Shape(kind="table", columns=trips), "ports": Shape(kind="table", columns={"port": "text"})}
+    sql = """select count(distinct origin), count(*) filter (origin <> destination), min(origin),
+        count((select port from ports where port = origin)), count((select port from ports where port = destination)),
+        count(*) filter (delay is null and day is not null) from trips"""
+    data = PageData(adopt({"index.html": "", "queries/q.sql": sql}).site(), schema)
+    [[origins, apart, name, *found, gaps]] = data.answer(PageQuery(id="1", name="q", query={})).rows
+    assert (origins < 24, apart > 24, name, found, gaps > 3) == (True, True, "Port 1", [48, 48], True)
+
+
 def test_names_suggest_ranges_and_no_query_changes_its_meaning(ask):
     [[south, north]] = ask("select min(latitude), max(latitude) from airports")
     assert 25 <= south < north <= 50

@@ -254,3 +254,16 @@ def test_a_chart_that_keeps_its_view_for_new_rows_looks_like_a_new_one(studio_pa
     for mark, (same_view, kept, fresh) in zip(marks, page.locator("html").evaluate(REDRAWN), strict=True):
         assert (same_view, kept) == (True, fresh), mark
         assert any(shape.startswith("d,") for shape in kept)
+
+
+def test_a_short_ranking_writes_each_amount_at_its_bar(studio_page, adopt):
+    ranking = 'data-nb-chart="teams" data-nb-x="change" data-nb-y="team" data-nb-format="percent:1"'
+    design = adopt({"index.html": f'<!doctype html><div {ranking} style="height:200px;width:500px"></div>'})
+    design.bind(teams=pd.DataFrame({"team": ["a", "b", "c"], "change": [0.25, 0.1234, -0.1]}))
+    page = studio_page.show(design).preview
+    amounts, bars = page.locator(".role-mark.mark-text text"), page.locator(".role-mark.mark-rect path")
+    expect(amounts).to_have_text(["25.0%", "12.3%", "-10.0%"])
+    edge = page.locator("svg").bounding_box()
+    for amount, bar in zip(*([item.bounding_box() for item in group.all()] for group in (amounts, bars)), strict=True):
+        assert bar["x"] + bar["width"] < amount["x"] < edge["x"] + edge["width"] - amount["width"] + 1
+        assert bar["y"] < amount["y"] + amount["height"] / 2 < bar["y"] + bar["height"]

@@ -41,7 +41,10 @@ def briefing(
     if extra := settings.load().agent_instructions.strip():
         parts.append(f"The person's standing instructions: {extra}")
     if is_blank(design):
-        parts.append("It is still the blank starter: replace its page, css/style.css and brief without reading them.")
+        parts.append(
+            "It is still the blank starter: replace its page, css/style.css, js/app.js and brief without reading them. "
+            "Link ../assets/fonts/fonts.css, ../css/token.css and ../css/style.css."
+        )
         for path in starter_files("", None):
             if path != BRIEF or _brief_is_blank(design):
                 file_tools.note_read(path)

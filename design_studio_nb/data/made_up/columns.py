@@ -103,12 +103,13 @@ class StandInColumn:
             made = [self._usual(row) for row in range(ROWS)]
         keys = list(dict.fromkeys([*self._named, *made]))
         used = len(keys) if self._distinct else min(len(keys), max(_KINDS, len(self._named) + 1))
-        return [keys[row % len(keys) if row < self._filter_rows else row % used] for row in range(ROWS)]
+        apart = [row + self._hints.earlier_roles * (1 + row // used % 3) for row in range(ROWS)]
+        return [keys[row % len(keys) if row < self._filter_rows else apart[row] % used] for row in range(ROWS)]
 
     def _usual(self, row: int) -> Any:
         seed, kind = self._seed, self._kind
-        if row % 7 == 5 and any(test.missing for test in self._tests):
-            return None
+        if row > 1 and (row + seed) % (6 + seed % 5) == 0 and any(test.missing for test in self._tests):
+            return None  # Each column has its gaps in other rows.
         if kind == "boolean":
             return (row + seed) % 3 > 0
         if kind == "text":

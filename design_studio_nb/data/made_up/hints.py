@@ -53,6 +53,8 @@ class Hints:
     years: bool = False
     """Whether times should span more than a year."""
     read_as_time: bool = False
+    earlier_roles: int = 0
+    """How many columns before it in its table have the same key, as an origin stands before a destination."""
 
 
 def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
@@ -88,13 +90,20 @@ def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
         place: Hints(
             tuple(dict.fromkeys(compared[place])),
             tuple(tuple(wanted.get(place, ())) for wanted in filters),
-            max(sorted(column for _, column in joined[place]), key=len) if place in joined else None,
+            _key_name(joined[place], unique) if place in joined else None,
             place in unique,
             years,
             place in times,
+            sum(other[0] == place[0] and other in joined.get(place, ()) for other in columns[:position]),
         )
-        for place in columns
+        for position, place in enumerate(columns)
     }
+
+
+def _key_name(together: set[Place], unique: set[Place]) -> str:
+    """The name that says most: that of the table which is looked up, unless it is only "id"."""
+    telling = {place for place in together & unique if not _OWN_KEY.fullmatch(place[1].lower())}
+    return max(sorted(column for _, column in telling or together), key=len)
 
 
 def _expectations(usage: DesignUsage) -> Expectations:
@@ -139,6 +148,11 @@ def _is_own_key(place: Place) -> bool:
     return bool(_OWN_KEY.fullmatch(last)) and (not stem or _is_plural(place[0], stem))
 
 
+def _names_its_rows(place: Place) -> bool:
+    """An own key, or a column such as `stores.store`."""
+    return _is_own_key(place) or _is_plural(place[0], place[1].lower())
+
+
 def _is_plural(table: str, word: str) -> bool:
     return table.lower() in (word, f"{word}s", f"{word}es", f"{word[:-1]}ies")
 
@@ -160,5 +174,5 @@ def _keys(schema: Schema, joins: list[tuple[Place, Place]]) -> tuple[dict[Place,
         if len(kinds) == 1 or kinds <= {"integer", "number", "decimal"}:
             together = joined.get(left, {left}) | joined.get(right, {right})
             joined |= dict.fromkeys(together, together)
-            unique.add(left if _is_own_key(left) and not _is_own_key(right) else right)
+            unique.add(left if _names_its_rows(left) and not _names_its_rows(right) else right)
     return joined, unique

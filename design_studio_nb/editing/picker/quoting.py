@@ -2,15 +2,23 @@
 
 from collections.abc import Sequence
 
-from ...source.html import describe
+from turbohtml import Element as Node
+
+from ...data.data import Data
+from ...data.page_data import PageData
+from ...data.query_files import query_path
+from ...data.views import views_at
+from ...source.html import children, describe
 from ...source.markdown import fenced
 from ..element import Element
 from .selection import Selection
 
 SOURCE_CHARACTERS = 6000
 RULE_CHARACTERS = 6000
+QUERY_CHARACTERS = 3000
 OTHER_CHARACTERS = 600
 CONTEXT_CHARACTERS = 1600
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6", "figcaption")
 _KEY_STYLES = ("display", "color", "background-color", "font-family", "font-size", "font-weight", "padding", "margin")
 
 
@@ -36,6 +44,8 @@ def quote_source(element: Element, facts: Sequence[str], others: Sequence[Elemen
         if page.text.count(source) > 1:
             parts += ["The same text stands elsewhere too. This one, with its surroundings:"]
             parts += [fenced(_unique_passage(page.text, start, end), "html")]
+    if (heading := _heading_before(node)) is not None:
+        parts += ["The heading before it:", fenced(page.text[slice(*page.outer(heading))][:OTHER_CHARACTERS], "html")]
     files, quoted, room = {element.file}, [], RULE_CHARACTERS
     for rule in reversed(element.rules):  # Later rules win, so they are the ones to keep.
         if len(rule.text) <= room:
@@ -44,10 +54,31 @@ def quote_source(element: Element, facts: Sequence[str], others: Sequence[Elemen
             quoted.append(f"/* {' '.join([f'{rule.file} line {rule.line}', *rule.conditions])} */\n{rule.text}")
     if quoted:
         parts += ["The CSS rules that apply to it:", fenced("\n".join(reversed(quoted)), "css")]
+    for path, sql in _queries_behind(element).items():
+        files.add(path)
+        parts += [f"{path}, which it reads:", fenced(sql, "sql")]
     for other in others:
         if not other.lost:
             parts += [f"Also picked: `{other.selector}` at line {other.line}.", fenced(other.html[:OTHER_CHARACTERS])]
     return "\n\n".join(parts), files
+
+
+def _heading_before(node: Node) -> Node | None:
+    """A chart's or a table's title, which a change to it may make untrue."""
+    siblings = children(node.parent) if node.parent and any(views_at(node)) else [node]
+    before = siblings[: siblings.index(node)][-2:]
+    return next((item for item in reversed(before) if item.tag in _HEADINGS), None)
+
+
+def _queries_behind(element: Element) -> dict[str, str]:
+    """The named queries that it shows, nearest first, as far as there is room."""
+    found: dict[str, str] = {}
+    for view in list(views_at(element.locate()[1]))[:1]:
+        data = PageData(element.design.site(), element.design.part(Data).schema)
+        for name, sql in data.queries_behind(view.name).items():
+            if len(sql) + sum(map(len, found.values())) <= QUERY_CHARACTERS:
+                found[query_path(name)] = sql
+    return found
 
 
 def element_label(element: Element) -> str:

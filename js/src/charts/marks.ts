@@ -3,11 +3,12 @@ import { PERCENTILES } from "../data/chartQuery";
 import { format } from "../data/values";
 import { map } from "./maps";
 import { fieldOf, type Plot, ROW, type Spec, TIP, titleOf } from "./plot";
-import { MUTED, SURFACE, TEXT } from "./theme";
+import { LABEL_SIZE, MUTED, SURFACE, TEXT } from "./theme";
 
 export const DATASET = "__rows";
 const SERIES = "__series";
 const AMOUNT = "__amount";
+const END = "__end";
 const RANK = "__rank";
 const STACKED = ["bar", "area", "arc"];
 const DOTTED_ROWS = 40;
@@ -174,6 +175,21 @@ function referenceLayers(plot: Plot): Spec[] {
   ];
 }
 
+/** Each amount at the end of its bar, in a short ranking. */
+function amountLayers(plot: Plot, { encoding }: Spec): Spec[] {
+  const { mark, x = "", y, color, spec } = plot.chart;
+  const oneEach = new Set(plot.values.map((row) => row[y[0] ?? ""])).size === plot.values.length;
+  const roomy = plot.box.clientHeight / plot.values.length > 1.6 * LABEL_SIZE;
+  if (mark !== "bar" || !isSideways(plot) || color || spec || !(oneEach && roomy)) return [];
+  for (const row of plot.values) {
+    row[END] = Math.max(0, Number(row[x]));
+    row[AMOUNT] = (row[TIP] as Spec)[titleOf(x)];
+  }
+  const bar = encoding as Record<string, Spec>;
+  const text = { type: "text", align: "left", dx: 5, color: TEXT, fontSize: LABEL_SIZE };
+  return [{ mark: text, encoding: { x: { ...bar.x, field: END }, y: bar.y, text: { field: AMOUNT } } }];
+}
+
 /** The signal `chosen` lists the rows that a filter has chosen, or is null. The others fade. */
 function interactive(unit: Spec, plot: Plot): Spec {
   if (unit.layer) return { ...unit, layer: (unit.layer as Spec[]).map((layer) => interactive(layer, plot)) };
@@ -196,8 +212,8 @@ export function specOf(plot: Plot): Spec {
   const { config, ...spec } = merged({ ...own, config: colors || {} }, JSON.parse(written)) as Spec;
   if (spec.layer) delete spec.mark;
   stackAsListed(spec, plot);
-  const references = referenceLayers(plot);
-  const whole = references.length ? { layer: [spec, ...references] } : spec;
+  const above = [...amountLayers(plot, spec), ...referenceLayers(plot)];
+  const whole = above.length ? { layer: [spec, ...above] } : spec;
   const params = [...((whole.params as Spec[] | undefined) ?? []), { name: "chosen", value: null }];
   return { ...whole, config, params, data: { name: DATASET, values: plot.values } };
 }
