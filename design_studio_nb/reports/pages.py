@@ -56,9 +56,12 @@ def written_page(contents: NotebookContents, workspace: Path, link: NotebookLink
 
 def other_files(title: str, link: NotebookLink) -> dict[str, bytes]:
     """Both layouts' styles, so that a report can become slides."""
-    starter = starter_files(title, f"{'Slides' if link.slides else 'A report'} from the notebook {link.path}.")
+    brief = (
+        f"# {title}\n\n{'Slides' if link.slides else 'A report'} from the notebook {link.path}. The text is the "
+        "notebook's Markdown, and each `data-nb-figure` shows a saved output.\n"
+    )
     sheets = {f"css/{name}.css": (_TEMPLATES / f"{name}.css").read_bytes() for name in ("style", "report", "slides")}
-    return sheets | {path: starter[path] for path in (TOKENS, BRIEF)}
+    return sheets | {TOKENS: starter_files(title, None)[TOKENS], BRIEF: brief.encode()}
 
 
 def _title_block(document: NotebookDocument) -> str:

@@ -2,16 +2,20 @@
 
 import logging
 import threading
+import time
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import InvalidInputError, StudioError
+from .outbox import Outbox
 from .view_traits import ViewTraits
 
 if TYPE_CHECKING:
     from ..core.session.events import Event
 
 _RESEND_PAUSES = (0.3, 0.7, 2.0, 5.0)
+_GATHER_SECONDS = 0.1
+"""How long the replies to calls that came together wait for one another."""
 
 
 def sized(height: int | Literal["window"] | None) -> dict[str, Any]:
@@ -29,6 +33,7 @@ class SessionWidget(ViewTraits):
     _displayed = False
 
     def __init__(self, **traits: Any) -> None:
+        self._outbox = Outbox(lambda message: self.send(message))
         super().__init__(**traits)
         self._slow: dict[str, Future[None]] = {}
         self._showing: set[str] = set()
@@ -36,14 +41,20 @@ class SessionWidget(ViewTraits):
 
     def _send_event(self, event: "Event") -> None:
         if self._displayed or self._session.view_appeared.is_set():
-            self.send({"event": event.dump()})
+            self._outbox.send({"event": event.dump()})
 
     def _receive(self, _: object, message: Any, _buffers: object) -> None:
         calls = message.get("calls") if isinstance(message, dict) else None
-        for item in calls if isinstance(calls, list) else [message]:
-            self._dispatch(item)
+        if not isinstance(calls, list):
+            self._dispatch(message)
+            return
+        deadline = time.monotonic() + _GATHER_SECONDS
+        with self._outbox.gathering(_GATHER_SECONDS):
+            for worker in [worker for worker in map(self._dispatch, calls) if worker]:
+                worker.join(deadline - time.monotonic())
 
-    def _dispatch(self, message: Any) -> None:
+    def _dispatch(self, message: Any) -> threading.Thread | None:
+        """Gives the thread that works on a slow call."""
         if isinstance(message, dict) and isinstance(message.get("view"), str):
             (self._showing.add if message.get("showing") else self._showing.discard)(message["view"])
             self._session.set_viewed(bool(self._showing))
@@ -53,11 +64,14 @@ class SessionWidget(ViewTraits):
                 if stop := self._slow.pop(message["id"], None):
                     stop.set_result(None)
             elif entry and entry.slow and self._session.may(entry.name):
-                self.send({"id": message["id"], "started": True})
+                self._outbox.send({"id": message["id"], "started": True})
                 work = (message, self._slow.setdefault(message["id"], Future()))
-                threading.Thread(target=self._answer_slowly, args=work, name="design-studio-call", daemon=True).start()
+                worker = threading.Thread(target=self._answer_slowly, args=work, name="design-studio-call", daemon=True)
+                worker.start()
+                return worker
             else:
                 self._answer(message)
+        return None
 
     def _answer_slowly(self, message: dict[str, Any], stop: Future[None]) -> None:
         from ..cancellation import cancel_token
@@ -74,7 +88,7 @@ class SessionWidget(ViewTraits):
             if not isinstance(error, StudioError):
                 logging.getLogger(__name__).exception("The operation %s failed", message.get("op"))
             reply["error"] = {"type": type(error).__name__, "message": str(error)}
-        self.send(reply)
+        self._outbox.send(reply)
 
     def _repr_mimebundle_(self, **kwargs: Any) -> Any:
         if not self._displayed:

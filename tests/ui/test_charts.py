@@ -256,14 +256,21 @@ def test_a_chart_that_keeps_its_view_for_new_rows_looks_like_a_new_one(studio_pa
         assert any(shape.startswith("d,") for shape in kept)
 
 
-def test_a_short_ranking_writes_each_amount_at_its_bar(studio_page, adopt):
+def test_amounts_at_bars_months_in_order_and_a_change_too_small_to_show(studio_page, adopt):
     ranking = 'data-nb-chart="teams" data-nb-x="change" data-nb-y="team" data-nb-format="percent:1"'
-    design = adopt({"index.html": f'<!doctype html><div {ranking} style="height:200px;width:500px"></div>'})
-    design.bind(teams=pd.DataFrame({"team": ["a", "b", "c"], "change": [0.25, 0.1234, -0.1]}))
+    months = 'id="months" data-nb-chart="teams" data-nb-x="month" data-nb-y="sum(change)" data-nb-mark="line"'
+    charts = "".join(f'<div {chart} style="height:300px;width:500px"></div>' for chart in (ranking, months))
+    kpi = '<div data-nb-kpi="rate.now" data-nb-compare="rate.before" data-nb-format="percent">Rate</div>'
+    design = adopt({"index.html": f"<!doctype html>{charts}{kpi}"})
+    teams = {"team": ["a", "b", "c"], "change": [0.25, 0.1234, -0.1], "month": ["Apr", "Jan", "Feb"]}
+    design.bind(teams=pd.DataFrame(teams), rate=[{"now": 0.395, "before": 0.3951}])
     page = studio_page.show(design).preview
+    expect(page.locator(".nb-change b:not(.nb-worse)")).to_have_text("0.0 pts")
+    expect(page.locator("#months .role-axis-label").first.locator("text")).to_have_text(["Jan", "Feb", "Apr"])
     amounts, bars = page.locator(".role-mark.mark-text text"), page.locator(".role-mark.mark-rect path")
     expect(amounts).to_have_text(["25.0%", "12.3%", "-10.0%"])
-    edge = page.locator("svg").bounding_box()
+    edge = page.locator("svg").first.bounding_box()
     for amount, bar in zip(*([item.bounding_box() for item in group.all()] for group in (amounts, bars)), strict=True):
         assert bar["x"] + bar["width"] < amount["x"] < edge["x"] + edge["width"] - amount["width"] + 1
+        assert bar["height"] <= 33
         assert bar["y"] < amount["y"] + amount["height"] / 2 < bar["y"] + bar["height"]

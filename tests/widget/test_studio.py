@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 
 from design_studio_nb import InvalidInputError, NotFoundError, Studio, Workspace, signals
@@ -5,6 +7,7 @@ from design_studio_nb.agent.models import keys
 from design_studio_nb.resources import bundle
 from design_studio_nb.styles.style import MARKER
 from tests.support.scripted_model import say
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -26,6 +29,16 @@ def open_studio(ws):
 def request(studio, op, **args):
     studio._handle_custom_msg({"id": "1", "op": op, "args": args}, [])
     return studio.sent[-1]
+
+
+def test_calls_that_come_together_are_answered_together_unless_one_is_slow(open_studio, monkeypatch):
+    studio, release = open_studio(), threading.Event()
+    calls = [{"id": "1", "op": "pages", "args": {}}, {"id": "2", "op": "gallery", "args": {}}]
+    monkeypatch.setattr(studio._session, "call", lambda op, _: op == "pages" or release.wait(30))
+    studio._handle_custom_msg({"calls": calls}, [])
+    assert studio.sent == [{"messages": [{"id": "1", "result": True}, {"id": "2", "started": True}]}]
+    release.set()
+    eventually(lambda: studio.sent[1:] == [{"id": "2", "result": True}])
 
 
 def test_traits_can_be_set_and_observed_and_bad_values_change_nothing(open_studio, ws):

@@ -22,6 +22,31 @@ export function dateLabel(time: number, name: keyof typeof FORMATS): string {
   return formats.get(name)?.format(time) ?? "";
 }
 
+/** The months or the weekdays in their order, if these are all names of such. */
+export function calendarOrder(names: unknown[]): string[] | undefined {
+  const all = names.filter((name) => name !== null);
+  if (all.length < 2 || all.length > 12) return undefined;
+  return calendarNames().find((list) => all.every((name) => list.includes(name as string)));
+}
+
+let knownNames: string[][] | undefined;
+
+/** In English, as DuckDB and pandas give them, and in the page's language. 1 January 2024 was a Monday. */
+function calendarNames(): string[][] {
+  const list = (language: string | undefined, options: Intl.DateTimeFormatOptions) => {
+    const names = new Intl.DateTimeFormat(language, { ...options, timeZone: "UTC" });
+    const time = (step: number) => (options.month ? Date.UTC(2024, step) : Date.UTC(2024, 0, step + 1));
+    return Array.from({ length: options.month ? 12 : 7 }, (_, step) => names.format(time(step)));
+  };
+  knownNames ??= ["en", locale()].flatMap((language) =>
+    (["long", "short"] as const).flatMap((form) => [
+      list(language, { month: form }),
+      list(language, { weekday: form }),
+    ]),
+  );
+  return knownNames;
+}
+
 /** The longest period that all the times start. */
 export function unitOf(times: number[]): Unit | undefined {
   const all = (test: (date: Date) => boolean) => times.every((time) => test(new Date(time)));

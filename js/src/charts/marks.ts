@@ -59,8 +59,9 @@ function bars(plot: Plot, grouped = plot.chart.y.length > 1): Spec {
     const band = encoding.x ? (plot.box.clientWidth * 0.8) / count : 0;
     if (band > MAX_BAR) spec.mark = { type: "bar", width: { band: MAX_BAR / band } };
   } else if (along === "y" && !plot.chart.spec) {
-    const band = (plot.box.clientHeight * 0.8) / ((encoding.y?.sort as unknown[] | null)?.length ?? Infinity);
-    if (band > MAX_SIDEWAYS_BAR) spec.mark = { type: "bar", height: { band: MAX_SIDEWAYS_BAR / band } };
+    const band = (plot.box.clientHeight * 0.8) / new Set(plot.values.map((row) => row[plot.chart.y[0] ?? ""])).size;
+    if (band > MAX_SIDEWAYS_BAR && Number.isFinite(band))
+      spec.mark = { type: "bar", height: { band: MAX_SIDEWAYS_BAR / band } };
   }
   return spec;
 }

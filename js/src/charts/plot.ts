@@ -3,7 +3,7 @@ import type { Chart } from "../data/chartQuery";
 import type { Result, Row } from "../data/store";
 import { format, isMissing, isNumeric, isTemporal, milliseconds, wallClock } from "../data/values";
 import type { Cell } from "../protocol/data";
-import { dateLabel, steps, type Unit, unitOf } from "./dates";
+import { calendarOrder, dateLabel, steps, type Unit, unitOf } from "./dates";
 import { LABEL_SIZE, SHADES, seriesColor } from "./theme";
 import { words } from "./words";
 
@@ -124,13 +124,15 @@ export class Plot {
   /** Turns a column into labels, and gives them in the order in which they are shown. */
   private categories(name: string, isSeries: boolean): unknown[] {
     const { query } = this.chart;
-    const own = Object.hasOwn(this.result.orders, name) ? this.result.orders[name] : undefined;
     const cells = [...new Set(this.result.rows.map((row) => row[name] ?? null))];
+    const unordered = isSeries || query.group?.length;
+    const stated = Object.hasOwn(this.result.orders, name) ? this.result.orders[name] : undefined;
+    const own = stated ?? (unordered ? calendarOrder(cells) : undefined);
     const ranks = new Map<Cell, number>(own?.map((item, rank) => [item, rank]));
     const rank = (cell: Cell) => ranks.get(cell) ?? (this.isTime(name) ? timeOf(cell) : Number(cell));
     const ranked = own || this.isNumber(name) || this.isTime(name);
     // The query's order is for an axis or for slices. Series keep their own.
-    const asListed = query.sort?.length ? !(isSeries && ranked) : !(ranked || isSeries || query.group?.length);
+    const asListed = query.sort?.length ? !(isSeries && ranked) : !(ranked || unordered);
     const compare = (a: Cell, b: Cell) => (ranked ? rank(a) - rank(b) : String(a).localeCompare(String(b)));
     if (!asListed) cells.sort((a, b) => Number(isMissing(a)) - Number(isMissing(b)) || compare(a, b));
     // A specification may test the values themselves.

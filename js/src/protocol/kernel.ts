@@ -44,6 +44,7 @@ const ENDED = ["restarting", "autorestarting", "terminating", "dead"];
 const UNREACHED = { reconnecting: "The connection to the kernel dropped.", gone: "The kernel stopped or restarted." };
 
 type Incoming =
+  | { messages: Incoming[] }
   | { event: Protocol["event"] }
   | { id: string; started?: true; result?: unknown; error?: { type: string; message: string } };
 
@@ -205,6 +206,10 @@ export class Kernel {
   }
 
   private receive(message: Incoming): void {
+    if ("messages" in message) {
+      for (const each of message.messages) this.receive(each);
+      return;
+    }
     if ("event" in message) {
       this.events.emit(message.event.kind, message.event);
       this.latest(message.event.kind).value = message.event;

@@ -12,9 +12,13 @@ const SVG = "http://www.w3.org/2000/svg";
 function change(now: Cell, before: Cell, pattern: string): { sign: number; text: string } | undefined {
   const difference = Number(now) - Number(before);
   if (isMissing(now) || isMissing(before) || !Number.isFinite(difference)) return undefined;
-  const [sign, size] = [Math.sign(difference), Math.abs(difference)];
-  if (pattern.startsWith("percent")) return { sign, text: `${format(size * 100, "number:1")} ${words().points}` };
-  return { sign, text: Number(before) ? format(size / Math.abs(Number(before)), "percent:1") : format(size, pattern) };
+  const written = (size: number) => {
+    if (pattern.startsWith("percent")) return `${format(size * 100, "number:1")} ${words().points}`;
+    return Number(before) ? format(size / Math.abs(Number(before)), "percent:1") : format(size, pattern);
+  };
+  const text = written(Math.abs(difference));
+  // A change too small to show is neither good nor bad.
+  return { sign: text === written(0) ? 0 : Math.sign(difference), text };
 }
 
 /** A missing value leaves a gap. */
