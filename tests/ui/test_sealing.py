@@ -54,6 +54,7 @@ def listeners():
         listener.close()
 
 
+@pytest.mark.integration  # The headless shell acts on no hint.
 def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_path):
     design = adopt({"index.html": '<!doctype html><b data-nb-value="goal"></b>'})
     design.bind(goal=12)
