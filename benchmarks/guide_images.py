@@ -4,6 +4,7 @@ import argparse
 import io
 import os
 from contextlib import chdir, closing, contextmanager
+from pathlib import Path
 from unittest.mock import patch
 
 import nbformat
@@ -16,8 +17,8 @@ from tests.support.browser import Notebook, chromium
 from tests.support.docs import ROOT, code_blocks
 from tests.support.light_host import LightHost, LightPage
 from tests.support.phone import PACKAGE, PAY, Phone, button, label, make_project, page, render, view
-from tests.support.reader import retitling
-from tests.support.scripted_model import ScriptedModel
+from tests.support.reader import retitling, write_files
+from tests.support.scripted_model import ScriptedModel, call, calls, say
 from tests.support.servers import jupyter_lab
 
 PICTURES = {}
@@ -36,14 +37,15 @@ def save(name, part):
 
 
 class Screen(LightPage):
-    def show(self, design):
+    def show(self, design, **options):
         if self.studio:
             self.studio.close()
-        return super().show(design)
+        return super().show(design, **options)
 
 
 def follow(guide, blocks):
     """Run the first Python blocks of a guide, so that its picture shows its own example. Returns their variables."""
+    write_files(Path.cwd())
     names = {}
     for block in list(code_blocks(ROOT / f"docs/{guide}.md"))[:blocks]:
         exec(block.code, names)
@@ -186,6 +188,51 @@ def extending(screen, ws, model):
     yield screen.ui
     for added in extensions.installed():
         extensions.remove(added.name)
+
+
+@picture
+def notebook(screen, ws, model):
+    made = follow("notebook", 2)["studio"]
+    screen.show(made.design).button("Data").click()
+    yield screen.ui
+    made.close()
+
+
+@picture
+def dashboards(screen, ws, model):
+    screen.display(follow("dashboards", 3)["app"])
+    screen.page.set_viewport_size({"width": 1100, "height": 840})
+    screen.page.wait_for_timeout(3000)
+    yield screen.page
+
+
+@picture
+def sharing(screen, ws, model):
+    screen.show(follow("sharing", 1)["design"]).button("Share").click()
+    yield screen.ui
+
+
+@picture
+def reports(screen, ws, model):
+    screen.show(follow("reports", 1)["report"], height=760).studio.viewport = (1000, 800)
+    yield screen.ui
+
+
+@picture
+def asking_about_data(screen, ws, model):
+    [query] = code_blocks(ROOT / "docs/asking-about-data.md", "sql")
+    answer = "The North fell from 21,041 in November to 4,456 in December. The South and the West both grew."
+    model.play(calls(call("query_data", sql=query.code)), say(answer))
+    design = follow("asking-about-data", 1)["design"]
+    design.add_dashboard("sales")
+    screen.show(design).button("Data").click()
+    yield screen.ui
+
+
+@picture
+def hosts(screen, ws, model):
+    screen.page.set_viewport_size({"width": 1400, "height": 800})
+    yield screen.show(ws.add_example("dashboard"), height="window").page
 
 
 def take(names):

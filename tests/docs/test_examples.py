@@ -73,8 +73,6 @@ def resolve(tree, names):
 )
 @pytest.mark.usefixtures("extensions")
 def test_the_examples_work(page, run_cell, model, tmp_path_factory, monkeypatch):
-    if page.stem in NOT_YET:
-        pytest.skip("This guide's examples do not stand alone yet.")
     monkeypatch.chdir(folder := tmp_path_factory.mktemp("reader"))
     prepare_reader(page, folder, model, monkeypatch)
     try:
@@ -88,9 +86,6 @@ def test_the_examples_work(page, run_cell, model, tmp_path_factory, monkeypatch)
         ipywidgets.Widget.close_all()
         for design in Workspace(folder):
             design.terminal.close()
-
-
-NOT_YET = {"designing", "steering", "data", "databases", "hosts", "notebook", "reports", "asking-about-data"}
 
 
 @pytest.mark.parametrize(
