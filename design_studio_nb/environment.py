@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 # They need the person's own keys and proxies, but have no business with Jupyter's secrets or ours.
 _WITHHELD = ("JUPYTER_TOKEN", "JUPYTERHUB_API_TOKEN", "JPY_API_TOKEN", "DESIGN_STUDIO_GRANTS", "DESIGN_STUDIO_API_KEY")
-_SECRET_NAME = re.compile(r"(KEY|TOKEN|TOKEN_BEDROCK|SECRET|PASSWORD)$", re.IGNORECASE)
+SECRET_NAME = re.compile(r"(KEY|TOKEN|TOKEN_BEDROCK|SECRET|PASSWORD)$", re.IGNORECASE)
 _SHORTEST_SECRET = 12
 
 
@@ -41,7 +41,7 @@ def split_arguments(line: str) -> list[str]:
 
 def without_secrets(text: str, others: Mapping[str, str] | None = None) -> str:
     """For what a model is told of a program's output, such as that of `env`. `others` gives more, each with a name."""
-    secrets = {value.strip(): name for name, value in os.environ.items() if _SECRET_NAME.search(name)}
+    secrets = {value.strip(): name for name, value in os.environ.items() if SECRET_NAME.search(name)}
     secrets |= others or {}
     for secret in sorted(secrets, key=len, reverse=True):
         if len(secret) >= _SHORTEST_SECRET:

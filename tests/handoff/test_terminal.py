@@ -107,6 +107,18 @@ def test_a_program_gets_a_key_from_the_environment_and_an_agent_is_not_told_it(t
     assert "made-up-0123456789" in terminal.output
 
 
+def test_an_agent_is_not_told_a_key_that_only_the_shell_exports(terminal, unasked, home):
+    (home / ".bashrc").write_text("export SHOP_TOKEN=made-up-0123456789 shop_key=$'made-up first\\nmade-up second'\n")
+    done = terminal.run("printenv SHOP_TOKEN shop_key").wait(30)
+    assert done.output.strip() == "[hidden: SHOP_TOKEN]\n[hidden: shop_key]"
+    terminal.share()
+    terminal.type("export TILL_SECRET=made-up-9876543210; echo $TILL_SECRET\r")
+    told = eventually(terminal.take_shared)
+    assert "made-up" not in told
+    assert told.count("[hidden: TILL_SECRET]") == 2
+    assert terminal.output.count("made-up-0123456789") == 1
+
+
 def test_an_acp_agent_gets_it_as_its_terminal(design, terminal, target):
     design.coder.connect(FAULTY_CODER)
     try:

@@ -55,4 +55,4 @@ class ShellCommand:
     def brief(self) -> str:
         """What an agent is told of a command that the person shares."""
         tail = "\n".join(self.output.strip("\n").split("\n")[-SHARED_LINES:])[-SHARED_CHARACTERS:]
-        return f"$ {without_secrets(self.text)}\n{tail}\n[exit status {self.status}]"
+        return f"$ {without_secrets(self.text, self.hidden)}\n{tail}\n[exit status {self.status}]"

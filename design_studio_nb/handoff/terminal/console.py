@@ -29,6 +29,8 @@ class Console:
     def __init__(self, folder: Callable[[], Path]) -> None:
         self.folder = folder
         self.condition = Condition()
+        self._secrets: dict[str, str] = {}
+        """The name of each secret that the shell has exported, by its value."""
         self.changed: Signal[None] = Signal()
         self.commanded: Signal[ShellCommand] = Signal()
         """A command has started or is over."""
@@ -142,9 +144,13 @@ class Console:
         with self.condition:
             if kind == "agent" and (held := self.holder):
                 held.executed, self.muted, self._prompting, self._own = True, False, False, None
+                held.hidden = {**self._secrets, **held.hidden}
                 lines = held.text.replace("\n", "\r\n")
                 self._show(f"\x1b[?2004l\r\x1b[2K\x1b[1;35magent ❯\x1b[0;1m {lines}\x1b[0m\r\n")
                 self.commanded.emit(held)
+            elif kind == "secret":
+                name, _, value = entry.partition("=")
+                self._secrets[value.replace("\r\n", "\n").strip()] = name
             elif kind == "start" and not self.muted:
                 self._begin_own()
             elif kind == "prompt":
@@ -180,6 +186,7 @@ class Console:
         # There is no entry for an empty line, or for one that starts with a space to stay private.
         elif own and self.prompts and entry:
             own.text, own.status, own.outcome = re.sub(r"^\s*\d+\*?\s+", "", entry), status, "finished"
+            own.hidden = dict(self._secrets)
             if self.sharing and self._own_shared:
                 self.shared.append(own)
             self.commanded.emit(own)

@@ -18,7 +18,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Protocol
 
-from ...environment import child_environment
+from ...environment import SECRET_NAME, child_environment
 from ...errors import InvalidInputError, UnavailableError
 
 MAX_UNREAD_INPUT = 1024 * 1024
@@ -54,6 +54,7 @@ class Shell:
         self._mark = re.compile(rf"\x1b\]{key};(\w+);(\d*);([^\x07]*)\x07")
         script = (files("design_studio_nb.handoff.terminal") / "startup.bash").read_text(encoding="utf-8")
         names = f"__studio_folder={shlex.quote(str(self._private))}\n__studio_key='{key}'\n"
+        names += f"__studio_secret_name={shlex.quote(SECRET_NAME.pattern)}\n"
         (self._private / "startup").write_text(names + script, encoding="utf-8")
         self._process = PtyProcess.spawn(
             ["bash", "--rcfile", str(self._private / "startup"), "-i"],
