@@ -37,10 +37,10 @@ def save(name, part):
 
 
 class Screen(LightPage):
-    def show(self, design, **options):
+    def show(self, design):
         if self.studio:
             self.studio.close()
-        return super().show(design, **options)
+        return super().show(design)
 
 
 def follow(guide, blocks):
@@ -208,13 +208,14 @@ def dashboards(screen, ws, model):
 
 @picture
 def sharing(screen, ws, model):
-    screen.show(follow("sharing", 1)["design"]).button("Share").click()
-    yield screen.ui
+    screen.show(follow("sharing", 1)["design"]).command("Maximise")
+    screen.button("Share").click()
+    yield screen.page
 
 
 @picture
 def reports(screen, ws, model):
-    screen.show(follow("reports", 1)["report"], height=760).studio.viewport = (1000, 800)
+    screen.show(follow("reports", 1)["report"]).studio.viewport = (1000, 800)
     yield screen.ui
 
 
@@ -232,7 +233,8 @@ def asking_about_data(screen, ws, model):
 @picture
 def hosts(screen, ws, model):
     screen.page.set_viewport_size({"width": 1400, "height": 800})
-    yield screen.show(ws.add_example("dashboard"), height="window").page
+    screen.show(ws.add_example("dashboard")).command("Maximise")
+    yield screen.page
 
 
 def take(names):

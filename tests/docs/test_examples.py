@@ -10,6 +10,7 @@ import inspect
 import io
 import tokenize
 from contextlib import suppress
+from unittest.mock import Mock
 
 import ipywidgets
 import pytest
@@ -49,8 +50,12 @@ def resolve(tree, names):
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             exec(ast.unparse(node), known)
+        elif isinstance(node, ast.Assign):
+            root = known.get(ast.unparse(node.value).partition(".")[0])
+            from_a_library = inspect.ismodule(root)  # Its members are not ours to check.
+            known |= {ast.unparse(target): Mock() if from_a_library else UNKNOWN for target in node.targets}
         elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            known[node.id] = UNKNOWN
+            known.setdefault(node.id, UNKNOWN)
 
     def value(node):
         if isinstance(node, ast.Name):
