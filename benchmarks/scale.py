@@ -7,11 +7,15 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 
+import nbformat
+import pandas as pd
 from anyio.from_thread import start_blocking_portal
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+from nbformat import v4
 
 from benchmarks.bound_data import MAKE
 from benchmarks.large import build
@@ -25,7 +29,7 @@ from design_studio_nb.session_parts import SESSION_PARTS
 from tests.support.scripted_model import ScriptedModel, say
 
 MCP_NAMES = {"write": "write_file", "files": "list_files", "export": "export_design"}
-LINES, ROWS = 10_000, 100_000
+LINES, ROWS, CELLS = 10_000, 100_000, 30
 QUERIES = {
     "filter and sort": {"where": {"region": "North"}, "sort": ["-price"], "limit": 20},
     "group": {"group": ["product"], "measures": {"total": "sum(price)"}},
@@ -50,6 +54,10 @@ JOBS = [
     ("files", "write", {"path": fresh("new/{}.txt"), "content": "x"}),
     ("files", "undo", {}),
     ("files", "assets", {}),
+    ("files", "fonts", {}),
+    ("files", "add_font", {"family": alternating("Fraunces", "Manrope", "Geist", "Inter")}),
+    ("files", "icons", {"query": "arrow"}),
+    ("files", "styles", {"query": "dark"}),
     ("files", "apply_style", {"style": alternating("swiss", "bauhaus")}),
     ("files", "fork", {"title": fresh("Fork {}")}),
     ("files", "export", {"path": fresh("exports/{}.zip")}),
@@ -159,6 +167,8 @@ def through_doors(opened):
 
                 times[door] = warm(once)
         yield f"{slug}: {name}", times
+    opened.open("files")
+    yield "files: search_files", {"mcp": warm(lambda: opened.mcp(table()["search_files"], {"text": "card-header"}))}
     for slug in ("files", "steps", "page", "chat"):
         yield f"{slug}: open a Studio", {"widget": warm(lambda slug=slug: opened.open(slug))}
 
@@ -167,7 +177,7 @@ def in_python(ws, model, times):
     files, page, steps = ws["files"], ws["page"], ws["steps"]
     heading, text = page.element("h1"), fresh("Ledger {}")
     yield "page: set_text", warm(lambda: heading.set_text(text()))
-    yield "page: check", milliseconds(lambda: page.check(viewport="desktop"))
+    yield "page: check", milliseconds(page.check)
     yield "files: extract_tokens", milliseconds(files.styling.extract_tokens)
     yield "files: freeze and thaw", warm(lambda: (files.freeze(), files.thaw()))
     yield "steps: run a workflow", warm(lambda: ws.workflows["flow"].run(steps).wait())
@@ -185,6 +195,34 @@ def in_python(ws, model, times):
     yield "data: bind", warm(lambda: page.bind(sales=frame))
     for name, query in QUERIES.items():
         yield f"data: {name}", warm(lambda query=query: page.data.query("sales", **query))
+    yield from dashboard(ws, frame)
+    yield from report(ws, CELLS * times)
+
+
+def dashboard(ws, frame):
+    """Each job runs once, as a person meets it."""
+    design, out = ws.create("sales"), ws.path / "exports"
+    design.bind(sales=frame)
+    yield "dashboard: make", milliseconds(lambda: design.add_dashboard("sales"))
+    yield "dashboard: frame", milliseconds(lambda: design.data.frame("sales_trend"))
+    yield "dashboard: check", milliseconds(design.check)
+    for name, data in (("a.pdf", True), ("a.png", True), ("snapshot.html", "results"), ("interactive.html", True)):
+        yield f"dashboard: {name}", milliseconds(partial(design.export, out / name, data=data))
+    yield "dashboard: ship", milliseconds(lambda: design.ship(out / "shipped", data=True))
+
+
+def report(ws, cells):
+    """Every third cell is a table of 50 rows, and the others are text with maths."""
+    rows = pd.DataFrame({"day": range(50), "units": range(50)}).to_html()
+    shown = [
+        v4.new_code_cell(f"sales.head({number})", outputs=[v4.new_output("display_data", {"text/html": rows})])
+        if number % 3 == 2
+        else v4.new_markdown_cell(f"## Part {number}\n\nThe rate is $r_{{{number}}} = a / b$. " + "It held. " * 40)
+        for number in range(cells)
+    ]
+    nbformat.write(v4.new_notebook(cells=shown), ws.path / "long.ipynb")
+    yield "report: adopt", milliseconds(lambda: ws.adopt(ws.path / "long.ipynb", "report"))
+    yield "report: pdf", milliseconds(lambda: ws["report"].export(ws.path / "exports/report.pdf", data=True))
 
 
 def main():
