@@ -47,6 +47,13 @@ def flights(ws):
     )
 
 
+def flights_refined(ws):
+    """The same request, after a first dashboard that needed no model."""
+    brief = flights(ws)
+    brief.design.add_dashboard("flights")
+    return brief
+
+
 def order_figures(rows):
     now, before = (rows[rows["Order date"].dt.year == year] for year in (2026, 2025))
     revenue = now["Net revenue"].sum()
@@ -155,5 +162,8 @@ def picked_chart(ws):
 
 BRIEFS = {
     brief.__name__.replace("_", "-"): brief
-    for brief in (flights, sales, support, annual_report, report, slides, app, landing, picked_text, picked_chart)
+    for brief in (
+        *(flights, flights_refined, sales, support),
+        *(annual_report, report, slides, app, landing, picked_text, picked_chart),
+    )
 }

@@ -18,7 +18,7 @@ _NOTEBOOK_OUTPUTS = (
     "The out_ figures are the saved outputs of the person's notebook, in its order and named after its headings. One "
     "that ends in _chart, _table or _text is a single output of its cell. Place them with data-nb-figure; each fits "
     "the height that you give it. A report made from the notebook has all its text, with each figure in its place, in "
-    "html/index.html: read that first. Take findings only from that text, or from cells that the person adds to the "
+    "html/index.html. Take findings only from that text, or from cells that the person adds to the "
     "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, which style them "
     "already; the first lines of the second show the markup."
 )

@@ -68,6 +68,15 @@ def test_a_picked_chart_comes_with_its_heading_and_its_queries(adopt, model):
     assert design.read("queries/top.sql").endswith("9")
 
 
+def test_a_first_dashboard_is_refined_without_reading_it(design, model):
+    design.bind(sales=SALES)
+    path = design.add_dashboard("sales").path
+    model.play(calls(call("write_file", path=path, content="<h1>New</h1>"), call("finish", reply="Done.")))
+    design.ask("Start again").wait()
+    assert "queries/sales_kpis.sql, which counts as read" in str(model.requests)
+    assert (len(model.requests), design.read(path)) == (1, "<h1>New</h1>")
+
+
 def test_an_mcp_client_gets_the_same_guidance(ws):
     told = {topic: Toolbox(ws).call("guide", {"topics": [topic]})["result"] for topic in get_args(Topic)}
     assert told["design"] in design_instructions()

@@ -8,7 +8,7 @@ from ...core.design import BaseDesign
 from ...data.data import Data
 from ...editing.element import Element
 from ..chat.chat import Chat
-from ..designer.briefing import briefing
+from ..designer.briefing import briefing, quote_data_page
 from ..designer.prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
 from ..file_tools import FileTools
 from ..models.providers import configured
@@ -62,7 +62,8 @@ def preview(design: BaseDesign, request: str, element: Element | None, view: str
     served = served_context(connection) if connection else None
     room = room_in_ollama(served, design_instructions(), tools) if served else None
     earlier = earlier_messages(chat.recalled(), context_size(chosen, build(connection) if connection else None, room))
-    context = [briefing(design, FileTools(design), memory, element, view), shared_briefing(design)]
+    page = "" if element else quote_data_page(design, FileTools(design), view)
+    context = [briefing(design, FileTools(design), memory, element, view), page, shared_briefing(design)]
     prompt = user_prompt(design, "\n\n".join(filter(None, context)), request)
     messages = [("system", hand.system(design_instructions())), *transcript(earlier), ("user", hand.user(prompt))]
     return PromptPreview(

@@ -7,6 +7,8 @@ from ...core.design import BaseDesign
 from ...core.designs.starter_files import starter_files
 from ...core.fonts.font_changes import is_bundled_file
 from ...data.data import Data
+from ...data.markup import reads_data
+from ...data.query_files import query_path, read_queries
 from ...editing.edit_request import EditRequest
 from ...editing.element import Element
 from ...editing.picker.quoting import quote_element
@@ -20,6 +22,7 @@ from ..chat.storage import Memory
 from ..file_tools import FileTools
 
 LISTED = 40
+QUOTED_PAGE_CHARACTERS = 9000
 
 
 def briefing(
@@ -42,8 +45,8 @@ def briefing(
         parts.append(f"The person's standing instructions: {extra}")
     if is_blank(design):
         parts.append(
-            "It is still the blank starter: replace its page, css/style.css, js/app.js and brief without reading them. "
-            "Link ../assets/fonts/fonts.css, ../css/token.css and ../css/style.css."
+            "It is still the blank starter: replace its page, css/style.css and brief without reading them. "
+            "Link ../assets/fonts/fonts.css, ../css/token.css and ../css/style.css. js/app.js is empty."
         )
         for path in starter_files("", None):
             if path != BRIEF or _brief_is_blank(design):
@@ -62,6 +65,22 @@ def briefing(
         for path in quoted_files:
             file_tools.note_read(path)
     return "\n\n".join(parts)
+
+
+def quote_data_page(design: BaseDesign, file_tools: FileTools, view: str | None) -> str:
+    """A short page of bound data and the queries of its design, which saves the response that would read them."""
+    pages, site = design.pages.all(), design.site()
+    if not (pages and design.part(Data).schema):
+        return ""
+    page = next((page for page in pages if page.path in (view or "")), design.pages[None])
+    if not reads_data(site.read, page.path):
+        return ""
+    texts = {page.path: design.read(page.path)} | {query_path(name): sql for name, sql in read_queries(site).items()}
+    if sum(map(len, texts.values())) > QUOTED_PAGE_CHARACTERS:
+        return ""
+    for path in texts:
+        file_tools.note_read(path)
+    return "\n\n".join(f"{path}, which counts as read:\n{fenced(text)}" for path, text in texts.items())
 
 
 def is_blank(design: BaseDesign) -> bool:

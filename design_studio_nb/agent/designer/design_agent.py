@@ -27,7 +27,7 @@ from ..notebook.proposals import Proposals
 from ..notebook.turn_sight import TurnSight
 from ..tools import AgentTool
 from ..usage.meter import Meter
-from .briefing import briefing, is_blank
+from .briefing import briefing, is_blank, quote_data_page
 from .directions import Directions
 from .prompt import agent_operations, design_instructions, last_memory, prompt_builder_for, user_prompt
 from .repairs import NewFindings
@@ -139,6 +139,8 @@ class DesignAgent:
                 context += f"\n\n{quoted}"
                 for path in files:
                     file_tools.note_read(path)
+            elif page := quote_data_page(design, file_tools, self.request.view):
+                context += f"\n\n{page}"
             design.part(Chat).stored.save(turn)
         return context
 
