@@ -89,6 +89,29 @@ def test_columns_play_fitting_parts_and_the_figures_are_those_of_pandas(design):
         assert kpis["sales_net_before"] == pytest.approx(expected, nan_ok=True)
 
 
+@pytest.mark.parametrize(
+    ("cells", "label", "figure"),
+    [
+        (["$1,234.50", "-$20.00", "($4.50)", "$ 90", " ", None], "Total amount ($)", 1300),
+        (["1.234,50 €", "-34,50\u00a0€"], "Total amount (€)", 1200),
+        (["£1,234", "£6"], "Total amount (£)", 1240),
+        (["1,234.5", "0.5"], "Total amount", 1235),
+        (["0.5%", "1%"], "Average amount (%)", 0.75),
+        (["1.234 €", "2.500 €"], "Records", 2),
+        (["$5", "€5"], "Records", 2),
+        (["12", "3.10"], "Records", 2),
+        (["$5"] * 1000 + ["$5k"], "Records", 1001),
+    ],
+)
+def test_text_is_an_amount_only_if_every_cell_can_be_read_in_one_way(design, cells, label, figure):
+    design.bind(bills=pd.DataFrame({"Amount": cells}))
+    design.add_dashboard("bills")
+    assert texts(design, "[data-nb-kpi]")[0] == label
+    assert design.data.frame("bills_kpis").iloc[0, 0] == figure
+    made_up = PageData(design.site(), design.data.schema).attempt(PageQuery(id="a", name="bills_kpis", query={}))
+    assert None not in made_up.rows[0]
+
+
 @pytest.mark.parametrize("name", TABLES)
 def test_every_query_runs_on_an_awkward_table(design, name):
     design.bind(**{name: TABLES[name]})

@@ -5,7 +5,7 @@ Models read the page that results, so every fact here is a yes or no, or one of 
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..bound import Bound
@@ -13,10 +13,12 @@ from ..query import Query
 from ..shape import NUMERIC, ColumnType
 from ..sql.statement import identifier, literal
 from ..sql.tables import TableQuery, Tables
-from .names import DATE, words_of
+from .amounts import AmountFormat, amount_format, amount_measures
+from .names import DATE, IDENTIFIER, words_of
 
 FEW, SOME = 12, 60
 _EXACT_ROWS = 200_000
+_FIRST_ROWS = 1000
 _COUNTER_FROM_ROWS = 20
 _LONG_TEXT = 50
 _LARGE = 100_000
@@ -44,6 +46,8 @@ class ColumnFacts:
     span: Literal["flag", "fraction", "years", "counter", "whole"] | None = None
     date_format: str | None = None
     """Of text that is dates throughout."""
+    amount_format: AmountFormat | None = None
+    """Of text that is amounts throughout. The other facts are then those of the numbers."""
 
 
 def as_time(sql: str, date_format: str) -> str:
@@ -63,9 +67,9 @@ class RowReader:
     def facts(self, columns: Mapping[str, ColumnType]) -> dict[str, ColumnFacts]:
         if not self._rows:
             return {}
-        asked = {name: self._measures(name, kind) for name, kind in columns.items()}
-        found = self._ask({(name, key): sql for name, measures in asked.items() for key, sql in measures.items()})
-        return {name: self._facts({key: found[name, key] for key in measures}) for name, measures in asked.items()}
+        amounts = self._amount_formats([name for name, kind in columns.items() if kind == "text"])
+        found = self._ask_each({name: self._measures(name, kind, amounts.get(name)) for name, kind in columns.items()})
+        return {name: replace(self._facts(found[name]), amount_format=amounts.get(name)) for name in columns}
 
     def usual_period(self, time: str) -> str | None:
         """The longest preset that has enough rows to show, and a like period before it to compare with."""
@@ -89,8 +93,17 @@ class RowReader:
         found = self._ask({"full": "arg_max(size, year) >= 0.7 * max(size) and count(*) > 1"}, table)
         return bool(found["full"])
 
-    def _measures(self, name: str, kind: ColumnType) -> dict[str, str]:
+    def _amount_formats(self, texts: list[str]) -> dict[str, AmountFormat]:
+        """The first rows rule out most columns, so that few are matched whole."""
+        asked = {name: amount_measures(identifier(name)) for name in texts if not IDENTIFIER.search(words_of(name))}
+        first = self._ask_each(asked, f"(from {self._table} limit {_FIRST_ROWS})")
+        found = self._ask_each({name: asked[name] for name in asked if {first[name]["."], first[name][","]} != {False}})
+        return {name: written for name in found if (written := amount_format(found[name]))}
+
+    def _measures(self, name: str, kind: ColumnType, amount: AmountFormat | None) -> dict[str, str]:
         sql, exact = identifier(name), self._rows <= _EXACT_ROWS
+        if amount:
+            sql, kind = amount.as_number(sql), "number"
         measures = {
             "present": f"count({sql})",
             "distinct": f"count(distinct {sql})" if exact else f"approx_count_distinct({sql})",
@@ -131,6 +144,12 @@ class RowReader:
             span="years" if found.get("yearly") and distinct > 1 else _span(found),
             date_format=formats[0] if len(formats) == 1 or ISO_DATES in formats else None,
         )
+
+    def _ask_each(self, asked: Mapping[str, Mapping[str, str]], table: str | None = None) -> dict[str, dict[str, Any]]:
+        """The measures of several columns, in one query."""
+        listed = {(name, key): sql for name, measures in asked.items() for key, sql in measures.items()}
+        found = self._ask(listed, table) if listed else {}
+        return {name: {key: found[name, key] for key in measures} for name, measures in asked.items()}
 
     def _ask(self, measures: Mapping[Any, str], table: str | None = None) -> dict[Any, Any]:
         listed = ", ".join(f"{sql} as m{at}" for at, sql in enumerate(measures.values()))

@@ -33,7 +33,13 @@ class TableField:
 
     @cached_property
     def label(self) -> str:
-        return names.heading(self.column)
+        label = names.heading(self.column)
+        return label if self.unit in label else f"{label} ({self.unit})"
+
+    @property
+    def unit(self) -> str:
+        """The sign that its cells are written with, if they are text."""
+        return self.facts.amount_format.unit if self.facts.amount_format else ""
 
     def is_named(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(names.words_of(self.column)))
@@ -59,6 +65,8 @@ class TableField:
 
     def _role_of_numbers(self) -> Role:
         facts = self.facts
+        if self.unit:
+            return "amount"
         whole = facts.span not in (None, "fraction") if facts.variety else self.type == "integer"
         groups = whole and facts.variety == "few" and facts.repeats
         if self.is_named(names.IDENTIFIER):
@@ -81,11 +89,13 @@ class TableField:
     @cached_property
     def adds_up(self) -> bool:
         """Only where the name says so. A mean is never nonsense, and a sum often is."""
-        return (self.is_named(names.TAKINGS) or self.is_named(names.ADDITIVE)) and not self.is_named(names.NOT_ADDITIVE)
+        is_named_so = self.is_named(names.TAKINGS) or self.is_named(names.ADDITIVE)
+        return is_named_so and not self.is_named(names.NOT_ADDITIVE) and self.unit != "%"
 
     @property
     def is_percentage(self) -> bool:
-        return self.role == "flag" or (self.facts.span == "fraction" and self.is_named(names.FRACTION))
+        is_fraction = self.facts.span == "fraction" and self.is_named(names.FRACTION) and not self.unit
+        return self.role == "flag" or is_fraction
 
     @property
     def expression(self) -> str:
@@ -93,6 +103,8 @@ class TableField:
         sql = quoted(self.column)
         if self.facts.date_format:
             sql = as_time(sql, self.facts.date_format)
+        if self.facts.amount_format:
+            sql = self.facts.amount_format.as_number(sql)
         if self.role == "year" and self.type not in NUMERIC:
             return f"year({sql})"
         # One missing value makes floats of pandas' integers, which would show as 2,024.
@@ -111,8 +123,9 @@ def considered(columns: Mapping[str, ColumnType]) -> dict[str, ColumnType]:
 
 def fields_of(columns: Mapping[str, ColumnType], facts: Mapping[str, ColumnFacts]) -> list[TableField]:
     plain = unique_names(map(_plain, columns), str.lower, taken=_OWN_NAMES)
+    known = {column: facts.get(column, ColumnFacts()) for column in columns}
     return [
-        TableField(column, name, kind, facts.get(column, ColumnFacts()))
+        TableField(column, name, "number" if known[column].amount_format else kind, known[column])
         for name, (column, kind) in zip(plain, columns.items(), strict=True)
     ]
 

@@ -132,6 +132,8 @@ class StandInColumn:
     def _label(self, number: int) -> str:
         if self._hints.read_as_time:
             return (_START + timedelta(days=28 * number)).date().isoformat()
+        if self._hints.read_as_number:
+            return str(20 + (self._seed + 37 * number) % 80)
         return f"{self._words.capitalize() or 'Text'} {number + 1}"
 
     def _range_by_name(self) -> tuple[float, float] | None:
@@ -220,7 +222,8 @@ class StandInColumn:
         if state == "extremes" and kind in _EXTREMES and free and not self._hints.key:
             return _EXTREMES[kind][row % len(_EXTREMES[kind])]
         if kind == "text":
-            grows = state == "longest" and value not in self._marks and not self._hints.read_as_time
+            is_converted = self._hints.read_as_time or self._hints.read_as_number
+            grows = state == "longest" and value not in self._marks and not is_converted
             return f"{value} {_LONG}" if grows else value
         if kind in ("date", "datetime"):
             return (_START + timedelta(seconds=value)).isoformat()[: 10 if kind == "date" else None]

@@ -39,6 +39,8 @@ class Expectations:
     renamed: dict[str, str] = field(default_factory=dict)
     times: list[Place] = field(default_factory=list)
     """The columns that are converted to a date or a time."""
+    numbers: list[Place] = field(default_factory=list)
+    """The columns that are converted to a number."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Hints:
     years: bool = False
     """Whether times should span more than a year."""
     read_as_time: bool = False
+    read_as_number: bool = False
     earlier_roles: int = 0
     """How many columns before it in its table have the same key, as an origin stands before a destination."""
 
@@ -85,6 +88,7 @@ def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
         if wanted and wanted not in filters:
             filters.append(wanted)
     times = {place for converted in found.times for place in places(*converted)}
+    numbers = {place for converted in found.numbers for place in places(*converted)}
     years = any(re.search("year|quarter", text, re.IGNORECASE) for text in usage.queries.values())
     return {
         place: Hints(
@@ -94,6 +98,7 @@ def hints_of(schema: Schema, usage: DesignUsage) -> dict[Place, Hints]:
             place in unique,
             years,
             place in times,
+            place in numbers,
             sum(other[0] == place[0] and other in joined.get(place, ()) for other in columns[:position]),
         )
         for position, place in enumerate(columns)
@@ -119,6 +124,7 @@ def _expectations(usage: DesignUsage) -> Expectations:
         found.filters += more.filters
         found.joins += more.joins
         found.times += more.times
+        found.numbers += more.numbers
         found.renamed |= more.renamed
     return found
 

@@ -24,6 +24,8 @@ _OPERATORS = {
 }
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _SAME_VALUES = re.compile(r"lower|upper|trim|abs|round|min|max|avg|mean|median")
+_NUMBER_TYPES = {"double", "float", "decimal", "numeric", "int", "integer", "bigint"}
+_CLEANS = re.compile(r"translate|(regexp_)?replace|[lr]?trim")
 _CHEAP = re.compile(r"[-+*/]?|to_[a-z]+s|trunc|date_trunc|make_date|today|now")
 
 
@@ -72,6 +74,8 @@ def _read(name: str, text: str, _day: date) -> Expectations:
             found.renamed[node["alias"].lower()] = column_name(column[0]) or ""
         if _makes_a_time(node) and column_name(converted := operands(node)[0]):
             found.times.append(place(converted))
+        if _cast_types(node) & _NUMBER_TYPES and column_name(converted := _uncleaned(operands(node)[0])):
+            found.numbers.append(place(converted))
         if node.get("type") == "JOIN":
             left, right = (_first_table(node[side]) for side in ("left", "right"))
             found.joins += [((left, key), (right, key)) for key in node["using_columns"]]
@@ -86,9 +90,19 @@ def _read(name: str, text: str, _day: date) -> Expectations:
     return found
 
 
+def _cast_types(node: Node) -> set[str]:
+    return {str(part.get("type_name")).lower() for part in nodes(node.get("type_expr"))}
+
+
+def _uncleaned(node: Node) -> Node:
+    """The text from which characters are taken out."""
+    return _uncleaned(operands(node)[0]) if _CLEANS.fullmatch(function_name(node)) and operands(node) else node
+
+
 def _makes_a_time(node: Node) -> bool:
-    types = {str(part.get("type_name")).lower() for part in nodes(node.get("type_expr"))}
-    return bool(types & {"date", "timestamp"} or (function_name(node).endswith("strptime") and operands(node)))
+    return bool(
+        _cast_types(node) & {"date", "timestamp"} or (function_name(node).endswith("strptime") and operands(node))
+    )
 
 
 def _first_table(part: Node) -> str:
