@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 PAGE = """<!doctype html><html lang="en"><title>Sales</title>
 <select data-nb-input="region" aria-label="Region"><option value="">All<option>north</select>
-<p id="total" data-nb-value="totals.units">0</p>"""
+<p id="total" data-nb-value="totals.units">0</p>
+<div data-nb-kpi="totals.units" data-nb-compare="totals.units" data-nb-trend="sales.units">Units</div>"""
 SQL = "select sum(units) as units\nfrom sales\nwhere $region is null or region = $region"
 
 
@@ -16,13 +17,20 @@ def test_a_picked_figure_shows_its_query_inputs_and_result(studio_page, adopt):
     expect(page.locator("#total")).to_have_text("37")
     page.locator("select").select_option("north")
     expect(page.locator("#total")).to_have_text("7")
-    studio_page.pick("#total")
+    studio_page.pick("[data-nb-kpi]")
     studio_page.command("Inspect")
     source = studio_page.ui.locator(".query-source")
+    expect(source.nth(1)).to_be_visible()
+    expect(source.get_by_role("button", name="queries/totals.sql")).to_have_count(1)
+    studio_page.page.keyboard.press("Escape")
+    studio_page.pick("#total")
+    expect(source).to_have_count(1)
     expect(source.locator("pre").first).to_have_text(SQL)
     expect(source.locator(".row")).to_have_text("$regionnorth")
     expect(source.locator("td")).to_have_text(["7"])
-    assert eval(source.locator("pre").last.inner_text(), {"design": design})["units"].tolist() == [7]
+    imports, line = source.locator("pre").last.inner_text().splitlines()
+    exec(imports, names := {})
+    assert eval(line, names)["units"].tolist() == [7]
     studio_page.looks("figure-source")
 
     page.locator("body").evaluate("() => (window.kept = true)")

@@ -12,6 +12,7 @@ from ...data.data import Data
 from ...data.data_panel import DataPanel
 from ...data.page_data import PageData, PageQuery, QueryProblem, query_for
 from ...data.query_files import query_path
+from ...data.variables.variables_panel import IMPORT_WORKSPACE, design_in_python
 from ...data.views import TableView, views_at
 from ...data.wire import Result
 from .picker_panel import PickerPanel
@@ -48,8 +49,9 @@ class QueryPanel(SessionPart):
             views = [TableView(selection.bound.partition(".")[0], {})]
         data = self.session.part(DataPanel).shown_data()
         offers = data.catalogue().bindings
+        design = f"{IMPORT_WORKSPACE}\n{design_in_python(self.session.scope.design)}"
         return [
-            _source(data, query_for(view, offers[view.name], inputs), offers[view.name].real)
+            _source(data, query_for(view, offers[view.name], inputs), offers[view.name].real, design)
             for view in views
             if view.name in offers
         ]
@@ -71,14 +73,15 @@ def _views_around(node: Element) -> list[TableView]:
     return []
 
 
-def _source(data: PageData, asked: PageQuery, real: bool) -> FigureSource:
+def _source(data: PageData, asked: PageQuery, real: bool, design: str) -> FigureSource:
+    """`design` is the code that gives the design in a cell."""
     outcome = data.attempt(asked.model_copy(update={"query": _first_rows(asked.query)}))
     files = [QueryFile(query_path(name), sql) for name, sql in data.queries_behind(asked.name).items()]
     arguments = {**asked.query, **({"inputs": asked.inputs} if asked.inputs else {})}
     written = ", ".join([repr(asked.name), *(f"{key}={value!r}" for key, value in arguments.items())])
     result, problem = (outcome, None) if isinstance(outcome, Result) else (None, outcome)
     return FigureSource(
-        files, asked.inputs, real, f"design.data.frame({written})", result.names if result else [], result, problem
+        files, asked.inputs, real, f"{design}.data.frame({written})", result.names if result else [], result, problem
     )
 
 

@@ -43,11 +43,23 @@ function Rows({ columns, result }: { columns: string[]; result: NonNullable<Figu
   );
 }
 
-function Query({ source }: { source: FigureSource }) {
+/** A KPI asks several times, so the files and inputs of `earlier` sources are not shown again. */
+function Query({ source, earlier }: { source: FigureSource; earlier: FigureSource[] }) {
   const studio = useStudio();
-  const { files, inputs, real, python, result, problem } = source;
+  const { real, python, result, problem } = source;
+  const files = source.files.filter(({ path }) => !earlier.some((it) => it.files.some((file) => file.path === path)));
+  const inputs = Object.entries(source.inputs).filter(([name]) => !earlier.some((it) => name in it.inputs));
   return (
     <div class="stack query-source">
+      {problem && <p class="notice error">{problem.message}</p>}
+      {result && !real && <p class="notice">{text.standIns}</p>}
+      {result && <Rows columns={source.columns} result={result} />}
+      {inputs.map(([name, value]) => (
+        <div key={name} class="row">
+          <code>${name}</code>
+          <span class="grow clip">{shown(value)}</span>
+        </div>
+      ))}
       {files.map(({ path, sql }) => (
         <div key={path} class="code">
           <button
@@ -60,15 +72,6 @@ function Query({ source }: { source: FigureSource }) {
           <pre>{sql.trim()}</pre>
         </div>
       ))}
-      {Object.entries(inputs).map(([name, value]) => (
-        <div key={name} class="row">
-          <code>${name}</code>
-          <span class="grow clip">{shown(value)}</span>
-        </div>
-      ))}
-      {problem && <p class="notice error">{problem.message}</p>}
-      {result && !real && <p class="notice">{text.standIns}</p>}
-      {result && <Rows columns={source.columns} result={result} />}
       <div class="code">
         <pre>{python}</pre>
       </div>
@@ -87,8 +90,8 @@ export default function Source({ inputs, version }: { inputs: Record<string, unk
   return (
     <Section title={text.title} open>
       <Failure of={error} />
-      {value?.map((source) => (
-        <Query key={source.python} source={source} />
+      {value?.map((source, position) => (
+        <Query key={source.python} source={source} earlier={value.slice(0, position)} />
       ))}
     </Section>
   );
