@@ -7,6 +7,7 @@ import pytest
 
 from design_studio_nb.checks.real_rows import real_row_findings
 from design_studio_nb.core.version import Version
+from design_studio_nb.data.dashboard.dashboard import Dashboards
 from design_studio_nb.data.page_data import PageData, PageQuery, QueryProblem, query_for
 from design_studio_nb.data.usage import usage_of
 from design_studio_nb.errors import InvalidInputError, NotFoundError
@@ -70,6 +71,7 @@ def test_columns_play_fitting_parts_and_the_figures_are_those_of_pandas(design):
     design.add_dashboard("orders")
     assert texts(design, "[data-nb-kpi]")[:2] == ['Total sales "net" ($)', "Average unit price"]
     assert texts(design, ".filters > *") == ["Order date", "Group"]
+    assert design.part(Dashboards).topics().category == "group"
     assert not re.search(r"(sum|avg|mean)\((order_id|built)|canary|918273|1987|2025|3\.77", all_files(design))
     assert failures(design, real=True) == failures(design, real=False) == []
     assert real_row_findings(Version.at(design, None)) == []

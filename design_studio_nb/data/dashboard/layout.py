@@ -117,7 +117,9 @@ def _importance(field: TableField) -> tuple[bool, ...]:
 
 
 def _clarity(field: TableField) -> tuple[bool, ...]:
-    return field.facts.sparse, field.type != "text", field.facts.variety != "few"
+    """Text that was not read may be dates or amounts, if its name says so."""
+    is_doubtful = not field.facts.variety and (field.is_named(names.DATE) or field.adds_up)
+    return is_doubtful, field.facts.sparse, field.type != "text", field.facts.variety != "few"
 
 
 def _period(time: TableField | None, rows: RowReader | None) -> str | None:
