@@ -118,11 +118,16 @@ def notebook_paths(workspace: BaseWorkspace) -> list[str]:
             for entry in (entry for entry in list(os.scandir(folder)) if included_name(entry.name)):
                 if entry.is_dir(follow_symlinks=False):
                     folders += [Path(entry)] * (Path(entry) != workspace.root and entry.name != "site-packages")
-                elif entry.name.lower().endswith(SUFFIX) and entry.is_file():
+                elif entry.name.lower().endswith(SUFFIX) and entry.is_file() and not _is_shipped(Path(entry)):
                     found.append((-entry.stat().st_mtime_ns, Path(entry).relative_to(workspace.path).as_posix()))
         except OSError:  # It is someone else's, or has just gone.
             continue
     return [path for _, path in sorted(found)[:_LISTED]]
+
+
+def _is_shipped(notebook: Path) -> bool:
+    """Whether it only starts a folder that was shipped for Voilà. It would be the latest, and has nothing to report."""
+    return notebook.name == "app.ipynb" and notebook.with_name("voila.json").exists()
 
 
 def read_notebook(path: Path) -> SavedNotebook:

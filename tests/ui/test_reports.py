@@ -9,7 +9,8 @@ from tests.support.populated_workspace import picture
 from tests.support.scripted_model import say
 
 ROWS = "".join(f"<tr><th>{number}<td>row-{number}<td>1.5" for number in range(90))
-LONG_TABLE = {"text/html": f'<table class="dataframe">{ROWS}</table><img src=x onerror="document.title=1">'}
+WIDE_ROW = f"<tr><th>90<td>2024-07-01<td>{'A long remark. ' * 20}"
+LONG_TABLE = {"text/html": f'<table class="dataframe">{ROWS}{WIDE_ROW}</table><img src=x onerror="document.title=1">'}
 CHART = {"data": {"values": [{"a": "Kettle"}]}, "mark": "bar", "encoding": {"y": {"field": "a"}}}
 
 
@@ -26,6 +27,7 @@ def cells(total):
 
 def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_request(studio_page, design, model):
     path = write_notebook(design.workspace.path / "analysis.ipynb", *cells("total-1"))
+    write_notebook(path.parent / "shipped/app.ipynb").with_name("voila.json").write_text("{}")
     page, preview = studio_page.show(design).page, studio_page.preview
     page.get_by_role("button", name="Design", exact=False).first.click()
     page.get_by_role("menuitem", name="New design").click()
@@ -74,7 +76,7 @@ def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
     report = ws.adopt(path, "report")
     sheets = PdfReader(report.export(ws.path / "report.pdf", data=True).path).pages
     text = "".join(sheet.extract_text() for sheet in sheets)
-    assert [word for word in ("total-1", "Kettle", "row-0", "row-89") if word not in text] == []
+    assert [word for word in ("total-1", "Kettle", "row-0", "row-89", "2024-07-01") if word not in text] == []
     assert {round(sheet.mediabox.height / sheet.mediabox.width, 2) for sheet in sheets} == {1.41}
     assert b"total-1" not in report.export(ws.path / "sample.html").path.read_bytes()
 

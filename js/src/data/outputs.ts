@@ -14,13 +14,15 @@ interface Output extends Figure {
 const SMALLEST_TABLE = 0.55;
 const LARGEST_READING_SIZE = 19.5;
 const LARGEST_CHART_SIZE = 21;
+/** In characters. Shorter cells, such as dates and names, stay on one line. */
+const LONG_CELL = 24;
 const AMOUNT = /^[-+−(]?[$€£¥]?([\d.,]+(e[-+]?\d+)?|nan|inf|<na>|none|\.\.\.|)\s?[%)]?$/i;
 const STYLE = `@layer{
   :host>*{margin-block:0} :host>*+*{margin-top:.7em}
   table{border:0;font-size:.85em;line-height:1.3} tr{break-inside:avoid} th{font-weight:600}
   th,td{border-width:0 0 1px} thead th{vertical-align:bottom} tbody th{vertical-align:top}
   thead tr:last-child th{border-bottom-color:var(--muted)} thead tr:not(:last-child) th{border:0}
-  .dataframe :is(th,td){white-space:nowrap} .dataframe td.words{white-space:normal} .words{text-align:start!important}
+  .dataframe :is(th,td){white-space:nowrap} .dataframe td.long{white-space:normal;min-width:12em} .words{text-align:start!important}
   caption{padding-bottom:.4em;text-align:start;color:var(--muted)} table+p{color:var(--muted);font-size:.8em}
   pre{padding:.1em 0 .1em 1em;border-inline-start:3px solid var(--border);font:.82em/1.5 var(--font-mono,monospace)}
   math{padding-block:.3em;font-family:"Latin Modern Math","STIX Two Math","Cambria Math","DejaVu Math TeX Gyre",math}
@@ -35,6 +37,7 @@ function alignWords(table: HTMLTableElement): void {
     const body = cells.filter((cell) => !cell.closest("thead"));
     if (body.some((cell) => !AMOUNT.test(cell.textContent.trim())))
       for (const cell of cells) cell.classList.add("words");
+    for (const cell of body) cell.classList.toggle("long", cell.textContent.trim().length > LONG_CELL);
   }
 }
 
