@@ -32,8 +32,10 @@ def shop(adopt):
 
 
 def test_a_picture_has_the_real_figures_or_is_marked(shop, tmp_path):
+    shop.edit("index.html", "</main>", '<div data-nb-table="sales"><b data-nb-column="units">Sold</b></div></main>')
     [real] = sheets(shop.export(tmp_path / "a.pdf", data=True, inputs={"region": ["Item south"]}))
     assert [text in real for text in ("85,312", "Item b 84292", "Item a", "Sample data")] == [True, True, False, False]
+    assert [text in real for text in ("Sold", "Download CSV")] == [True, False]
     [made_up] = sheets(shop.export(tmp_path / "b.pdf"))
     assert ("Sample data" in made_up, "84292" in made_up) == (True, False)
     assert not is_marked(shop.export(tmp_path / "a.png", data=True).path.read_bytes())

@@ -152,6 +152,7 @@ async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
 
 async def _sheets(tab: Tab, scene: Scene, height: int, numbered: bool) -> bytes:
     sample = await _shows_stand_ins(tab, scene)
+    await tab.probe("hideTableButtons")
     top, bottom = _SHEET_MARGIN * (sample or numbered), _SHEET_MARGIN * numbered
     return await tab.page.pdf(
         width=f"{scene.size[0]}px",

@@ -17,6 +17,12 @@ export function preparePageBreaks(sheetHeight: number): void {
   document.adoptedStyleSheets.push(defaults);
 }
 
+/** They do nothing on paper. A search that has text stays, since it says which rows these are. */
+export function hideTableButtons(): void {
+  const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
+  for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
+}
+
 function force(element: HTMLElement, styles: Record<string, string>): void {
   for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
 }
