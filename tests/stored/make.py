@@ -14,8 +14,10 @@ from PIL import Image
 
 from design_studio_nb import Workspace, settings
 from design_studio_nb.core.operations.operation import Scope
+from design_studio_nb.data.variables.dropped_files import DroppedFiles
 from design_studio_nb.operations import table
 from tests.support.environment import foreign_variables, own_variables
+from tests.support.notebooks import code, markdown, printed, write_notebook
 from tests.support.scripted_model import ScriptedModel, call, calls, say
 
 OF_THE_WORKSPACE = {
@@ -36,11 +38,17 @@ def contents(ws):
         return table()[name].call(Scope("cli", "host", ws, design), arguments)
 
     def of_design(design):
+        notebook, shown = design.notebook.status(), table()["turns"].call(Scope("widget", "host", ws, design), {})
+        private = [item["turn"] for item in shown if item["turn"]["permits"]]
         return {name: result(name, design) for name in OF_A_DESIGN} | {
             "stamp": design.stamp,
             "request": design.request,
             "freeze": design.record.freeze and design.record.freeze.note,
             "data": design.data.describe().partition("\n\n")[0],
+            "viewport": design.record.viewport,
+            "notebook": notebook and [vars(notebook), sorted(design.data.bound)],
+            "dropped files": {name: path.read_text() for name, path in design.part(DroppedFiles).paths().items()},
+            "private replies": [turn["items"][-1]["text"] for turn in private],
             "page in each revision": [design.read("html/index.html", step.id) for step in design.history],
         }
 
@@ -98,6 +106,19 @@ def fill(ws, model, folder):
     settings.update(agent_instructions="No gradients.", turn_timeout=600)
 
 
+def fill_with_data(ws, model):
+    """A dashboard of a dropped file, with a turn that saw its rows, and slides that follow a notebook."""
+    stock = ws.create("stock")
+    stock.part(DroppedFiles).add("stock", "Stock.csv", b"item,units\nSencha,2\nAssam,3\n")
+    stock.add_dashboard("stock")
+    stock.data.share("stock", queries=True)
+    asked = [call("query_data", sql="select sum(units) from stock"), call("propose_cell", code="print(1)")]
+    model.play(calls(*asked), say("There are five."))
+    stock.ask("How many are there?").wait()
+    cells = markdown("# Tea\n## Sold"), code("print(sold)", printed("5"), id="sold")
+    ws.adopt(write_notebook(ws.path / "tea.ipynb", *cells), "tea", slides=True)
+
+
 def _stored(member):
     member.uid = member.gid = 0
     member.uname = member.gname = ""
@@ -112,6 +133,7 @@ def main(name):
             del os.environ[variable]
         os.environ.update(own_variables(folder) | model.environment, LOGNAME="user", DESIGN_STUDIO_VISION="true")
         fill(ws := Workspace(folder / "workspace"), model, folder)
+        fill_with_data(ws, model)
         (folder / "contents.json").write_text(json.dumps(contents(ws)))
         with tarfile.open(Path(__file__).with_name(f"{name}.tar.xz"), "x:xz") as archive:
             for part in ("workspace", settings.home().name, "contents.json"):
