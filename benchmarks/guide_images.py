@@ -71,6 +71,20 @@ def studio(screen, ws, model):
 
 
 @picture
+def tutorial(screen, ws, model):
+    screen.display(follow("tutorial", 3)["studio"]).button("Data").click()
+    screen.button("Show or hide the side panel").click()
+    yield screen.ui
+
+
+@picture
+def tutorial_result(screen, ws, model):
+    screen.display(follow("tutorial", 6)["studio"]).button("Show or hide the side panel").click()
+    screen.preview.get_by_text("Revenue from e-bikes").wait_for()
+    yield screen.ui
+
+
+@picture
 def designing(screen, ws, model):
     screen.show(retitled(ws, model)).button("History").click()
     screen.ui.locator(".page-thumbnail img").nth(1).wait_for(timeout=60_000)
