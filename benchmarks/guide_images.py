@@ -70,18 +70,21 @@ def studio(screen, ws, model):
         notebook.close()
 
 
+def show_tutorial(screen, blocks):
+    screen.display(follow("tutorial", blocks)["studio"]).button("Show or hide the side panel").click()
+    screen.preview.locator("[data-nb-chart] svg").nth(4).wait_for(timeout=60_000)
+    return screen
+
+
 @picture
 def tutorial(screen, ws, model):
-    screen.display(follow("tutorial", 3)["studio"]).button("Data").click()
-    screen.button("Show or hide the side panel").click()
+    show_tutorial(screen, 3).button("Data").click()
     yield screen.ui
 
 
 @picture
 def tutorial_result(screen, ws, model):
-    screen.display(follow("tutorial", 6)["studio"]).button("Show or hide the side panel").click()
-    screen.preview.get_by_text("Revenue from e-bikes").wait_for()
-    yield screen.ui
+    yield show_tutorial(screen, 6).ui
 
 
 @picture
