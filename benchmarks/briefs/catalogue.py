@@ -1,5 +1,7 @@
 """The briefs. Each prepares a design in an empty workspace, and says what pandas makes of its data."""
 
+from dataclasses import replace
+
 from benchmarks.briefs import material
 from benchmarks.briefs.scoring import Brief
 from design_studio_nb.data.usage import pages_of
@@ -48,10 +50,11 @@ def flights(ws):
 
 
 def flights_refined(ws):
-    """The same request, after a first dashboard that needed no model."""
+    """The same figures, starting from a first dashboard that needed no model."""
     brief = flights(ws)
     brief.design.add_dashboard("flights")
-    return brief
+    wanted = "the share cancelled (no delay recorded), and the share of the rest on time (under 15 minutes)"
+    return replace(brief, request=f"Start on all dates, and add {wanted}.")
 
 
 def order_figures(rows):

@@ -22,7 +22,7 @@ from ..chat.storage import Memory
 from ..file_tools import FileTools
 
 LISTED = 40
-QUOTED_PAGE_CHARACTERS = 9000
+QUOTED_PAGE_CHARACTERS = 12_000
 
 
 def briefing(
@@ -68,14 +68,15 @@ def briefing(
 
 
 def quote_data_page(design: BaseDesign, file_tools: FileTools, view: str | None) -> str:
-    """A short page of bound data and the queries of its design, which saves the response that would read them."""
+    """A short page of bound data with its own styles, the brief and the queries, which saves a response of reading."""
     pages, site = design.pages.all(), design.site()
     if not (pages and design.part(Data).schema):
         return ""
     page = next((page for page in pages if page.path in (view or "")), design.pages[None])
     if not reads_data(site.read, page.path):
         return ""
-    texts = {page.path: design.read(page.path)} | {query_path(name): sql for name, sql in read_queries(site).items()}
+    texts = {path: design.read(path) for path in (page.path, page.css, BRIEF) if path and design.folder.hash(path)}
+    texts |= {query_path(name): sql for name, sql in read_queries(site).items()}
     if sum(map(len, texts.values())) > QUOTED_PAGE_CHARACTERS:
         return ""
     for path in texts:

@@ -102,7 +102,7 @@ export class Plot {
 
   amount(name: string): Spec {
     const whole = this.result.columns[name] === "integer" ? { tickMinStep: 1 } : {};
-    return { ...this.field(name), type: "quantitative", axis: { ...whole, ...this.formatted } };
+    return { ...this.field(name), type: "quantitative", axis: { labelOverlap: "parity", ...whole, ...this.formatted } };
   }
 
   /** A number or a time that places a mark, and so need not start at zero. */
