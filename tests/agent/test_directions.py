@@ -44,6 +44,8 @@ def test_cancelling_the_turn_stops_every_direction(design, model):
     model.play(*directions_script(held.get))
     run = design.ask("Three")
     eventually(lambda: all(reply.holding.is_set() for reply in held.values()))
+    # What is stored while they are built is all that a restarted kernel will know.
+    eventually(lambda: len(next(design.chat.stored.turns()).directions) == 3)
     run.cancel()
     assert run.wait(20).status == "cancelled"
     assert {other.chat.turns()[-1].turn.status for other in design.alternatives} == {"cancelled"}

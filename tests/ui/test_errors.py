@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from design_studio_nb import settings
+from tests.support.scripted_model import say
 
 
 def test_a_broken_saved_connection_is_named_beside_the_form(studio_page, design):
@@ -30,10 +31,14 @@ def test_an_upload_can_be_cancelled_while_the_kernel_is_busy(studio_page, design
     expect(studio_page.ui.get_by_role("alert")).to_have_count(0)
 
 
-def test_a_studio_and_a_widget_say_that_their_kernel_was_shut_down(notebook):
+def test_a_studio_and_a_widget_say_that_their_kernel_was_shut_down(notebook, model):
+    model.play(say("An answer that never ends", hold=0.5))
     notebook.open(
         'from design_studio_nb import Studio\nstudio = Studio("shop")\ndisplay(studio, studio.design.widget())'
     )
     expect(notebook.page.locator('iframe[title="Design preview"]')).to_have_count(2, timeout=60_000)
+    notebook.python('studio.design.ask("Go").status')
+    expect(notebook.button("Cancel")).to_be_visible()
     notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     expect(notebook.page.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_have_count(2)
+    expect(notebook.button("Cancel").or_(notebook.ui.get_by_text("Working…"))).to_have_count(0)

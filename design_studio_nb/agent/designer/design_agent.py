@@ -50,7 +50,7 @@ def ask(
 def apply_edit_request(design: BaseDesign) -> Run:
     """Start a turn that applies the requests parked in EDIT_REQUEST.md, and clears them once it has."""
     if (parked := design.part(EditRequest).read()) is None:
-        raise NotFoundError("No request is parked. Pick an element and choose Save for later.")
+        raise NotFoundError("No request has been saved. Pick an element and choose Save for later.")
     chat = design.part(Chat)
     if any((sent := chat.stored.request(run.turn)) and sent.parked == parked for run in list(chat.runs)):
         raise ConflictError("The saved requests are already being applied.")
@@ -97,7 +97,7 @@ class DesignAgent:
             tools=[AgentTool.of(entry, self._use) for entry in agent_operations(design.workspace, self._sight.permits)],
             connection=self._connection,
             settings=self._settings,
-            progress=Progress(turn, run.announce, self._show_draft),
+            progress=Progress(turn, run.announce, self._show_draft, self._store_progress),
             cancelled=run.cancelled,
             prompt_builder=builder,
             meter=self._meter,
@@ -155,6 +155,11 @@ class DesignAgent:
             if entry.name == "write_file" and arguments.get("path") == self._draft:
                 self._end_draft()
         return "Done." if result is None else result
+
+    def _store_progress(self) -> None:
+        """If the kernel stops, the chat still shows what was done, what it cost, and which directions were started."""
+        with suppress(StudioError):  # The turn goes on. If the disk is at fault, its end says so.
+            self.run.design.part(Chat).stored.save(replace(self.run.turn, usage=self._meter.usage))
 
     def _show_draft(self, path: str, text: str) -> None:
         if path.lower().endswith(PAGE_SUFFIXES):

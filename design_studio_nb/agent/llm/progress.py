@@ -27,12 +27,22 @@ REPORT_SECONDS = 0.07
 
 
 class Progress:
-    """Calls `changed` as the turn grows, and `writing` with a file's path and as much of it as has arrived."""
+    """Calls `changed` as the turn grows, and `writing` with a file's path and as much of it as has arrived.
 
-    def __init__(self, turn: Turn, changed: Callable[[], None], writing: Callable[[str, str], None]) -> None:
+    `tools_ended` is called once all the tool calls of one model response have their results.
+    """
+
+    def __init__(
+        self,
+        turn: Turn,
+        changed: Callable[[], None],
+        writing: Callable[[str, str], None],
+        tools_ended: Callable[[], None] = lambda: None,
+    ) -> None:
         self._turn = turn
         self._changed = changed
         self._writing = writing
+        self._tools_ended = tools_ended
         self._open: dict[int, TextItem | ToolUse] = {}
         self._arguments: dict[str, list[str]] = {}
         self._unreported: dict[str, ToolUse] = {}
@@ -65,6 +75,8 @@ class Progress:
                     if isinstance(item, ToolUse) and item.id == event.tool_call_id and item.status == "running":
                         item.status = "failed" if failed else "done"
                         item.error = str(result.content)[:400] if failed else None
+                if not any(isinstance(item, ToolUse) and item.status == "running" for item in self._turn.items):
+                    self._tools_ended()
         self._dirty = True
         if time.monotonic() - self._reported > REPORT_SECONDS:
             self.report()

@@ -13,17 +13,24 @@ const NotebookCard = lazy(() => import("./NotebookCard.lazy"));
 
 function Tool({ use }: { use: ToolUse }) {
   const verbs: Record<string, string | undefined> = tools;
+  const { kernel } = useStudio();
   const running = use.status === "running";
   const hasCard =
     use.name === "query_data" || (use.status === "done" && /^(propose_cell|ask_for_data)$/.test(use.name));
   if (hasCard && !running) return null;
   const verb = (running && verbs[`${use.name}_running`]) || verbs[use.name] || use.name.replaceAll("_", " ");
+  const failed = use.status === "failed";
   return (
     <div class={`tool ${use.status}`}>
       <div class="row">
-        {running ? <Spinner /> : <Icon icon={use.status === "done" ? Check : CircleAlert} />}
+        {running && kernel.connection.value !== "gone" ? (
+          <Spinner />
+        ) : (
+          <Icon icon={use.status === "done" ? Check : CircleAlert} />
+        )}
         <span class="clip">
-          {use.status === "failed" ? verbs[`${use.name}_failed`] || text.refused : verb} <code>{use.subject}</code>
+          {failed ? verbs[`${use.name}_failed`] || text.refused : verb}{" "}
+          <code>{use.subject || (failed && use.name)}</code>
         </span>
         {running && use.size > 1000 && <span>{(use.size / 1000).toFixed(1)}k</span>}
       </div>
@@ -125,7 +132,9 @@ function Discard({ turn }: { turn: Turn }) {
 }
 
 function TurnProgress({ turn }: { turn: Turn }) {
+  const { kernel } = useStudio();
   if (turn.status === "held") return <Held turn={turn} />;
+  if (kernel.connection.value === "gone") return null;
   if (turn.items.some((item) => item.kind === "tool" && item.status === "running")) return null;
   return (
     <div class="row muted">
@@ -201,7 +210,7 @@ export function TurnView({ item }: { item: TurnInfo }) {
           {turn.error}
           <div class="row">
             {!turn.retried && <Button onClick={() => studio.act("resend", { turn: turn.id })}>{text.retry}</Button>}
-            {studio.may("connect_model") && !turn.by_coder && (
+            {studio.may("connect_model") && !turn.by_coder && !turn.retried && (
               <Button onClick={() => (chat(studio).choosingModel.value = true)}>{text.changeModel}</Button>
             )}
           </div>

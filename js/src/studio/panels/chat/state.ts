@@ -39,8 +39,10 @@ export function compose(studio: Studio, request = chat(studio).typed.value): voi
   );
 }
 
-export const runningTurn = (studio: Studio) =>
-  chat(studio).turns.value.find(({ turn }) => turn.status === "running")?.turn;
+export function runningTurn(studio: Studio) {
+  if (studio.kernel.connection.value === "gone") return undefined;
+  return chat(studio).turns.value.find(({ turn }) => turn.status === "running")?.turn;
+}
 
 /** Whether requests about a frozen design go to an implementing agent: a connected one, or ours once it has begun. */
 export function isImplementing(studio: Studio): boolean {
