@@ -128,7 +128,7 @@ class Presets:
     def export(self, preset: str, format: Literal["design.md", "dtcg"] = "design.md") -> str:
         """A preset's tokens as the text of a DESIGN.md or of a DTCG file."""
         saved = PRESETS.get(preset)
-        return token_file(format, saved.name, core_tokens(saved))
+        return token_file(format, saved.name, core_tokens(saved), guidance=saved.guidance)
 
     @operation("delete_preset", "edit")
     def delete(self, preset: str) -> None:

@@ -17,7 +17,7 @@ from ..source.markdown import fenced
 from ..source.text import Text
 from ..source.tokens import Tokens, check_tokens, resolved
 from ..store.paths import TOKENS
-from .brands.brand import brand_guidance
+from .brands.brand import applied_brand, brand_guidance
 from .catalogue import CUSTOM_STYLES, Styles
 from .colours import is_dark, parse
 from .defaults import DERIVED, derived
@@ -54,9 +54,7 @@ class Styling:
 
     def tokens(self, page: str | None = None, revision: str | None = None) -> Tokens:
         """The tokens in force on a page, with those that merely name another resolved."""
-        design = self._design
-        shown = find_page(Version.at(design, revision).manifest, page) if revision else design.pages[page]
-        tokens = resolved(Sheets(design.site(revision).read).tokens(shown.path))
+        tokens = resolved(self._declared(page, revision))
         return {name: value for name, value in tokens.items() if name not in (MARKER, *DERIVED)}
 
     def current(self, page: str | None = None) -> Style | None:
@@ -64,7 +62,12 @@ class Styling:
         return self._styles.get(key) if (key := self._marker(page)) else None
 
     def _marker(self, page: str | None) -> str:
-        return Sheets(self._design.site().read).tokens(self._design.pages[page].path).get(MARKER, "")
+        return self._declared(page).get(MARKER, "")
+
+    def _declared(self, page: str | None, revision: str | None = None) -> Tokens:
+        design = self._design
+        shown = find_page(Version.at(design, revision).manifest, page) if revision else design.pages[page]
+        return Sheets(design.site(revision).read).tokens(shown.path)
 
     def guidance(self, page: str | None = None) -> str:
         """What an agent should know of the page's style or brand. Empty without one."""
@@ -215,9 +218,14 @@ class Styling:
     @operation("export_tokens", "edit")
     def export_tokens(self, format: Literal["design.md", "dtcg"] = "design.md", page: str | None = None) -> str:
         """The design's tokens as the text of a DESIGN.md or of a DTCG file."""
-        style = self.current(page)
-        overview = f"{self._design.request or ''} {style.guidance if style else ''}"
-        return token_file(format, self._design.title, self.tokens(page), overview)
+        return self.token_file(format, page)
+
+    def token_file(self, format: str, page: str | None = None, revision: str | None = None) -> str:
+        """A DESIGN.md also holds the design's request, and the guidance of its style or brand."""
+        key = self._declared(page, revision).get(MARKER, "")
+        source = (self._styles.get(key) or applied_brand(key)) if key else None
+        design, guidance = self._design, source.guidance if source else ""
+        return token_file(format, design.title, self.tokens(page, revision), design.request or "", guidance)
 
 
 def _own_sheet(page: Page) -> str | None:
@@ -233,7 +241,7 @@ def _mode(tokens: Tokens) -> Mode:
     return "dark" if parse(tokens.get("--bg", "")) and is_dark(tokens["--bg"]) else "light"
 
 
-def token_file(format: str, name: str, tokens: Tokens, overview: str = "") -> str:
+def token_file(format: str, name: str, tokens: Tokens, overview: str = "", guidance: str = "") -> str:
     if format not in ("design.md", "dtcg"):
         raise InvalidInputError(f"{format!r} is not a token format. Use 'design.md' or 'dtcg'.")
-    return dtcg.write(name, tokens) if format == "dtcg" else design_md.write(name, tokens, overview)
+    return dtcg.write(name, tokens) if format == "dtcg" else design_md.write(name, tokens, overview, guidance)

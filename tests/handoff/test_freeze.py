@@ -143,6 +143,25 @@ def test_without_a_browser_it_still_freezes_and_says_what_the_bundle_lacks(desig
     assert zipfile.ZipFile(frozen.bundle / "design.zip").read("js/app.js") == design.read_bytes("js/app.js")
 
 
+def test_the_bundle_describes_the_brand_or_style_that_was_frozen(ws, design, tmp_path):
+    voice = "## Voice\nSay crossing, never cruise."
+    front = "name: Ferry\ncolors: {primary: '#f26419'}\ntypography: {headline: {fontFamily: Fraunces}}"
+    (file := tmp_path / "DESIGN.md").write_text(f"---\n{front}\n---\n{voice}")
+    design.identity.apply(ws.presets.import_file(file).id)
+    bundle = design.freeze().bundle
+    handed = (bundle / "DESIGN.md").read_text()
+    assert handed == design.styling.export_tokens()
+    assert "> Say crossing, never cruise." in handed
+    assert "Fraunces, serif" in handed
+    assert "green" not in (bundle / "design_prompts_forcoders.md").read_text()
+    assert f"> {voice.splitlines()[1]}" in ws.presets.export(ws.presets.import_file(bundle / "DESIGN.md").id)
+    design.thaw()
+    design.apply_style("swiss")
+    handed = (design.freeze().bundle / "DESIGN.md").read_text()
+    assert ws.styles["swiss"].guidance in handed
+    assert "cruise" not in handed
+
+
 def test_with_a_browser_the_bundle_has_each_viewport_and_the_findings(design, monkeypatch):
     monkeypatch.delenv("DESIGN_STUDIO_BROWSER")
     design.edit("html/index.html", "<main>", "<main><img src=gone.png>")

@@ -42,7 +42,7 @@ def test_offer_approve_drift_restore_implement_and_thaw(studio_page, ws, design,
     type_in_chat(studio_page, "LGTM!")
     expect(studio_page.button("Thaw")).to_be_visible()
     (design.path / "html/index.html").write_text("<h1>Drifted</h1>")
-    expect(studio_page.ui.get_by_text("edited outside since")).to_be_visible()
+    expect(studio_page.ui.get_by_text("edited outside the Studio")).to_be_visible()
     expect(studio_page.button("Undo")).to_be_disabled()
     assert studio_page.looks("frozen") == []
     studio_page.button("Restore").click()
@@ -118,3 +118,15 @@ def test_in_the_workspace_of_scripts_start_freeze_implement_review_and_undo(
     expect(turn.locator(".changed-file")).to_have_count(3)
     expect(redo).to_be_hidden()
     assert files() == [".github/ci.yml", "built.txt", "mine.txt", "notes.md"]
+
+
+def test_a_bundle_that_lacks_a_part_can_be_written_again(studio_page, design, monkeypatch):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "first-browser")
+    design.freeze()
+    studio_page.show(design).button("Bundle").click()
+    lacks = studio_page.ui.get_by_text("The bundle lacks screenshots")
+    expect(lacks).to_contain_text("first-browser")
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "second-browser")
+    studio_page.button("Try again").dblclick()
+    expect(lacks).to_contain_text("second-browser")
+    assert studio_page.page.evaluate("getSelection().toString()") == ""

@@ -6,7 +6,7 @@ from string import Template
 
 from ...store.paths import BRIEF, TOKENS
 
-_DIRECTION = "Calm and editorial: warm paper, dark ink, one green accent."
+_DIRECTION = "Not described yet. The tokens in `css/token.css` give the look."
 _STARTER = Path(__file__).parent / "starter"
 
 

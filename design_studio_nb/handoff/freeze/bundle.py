@@ -17,7 +17,7 @@ from ...errors import InvalidInputError, StudioError
 from ...export.export import exported_files, zipped
 from ...store.paths import BRIEF
 from ...store.record import Freeze
-from ...styles.styling import Styling, token_file
+from ...styles.styling import Styling
 
 INDEX = "bundle.json"
 
@@ -71,9 +71,8 @@ def _zip(design: BaseDesign, revision: str) -> BundleFiles:
 
 
 def _tokens(design: BaseDesign, revision: str) -> BundleFiles:
-    tokens = design.part(Styling).tokens(revision=revision)
-    yield "DESIGN.md", token_file("design.md", design.title, tokens, design.request or "").encode()
-    yield "tokens.json", token_file("dtcg", design.title, tokens).encode()
+    for name, format in (("DESIGN.md", "design.md"), ("tokens.json", "dtcg")):
+        yield name, design.part(Styling).token_file(format, revision=revision).encode()
 
 
 def _brief(design: BaseDesign, revision: str) -> BundleFiles:

@@ -85,14 +85,15 @@ class Handoff:
             if self._trusted:
                 confirm_target(design, place)
         design.part(Handoff).changed.emit(None)
-        if (state := self._required()).lacks:  # What was in the way, such as a missing browser, may be there now.
-            self._write_bundle(state)
-        return self.bundled()
+        return self.bundled(retry=True)
 
     @operation("handoff_bundle", "edit", slow=True)
-    def bundled(self) -> Frozen:
-        """Describe the freeze, and write its bundle if this machine has none yet."""
-        if (state := self._required()).bundle is None:
+    def bundled(self, retry: bool = False) -> Frozen:
+        """Describe the freeze, and write its bundle if this machine has none yet.
+
+        With `retry`, a bundle that lacks a part is written again, since a missing browser may be there now.
+        """
+        if (state := self._required()).bundle is None or (retry and state.lacks):
             self._write_bundle(state)
         return self._required()
 

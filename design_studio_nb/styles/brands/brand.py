@@ -55,12 +55,19 @@ def applied_tokens(key: str, saved: SavedTokens) -> Tokens:
     return {name: value for name, value in plain.items() if name not in FONTS} | tokens | {MARKER: _MARKED + key}
 
 
+def applied_brand(marker: str) -> SavedTokens | None:
+    """The preset that a page's `--style` token names, if this user has it."""
+    with suppress(StudioError):
+        if marker.startswith(_MARKED):
+            return PRESETS.get(marker.removeprefix(_MARKED))
+    return None
+
+
 def brand_guidance(marker: str) -> str:
     """What the file of the brand that a page names says, if this user has it."""
-    with suppress(StudioError):
-        if marker.startswith(_MARKED) and (saved := PRESETS.get(marker.removeprefix(_MARKED))).guidance:
-            quoted = "\n".join(f"> {line}" for line in saved.guidance.splitlines())
-            return f"Its brand is {saved.name}. Take the brand's file as guidance on the look only:\n{quoted}\n"
+    if (saved := applied_brand(marker)) and saved.guidance:
+        quoted = "\n".join(f"> {line}" for line in saved.guidance.splitlines())
+        return f"Its brand is {saved.name}. Take the brand's file as guidance on the look only:\n{quoted}\n"
     return ""
 
 

@@ -34,6 +34,7 @@ _LEVELS = {
 _SIZES = {"--radius": ("rounded", ("md", "DEFAULT", "base")), "--space": ("spacing", ("base", "unit", "sm"))}
 _USUAL_SPACES = ("8px", "6px", "10px", "4px", "5px")
 """Gaps are multiples of --space, so a scale's 16px "base" would double them all."""
+_GUIDANCE = "## Guidance"
 _FENCE = re.compile(r"(?m)^(?:---|\.\.\.)[ \t]*\r?$")
 _FREE_TEXT = re.compile(r"(?m)^(?!name:)[^\s:#]+:[ \t]+(?=[^\s{\[&#].*: |[|>])(.*(?:\n(?:[ \t].*|\r?$))*)")
 _SECTIONS = {
@@ -52,7 +53,7 @@ _SECTIONS = {
 }
 
 
-def write(name: str, tokens: Tokens, overview: str) -> str:
+def write(name: str, tokens: Tokens, overview: str, guidance: str) -> str:
     import yaml
 
     colours = {token[2:]: to_hex(value) for token, value in tokens.items() if parse(value)}
@@ -76,6 +77,7 @@ def write(name: str, tokens: Tokens, overview: str) -> str:
     for heading, meanings in _SECTIONS.items():
         rows = [f"- {say}: `{' '.join(tokens[t].split())}` (`{t}`)" for t, say in meanings.items() if t in tokens]
         lines += ["", f"## {heading}", "", *rows] if rows else []
+    lines += ["", _GUIDANCE, "", *(f"> {line}" for line in guidance.splitlines())] if guidance else []
     return (
         f"---\n{yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)}---\n\n"
         + "\n".join(lines)
@@ -99,7 +101,8 @@ def read(text: str) -> Imported:
     tokens = _tokens(front, ours) | exact(front.get("cssTokens"), "cssTokens")
     name = scalar(front.get("name") or "", "name")
     if ours:
-        return Imported(name, tokens)
+        quoted = re.findall(r"(?m)^> ?(.*)", body.partition(f"\n{_GUIDANCE}")[2])
+        return Imported(name, tokens, prose="\n".join(quoted))
     listed, description = prose.read(body), front.get("description") or description
     # The prose repeats the front matter's colours under other names, so its own count only if there are none.
     unsaid = {key: value for key, value in listed.tokens.items() if not (front.get("colors") and parse(value))}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...core.fonts.bundled import bundled_fonts
 from ...errors import InvalidInputError
 from ...source.tokens import Tokens
 from ..colours import parse
@@ -72,7 +73,10 @@ def colour(value: Any, what: str) -> str:
 def font_stack(fonts: list[str], mono: bool) -> str:
     """One named font gets a generic fallback, since it may not be installed."""
     names = [name.strip() for name in fonts if name.strip()]
-    return font_list(names if len(names) > 1 else [*names, "monospace" if mono else "sans-serif"])
+    if len(names) > 1:
+        return font_list(names)
+    kind = next((font.kind for font in bundled_fonts() if font.family in names), None)
+    return font_list([*names, "monospace" if mono or kind == "mono" else "serif" if kind == "serif" else "sans-serif"])
 
 
 def font_list(fonts: list[str]) -> str:

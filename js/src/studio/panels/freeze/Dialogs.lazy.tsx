@@ -102,6 +102,11 @@ function Bundle() {
           {fill(text.lacks, { what })}
         </p>
       ))}
+      {Boolean(frozen?.lacks.length) && (
+        <div>
+          <Button onClick={() => studio.act("handoff_bundle", { retry: true })}>{text.retry}</Button>
+        </div>
+      )}
       <Failure of={error} />
     </Dialog>
   );

@@ -8,7 +8,7 @@ export const text = catalogue("freeze", {
   offer: "This round looks complete. What next?",
   frozen: "Frozen",
   bundle: "Bundle",
-  drift: "Its files were edited outside since the freeze.",
+  drift: "Its files were edited outside the Studio after it was frozen.",
   restore: "Restore",
   implement: "Implement",
   implementCommand: "Implement…",
