@@ -39,5 +39,7 @@ def parse_json(data: bytes, name: str) -> Any:
         raise InvalidInputError(f"{name} is not valid JSON: {cause} at line {error.lineno}. Fix it.") from None
     except UnicodeDecodeError:
         raise InvalidInputError(f"{name} is not Unicode text. Save it as UTF-8.") from None
-    except (RecursionError, ValueError):
-        raise InvalidInputError(f"{name} is nested too deeply, or holds an endless number. Fix it.") from None
+    except RecursionError:
+        raise InvalidInputError(f"{name} is nested too deeply to be read. Use fewer levels.") from None
+    except ValueError:
+        raise InvalidInputError(f"{name} contains a number with thousands of digits. Shorten it.") from None

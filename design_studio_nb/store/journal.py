@@ -97,7 +97,7 @@ class Journal:
                 return entry
         head = self.head()
         raise NotFoundError(
-            f"There is no snapshot {revision}. This history runs from r1 to r{head.number if head else 1}."
+            f"There is no revision {revision}. This history runs from r1 to r{head.number if head else 1}."
         )
 
     def prepare(

@@ -206,7 +206,7 @@ class WorkspaceDir:
             raise ConflictError(f"A design named {slug!r} already exists. Open it, or choose another name.")
         if self.is_taken(slug):
             raise ConflictError(
-                f"{self.root / slug} already exists, and is no design. Move it, or choose another name."
+                f"{self.root / slug} already exists, and is not a design. Move it, or choose another name."
             )
 
     def _move_in(self, source: Path, slug: str) -> None:

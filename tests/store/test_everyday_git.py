@@ -77,7 +77,7 @@ def test_a_folder_left_with_only_ds_store_is_no_design(ws):
 
     git(ws, "checkout", "empty")
     (design.path / ".env").write_text("mine")
-    with pytest.raises(ConflictError, match="is no design"):
+    with pytest.raises(ConflictError, match="is not a design"):
         ws.create("shop")
     (design.path / ".env").unlink()
     assert ws.create_titled("Shop").slug == "shop"

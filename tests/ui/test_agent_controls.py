@@ -98,7 +98,7 @@ def test_usage_with_the_price_and_effort_of_the_picker(studio_page, ws, design, 
     expect(studio_page.ui.locator(".past-turn")).to_contain_text("It is warmer now.")
     studio_page.screenshot("usage-conversations")
     studio_page.button("Budget").click()
-    enter(studio_page, "Dollars a day", "5")
+    enter(studio_page, "Dollars per day", "5")
     studio_page.eventually(lambda: settings.load().budget_per_day == 5)
     studio_page.screenshot("usage-budget")
 

@@ -175,7 +175,7 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     with studio_page.page.expect_download() as download:
         studio_page.button("Download: HTML snapshot").dblclick()
     expect(dialog).to_contain_text("It holds the results that its pages show.")
-    studio_page.button("Copy and write").dblclick()
+    studio_page.button("Write the folder").dblclick()
     expect(dialog).to_contain_text(f"{design.slug}-app and started it once", timeout=60_000)
     expect(dialog).to_contain_text(f'design.ship("{design.slug}-app-2", data=True)')
     assert [path.parent.name for path in design.workspace.path.glob("*/app.ipynb")] == [f"{design.slug}-app"]

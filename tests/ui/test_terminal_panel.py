@@ -52,7 +52,7 @@ def test_approval_takeover_preemption_and_handing_back(panel, studio_page, termi
         assert command_run.wait(20).report().startswith("Never executed (preempted)")
 
     waiting = terminal.run("touch ran; read -p 'Name? ' name; echo \"Hello $name\"")
-    expect(panel.ui).to_contain_text("The agent waits to run touch ran")
+    expect(panel.ui).to_contain_text("The agent is waiting to run touch ran")
     panel.type("-more")
     expect(panel.rows).to_contain_text("half-typed-more")
     assert (waiting.command.outcome, terminal.state.question) == (None, None)

@@ -149,7 +149,7 @@ class Chat:
         found = self.find(turn)
         asked = next((item for item in found.items if isinstance(item, Permission) and item.id == permission), None)
         if asked is None:
-            raise NotFoundError("That turn made no such request.")
+            raise NotFoundError("That turn did not ask for this permission.")
         if asked.chosen is None and all(run.turn is not found for run in list(self.runs)):
             permissions.check_choice(asked, choice)
             relay.send_answer(found, permission, choice)
@@ -204,7 +204,9 @@ class Chat:
         """Raise unless the request can still be sent as it was meant."""
         if (request := self.stored.request(turn)) is None:
             if turn.element or turn.images or turn.in_project:
-                raise NotFoundError("Only the text of that request was kept, and not what it was about. Ask anew.")
+                raise NotFoundError(
+                    "Only the text of that request was kept, and not what it was about. Make the request again."
+                )
             return Request(turn.request, agent="coder" if turn.by_coder else "designer")
         if request.element:
             request.element.quote(self.design)

@@ -104,7 +104,7 @@ def connection(provider_id: str, model: str, address: str | None = None, key: st
     if provider.needs_key and not key:
         raise UnavailableError(f"{provider.name} needs a key. Set {variables[0]}, or enter it in the Studio's chat.")
     if key and not (key.isascii() and key.isprintable()):
-        raise InvalidInputError("The key holds characters that no key has. Copy it again.")
+        raise InvalidInputError("The key contains characters that an API key cannot have. Copy it again.")
     made = Connection(provider, model, address, key)
     if provider.address_example and not made.server:
         raise InvalidInputError(

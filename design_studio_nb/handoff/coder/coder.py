@@ -79,7 +79,9 @@ class Coder:
             request = replace(request, project=str(target))
         if project := request.project and Path(request.project):
             if not was_chosen(design, project):
-                raise AccessError(f"The project {project} was not chosen for this design on this machine. Ask anew.")
+                raise AccessError(
+                    f"The project {project} was not chosen for this design on this machine. Make the request again."
+                )
             if not project.is_dir():
                 raise NotFoundError(f"The project {project} is gone. Put it back, or choose another with Implement.")
         agent = Builder if project and not settings.load().coding_agent else AcpAgent

@@ -2,7 +2,7 @@ import { catalogue } from "../../shared";
 
 export const text = catalogue("chat.connect", {
   connectTitle: "Connect a model",
-  connectHint: "The agent needs one. Everything else works without.",
+  connectHint: "Only the agent needs a model. Everything else works without one.",
   provider: "Provider",
   address: "Address",
   addressDefault: "The provider's own",

@@ -2,8 +2,10 @@ import { catalogue } from "../../shared";
 
 export const text = catalogue("data.bindings", {
   emptyTitle: "No data is bound",
-  emptyHint: "Run this in a cell, then ask for a screen that shows it. Models see its columns, never its rows.",
-  pickOne: "Bind a variable below, then ask for a screen that shows it. Models see its columns, never its rows.",
+  emptyHint:
+    "Run this in a cell, then ask for a screen that shows it. Models see its columns, and no rows unless you share them.",
+  pickOne:
+    "Bind a variable below, then ask for a screen that shows it. Models see its columns, and no rows unless you share them.",
   rows: "{count} rows",
   oneRow: "1 row",
   value: "Value",

@@ -22,7 +22,8 @@ export const text = catalogue("data.variables", {
   offerHint: "One click, and no model needed.",
   more: "The Data panel has the others.",
   dropTitle: "Use as data",
-  dropHint: "It is kept beside the design, outside its files, history and git. Models see its columns, never its rows.",
+  dropHint:
+    "It is kept beside the design, outside its files, history and git. Models see its columns, and no rows unless you share them.",
   nameOf: "Name for {file}",
   replaces: "This replaces what is bound as {name}.",
   sameNames: "Give each file a name of its own.",

@@ -23,10 +23,10 @@ export const text = catalogue("designs", {
   name: "Name",
   blank: "Start blank",
   source: "Path of a folder, zip or HTML file",
-  adopt: "Bring it in",
+  adopt: "Import",
   dropSite: "Drop a site here: a folder, zip or HTML file",
   chooseFile: "Choose a file",
   chooseFolder: "Choose a folder",
-  sending: "Bringing it in…",
+  sending: "Importing…",
   viewOnly: "This Studio is view-only. Whoever runs the notebook chooses the design that it shows.",
 });

@@ -14,7 +14,7 @@ export const text = catalogue("terminal", {
   shareHint: "With each one's exit status and last 20 lines. Start a command with a space to keep it private.",
   leave: "Shift+Esc leaves the terminal",
   input: "Terminal input",
-  waiting: "The agent waits to run",
+  waiting: "The agent is waiting to run",
   question: "Command approval",
   run: "Run",
   decline: "Decline",
