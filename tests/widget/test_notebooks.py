@@ -34,10 +34,10 @@ def test_the_tour_runs_on_a_design_without_a_main_heading(design, body, found):
 
 
 def test_the_tours_rows_answer_the_flights_example(ws):
-    [cell] = [cell for cell in nbformat.read(NOTEBOOKS / "tour.ipynb", as_version=4).cells if cell.id == "data"]
-    exec(cell.source, names := {"studio": SimpleNamespace(workspace=ws)})
+    cells = {cell.id: cell.source for cell in nbformat.read(NOTEBOOKS / "tour.ipynb", as_version=4).cells}
+    exec(f"{cells['data']}\n{cells['example']}", names := {"studio": SimpleNamespace(workspace=ws)})
     found = ws["flights"].data.query("kpis", select=["flights", "flights_before"], inputs={"day_from": "2026-06-30"})
-    days = [str(row["day"]) for row in names["flights"]]
+    days = [str(row["day"]) for row in names["rows"]]
     assert found.rows == [[days.count("2026-06-30"), days.count("2026-06-29")]]
 
 
