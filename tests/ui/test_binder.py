@@ -81,6 +81,7 @@ def change_the_design(tour):
 def expect_all_flights(dashboard):
     dashboard.locator("[data-nb-dates] select").select_option("all", timeout=60_000)
     expect(dashboard.locator("[data-nb-kpi] .nb-figure", has_text="20,000")).to_be_visible()
+    expect(dashboard.locator("[data-nb-chart] .role-mark path").first).to_be_attached(timeout=60_000)
 
 
 def make_and_serve_a_dashboard(tour):
