@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from design_studio_nb import settings
+from design_studio_nb import Studio, settings
 from tests.support.extension_examples import documented
 from tests.support.scripted_model import call, calls, say
 
@@ -152,3 +152,11 @@ def test_floating_panels_are_accessible_and_the_last_one_touched_is_in_front(stu
     studio_page.ui.get_by_role("tab", name="History").dispatch_event("pointerdown")
     studio_page.eventually(lambda: studio_page.ui.evaluate(in_front) == "History")
     assert studio_page.accessibility_faults() == []
+
+
+def test_a_design_that_is_started_while_maximised_gets_its_chat(studio_page, ws, model):
+    studio_page.display(Studio(workspace=ws)).button("Maximise").click()
+    expect(studio_page.ui.locator(".dock")).to_be_attached()
+    studio_page.ui.get_by_label("Name").fill("Ferry")
+    studio_page.button("Start blank").click()
+    expect(studio_page.ui.get_by_role("textbox", name="Message the design agent")).to_be_visible()

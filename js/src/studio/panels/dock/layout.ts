@@ -25,12 +25,15 @@ export class Layout implements Dock {
   readonly api: DockviewApi;
   private readonly raised = new MutationObserver(() => this.stackFloating());
   private closed = false;
+  /** Without a design the right side has no panels, which is not the person's choice and so is not remembered. */
+  private hasDesign: boolean;
 
   constructor(
     private readonly studio: Studio,
     holder: HTMLElement,
     private readonly moved: () => void,
   ) {
+    this.hasDesign = Boolean(studio.view.value?.design);
     this.api = createDockview(holder, {
       theme: { name: "studio", className: "dockview-theme-light", dndOverlayMounting: "absolute" },
       defaultRenderer: "always",
@@ -124,11 +127,15 @@ export class Layout implements Dock {
       else if (docked.id === CANVAS) docked.api.setTitle(text.canvas);
       else docked.api.close();
     }
+    const had = this.hasDesign;
+    this.hasDesign = Boolean(this.studio.view.value?.design);
+    const [first] = this.studio.panels("right");
+    if (first && this.hasDesign && !had && this.studio.may("write")) this.show(first.id);
   }
 
   dispose(): void {
     this.record();
-    for (const side of ["left", "right"] as const)
+    for (const side of this.hasDesign ? (["left", "right"] as const) : (["left"] as const))
       this.studio.open[side].value = this.studio.openPanel(side)?.id ?? null;
     this.closed = true;
     this.raised.disconnect();
@@ -219,6 +226,6 @@ export class Layout implements Dock {
     if (String(visible) !== String(this.visible.peek())) this.visible.value = visible;
     this.moved();
     this.stackFloating();
-    localStorage.setItem(STORED, JSON.stringify(this.api.toJSON()));
+    if (this.hasDesign) localStorage.setItem(STORED, JSON.stringify(this.api.toJSON()));
   }
 }
