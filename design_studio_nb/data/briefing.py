@@ -19,8 +19,9 @@ _NOTEBOOK_OUTPUTS = (
     "that ends in _chart, _table or _text is a single output of its cell. Place them with data-nb-figure; each fits "
     "the height that you give it. A report made from the notebook has all its text, with each figure in its place, in "
     "html/index.html. Take findings only from that text, or from cells that the person adds to the "
-    "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, which style them "
-    "already; the first lines of the second show the markup."
+    "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, which style "
+    "`main.slides[data-nb-static] > section.slide`: `.title` holds an h1 and a `p.lead`, and the others an h2 and a "
+    "`.body` with `.text` and a `figure`."
 )
 
 
@@ -44,7 +45,10 @@ def data_briefing(data: "Data") -> str:
     parts += [_NOTEBOOK_OUTPUTS] * any(shape.outputs for shape in schema.values())
     for item in data:
         if not item.shared and (made_up := stand_in(item.shape).table):
-            parts += [f"The form of the rows of {item.name}, in stand-ins:", _rows(made_up.rows[:STAND_IN_ROWS])]
+            parts += [
+                f"The form of the rows of {item.name}, in stand-ins, which adapt to your joins and filters:",
+                _rows(made_up.rows[:STAND_IN_ROWS]),
+            ]
     return "\n\n".join(parts)
 
 

@@ -108,8 +108,8 @@ class StandInColumn:
 
     def _usual(self, row: int) -> Any:
         seed, kind = self._seed, self._kind
-        if row > 1 and (row + seed) % (6 + seed % 5) == 0 and any(test.missing for test in self._tests):
-            return None  # Each column has its gaps in other rows.
+        if row > 1 and (row + seed) % (7, 11)[seed % 2] == 0 and any(test.missing for test in self._tests):
+            return None  # Each column has its gaps in other rows, and not all in one category.
         if kind == "boolean":
             return (row + seed) % 3 > 0
         if kind == "text":
