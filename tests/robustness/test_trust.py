@@ -7,7 +7,11 @@ import zipfile
 import pytest
 
 from design_studio_nb import AccessError, StudioError, Workspace, settings
+from design_studio_nb.agent.chat.run import Run
+from design_studio_nb.agent.chat.turn import Turn
+from design_studio_nb.agent.designer.turn_tools import TurnTools
 from design_studio_nb.agent.file_tools import FileTools
+from design_studio_nb.agent.notebook.proposals import Proposals
 from design_studio_nb.core.operations.operation import Scope
 from design_studio_nb.core.preview.access import grant_for, set_allowed
 from design_studio_nb.core.preview.serve import respond
@@ -42,11 +46,9 @@ def test_without_host_access_no_path_leads_outside_or_into_the_studios_files(
     for folder in (design.path, ws.path):
         (folder / "link").symlink_to(outside)
     page, before = view(design, "edit"), (contents(outside), contents(design.path / "_studio"), settings.load())
-    scope = (
-        page.studio._session.scope
-        if interface == "widget"
-        else Scope(interface, "edit", ws, design, {FileTools: FileTools(design)})
-    )
+    run = Run(design, Turn("Hello"))
+    tools = {FileTools: FileTools(design), Proposals: Proposals(run), TurnTools: TurnTools(run)}
+    scope = page.studio._session.scope if interface == "widget" else Scope(interface, "edit", ws, design, tools)
     starts = [str(outside), "~", "../a/b", "../../../a/b", "link"]
     places = [start + end for start in starts for end in ("", "/s.html", "/s.png", "/new.zip")]
     for name, arguments in plausible_calls(valid_arguments, interface).items():
