@@ -84,9 +84,10 @@ def render(design, page, viewport, inputs=None):
 
 
 def inputs_for(design, choice):
-    """The first select over one of these columns, set to that column's value."""
+    """The first select over one of these columns, set to that column's value. SQL ignores a name's case."""
+    choice = {column.lower(): value for column, value in choice.items()}
     for select in pages_of(design.site())[design.pages[None].path].select("[data-nb-select][data-nb-input]"):
-        if (column := select.attr("data-nb-select").partition(".")[2]) in choice:
+        if (column := select.attr("data-nb-select").partition(".")[2].lower()) in choice:
             return {select.attr("data-nb-input"): [choice[column]]}
     return {}
 
