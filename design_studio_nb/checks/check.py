@@ -1,8 +1,7 @@
 """A design's findings, and which of them an edit introduced."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from ..core.display import table
 from ..core.pages.pages import find_page
@@ -16,6 +15,10 @@ from .capture import scene_of, viewport_name
 from .findings import Finding
 
 VIEWPORTS: tuple[Viewport, ...] = ("desktop", "tablet", "phone")
+
+Scenes = tuple[tuple[str, Scene], ...]
+_recent: deque[tuple[Scenes, list[Finding]]] = deque(maxlen=8)
+"""What one turn left behind is what the next is compared with."""
 
 
 class Findings(list[Finding]):
@@ -35,7 +38,7 @@ def check(version: Version, pages: Iterable[str] | None = None, viewport: Viewpo
     from .browser import audit
 
     find_page(version.manifest, None)  # A design with no page must not pass.
-    found = audit.check(_scenes(version, pages, viewport))
+    found = _audit(tuple(_scenes(version, pages, viewport)))
     findings = Findings(finding for finding in found if finding.rule != audit.CANNOT_TELL)
     findings.undecided = [finding for finding in found if finding.rule == audit.CANNOT_TELL]
     return findings
@@ -45,7 +48,9 @@ def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Fi
     """The findings on these pages that `before` did not have. Lines move, so they are matched by their subject."""
     if not (now := check(after, pages)):
         return []
-    known = Counter(_baseline(tuple(_scenes(before, [p.path for p in before.manifest.pages if p.path in pages]))))
+    scenes = tuple(_scenes(before, [path for path in pages if any(p.path == path for p in before.manifest.pages)]))
+    earlier = next((found for checked, found in list(_recent) if checked == scenes), None)
+    known = Counter(key for finding in (_audit(scenes) if earlier is None else earlier) for key in _keys(finding))
     new = []
     for finding in now:
         keys = _keys(finding)
@@ -68,11 +73,11 @@ def _scenes(version: Version, pages: Iterable[str] | None, viewport: Viewport | 
     return scenes
 
 
-@lru_cache(maxsize=4)
-def _baseline(scenes: tuple[tuple[str, Scene], ...]) -> list[tuple[str, ...]]:
+def _audit(scenes: Scenes) -> list[Finding]:
     from .browser import audit
 
-    return [key for finding in audit.check(scenes) for key in _keys(finding)]
+    _recent.append((scenes, found := audit.check(scenes)))
+    return found
 
 
 def _keys(finding: Finding) -> list[tuple[str, ...]]:

@@ -19,6 +19,7 @@ from .failures import QueryCancelledError, failure
 from .statement import Column, Read, Source, Statement, identifier, literal
 
 MEGABYTE = 1 << 20
+DESCRIPTION_BYTES = 4 * MEGABYTE
 RESULT_BYTES = 64 * MEGABYTE
 SHARED_BYTES = 128 * MEGABYTE
 _CELL_BYTES = {"boolean": 1, "date": 4, "text": 16, "decimal": 16, "duration": 16, "other": 64}
@@ -62,6 +63,7 @@ class Database:
             "SET enable_external_access = false; SET lock_configuration = true"
         )
         self.results: Cache[Fetched] = Cache(RESULT_BYTES, lambda found: found.table.nbytes)
+        self._descriptions: Cache[list[Column]] = Cache(DESCRIPTION_BYTES, lambda columns: len(repr(columns)))
         self.shared: Cache[StoredTable | None] = Cache(SHARED_BYTES, lambda table: table.bytes if table else 0)
         self.copies: dict[tuple[str, str], StoredTable | None] = {}
         """By a source's version and the column that the copy is sorted by. None while one is made, or if it failed."""
@@ -93,9 +95,13 @@ class Database:
 
     def describe(self, statement: Statement) -> list[Column]:
         """The columns that a statement gives. No row is read."""
-        with self.cursor() as cursor:
-            tables = {read.source.sql: read.source.empty for read in statement.reads}
-            return _columns(cursor.sql(with_tables(tables, statement.sql), params=statement.values), statement)
+
+        def run() -> list[Column]:
+            with self.cursor() as cursor:
+                tables = {read.source.sql: read.source.empty for read in statement.reads}
+                return _columns(cursor.sql(with_tables(tables, statement.sql), params=statement.values), statement)
+
+        return self._descriptions.get(statement.key, run)
 
     def fetch(self, statement: Statement, seconds: float | None = None, cached: bool = True) -> Fetched:
         def run() -> Fetched:
@@ -126,6 +132,7 @@ class Database:
         """Let go of what was made from a source that is no longer bound."""
         self.results.forget(version)
         self.shared.forget(version)
+        self._descriptions.forget(version)
         for key in [key for key in list(self.copies) if key[0] == version]:
             self.copies.pop(key, None)
         self.tidy()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from .database import database
@@ -18,8 +18,14 @@ def parse(sql: str) -> Node:
 
 
 def as_sql(tree: Node) -> str:
+    return _written(json.dumps(tree))
+
+
+@lru_cache(maxsize=128)
+def _written(tree: str) -> str:
+    """Each view of a page asks for the same queries, with the same inputs."""
     with database().cursor() as cursor:
-        return str(cursor.execute("SELECT json_deserialize_sql($1)", [json.dumps(tree)]).fetchall()[0][0])
+        return str(cursor.execute("SELECT json_deserialize_sql($1)", [tree]).fetchall()[0][0])
 
 
 def nodes(part: Any, skip: Callable[[Node], bool] = lambda _: False) -> Iterator[Node]:

@@ -59,7 +59,10 @@ export async function inspect(verdicts: Verdicts): Promise<string> {
     ...accessibilityFaults(verdicts),
   ];
   for (const [element, rule, message] of faults) add(element, { kind: "fault", rule, message });
-  for (const link of document.links) add(link, { kind: "link", rule: "broken-link", message: "", address: link.href });
+  for (const link of document.links) {
+    const leaves = !link.getAttribute("href")?.startsWith("#");
+    if (leaves) add(link, { kind: "link", rule: "broken-link", message: "", address: link.href });
+  }
   for (const [element, address] of unloaded)
     add(element, { kind: "asset", rule: "broken-asset", message: "", address });
   for (const image of document.images) {
