@@ -13,6 +13,7 @@ from ..data.stand_ins import STATES
 from .browser.scene import Scene
 from .capture import scene_of, viewport_name
 from .findings import Finding
+from .shortened import shortened_versions
 
 VIEWPORTS: tuple[Viewport, ...] = ("desktop", "tablet", "phone")
 
@@ -45,7 +46,16 @@ def check(version: Version, pages: Iterable[str] | None = None, viewport: Viewpo
 
 
 def introduced(before: Version, after: Version, pages: Sequence[str]) -> list[Finding]:
-    """The findings on these pages that `before` did not have. Lines move, so they are matched by their subject."""
+    """The findings on these pages that `before` did not have.
+
+    If only their markup changed, long pages are first checked in short, and whole only if that finds something.
+    """
+    shortened = shortened_versions(before, after, pages)
+    return [] if shortened and not _new_findings(*shortened, pages) else _new_findings(before, after, pages)
+
+
+def _new_findings(before: Version, after: Version, pages: Sequence[str]) -> list[Finding]:
+    """Lines move, so findings are matched by their subject."""
     if not (now := check(after, pages)):
         return []
     scenes = tuple(_scenes(before, [path for path in pages if any(p.path == path for p in before.manifest.pages)]))

@@ -1,5 +1,8 @@
 import pytest
 
+from design_studio_nb.checks.browser import audit
+from design_studio_nb.checks.check import introduced
+from design_studio_nb.core.version import Version
 from tests.support.defective_site import PLANTED, TEN_DEFECTS
 
 
@@ -49,3 +52,20 @@ def test_contrast_is_measured_on_the_starters_layered_background(design):
     design.element("h1").set_style(color="var(--border)")
     findings = design.check(viewport="desktop")
     assert ([finding.rule for finding in findings], findings.undecided) == (["contrast"], [])
+
+
+def test_after_an_edit_a_long_page_is_checked_whole_only_if_its_changes_may_have_a_fault(adopt, monkeypatch):
+    rows = "".join(f'<p id="row-{number}">Row <b>{number}</b></p>\n' for number in range(600))
+    page = f'<!doctype html><html lang="en"><title>T</title><img src="gone.png">\n{rows}<a href="#row-400">Up</a>'
+    design, sizes, whole = adopt({"index.html": page}), [], audit.check
+    monkeypatch.setattr(audit, "check", lambda all: sizes.append(len(all[0][1].site.read("index.html"))) or whole(all))
+
+    def after_edit(old, new):
+        before = Version.at(design, None)
+        design.edit("index.html", old, new)
+        return places(introduced(before, Version.at(design, None), ["index.html"]))
+
+    assert after_edit("Row <b>300<", "Line <b>300<") == set()
+    assert 0 < max(sizes) < len(page) / 20
+    assert after_edit("Row <b>200<", 'Row <b style="color:#eee">200<') == {("contrast", "index.html", 202)}
+    assert after_edit('id="row-400"', "") == {("broken-link", "index.html", 602)}
