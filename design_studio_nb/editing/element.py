@@ -54,7 +54,7 @@ class Element:
         """The page as it is now, and the element in it."""
         if found := self._follow():
             return found
-        raise ConflictError(f"The element {describe(self._found[1])} is no longer in {self.file}. Pick it again.")
+        raise ConflictError(f"The element {describe(self._found[1])} is no longer in {self.file}. Select it again.")
 
     @property
     def lost(self) -> bool:

@@ -28,7 +28,7 @@ def icon_edit(element: "Element", name: str) -> markup.Edit:
                 own["style"] = "; ".join(filter(None, [own.get("style", "").rstrip("; "), "fill: none"]))
         return lambda page, node: markup.replace(page, node, icon_svg(name, own))
     if node.closest("svg"):
-        raise InvalidInputError(f"This <{node.tag}> is part of a drawing. Pick the whole drawing.")
+        raise InvalidInputError(f"This <{node.tag}> is part of a drawing. Select the whole drawing.")
     inline = {"width": "1.125em", "height": "1.125em", "style": "display: inline-block; vertical-align: -0.2em"}
     if node.tag == "i" and markup.is_emptied(node):  # This is how an icon font is used.
         return lambda page, node: markup.replace(page, node, icon_svg(name, inline))

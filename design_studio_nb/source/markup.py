@@ -215,7 +215,7 @@ def _meaning(document: Node) -> str:
 def _written(page: Html, element: Element) -> tuple[int, int]:
     if (tag := page.start_tag(element)) is None:
         raise InvalidInputError(
-            f"The browser adds this <{element.tag}>; the file has no tag for it. Pick its parent or a child."
+            f"The browser adds this <{element.tag}>; the file has no tag for it. Select its parent or a child."
         )
     return tag
 
@@ -223,7 +223,7 @@ def _written(page: Html, element: Element) -> tuple[int, int]:
 def _movable(page: Html, element: Element) -> tuple[int, int]:
     _written(page, element)
     if element.tag in ("html", "head", "body"):
-        raise InvalidInputError(f"A page has exactly one <{element.tag}>. Pick an element inside it.")
+        raise InvalidInputError(f"A page has exactly one <{element.tag}>. Select an element inside it.")
     return page.outer(element)
 
 

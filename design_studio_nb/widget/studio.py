@@ -33,7 +33,7 @@ class Studio(SessionWidget):
     design = traitlets.Any(None)
     """The design that is open."""
     selection = traitlets.Any(None, read_only=True)
-    """The element that was picked in the preview, or None."""
+    """The element that was selected in the preview, or None."""
     viewport = traitlets.Any("desktop").tag(sync=True)
     """One of "desktop", "tablet" and "phone", or a width and a height."""
     revision = traitlets.Unicode(None, allow_none=True).tag(sync=True)

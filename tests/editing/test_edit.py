@@ -78,7 +78,7 @@ def test_structure_edits_keep_indentation_and_tell_twins_apart(adopt):
     twin.set_text("C").move(-2)
     copy.set_text("D")
     assert design.read("index.html") == "<ul>\r\n\t<li>C</li>\r\n\t<li id=a>A\r\n\t<li>D\r\n</ul>"
-    with pytest.raises(ConflictError, match="Pick it again"):
+    with pytest.raises(ConflictError, match="Select it again"):
         second.set_text("gone")
 
 

@@ -87,7 +87,7 @@ def test_a_selection_follows_edits_and_says_when_it_is_lost(studio_page, adopt):
     field = studio_page.ui.get_by_role("textbox", name="Describe the change")
     field.fill("Bigger")
     studio_page.button("Save for later").click()
-    expect(studio_page.ui.get_by_role("alert")).to_contain_text("Pick it again")
+    expect(studio_page.ui.get_by_role("alert")).to_contain_text("Select it again")
     expect(field).to_have_value("Bigger")
 
 

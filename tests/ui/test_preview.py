@@ -148,7 +148,7 @@ def test_a_snapshot_is_previewed_read_only_and_restored(studio_page, design):
     design.edit("html/index.html", "<h1>Shop", "<h1>Second")
     studio_page.show(design)
     studio_page.button("History").click()
-    studio_page.ui.get_by_role("textbox", name="Name this version").fill("Liked <b>this</b>")
+    studio_page.ui.get_by_role("textbox", name="Name this revision").fill("Liked <b>this</b>")
     studio_page.button("Save").click()
     expect(studio_page.ui.locator(".step").first).to_contain_text("Liked <b>this</b>")
     studio_page.ui.locator(".step", has_text="Created").click()
@@ -156,7 +156,7 @@ def test_a_snapshot_is_previewed_read_only_and_restored(studio_page, design):
     expect(studio_page.button("Undo")).to_be_disabled()
     assert design.element("h1").text == "Second"
     assert studio_page.looks("history") == []
-    studio_page.button("Restore this version").click()
+    studio_page.button("Restore this revision").click()
     expect(studio_page.ui.locator(".step").first).to_contain_text("Restored r1")
     expect(studio_page.button("Undo")).to_be_enabled()
     assert design.element("h1").text == "Shop"

@@ -68,8 +68,8 @@ def test_double_clicks_on_send_revert_and_restore_act_once(studio_page, adopt, m
     hunks = studio_page.ui.locator(".hunk")
     double_click(studio_page, studio_page.button("Revert").first, until=lambda: hunks.count() == 2)
     studio_page.studio.revision = "r1"
-    studio_page.button("Restore this version").dblclick()
-    expect(studio_page.button("Restore this version")).to_have_count(0)
+    studio_page.button("Restore this revision").dblclick()
+    expect(studio_page.button("Restore this revision")).to_have_count(0)
     assert [step.label.split()[0] for step in site.history][:-1] == ["Restored", "Reverted", "Address"]
     expect(studio_page.ui.locator(".toast")).to_have_count(0)
 

@@ -33,7 +33,7 @@ class SendableComments(Comments):
             waiting = [item for item in self.all() if item.state != "working"]
             chosen = [item for item in waiting if (not (item.resolved or item.sent) if ids is None else item.id in ids)]
             if not chosen:
-                raise NotFoundError("There is no open comment to send. Pick an element and add one.")
+                raise NotFoundError("There is no open comment to send. Select an element and add one.")
             notes = [f"{item.number}. {item.text} ({item.name} in {item.file})" for item in chosen]
             gone = "Its element is no longer in the page."
             places = [

@@ -41,7 +41,7 @@ class Picked:
         if all(folder.hash(path) == then for path, then in self.hashes.items()):
             return self.quoted, set(self.hashes)
         if not ((version := self.hashes.get(self.file)) and folder.has_blob(version)):
-            raise ConflictError(f"The page of {self.label} is no longer in history. Pick the element again.")
+            raise ConflictError(f"The page of {self.label} is no longer in history. Select the element again.")
         page = parse_html(folder.blob(version))
         element, *others = (Element(design, self.file, page, page.elements[number]) for number in self.sources)
         return quote_source(element, self.facts, others)

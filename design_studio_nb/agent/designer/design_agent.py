@@ -50,7 +50,7 @@ def ask(
 def apply_edit_request(design: BaseDesign) -> Run:
     """Start a turn that applies the requests parked in EDIT_REQUEST.md, and clears them once it has."""
     if (parked := design.part(EditRequest).read()) is None:
-        raise NotFoundError("No request has been saved. Pick an element and choose Save for later.")
+        raise NotFoundError("No request has been saved. Select an element and choose Save for later.")
     chat = design.part(Chat)
     if any((sent := chat.stored.request(run.turn)) and sent.parked == parked for run in list(chat.runs)):
         raise ConflictError("The saved requests are already being applied.")

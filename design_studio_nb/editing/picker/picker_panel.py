@@ -50,7 +50,7 @@ class PickerPanel(SessionPart):
         """The selection. With a serial, that one: a click on the next element is also what ends typing in a field."""
         chosen = self._previous if self._previous and serial == self._previous.serial else self.selection
         if chosen is None or chosen.design is not self.session.design or serial not in (None, chosen.serial):
-            raise ConflictError("That element is not selected any more. Pick the element again.")
+            raise ConflictError("That element is not selected any more. Select the element again.")
         return chosen
 
     @operation("rule_tests", "view", via=WIDGET)
@@ -63,7 +63,7 @@ class PickerPanel(SessionPart):
 
     @operation("select", "view", via=WIDGET)
     def select(self, pick: Pick | None, add: bool = False) -> None:
-        """Select what a frame reported, or with None nothing. A pick on a page that has changed since is refused.
+        """Select what a frame reported, or with None nothing. An element of a page that has since changed is refused.
 
         With `add`, it joins the selection, or leaves it if it was part of it.
         """

@@ -76,7 +76,7 @@ class SelectionInfo:
 
 
 class Selection(Element):
-    """The picked element. For one made by script, the source members describe its nearest source ancestor.
+    """The selected element. For one made by script, the source members describe its nearest source ancestor.
 
     >>> studio.selection.line, studio.selection.box, studio.selection.styles["color"]
     """
@@ -85,7 +85,7 @@ class Selection(Element):
         self._site = design.site(revision)
         data = self._site.read(pick.file)
         if data is None or content_hash(data) != pick.hash or pick.source >= len(parse_html(data).elements):
-            raise ConflictError("The page changed after that pick. Pick the element again.")
+            raise ConflictError("The page changed after that selection. Select the element again.")
         page = parse_html(data)
         node = page.elements[pick.source]
         implied = _implied(node, pick)
@@ -95,7 +95,7 @@ class Selection(Element):
         self.origin: Origin = "implied" if implied else "script" if pick.below else "source"
         self.as_picked = (page, implied or node)
         self.others: list[Selection] = []
-        """What was picked with it, by Shift and click."""
+        """What was selected with it, by Shift and click."""
         self.viewport: Viewport = "desktop"
         self.measure(pick)
 
@@ -182,7 +182,9 @@ class Selection(Element):
     def check_editable(self, own_markup: bool = True) -> None:
         super().check_editable()
         if self.revision:
-            raise ConflictError(f"That was picked in revision {self.revision}. Go back to the latest and pick again.")
+            raise ConflictError(
+                f"That was selected in revision {self.revision}. Go back to the latest and select it again."
+            )
         if own_markup and self.made_by_script:
             raise InvalidInputError(
                 f"A script made this <{self.pick.tag}>, so no file holds its markup. Change its rule, or ask the agent."

@@ -60,12 +60,12 @@ class SharedSelection:
 
     @operation("selection", "view", via=frozenset(["mcp"]))
     def read(self) -> str:
-        """The element that the person has picked in the Studio, with its source and CSS rules."""
+        """The element that the person has selected in the Studio, with its source and CSS rules."""
         design = self._design
         with design.lock:
             design.folder.sync()
             if (shared := _read(design)) is None or _expired(shared):
-                raise NotFoundError("Nothing was picked in the last 15 minutes. Ask the person to pick an element.")
+                raise NotFoundError("Nothing was selected in the last 15 minutes. Ask the person to select an element.")
             page = parse_html(design.folder.blob(shared.hash))
             quoted, files = quote_element(Element(design, shared.file, page, page.elements[shared.source]))
             for path in files:

@@ -46,7 +46,7 @@ export const text = catalogue("shell", {
   silent: "The page did not start",
   silentHint: "The preview server did not answer, or a script in the page never ends.",
   revision: "You are looking at {revision}. It is read-only.",
-  restoreRevision: "Restore this version",
+  restoreRevision: "Restore this revision",
   backToLatest: "Back to latest",
   outsideLink: "The page links to {address}",
   openLink: "Open",

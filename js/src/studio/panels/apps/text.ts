@@ -43,7 +43,7 @@ export const text = catalogue("apps", {
   mode: "What a click does",
   selectMode: "Select elements",
   tapMode: "Tap the app",
-  select: "Pick",
+  select: "Select",
   tap: "Tap",
   back: "Back",
   restart: "Restart the app",

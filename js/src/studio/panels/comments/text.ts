@@ -2,8 +2,8 @@ import { catalogue } from "../../shared";
 
 export const text = catalogue("comments", {
   emptyTitle: "No comments",
-  emptyHint: "Pick an element on any page and pin a note to it. Then send all the notes to the agent at once.",
-  pick: "Pick an element",
+  emptyHint: "Select an element on any page and pin a note to it. Then send all the notes to the agent at once.",
+  pick: "Select an element",
   note: "Comment",
   about: "Comment on {name}",
   add: "Pin",

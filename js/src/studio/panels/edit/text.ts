@@ -13,7 +13,7 @@ export const text = catalogue("edit", {
   tokenHint: "Changes everything that uses the token.",
   noToken: "No token",
   invalid: "“{value}” is not a valid {name}. Nothing was changed.",
-  swatch: "Pick: {name}",
+  swatch: "Choose: {name}",
   slider: "Slide: {name}",
   content: "Content",
   text: "Text",

@@ -2,7 +2,7 @@ import { catalogue } from "../../shared";
 
 export const text = catalogue("history", {
   title: "History",
-  note: "Name this version",
+  note: "Name this revision",
   save: "Save",
   checkpoint: "Save a checkpoint",
   saved: "Checkpoint saved as {id}.",

@@ -46,5 +46,5 @@ export const text = catalogue("pages", {
   wipe: "Wipe",
   wipeAt: "Wipe position",
   linked: "Link scrolling",
-  noPage: "This version has no such page",
+  noPage: "This revision has no such page",
 });
