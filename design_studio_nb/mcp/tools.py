@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ..agent.designer.guidance import Guidance
 from ..agent.file_tools import FileTools
 from ..agent.tools import EMPTY, is_empty, tool_schema
 from ..core.operations.operation import Operation, Scope, require_operation
@@ -23,7 +22,7 @@ def offered() -> list[Operation]:
 
 def input_schema(entry: Operation) -> dict[str, Any]:
     schema = tool_schema(entry)
-    if entry.owner.kind not in (Workspace, Guidance):
+    if entry.needs_design:
         schema["properties"] = {"design": _DESIGN, **schema["properties"]}
         schema["required"] = ["design", *schema.get("required", [])]
     return schema
@@ -38,11 +37,12 @@ class Toolbox:
 
     def call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         entry, arguments = require_operation(table(), name), dict(arguments)
-        if entry.owner.kind in (Workspace, Guidance):
+        slug = arguments.pop("design", None)
+        if not entry.needs_design:
             result = entry.call(Scope("mcp", "edit", self._workspace), arguments)
             made = result.get("slug") if isinstance(result, dict) else None
             return _outcome(entry, result) | (_standing(self._workspace[made]) if made else {})
-        if not isinstance(slug := arguments.pop("design", None), str):
+        if not isinstance(slug, str):
             raise InvalidInputError(f"{name} needs `design`, the slug of a design. `designs` lists them.")
         design = self._workspace[slug]
         file_tools = self._file_tools.setdefault(design.id, FileTools(design))

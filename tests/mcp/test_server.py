@@ -15,7 +15,7 @@ from design_studio_nb.editing.picker.selection import Pick, Selection
 from design_studio_nb.handoff.coder import shared_selection
 from design_studio_nb.handoff.coder.mcp_command import mcp_command
 from design_studio_nb.mcp.setup import write_configuration
-from design_studio_nb.mcp.tools import Toolbox
+from design_studio_nb.mcp.tools import Toolbox, input_schema, offered
 from tests.support.scripted_model import call, calls, say
 from tests.support.sites import make_site
 
@@ -113,3 +113,12 @@ def test_set_up_keeps_what_a_clients_file_already_holds(tmp_path):
     assert (tmp_path / ".claude/skills/design-studio/SKILL.md").read_text().startswith("---\nname: design-studio")
     with pytest.raises(InvalidInputError, match="left alone"):
         write_configuration("gemini", tmp_path)
+
+
+def test_styles_are_listed_before_any_design_exists(ws):
+    schemas = {entry.name: input_schema(entry) for entry in offered()}
+    assert "design" not in schemas["styles"]["properties"]
+    assert "design" in schemas["apply_style"]["required"]
+    styles = Toolbox(ws).call("styles", {"query": "swiss"})["result"]
+    assert styles[0]["id"] == "swiss"
+    assert Toolbox(ws).call("styles", {"query": "swiss", "design": "shop"})["result"] == styles
