@@ -1,7 +1,6 @@
 """A full check, and the check after a small edit, against axe-core alone at the same three viewports."""
 
 import random
-import re
 import sys
 
 from benchmarks import sites
@@ -13,9 +12,6 @@ from design_studio_nb.core.version import Version
 from design_studio_nb.core.viewports import SIZES
 from tests.support.browser import axe_faults, chromium
 from tests.support.sites import make_site
-
-OUTSIDE_FILES = re.compile(r'<script src="https:.*?</script>|<link href="https:.*?>')
-"""Waiting for them would time the network."""
 
 
 def varied_page(elements):
@@ -59,9 +55,7 @@ def main(elements=20_000):
         for name, page in (("ledger", long_page), ("cards", varied_page)):
             files = {"index.html": page(int(elements)), "style.css": "td { padding: 4px }"}
             compare(workspace.adopt(make_site(folder / name, files), name))
-        admin = workspace.adopt(sites.admin(folder / "admin", 0), "admin")
-        admin.write("index.html", OUTSIDE_FILES.sub("", admin.read("index.html")))
-        compare(admin)
+        compare(workspace.adopt(sites.admin(folder / "admin", 0), "admin"))
 
 
 if __name__ == "__main__":

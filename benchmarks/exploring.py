@@ -11,7 +11,7 @@ from design_studio_nb.core.preview.grants import REGISTRY_VARIABLE
 from design_studio_nb.store.record import Record, write_record
 from tests.support.browser import chromium
 from tests.support.light_host import LightHost, LightPage
-from tests.support.sites import SB_ADMIN
+from tests.support.sites import SB_ADMIN, offline_copy
 
 STEPS, ROUNDS, FRAME_MS = 30, 3, 1000 / 60
 
@@ -84,7 +84,7 @@ def main():
         screen = LightPage(browser.new_page(viewport={"width": 1400, "height": 920}), host)
         tour(screen, ws.add_example("dashboard"))
         screen.studio.close()
-        tour(screen, ws.adopt(SB_ADMIN, "sb-admin"))
+        tour(screen, ws.adopt(offline_copy(SB_ADMIN, folder / "admin"), "sb-admin"))
         cases = [
             (
                 "Library, 1,000 designs against 100",

@@ -179,7 +179,7 @@ def in_python(ws, model, times):
     yield "page: set_text", warm(lambda: heading.set_text(text()))
     yield "page: check", milliseconds(page.check)
     yield "files: extract_tokens", milliseconds(files.styling.extract_tokens)
-    yield "files: freeze and thaw", warm(lambda: (files.freeze(), files.thaw()))
+    yield f"files: freeze {len(files.pages)} pages", milliseconds(files.freeze)
     yield "steps: run a workflow", warm(lambda: ws.workflows["flow"].run(steps).wait())
     model.play(*(say("Done.") for _ in range(4)))
     yield "chat: ask", warm(lambda: ws["chat"].ask("Go on").wait())

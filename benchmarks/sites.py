@@ -1,8 +1,6 @@
 """The sites that benchmarks run on. Each has index.html with one h1, and css/styles.css."""
 
-import shutil
-
-from tests.support.sites import SB_ADMIN, make_site
+from tests.support.sites import SB_ADMIN, make_site, offline_copy
 
 
 def cards(folder, count=100, script=""):
@@ -21,5 +19,5 @@ def cards(folder, count=100, script=""):
 
 def admin(folder, extra_files=1900):
     """SB Admin, with its 250 KB stylesheet, and enough further files to make it a large design."""
-    shutil.copytree(SB_ADMIN, folder)
+    offline_copy(SB_ADMIN, folder)
     return make_site(folder, {f"assets/set{n % 40}/icon{n}.svg": f"<svg id='i{n}'/>" * 40 for n in range(extra_files)})

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from design_studio_nb import Workspace
 from tests.support.scripted_model import call, calls, say
-from tests.support.sites import SB_ADMIN
+from tests.support.sites import SB_ADMIN, offline_copy
 
 PAGE = (
     '<!doctype html><html lang="en"><head><meta charset="utf-8"><title>Clinic</title>'
@@ -67,8 +67,8 @@ def test_describe_watch_pick_ask_undo_and_restart(notebook, model):
     assert notebook.errors == []
 
 
-def test_pick_ask_and_undo_on_a_real_site(notebook, model):
-    design = Workspace(notebook.folder).adopt(SB_ADMIN, "admin")
+def test_pick_ask_and_undo_on_a_real_site(notebook, model, tmp_path):
+    design = Workspace(notebook.folder).adopt(offline_copy(SB_ADMIN, tmp_path / "admin"), "admin")
     original = design.read_bytes("index.html")
     old, new = '<h1 class="mt-4">Dashboard</h1>', '<h1 class="mt-4">Overview</h1>'
     model.play(calls(call("edit_file", path="index.html", old=old, new=new)), say("Renamed it."))

@@ -4,7 +4,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.sites import SB_ADMIN
+from tests.support.sites import SB_ADMIN, offline_copy
 
 PAGE = """<!doctype html><link rel="stylesheet" href="a.css"><h1>Order</h1><nav>Menu</nav><p class="note">Late</p>
 <p style="color: #666">Sent</p><a href="#top">Top</a>"""
@@ -52,8 +52,8 @@ def test_a_style_reaches_every_fixed_colour_and_applies_as_toured(studio_page, a
     assert studio_page.in_preview(LOOK) == toured
 
 
-def test_a_bootstrap_site_goes_dark_and_then_light_with_no_more_contrast_findings(ws):
-    design = ws.adopt(SB_ADMIN, "admin")
+def test_a_bootstrap_site_goes_dark_and_then_light_with_no_more_contrast_findings(ws, tmp_path):
+    design = ws.adopt(offline_copy(SB_ADMIN, tmp_path / "admin"), "admin")
 
     def findings():
         return sum(finding.rule == "contrast" for finding in design.check("login", "desktop"))

@@ -3,7 +3,7 @@
 from design_studio_nb.checks.browser.audit import RULE_NAMES
 from design_studio_nb.core.viewports import SIZES
 from tests.support.browser import axe_faults
-from tests.support.sites import SB_ADMIN
+from tests.support.sites import SB_ADMIN, offline_copy
 
 # Each line has a sound element and then one that is nearly the same, but faulty.
 LOOKALIKES = """<!doctype html><html lang="en"><title>Lookalikes</title><link rel="stylesheet" href="a.css">
@@ -53,6 +53,6 @@ def test_lookalikes_are_told_apart_also_after_an_edit_elsewhere(browser, adopt):
         assert len(compare(page, design, "index.html") - before) > 10
 
 
-def test_a_real_site_has_the_same_faults(browser, ws):
+def test_a_real_site_has_the_same_faults(browser, ws, tmp_path):
     with browser.new_page() as page:
-        assert compare(page, ws.adopt(SB_ADMIN, "admin"), "index.html")
+        assert compare(page, ws.adopt(offline_copy(SB_ADMIN, tmp_path / "admin"), "admin"), "index.html")
