@@ -58,20 +58,22 @@ def _usage() -> list[Owner]:
     return [_workspace_part(WorkspaceUsage)]
 
 
-def _styles_and_data() -> list[Owner]:
+def _styles() -> list[Owner]:
+    from .styles.catalogue import Styles
+    from .styles.presets import Identity, Presets
+    from .styles.styling import Styling
+
+    return [*map(_stateless, (Styles, Presets)), *map(_design_part, (Styling, Identity))]
+
+
+def _data() -> list[Owner]:
     from .data.dashboard.dashboard import Dashboards
     from .data.data import Data
     from .data.variables.dropped_files import DroppedFiles
     from .data.variables.variables import Variables
     from .reports.linked_notebook import LinkedNotebook
-    from .styles.catalogue import Styles
-    from .styles.presets import Identity, Presets
-    from .styles.styling import Styling
 
-    return [
-        *map(_stateless, (Styles, Presets)),
-        *map(_design_part, (Styling, Identity, Data, Variables, DroppedFiles, Dashboards, LinkedNotebook)),
-    ]
+    return list(map(_design_part, (Data, Variables, DroppedFiles, Dashboards, LinkedNotebook)))
 
 
 def _editing() -> list[Owner]:
@@ -165,7 +167,7 @@ def _session() -> list[Owner]:
     return [_caller_part(Session), *map(_caller_part, SESSION_PARTS)]
 
 
-_GROUPS = (_core, _usage, _styles_and_data, _editing, _checks_and_export, _workflows, _agent, _handoff, _apps, _session)
+_GROUPS = (_core, _usage, _styles, _editing, _data, _workflows, _checks_and_export, _agent, _handoff, _apps, _session)
 """Those that are quick to import come first."""
 
 

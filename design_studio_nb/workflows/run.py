@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import JsonValue
 
-from ..agent.designer.design_agent import ask
 from ..core import display
 from ..core.design import BaseDesign
 from ..core.designs.alternatives import Alternatives
@@ -115,6 +114,8 @@ class WorkflowRun:
         """The operation's result, and the design to pass on."""
         arguments: dict[str, Any] = {name: self._filled(value, design) for name, value in step.arguments.items()}
         if step.operation == "ask":  # Started here, and not through the table, so that it can be cancelled.
+            from ..agent.designer.design_agent import ask
+
             self._turn = turn = ask(
                 design, arguments["request"], design.part(Elements).resolve(arguments.get("selector"))
             )
