@@ -2,6 +2,8 @@
 
 import io
 from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
@@ -16,6 +18,9 @@ MODEL_BYTES = 1_000_000
 CELL = 16
 TOLERANCE = 12
 """How far a channel may differ, of 255, before the pixel counts. It absorbs rounding in gradients and edges."""
+_CUT_REACH = 460
+"""More than half a slide, and less than half the shortest part."""
+_EVEN_SHADES = 3
 _MARK = (225, 29, 72)
 _LABEL_MARGIN = 12
 _SMALLEST_TO_COVER = (320, 160)
@@ -43,9 +48,27 @@ def for_model(data: bytes, name: str) -> list[bytes]:
     except (OSError, ValueError, Image.DecompressionBombError):
         raise InvalidInputError(f"{name} is not a readable image. Use a PNG, JPEG, WebP or GIF file.") from None
     picture.thumbnail((MODEL_SIDE, MODEL_SIDE * MAX_TILES))
-    tops = range(0, picture.height, MODEL_SIDE)
-    parts = [picture.crop((0, top, picture.width, min(top + MODEL_SIDE, picture.height))) for top in tops]
+    count = ceil(picture.height / MODEL_SIDE)
+    cuts = [0, *(_cut_near(picture, picture.height * at // count) for at in range(1, count)), picture.height]
+    parts = [picture.crop((0, top, picture.width, bottom)) for top, bottom in pairwise(cuts)]
+    for part in parts:
+        part.thumbnail((MODEL_SIDE, MODEL_SIDE))
     return [_within(part, MODEL_BYTES // len(parts)) for part in parts]
+
+
+def _cut_near(picture: Image.Image, row: int) -> int:
+    """The nearest row at which a slide or a section ends, or else the nearest empty one, or one that cuts no text."""
+    top = row - _CUT_REACH
+    grey = picture.crop((0, top, picture.width, row + _CUT_REACH)).convert("L").tobytes()
+    rows = [grey[start : start + picture.width] for start in range(0, len(grey), picture.width)]
+    is_even = [max(line) - min(line) <= _EVEN_SHADES for line in rows]
+
+    def rank(at: int) -> tuple[bool, bool, bool, int]:
+        is_empty = is_even[at] and is_even[at - 1]
+        is_edge = is_empty and abs(rows[at][0] - rows[at - 1][0]) > _EVEN_SHADES
+        return is_edge, is_empty, rows[at] == rows[at - 1], -abs(at - _CUT_REACH)
+
+    return top + max(range(1, len(rows)), key=rank)
 
 
 def difference(first: bytes, second: bytes) -> Difference:
