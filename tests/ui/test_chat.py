@@ -99,6 +99,14 @@ def test_designs_are_started_deleted_and_brought_back(studio_page, ws, model):
     assert studio_page.errors == []
 
 
+def test_an_empty_chat_in_a_strip_shows_its_heading(studio_page, design, model):
+    studio_page.page.set_viewport_size({"width": 860, "height": 920})
+    studio_page.show(design)
+    expect(studio_page.ui.locator(".strip .suggestion").first).to_be_visible()
+    studio_page.screenshot("chat-strip-empty")
+    expect(studio_page.ui.get_by_text("What should this become?")).to_be_in_viewport(ratio=1)
+
+
 def test_in_a_strip_the_connect_form_waits_to_be_asked_for(studio_page, design):
     studio_page.page.set_viewport_size({"width": 1060, "height": 900})
     studio_page.show(design)

@@ -43,10 +43,11 @@ export function Log() {
   const offering = connecting && inStrip && !choosingModel.value && studio.may("connect_model");
   const running = runningTurn(studio);
 
-  // Cards and offers at the end render on their own, and some only once they have loaded.
+  // Cards and offers at the end render on their own, and some only once they have loaded. An empty chat
+  // stays at its top, where its heading is.
   useLayoutEffect(() => {
     const element = log.current as HTMLElement;
-    const follow = () => following.current && element.scrollTo(0, element.scrollHeight);
+    const follow = () => following.current && turns.peek().length > 0 && element.scrollTo(0, element.scrollHeight);
     const observer = new MutationObserver(follow);
     observer.observe(element, { subtree: true, childList: true, characterData: true });
     following.current = true;
