@@ -138,6 +138,13 @@ def test_a_workflow_is_wired_and_run(studio_page, ws, design, model):
     studio_page.ui.get_by_role("combobox", name="Style", exact=True).select_option(label="Glass")
     studio_page.eventually(lambda: "glass" in ws.workflows["Light and dark"].path.read_text())
     studio_page.screenshot("workflow-style")
+    file = ws.workflows["Light and dark"].path
+    graph = file.read_text()
+    file.write_text("{")
+    expect(studio_page.ui.get_by_role("alert")).to_contain_text(file.name)
+    file.write_text(graph.replace("glass", "ledger"))
+    expect(studio_page.ui.get_by_role("combobox", name="Style", exact=True).locator(":checked")).to_have_text("Ledger")
+    expect(studio_page.ui.get_by_role("alert")).to_have_count(0)
     studio_page.button("Delete the workflow").click()
     studio_page.button("Delete").click()
     studio_page.button("Start from an example").click()

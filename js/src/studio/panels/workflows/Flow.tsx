@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
 import { CircleStop, ListOrdered, Play, Plus, Workflow } from "lucide";
-import { useEffect } from "preact/hooks";
+import { useRef } from "preact/hooks";
 import type { WorkflowFile, WorkflowStep } from "../../../protocol/generated";
-import { Button, Empty, Failure, fill, Palette, useLoaded, useStudio } from "../../shared";
+import { Button, Empty, Failure, fill, Palette, useLoaded, useStored, useStudio } from "../../shared";
 import { useSaving } from "../../ui/useSaving";
 import { Graph, titled } from "./Graph";
 import { StepEditor } from "./StepEditor";
@@ -27,16 +27,24 @@ export function Flow({ name }: { name: string }) {
     stamp(file);
   }
   const load = () => kernel.call("open_workflow", { name }).then(take);
-  useEffect(() => void inTurn(load), []);
+  // An edit that is on its way keeps the version that it started from, so that it cannot overwrite an outside change.
+  const unsaved = useRef(0);
+  const { error: unreadable } = useLoaded(async () => {
+    const file = await kernel.call("open_workflow", { name });
+    if (!unsaved.current && file.version !== version.value) take(file);
+  }, [useStored("workflows")]);
 
   function save(next: WorkflowStep[]) {
     [steps.value, order.value] = [next, []];
+    unsaved.current++;
     void inTurn(async () => {
       try {
         stamp(await kernel.call("save_workflow", { name, graph: { steps: next }, expect: version.value }));
       } catch (error) {
         await load();
         throw error;
+      } finally {
+        unsaved.current--;
       }
     });
   }
@@ -70,7 +78,10 @@ export function Flow({ name }: { name: string }) {
   const all = steps.value;
   const step = all?.find(({ id }) => id === selected.value);
   const failed = run?.steps.find(({ error }) => error);
-  const problem = failure.value || (failed && failed.id !== step?.id && `${titled(failed.id)}: ${failed.error}`);
+  const problem =
+    unreadable?.message ||
+    failure.value ||
+    (failed && failed.id !== step?.id && `${titled(failed.id)}: ${failed.error}`);
   const done = run?.steps.filter(({ status }) => status === "done").length ?? 0;
   return (
     <>
