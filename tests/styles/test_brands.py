@@ -47,6 +47,39 @@ TAILWIND = '@import "tailwindcss";\n@theme { --color-canvas: #fffaf0; --color-in
 SHADCN = """@layer base { :root { --background: 0 0% 100%; --foreground: 222 84% 5%; --primary: 222 47% 11%;
 --accent: 210 40% 96%; --muted: 210 40% 96%; --muted-foreground: 215 16% 35%; --radius: 0.5rem }
 .dark { --background: oklch(0.145 0 0); --foreground: oklch(0.985 0 0) } }"""
+GUIDELINES = """# Kestrel
+## Colour
+| Name | HEX | Use |
+|---|---|---|
+| Fern | #1E7F4F | Success |
+| Plum | #5B2A86 | Buttons and links |
+| Midnight | #1B1035 | Headlines and body copy |
+| Oat | #FAF6EF | Page backgrounds |
+| White | #FFFFFF | Cards |
+| Slate | #6B6580 | Captions and helper text |
+## Shape
+Tags have a 999px radius. Buttons and cards have a 12px corner radius.
+"""
+PREFIXED = """:root { --km-color-bg-card: #fff; --km-color-bg-page: #faf6ef; --km-color-text-default: #1b1035;
+--km-color-text-subtle: #6b6580; --km-color-brand-primary: #5b2a86; --km-font-text: 14px;
+--km-font-family-base: Arial, sans-serif; --km-heading-font: Georgia, serif; --km-radius-md: 12px }"""
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Headlines are set in **Kiln Display** SemiBold. Body copy is set in Work Sans Regular at 16px.",
+        "Where it is not available, use Arial for body text. Use Kiln Display for titles and Work Sans for body text.",
+        "### Faces\n- **Kiln Display** is for headings.\n- Our primary typeface is Work Sans.",
+        "| Use | Typeface | Size |\n|---|---|---|\n| H1 | Kiln Display Bold | 40 |\n| Body | Work Sans | 16 |",
+    ],
+)
+def test_fonts_are_read_from_sentences_and_tables(ws, text):
+    tokens = ws.presets.import_bytes(f"{GUIDELINES}## Typography\n{text}".encode(), "brand").tokens
+    assert (tokens["--font-display"], tokens["--font-body"]) == (
+        '"Kiln Display", sans-serif',
+        '"Work Sans", sans-serif',
+    )
 
 
 @pytest.mark.parametrize(
@@ -59,8 +92,11 @@ SHADCN = """@layer base { :root { --background: 0 0% 100%; --foreground: 222 84%
         (NESTED, {"--bg": "#101820", "--panel": "#1a2430", "--text": "#e8eef4"}),
         (TAILWIND, {"--bg": "#fffaf0", "--text": "#222", "--accent": "#06c"}),
         (SHADCN, {"--accent": "hsl(222 47% 11%)", "--muted": "hsl(215 16% 35%)", "--radius": "0.5rem"}),
+        (GUIDELINES, {"--accent": "#5B2A86", "--muted": "#6B6580", "--ok": "#1E7F4F", "--radius": "12px"}),
+        (PREFIXED, {"--bg": "#faf6ef", "--panel": "#fff", "--muted": "#6b6580", "--radius": "12px"}),
+        (PREFIXED, {"--font-body": "Arial, sans-serif", "--font-display": "Georgia, serif"}),
     ],
-    ids=["names", "sizes", "prose", "prose sizes", "nested", "tailwind", "shadcn"],
+    ids=["names", "sizes", "prose", "prose sizes", "nested", "tailwind", "shadcn", "guidelines", "prefix", "fonts"],
 )
 def test_a_brand_keeps_its_values_and_is_readable_over_any_style(ws, design, text, stated):
     brand, results = ws.presets.import_bytes(text.encode(), "brand"), []

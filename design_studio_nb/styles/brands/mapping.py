@@ -69,7 +69,10 @@ def map_colours(stated: Tokens, notes: Mapping[str, str], corrections: Mapping[s
 
     panel = choose("--panel", is_surface, ground) or surface(ground, "#ffffff", 0.06 if is_dark(ground) else 0.6)
     panel2 = choose("--panel2", lambda c: is_surface(c) and c not in (ground, panel), panel)
-    panel2 = panel2 or surface(panel, text, 0.06)
+    if not panel2:  # A surface of ours is made fainter before it may cost the brand one of its own colours.
+        stated_inks = [flattened(colours[name], ground) for role in ("--muted", *_STATUS) for name in options[role][:1]]
+        insets = [surface(panel, text, share) for share in (0.06, 0.045, 0.03)]
+        panel2 = max(insets, key=lambda inset: sum(map(readable_on(ground, panel, inset), stated_inks)))
     grounds = [ground, panel, panel2]
     vivid = [name for name, value in colours.items() if _is_series(flattened(value, ground), panel)]
     options["--accent"] += vivid

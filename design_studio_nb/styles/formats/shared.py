@@ -17,6 +17,13 @@ _USUAL_SIZES = {
     "--font-body": ("--font-typography-body", "--font-typography-body-md", "--font-family-body", "--font-sans"),
     "--font-display": ("--font-typography-display", "--font-typography-h1", "--font-family-heading", "--font-heading"),
 }
+_FAMILY_OF = r"--([\w-]+-)?(font(-?family)?-({0})|({0})-font(-?family)?)"
+_PREFIXED_SIZES = {
+    "--radius": r"--[\w-]*radi(us|i)-(md|m|medium|base|default)",
+    "--font-body": _FAMILY_OF.format("body|base|text|sans|default|primary"),
+    "--font-display": _FAMILY_OF.format("display|headings?|headlines?|titles?"),
+    "--font-mono": _FAMILY_OF.format("mono|monospace|code"),
+}
 _REFERENCE = re.compile(r"\{([^{}]+)\}")
 _NOT_TO_QUOTE = re.compile(r"""-?[A-Za-z][\w-]*|.*["'();{}].*""")
 _MAX_REFERENCE_DEPTH = 32
@@ -38,9 +45,15 @@ def token_name(*parts: object) -> str:
 
 
 def with_usual_sizes(tokens: Tokens) -> Tokens:
-    """Another tool's tokens, with its usual names for fonts and sizes also given ours."""
+    """Another tool's tokens, with its usual names for fonts and sizes also given ours, under any company's prefix."""
+    prefixed = {
+        core: value
+        for core, pattern in _PREFIXED_SIZES.items()
+        for name, value in reversed(tokens.items())
+        if re.fullmatch(pattern, name, re.IGNORECASE) and (core == "--radius") == bool(re.search(r"\d(px|r?em)", value))
+    }
     usual = {core: tokens[name] for core, names in _USUAL_SIZES.items() for name in reversed(names) if name in tokens}
-    return usual | tokens
+    return prefixed | usual | tokens
 
 
 def mapping(value: Any, what: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from .shared import Imported, with_usual_sizes
 
 _THEME = re.compile(r"@theme\b[\w ]*(?=\s*\{)")
 _ROOT = re.compile(r"(?:^|,)\s*(?::root|html|body|:host)\s*(?:,|$)")
+_FONT_OR_RADIUS = re.compile(r"-(font|radius|radii)")
 _WRAPPED = re.compile(r"(?:hsl|rgb|oklch)a?\(\s*(var\([^()]+\))\s*\)")
 _HSL_CHANNELS = re.compile(r"[\d.]+(?:deg)?,? [\d.]+%,? [\d.]+%(?: / [\d.]+%?)?")
 
@@ -30,5 +31,5 @@ def read(text: str, mode: Mode) -> Imported:
     # shadcn once kept bare HSL channels, and wrapped them where they were used.
     stated = {name: f"hsl({value})" if _HSL_CHANNELS.fullmatch(value) else value for name, value in stated.items()}
     tokens = resolved({name: _WRAPPED.sub(r"\1", value) for name, value in stated.items()})
-    usable = {name: value for name, value in tokens.items() if parse(value) or name.startswith(("--font", "--radius"))}
+    usable = {name: value for name, value in tokens.items() if parse(value) or _FONT_OR_RADIUS.search(name)}
     return Imported("", with_usual_sizes({name: value for name, value in usable.items() if "var(" not in value}))
