@@ -60,7 +60,8 @@ function show(): void {
   frame.setAttribute("sandbox", "allow-scripts allow-forms allow-modals");
   const name = CARRIED_PREFIX + JSON.stringify({ stores, inputs });
   document.body.append(Object.assign(frame, { name, title: document.title, src: blankAddress(place().suffix) }));
-  frame.focus();
+  // The frame moves to a process of its own as it loads, and would lose a focus that it got before.
+  frame.addEventListener("load", () => frame?.contentWindow?.focus());
 }
 
 function go(path: string, suffix: string): void {
