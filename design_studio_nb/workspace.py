@@ -208,7 +208,7 @@ class Workspace(BaseWorkspace):
         from .reports.adoption import report_of
 
         report = report_of(self, notebook, slides, code)
-        slug = self.free_slug(Path(notebook).stem) if slug is None else check_slug(slug)
+        slug = self.free_slug(Path(notebook).stem + " slides" * slides) if slug is None else check_slug(slug)
         with self.directory.adding(slug, report.record) as folder:
             _write_files(folder, with_fonts(report.files))
         design = self._begin(slug, f"Made from {well_formed(Path(notebook).name)}")

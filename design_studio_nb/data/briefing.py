@@ -16,7 +16,8 @@ STAND_IN_ROWS = 2
 _ROW_CHARACTERS = 8000
 _NOTEBOOK_OUTPUTS = (
     "The out_ figures are the saved outputs of the person's notebook, in its order and named after its headings. One "
-    "that ends in _chart, _table or _text is a single output of its cell. Place them with data-nb-figure; each fits "
+    "that ends in _chart, _table or _text is a single output of its cell, and _slide_2 a part of long ones. "
+    "Place them with data-nb-figure; each fits "
     "the height that you give it. A report made from the notebook has all its text, with each figure in its place, in "
     "html/index.html. Take findings only from that text, or from cells that the person adds to the "
     "request, and keep its MathML as it is. For slides, link css/style.css and css/slides.css, which style "

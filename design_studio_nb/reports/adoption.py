@@ -20,7 +20,7 @@ class NewReport:
 
 
 def report_of(workspace: BaseWorkspace, path: str | Path, slides: bool, code: bool) -> NewReport:
-    contents = NotebookContents(read_notebook(found := locate(workspace, path)), [])
+    contents = NotebookContents(read_notebook(found := locate(workspace, path)), [], slides)
     inside = found.relative_to(workspace.path).as_posix()
     link = NotebookLink(path=inside, slides=slides, code=code, outline=contents.outline, cells=contents.known)
     page = written_page(contents, workspace.path, link)

@@ -34,7 +34,7 @@ def name_cells(
         if not name and cell.number in wanted:
             # A name has no second word such as "chart", which would make it that of another cell's output.
             stem = slugify(now[index].label or headings[cell.number], max_length=32, word_boundary=True, separator="_")
-            stem = re.sub("_(chart|table|text)(?=_|$)", r"_\1s", stem)
+            stem = re.sub("_(chart|table|text|slide)(?=_|$)", r"_\1s", stem)
             taken.add(name := next(free for free in numbered(PREFIX + (stem or "cell"), "_") if free not in taken))
         if name:
             names[cell.number] = now[index].name = name

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
+from functools import reduce
 from hashlib import blake2b
 
 from ..data.bound import Bound
@@ -11,17 +12,22 @@ from ..store.record import KnownCell
 from .cell_names import name_cells
 from .notebook_file import SavedNotebook
 from .outputs import Output, as_figure, notice, outputs_of
+from .slide_parts import SlidePart, slide_parts
 
 MAX_FIGURES = 800
 MAX_OUTPUT_BYTES = 64 * MIB
+_MAX_SLIDES_OF_A_CELL = 60
 _LISTED_CELLS = 8
 
 
 class NotebookContents:
-    """`outputs` and `names` are by a cell's number. `known` finds the cells again in a later save."""
+    """`outputs` and `names` are by a cell's number. `known` finds the cells again in a later save.
 
-    def __init__(self, notebook: SavedNotebook, known: Sequence[KnownCell]) -> None:
-        self.notebook = notebook
+    For `slides`, `parts` has each cell's outputs as they go on slides, by the name that they are bound under.
+    """
+
+    def __init__(self, notebook: SavedNotebook, known: Sequence[KnownCell], slides: bool) -> None:
+        self.notebook, self.slides = notebook, slides
         self.outputs: dict[int, list[Output]] = {}
         room = MAX_OUTPUT_BYTES
         for cell in (cell for cell in notebook.cells if cell.shows_outputs):
@@ -33,10 +39,19 @@ class NotebookContents:
         self._unnamed = showing[MAX_FIGURES // 2 :]
         names, self.known = name_cells(notebook.cells, known, set(showing[: MAX_FIGURES // 2]))
         self.names = {number: name for number, name in names.items() if number in self.outputs}
+        self.parts = {number: self._parts(number) for number in self.names if slides}
+
+    def _parts(self, number: int) -> dict[str, SlidePart]:
+        name, parts = self.names[number], slide_parts(self.outputs[number])
+        if len(parts) == 1 or len(parts) > _MAX_SLIDES_OF_A_CELL:
+            return {name: reduce(SlidePart.joined, parts)}
+        return {f"{name}_slide_{count}": part for count, part in enumerate(parts, 1)}
 
     def figures(self, shown: Collection[str] = ()) -> dict[str, Bound]:
         """One for each cell. A cell with several outputs also has one for each, as has a name that is `shown`."""
         found = {name: bound_outputs(self.outputs[number]) for number, name in self.names.items()}
+        for parts in self.parts.values():
+            found |= {name: bound_outputs(part.outputs) for name, part in parts.items() if name not in found}
         for number in self.names:
             for name, output in self.single_outputs(number).items():
                 if name in shown or (len(self.outputs[number]) > 1 and len(found) < MAX_FIGURES):
@@ -57,11 +72,12 @@ class NotebookContents:
     def outline(self) -> str:
         """A hash of what pages are written from, which changes when they would be written differently."""
         cells = [cell for cell in self.notebook.cells if cell.is_included]
-        parts = [
+        parts: list[object] = [
             (cell.prose, cell.front_matter, self.names.get(cell.number), cell.options)
             for cell in cells
             if cell.prose or cell.front_matter or cell.number in self.names
         ]
+        parts += [list(names) for names in self.parts.values() if len(names) > 1]
         return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
 
     @property

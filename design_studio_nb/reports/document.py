@@ -11,7 +11,7 @@ from typing import Any, Literal
 from urllib.parse import unquote, urlsplit
 
 from slugify import slugify
-from turbohtml import Element
+from turbohtml import Element, parse_fragment
 
 from ..core.assets.images import IMAGE_SUFFIXES
 from ..core.naming import numbered, title_from_slug
@@ -22,25 +22,34 @@ from ..store.paths import contain
 from .contents import NotebookContents
 from .notebook_file import NotebookCell
 from .prose import Prose, highlighted
+from .slide_parts import SLIDE_LINES
+from .splitting import split_html
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SUFFIXES = {f"image/{kind}": f".{kind.partition('+')[0]}" for kind in ("png", "jpeg", "gif", "webp", "svg+xml")}
 _DATA_ADDRESS = re.compile(r"data:([\w/+]+);base64,(.*)", re.DOTALL)
 _REFERENCE = re.compile(r"(?<![\w@])@((?:fig|tbl)-[\w-]*\w)")
 _LINE_CHARACTERS = 70
+_ROW_HEIGHT = 1.3
+"""That of a table, in lines."""
 
 
 @dataclass
 class Block:
-    """`lines` estimates the room that it needs. A heading has a `level` from 2, an `anchor` and its `text`."""
+    """`lines` estimates the room that it needs. A heading has a `level` from 2, an `anchor` and its `text`.
 
-    kind: Literal["heading", "prose", "figure", "code", "rule"]
+    On slides, an "output" is a figure so small that it goes among the text. One that `leads_in` stays with the next.
+    """
+
+    kind: Literal["heading", "prose", "figure", "output", "code", "rule"]
     html: str
     cell: NotebookCell
     lines: int = 0
     level: int = 0
     anchor: str = ""
     text: str = ""
+    is_wide: bool = False
+    leads_in: bool = False
 
 
 class NotebookDocument:
@@ -151,28 +160,44 @@ class NotebookDocument:
                 names = numbered(node.attr("id") or text.replace(" ", "-") or "section")
                 self._anchors.add(anchor := next(name for name in names if name not in self._anchors))
                 node.tag, node.attrs["id"] = f"h{level}", anchor
-                self.blocks.append(Block("heading", node.html, cell, 2, level, anchor, text))
+                self.blocks.append(Block("heading", node.html, cell, 2, level, anchor, text, leads_in=True))
             elif node.tag == "hr":
                 self.blocks += [] if node.has_class("footnotes-sep") else [Block("rule", node.html, cell)]
             elif node.text.strip() or node.matches("img, :has(img, [id], [name])"):
-                html = f'<div class="table">\n{node.html}\n</div>' if node.tag == "table" else node.html
-                self.blocks.append(Block("prose", html, cell, _lines(node)))
+                for part in self._fitted(node):
+                    html = f'<div class="table">\n{part.html}\n</div>' if part.tag == "table" else part.html
+                    self.blocks.append(Block("prose", html, cell, _lines(part), leads_in=_leads_in(part)))
+
+    def _fitted(self, node: Element) -> list[Element]:
+        """For slides, a long list, table or listing comes in parts."""
+        if not self._contents.slides or _lines(node) <= SLIDE_LINES + 1 or node.tag not in ("ul", "ol", "table", "pre"):
+            return [node]
+        room = int(SLIDE_LINES / _ROW_HEIGHT) if node.tag == "table" else SLIDE_LINES - 1
+        parts = split_html(node.html, room, lambda item: _lines(item) - 1)
+        return [element for html in parts for element in parse_fragment(html).select(":scope > *")]
 
     def _add_code(self, cell: NotebookCell, echo: bool) -> None:
         if cell.code and cell.options.get("echo", echo) is True and not cell.has_tag("remove-input"):
             source = highlighted(cell.code, self._contents.notebook.language).rstrip("\n")
-            html = f'<pre class="code"><code>{source}</code></pre>'
-            self.blocks.append(Block("code", html, cell, cell.code.count("\n") + 2))
-        if (name := self._contents.names.get(cell.number)) and self._contents.outputs[cell.number]:
+            for pre in self._fitted(parse_fragment(f'<pre class="code"><code>{source}</code></pre>').select("pre")[0]):
+                self.blocks.append(Block("code", pre.html, cell, pre.text.count("\n") + 2))
+        if not ((name := self._contents.names.get(cell.number)) and self._contents.outputs[cell.number]):
+            return
+        if not self._contents.slides:
             self.blocks.append(Block("figure", self._figure(cell, name), cell))
+        for index, (name, part) in enumerate(self._contents.parts.get(cell.number, {}).items()):
+            html, lines = self._figure(cell, name, is_first=not index), part.lines + (cell.number in self._numbers)
+            self.blocks.append(
+                Block("output" if part.is_like_text else "figure", html, cell, lines, is_wide=part.is_wide)
+            )
 
-    def _figure(self, cell: NotebookCell, name: str) -> str:
+    def _figure(self, cell: NotebookCell, name: str, is_first: bool = True) -> str:
         options, number = cell.options, self._numbers.get(cell.number)
         written = " ".join(map(str, _as_list(options.get("fig-cap") or options.get("tbl-cap") or [])))
         caption = self._markup(cell, written).strip_tags("p") if written else None
         above = next((block.text for block in reversed(self.blocks) if block.kind == "heading"), self.title)
         label = str(options.get("fig-alt") or (caption.text.strip() if caption else above))
-        anchor = f' id="{escape(str(options["label"]))}"' if options.get("label") else ""
+        anchor = f' id="{escape(str(options["label"]))}"' if is_first and options.get("label") else ""
         lines = [f"<figure{anchor}>", f'  <div data-nb-figure="{name}" aria-label="{escape(label)}"></div>']
         if number:
             lines.append(f"  <figcaption><b>{number}.</b> {caption.inner_html.strip() if caption else ''}</figcaption>")
@@ -187,9 +212,16 @@ def _as_list(value: object) -> list[Any]:
     return value if isinstance(value, list) else [value]
 
 
+def _leads_in(node: Element) -> bool:
+    """A short paragraph that ends in a colon or is all bold, and so is of no use without what follows it."""
+    text, bold = node.text.strip(), "".join(part.text for part in node.select("strong, b")).strip()
+    return node.tag == "p" and 0 < len(text) <= _LINE_CHARACTERS and (text.endswith((":", "：")) or text == bold)
+
+
 def _lines(node: Element) -> int:
     if node.has_class("footnotes"):  # They are small, and belong with their text.
         return 0
     rows = node.select("li, tr") or [node]
     lines = node.text.count("\n") if node.tag == "pre" else sum(1 + len(row.text) // _LINE_CHARACTERS for row in rows)
+    lines = round(lines * _ROW_HEIGHT) if node.tag == "table" else lines
     return 1 + lines + len(node.select("math[display], math > mtable > mtr")) + 7 * bool(node.matches("img, :has(img)"))

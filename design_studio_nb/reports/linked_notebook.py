@@ -103,7 +103,7 @@ class LinkedNotebook:
             path = locate(self._design.workspace, link.path)
         except NotFoundError as error:
             raise NotFoundError(f'{error} If it was renamed, run design.notebook.follow("new.ipynb").') from None
-        return NotebookContents(read_notebook(path), link.cells)
+        return NotebookContents(read_notebook(path), link.cells, link.slides)
 
     def _bind(self, contents: "NotebookContents") -> None:
         from .contents import bound_outputs

@@ -18,12 +18,15 @@ OutputKind = Literal["chart", "table", "text", "notice"]
 
 MAX_TEXT_LINES = 200
 MAX_TEXT_CHARACTERS = 40_000
+_WRAPPING_LINES = 4
+"""Longer text may have columns, which wrapping would break."""
 _PLOTLY = "application/vnd.plotly.v1+json"
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif", "image/webp")
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _OWN_WIDGET = re.compile(r"(Studio|DesignWidget)\(|<(Studio|Design) ")
 _PLOTTING_RESULT = re.compile(r"[\[(]*(array\(\[+)?<(matplotlib\.|seaborn\.|Axes|Figure |BarContainer)|\[?Text\(")
+_NUMPY_NUMBER = re.compile(r"\Anp\.(?:u?int|float)\d+\(([^()]+)\)\Z")
 _ALTAIR_CALL = re.compile(r"\}\)\((?=\{\s*\")")
 _PLOTLY_CALL = re.compile(r"Plotly\.newPlot\(\s*\"[^\"]*\",\s*")
 
@@ -101,7 +104,7 @@ def _output(saved: dict[str, Any]) -> Output | None:
         return _prose(written, is_latex="text/markdown" not in data)
     if "application/json" in data:
         return _text(json.dumps(data["application/json"], indent=2, ensure_ascii=False))
-    return None if "application/javascript" in data else _text(plain)
+    return None if "application/javascript" in data else _text(_NUMPY_NUMBER.sub(r"\1", plain))
 
 
 def _text(text: str) -> Output | None:
@@ -112,7 +115,9 @@ def _text(text: str) -> Output | None:
         return None
     shown = "\n".join(lines[:MAX_TEXT_LINES])[:MAX_TEXT_CHARACTERS]
     rest = f'<p class="notice">The notebook has {len(whole) - len(shown):,} more characters of this output.</p>'
-    return Output("text", Figure("html", f"<pre>{escape(shown)}</pre>{rest * (shown != whole)}"), whole)
+    has_columns = len(lines) > _WRAPPING_LINES or (len(lines) > 1 and len(lines[0]) == len(lines[-1]))
+    wraps = "" if has_columns else ' class="wraps"'
+    return Output("text", Figure("html", f"<pre{wraps}>{escape(shown)}</pre>{rest * (shown != whole)}"), whole)
 
 
 def _prose(text: str, is_latex: bool) -> Output:

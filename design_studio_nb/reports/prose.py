@@ -33,6 +33,7 @@ _POLICY = replace(
     remove_with_content=frozenset(["script", "style"]),
 )
 _CALLOUT = re.compile(r"\{?\s*\.?callout-(note|tip|warning|caution|important)\b")
+_TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\](?= )")
 _MATHJAX_MACROS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}"}
 _EQNARRAY = re.compile(r"&([^&\\]|\\[a-z]+)&")
 
@@ -60,7 +61,8 @@ class Prose:
 
     def parse(self, text: str, cell: int) -> Element:
         """An element that holds the blocks. Its HTML is not yet safe, and its formulas are placeholders."""
-        return turbohtml.parse_fragment(self._markdown.render(text, {"docId": str(cell)}))
+        html = self._markdown.render(text, {"docId": str(cell)})
+        return turbohtml.parse_fragment(_TASK.sub(lambda task: task[1] + ("☐" if task[2] == " " else "☑"), html))
 
     def finish(self, parsed: Element, safe: bool = True) -> Element:
         """With its formulas. If `safe`, it has no script and no attribute of the page API."""

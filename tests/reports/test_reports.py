@@ -115,7 +115,7 @@ def test_each_kind_of_output_is_a_figure_or_says_why_not(ws):
     assert [part["format"] for part in first] == ["image", "plotly", "plotly", "vega-lite", "vega-lite", "html", "html"]
     assert [part["content"][:11] for part in first[-2:]] == ["<p><strong>", "<math displ"]
     assert parts(report, "out_cell_chart_4") == [{"format": "vega-lite", "content": '{"mark": "bar"}'}]
-    assert shown(report)[1] == "<pre>&lt;b&gt;done</pre>"
+    assert shown(report)[1] == '<pre class="wraps">&lt;b&gt;done</pre>'
     reasons = ["failed with KeyError", "running kernel", "not been run", "needs a script", "damaged", "over 16 MiB"]
     for reason, figure, note in zip(reasons, shown(report)[2:], warned, strict=True):
         assert reason in figure
@@ -130,7 +130,7 @@ def test_figures_follow_their_cells_through_edits_moves_deletions_and_restarts(w
         return code(source, *[printed(text)] * bool(text), execution_count=text and 1, **{"id": key} if ids else {})
 
     def texts(design):
-        return [text.removeprefix("<pre>").removesuffix("</pre>") for text in shown(design)]
+        return [text.removeprefix('<pre class="wraps">').removesuffix("</pre>") for text in shown(design)]
 
     north, south = "north.groupby('month').revenue.sum()", "print(len(south))"
     report = report_of(ws, cell("n", north, "N1"), cell("s", south, "S1"), cell("u", "later()"))
@@ -168,7 +168,7 @@ def test_an_old_notebook_from_windows_is_read(ws):
     text = json.dumps(old, indent=1, ensure_ascii=False)
     (ws.path / "old.ipynb").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert ws.adopt(ws.path / "old.ipynb").title == "Old"
-    assert shown(restarted(ws)["old"]) == ["<pre>4é</pre>"]
+    assert shown(restarted(ws)["old"]) == ['<pre class="wraps">4é</pre>']
 
 
 def test_what_cannot_be_a_report_is_refused_and_leaves_nothing(ws, tmp_path_factory):

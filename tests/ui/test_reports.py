@@ -10,6 +10,7 @@ from tests.support.scripted_model import say
 
 ROWS = "".join(f"<tr><th>{number}<td>row-{number}<td>1.5" for number in range(90))
 WIDE_ROW = f"<tr><th>90<td>2024-07-01<td>{'A long remark. ' * 20}"
+COLUMNS = "".join(f"<td>column-{number}" for number in range(30))
 LONG_TABLE = {"text/html": f'<table class="dataframe">{ROWS}{WIDE_ROW}</table><img src=x onerror="document.title=1">'}
 CHART = {"data": {"values": [{"a": "Kettle"}]}, "mark": "bar", "encoding": {"y": {"field": "a"}}}
 
@@ -71,17 +72,36 @@ def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_reques
     assert studio_page.errors == []
 
 
+def test_keys_step_through_exported_slides_with_no_click_first(studio_page, ws):
+    path = write_notebook(ws.path / "analysis.ipynb", markdown("# Sales\n## One\nA\n## Two\nB"))
+    page = studio_page.page
+    page.goto(ws.adopt(path, slides=True).export(ws.path / "deck.html").path.as_uri())
+    slides = page.frame_locator("iframe").locator(".slide")
+    expect(slides).to_have_count(3)
+    studio_page.eventually(lambda: slides.first.evaluate("() => document.hasFocus()"))
+    page.keyboard.press("ArrowDown")
+    expect(slides.first).not_to_be_in_viewport(ratio=0.01)
+
+
 def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
-    path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"))
+    wide = code("wide", result({"text/html": f'<table class="dataframe"><tr>{COLUMNS}</table>'}))
+    path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"), wide)
+    words = ("total-1", "Kettle", "row-0", "row-89", "2024-07-01", "column-29")
     report = ws.adopt(path, "report")
     sheets = PdfReader(report.export(ws.path / "report.pdf", data=True).path).pages
     text = "".join(sheet.extract_text() for sheet in sheets)
-    assert [word for word in ("total-1", "Kettle", "row-0", "row-89", "2024-07-01") if word not in text] == []
+    assert [word for word in words if word not in text] == []
     assert {round(sheet.mediabox.height / sheet.mediabox.width, 2) for sheet in sheets} == {1.41}
     assert b"total-1" not in report.export(ws.path / "sample.html").path.read_bytes()
 
     made = ws.adopt(path, "deck", slides=True).export(ws.path / "deck.pdf", data=True)
     slides = PdfReader(made.path).pages
-    assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", "Rows"]
+    assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", *["Rows"] * 5]
+    text = "".join(slide.extract_text() for slide in slides)
+    assert [word for word in words if word not in text] == []
     assert {(slide.mediabox.width, slide.mediabox.height) for slide in slides} == {(960, 540)}
-    assert made.notes == ["Slide 4 holds more than fits, and is cut off."]
+    assert made.notes == []
+
+    write_notebook(path, markdown("# Sales\n## Essay\n" + "A paragraph cannot be divided. " * 90))
+    essay = ws.adopt(path, "essay", slides=True).export(ws.path / "essay.pdf")
+    assert essay.notes == ["Slide 2 holds more than fits, and is cut off."]

@@ -130,13 +130,13 @@ async def _print(scene: Scene, is_report: bool) -> tuple[bytes, list[str]]:
     async with headless().tab(scene.path, reuse=False) as tab:
         await tab.page.emulate_media(media="screen")
         await tab.show(scene, whole=True)
+        await tab.probe("narrowOutputs")
         whole = (await tab.probe("pageBox"))["height"] + 1
         sheet = round(scene.size[0] * SHEET_RATIO) - 2 * _SHEET_MARGIN
         height = sheet if is_report else min(whole, sheet if tab.uses_data else MAX_SIDE)
         if several := whole > height or is_report:
             await tab.probe("preparePageBreaks", height)
-        cut = ["An output is too wide for the sheet, and is cut off."] * bool(await tab.probe("cutOutputs"))
-        return await _sheets(tab, scene, height, numbered=several), _notes(tab) + cut
+        return await _sheets(tab, scene, height, numbered=several), _notes(tab)
 
 
 async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
@@ -145,6 +145,7 @@ async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
         await tab.show(scene, whole=True)
         await tab.probe("prepareSlides", SLIDES, *scene.size)
         await tab.probe("settle", _REDRAW_MILLISECONDS, True)
+        await tab.probe("narrowOutputs")
         full = _NUMBERS.validate_python(await tab.probe("overfullSlides", SLIDES))
         cut = [f"Slide {number} holds more than fits, and is cut off." for number in full]
         return await _sheets(tab, scene, scene.size[1], numbered=False), _notes(tab) + cut

@@ -25,6 +25,7 @@ const STYLE = `@layer{
   .dataframe :is(th,td){white-space:nowrap} .dataframe td.long{white-space:normal;min-width:12em} .words{text-align:start!important}
   caption{padding-bottom:.4em;text-align:start;color:var(--muted)} table+p{color:var(--muted);font-size:.8em}
   pre{padding:.1em 0 .1em 1em;border-inline-start:3px solid var(--border);font:.82em/1.5 var(--font-mono,monospace)}
+  pre.wraps{white-space:pre-wrap;overflow-wrap:anywhere} .dataframe thead th{white-space:normal}
   math{padding-block:.3em;font-family:"Latin Modern Math","STIX Two Math","Cambria Math","DejaVu Math TeX Gyre",math}
   .notice{padding:.6em 1em;border:1px dashed var(--muted);border-radius:6px;color:var(--muted);font-size:.85em}}`;
 
@@ -38,6 +39,14 @@ function alignWords(table: HTMLTableElement): void {
     if (body.some((cell) => !AMOUNT.test(cell.textContent.trim())))
       for (const cell of cells) cell.classList.add("words");
     for (const cell of body) cell.classList.toggle("long", cell.textContent.trim().length > LONG_CELL);
+  }
+}
+
+/** Names such as `days_since_booking` are often what makes a data frame wide, so they may break after an underscore. */
+function allowBreaks(table: HTMLTableElement): void {
+  for (const cell of table.querySelectorAll("thead th:not(:has(*))")) {
+    const words = cell.textContent.split(/(?<=_)/);
+    cell.replaceChildren(...words.flatMap((word, at) => (at ? [document.createElement("wbr"), word] : [word])));
   }
 }
 
@@ -91,7 +100,10 @@ export async function drawOutputs(host: Host, element: HTMLElement, content: str
     const box = part.firstElementChild as HTMLElement | null;
     if (box?.shadowRoot) {
       box.shadowRoot.firstElementChild?.append(STYLE);
-      box.shadowRoot.querySelectorAll<HTMLTableElement>("table.dataframe").forEach(alignWords);
+      for (const table of box.shadowRoot.querySelectorAll<HTMLTableElement>("table.dataframe")) {
+        alignWords(table);
+        allowBreaks(table);
+      }
       boxes.push(box);
     }
     // Several Vega-Lite views side by side have a size of their own.

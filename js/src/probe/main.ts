@@ -3,7 +3,7 @@
 import { judge, situations } from "./accessibility";
 import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
-import { cutOutputs, hideTableButtons, overfullSlides, preparePageBreaks, prepareSlides } from "./pageBreaks";
+import { hideTableButtons, narrowOutputs, overfullSlides, preparePageBreaks, prepareSlides } from "./pageBreaks";
 import { settle } from "./settle";
 
 // The frame's runtime keeps stand-in storage here, which must not pass from one capture to the next.
@@ -21,7 +21,7 @@ Object.defineProperty(window, "__designProbe", {
     preparePageBreaks,
     prepareSlides,
     overfullSlides,
-    cutOutputs,
+    narrowOutputs,
     hideTableButtons,
   }),
 });

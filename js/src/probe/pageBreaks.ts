@@ -1,6 +1,7 @@
 const DRAWINGS = "[data-nb-chart], [data-nb-figure], [data-nb-output]:not([data-nb-output=html]), figure";
 /** Tables and text, which may run on, and a row of outputs, which may be parted. */
 const LONG_OUTPUTS = "[data-nb-output=html], [data-nb-output] + [data-nb-output]";
+const OUTPUT_BOXES = "[data-nb-output=html] > div";
 
 // Keeps a printed page from being cut through a card, a row or a chart, and a heading with what follows it.
 export function preparePageBreaks(sheetHeight: number): void {
@@ -11,6 +12,12 @@ export function preparePageBreaks(sheetHeight: number): void {
   for (const element of [...small, ...drawings]) {
     element.style?.setProperty("break-inside", "avoid");
   }
+  // A line that is printed before a chart or a table is its label.
+  for (const label of small.filter((element) => element.matches("[data-nb-output=html]:not(:last-child)"))) {
+    if (label.offsetHeight <= sheetHeight / 20) label.style.breakAfter = "avoid";
+  }
+  // The sheet has a margin of its own, and this one could be all that the last sheet holds.
+  document.querySelector<HTMLElement>("main.report")?.style.setProperty("padding-bottom", "0");
   const defaults = new CSSStyleSheet();
   const paper = `@page { background: ${getComputedStyle(document.body).backgroundColor} }`;
   defaults.replaceSync(`:where(h1, h2, h3, h4, h5, h6, caption) { break-after: avoid } ${paper}`);
@@ -57,16 +64,22 @@ export function prepareSlides(selector: string, width: number, height: number): 
 const overflows = (element: Element) =>
   element.scrollWidth > element.clientWidth + 2 || element.scrollHeight > element.clientHeight + 2;
 
-/** Whether a table among a notebook's outputs is larger than its place, even at its smallest. */
-export const cutOutputs = (root: ParentNode = document) =>
-  [...root.querySelectorAll("[data-nb-output=html] > div")].some(overflows);
+/** Paper does not scroll, so an output that is still too wide at its smallest size on a screen shrinks further. */
+export function narrowOutputs(): void {
+  for (const box of document.querySelectorAll<HTMLElement>(OUTPUT_BOXES)) {
+    const room = box.clientWidth / box.scrollWidth;
+    if (room < 1 && box.parentElement) box.parentElement.style.zoom = String(room * 0.98);
+  }
+}
 
 /** The numbers of the slides whose text or outputs do not fit. */
 export function overfullSlides(selector: string): number[] {
   return [...document.querySelectorAll(selector)].flatMap((slide, index) => {
     const { bottom } = slide.getBoundingClientRect();
     const texts = [...slide.querySelectorAll("p, li, h1, h2, h3, tr, pre, math")];
-    const isCut = cutOutputs(slide) || texts.some((text) => text.getBoundingClientRect().bottom > bottom + 1);
+    const isCut =
+      [...slide.querySelectorAll(OUTPUT_BOXES)].some(overflows) ||
+      texts.some((text) => text.getBoundingClientRect().bottom > bottom + 1);
     return isCut ? [index + 1] : [];
   });
 }

@@ -1,0 +1,93 @@
+import base64
+import json
+
+import pandas as pd
+import pytest
+import turbohtml
+
+from design_studio_nb.reports.splitting import split_html
+from tests.support.notebooks import code, markdown, printed, result, write_notebook
+from tests.support.populated_workspace import picture
+
+CHART = result({"image/png": base64.b64encode(picture()).decode()})
+
+
+@pytest.fixture
+def deck(ws):
+    def made(*cells):
+        return ws.adopt(write_notebook(ws.path / "analysis.ipynb", *cells), slides=True)
+
+    ws.path.mkdir()
+    return made
+
+
+def slides(design):
+    return turbohtml.parse(design.read("html/index.html")).select("section.slide")
+
+
+def texts(design):
+    return [" ".join(slide.text.split()) for slide in slides(design)]
+
+
+def figures(design):
+    return [[item.attr("data-nb-figure") for item in slide.select("[data-nb-figure]")] for slide in slides(design)]
+
+
+def shown(design, name):
+    return [output["content"] for output in json.loads(design.data.bound[name].figure.content)]
+
+
+def test_short_outputs_share_a_slide_with_the_chart_and_the_text(deck):
+    total = result({"text/plain": "np.int64(703)"})
+    made = deck(
+        markdown("# T\n## Rate"), code("a", printed("11%")), code("b", CHART), code("c", total), markdown("Flat.")
+    )
+    assert figures(made) == [[], ["out_rate", "out_rate_3", "out_rate_2"]]
+    assert shown(made, "out_rate_3") == ['<pre class="wraps">703</pre>']
+    assert (made.slug, made.title) == ("analysis-slides", "T (slides)")
+
+
+def test_each_chart_of_a_loop_gets_a_slide_with_its_label_and_one_more_offers_a_rebuild(deck, ws):
+    def cells(*names):
+        return markdown("# T\n## Sites"), code("loop", *(item for name in names for item in (printed(name), CHART)))
+
+    made = deck(*cells("North", "South"))
+    assert figures(made) == [[], ["out_sites_slide_1"], ["out_sites_slide_2"]]
+    assert "South" in shown(made, "out_sites_slide_2")[0]
+    assert "South" not in made.read("html/index.html")
+    write_notebook(ws.path / "analysis.ipynb", *cells("North", "Southwest"))
+    assert not made.notebook.status().outdated
+    write_notebook(ws.path / "analysis.ipynb", *cells("North", "South", "East"))
+    assert made.notebook.status().outdated
+    made.notebook.rebuild()
+    assert "East" in shown(made, figures(made)[3][0])[0]
+
+
+def test_a_long_list_goes_on_with_its_numbers(deck):
+    made = deck(markdown("# T\n## Steps\n" + "\n".join(f"{number}. Step" for number in range(1, 21))))
+    lists = [slide.select_one("ol") for slide in slides(made)[1:]]
+    assert [(item.attr("start"), len(item.select("li"))) for item in lists] == [("1", 10), ("11", 10)]
+
+
+def test_what_introduces_something_stays_with_it_and_a_last_rule_makes_no_slide(deck):
+    points = "\n".join(["- Point"] * 9)
+    made = deck(
+        code("import x", printed("1.0")),
+        markdown("# T\nBy Priya"),
+        markdown(f"## A\nOne\n\nTwo\n\n**Summary**\n{points}\n## B"),
+        code("chart", CHART),
+        markdown("#### Aside\n- [x] Done\n\n---"),
+    )
+    assert texts(made) == ["T By Priya", "", "A One Two", "A Summary" + " Point" * 9, "B", "B Aside ☑ Done"]
+
+
+def test_each_part_of_a_table_has_its_head_and_its_outer_index():
+    index = pd.MultiIndex.from_product([["a", "b"], ["x", "y"], [1, 2, 3]])
+    parts = split_html(pd.DataFrame({"n": range(12)}, index).to_html(), 4)
+    tables = [turbohtml.parse_fragment(part) for part in parts]
+    assert [table.select_one("thead").text.split() for table in tables] == [["n"]] * 3
+    firsts = [
+        [(cell.text, cell.attr("rowspan")) for cell in table.select("tbody tr:first-child th")] for table in tables
+    ]
+    assert firsts[1:] == [[("a", "2"), ("y", "2"), ("2", None)], [("b", "4"), ("x", "1"), ("3", None)]]
+    assert [cell.text for table in tables for cell in table.select("td")] == list(map(str, range(12)))
