@@ -1,5 +1,7 @@
 // The front end of a shipped design. Voilà's own loads much of JupyterLab first, and gives up on a slow kernel.
 import designWidget from "../design/main";
+import { translations } from "../studio/catalogue";
+import chinese from "../studio/panels/connection/zh-CN.json";
 import { KernelSocket, randomId } from "./socket";
 import { widgetModel } from "./widgetModel";
 
@@ -21,6 +23,12 @@ function show(el: HTMLElement): void {
   view.initialize({ model: widgetModel(new KernelSocket(new URL(`api/kernels/${kernel}`, base), widget)) });
   view.render({ el });
   addEventListener("pagehide", () => endKernel(base, kernel));
+}
+
+// The template has chosen the language, since its first words show before this script runs.
+if (document.documentElement.lang === "zh-CN") {
+  const texts = Object.entries(chinese.connection).map(([key, words]) => [`connection.${key}`, words]);
+  translations.value = Object.fromEntries(texts);
 }
 
 const dashboard = find("[data-widget]");
