@@ -134,6 +134,7 @@ def test_a_turn_whose_kernel_died_shows_as_stopped_and_can_be_undone(ws, design,
         kernel.kill()
     [item] = design.chat.turns()
     assert "kernel stopped" in item.turn.error
+    assert item.turn.kernel_stopped
     assert (item.turn.items[-1].name, item.turn.items[-1].status) == ("edit_file", "done")
     assert item.turn.usage.requests == 1
     design.chat.undo(item.turn.id)

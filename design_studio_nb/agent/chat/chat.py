@@ -239,7 +239,7 @@ class Chat:
             if claim := None if claimed else self.stored.claim(turn):
                 self.stored.release(claim)
             error = "The kernel stopped before this request was sent."
-            return replace(turn, status="failed", error=error) if claim or claimed else turn
+            return replace(turn, status="failed", error=error, kernel_stopped=True) if claim or claimed else turn
         latest = next((other for other in self.stored.turns() if other.status == "running"), turn)
         running_here = any(run.status == "running" for run in list(self.runs))
         if latest.id == turn.id and not running_here and self.queue.is_busy():
@@ -247,7 +247,7 @@ class Chat:
         error = "The kernel stopped during this turn. The files that it finished are kept."
         files = self.touched_in_project(turn) if turn.in_project else self.touched(turn)
         turn.end_items()
-        return replace(turn, status="failed", error=error, files=files, thinking=False)
+        return replace(turn, status="failed", error=error, kernel_stopped=True, files=files, thinking=False)
 
 
 class VisibleChat:

@@ -113,6 +113,8 @@ class Turn:
     usage: Usage = field(default_factory=Usage)
     model: str = ""
     error: str | None = None
+    kernel_stopped: bool = False
+    """That is why it failed, and the model was not at fault."""
     after_step: int = 0
     """The number of the latest history step when the turn began."""
     reverted: bool = False

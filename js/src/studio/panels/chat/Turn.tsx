@@ -210,7 +210,7 @@ export function TurnView({ item }: { item: TurnInfo }) {
           {turn.error}
           <div class="row">
             {!turn.retried && <Button onClick={() => studio.act("resend", { turn: turn.id })}>{text.retry}</Button>}
-            {studio.may("connect_model") && !turn.by_coder && !turn.retried && (
+            {studio.may("connect_model") && !turn.by_coder && !turn.retried && !turn.kernel_stopped && (
               <Button onClick={() => (chat(studio).choosingModel.value = true)}>{text.changeModel}</Button>
             )}
           </div>
