@@ -143,10 +143,10 @@ def as_html(design: BaseDesign, options: Options) -> Rendered:
 
 
 def as_png(design: BaseDesign, options: Options) -> Rendered:
-    from ..checks.browser.shots import shoot
+    from ..checks.browser.shots import print_png
 
     scene, data = _scene_for(design, options)
-    shot = shoot(scene, full_page=True)
+    shot = print_png(scene)
     return Rendered(shot.png, notes=shot.notes + _picture_notes(data))
 
 

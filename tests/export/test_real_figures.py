@@ -20,8 +20,12 @@ def sheets(made):
     return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(made.path).pages]
 
 
+def colours(png):
+    return {colour for _, colour in Image.open(io.BytesIO(png)).convert("RGB").getcolors(2**24)}
+
+
 def is_marked(png):
-    return MARK_COLOUR in {colour for _, colour in Image.open(io.BytesIO(png)).convert("RGB").getcolors(2**24)}
+    return MARK_COLOUR in colours(png)
 
 
 @pytest.fixture
@@ -41,6 +45,14 @@ def test_a_picture_has_the_real_figures_or_is_marked(shop, tmp_path):
     assert not is_marked(shop.export(tmp_path / "a.png", data=True).path.read_bytes())
     pictures = [shop.export(tmp_path / "b.png").path.read_bytes(), shop.capture().png]
     assert all(map(is_marked, [*pictures, shop.capture(selector="#total").png]))
+
+
+def test_a_png_leaves_out_the_buttons_of_a_table(adopt, tmp_path):
+    table = '<div data-nb-table="t"><b data-nb-column="n">N</b></div>'
+    design = adopt({"index.html": f"<!doctype html><style>.nb-field{{background:#f0f!important}}</style>{table}"})
+    design.bind(t=pd.DataFrame({"n": range(30)}))
+    pictures = [design.export(tmp_path / "a.png", data=True).path.read_bytes(), design.capture().png]
+    assert [(255, 0, 255) in colours(png) for png in pictures] == [False, True]
 
 
 def test_one_binding_with_stand_ins_marks_the_whole_picture(shop, tmp_path):

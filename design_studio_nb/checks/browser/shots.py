@@ -54,6 +54,11 @@ def shoot(
     return headless().run(_shoot(scene, full_page, selector, actions))
 
 
+def print_png(scene: Scene) -> Shot:
+    """The whole page for a reader, who cannot use a table's buttons."""
+    return headless().run(_shoot(scene, full_page=True, selector=None, actions=None, buttons=False))
+
+
 def print_pdf(scene: Scene) -> tuple[bytes, list[str]]:
     """The page as it looks on screen, with text that stays text, and notes like a shot's.
 
@@ -91,13 +96,17 @@ async def _shows_stand_ins(tab: Tab, scene: Scene | LiveScene) -> bool:
     return bool(await asyncio.to_thread(scene.data.stand_ins) if scene.data else read_schema(scene.site.root))
 
 
-async def _shoot(scene: Scene | LiveScene, full_page: bool, selector: str | None, actions: Actions | None) -> Shot:
+async def _shoot(
+    scene: Scene | LiveScene, full_page: bool, selector: str | None, actions: Actions | None, buttons: bool = True
+) -> Shot:
     # A tab that has held real rows, or whose pointer has moved, is not lent again.
     own = isinstance(scene, Scene) and not scene.sealed and not actions
     async with headless().tab(scene.path if isinstance(scene, Scene) else scene.url, reuse=own) as tab:
         await tab.show(scene, whole=full_page or bool(selector))
         notes = await perform(tab, actions) if actions else []
         notes += _notes(tab)
+        if not buttons:
+            await tab.probe("hideTableButtons")
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         size = scene.size
         if full_page or selector:

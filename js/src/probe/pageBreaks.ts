@@ -24,7 +24,7 @@ export function preparePageBreaks(sheetHeight: number): void {
   document.adoptedStyleSheets.push(defaults);
 }
 
-/** They do nothing on paper. A search that has text stays, since it says which rows these are. */
+/** They do nothing on paper or in a picture. A search that has text stays, since it says which rows these are. */
 export function hideTableButtons(): void {
   const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
   for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
