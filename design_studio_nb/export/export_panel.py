@@ -68,4 +68,6 @@ class ExportPanel(SessionPart):
             raise InvalidInputError(
                 f"A download may have at most {MAX_DOWNLOAD_BYTES >> 20} MiB. Use design.export() in Python."
             )
-        return Download(design.slug + suffix, base64.b64encode(made.data).decode(), made.outside, made.notes)
+        # The two kinds of HTML file must not be mixed up, since the other one can hold every row.
+        name = design.slug + "-snapshot" * (data == "results") + suffix
+        return Download(name, base64.b64encode(made.data).decode(), made.outside, made.notes)

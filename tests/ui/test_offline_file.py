@@ -170,14 +170,14 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     studio_page.button("Share").click()
     dialog = studio_page.ui.get_by_role("dialog")
     expect(dialog.locator(".share-open")).to_contain_text("sales name, region, units")
-    expect(dialog).to_contain_text(f'design.export("{design.slug}.html", data="results")')
+    expect(dialog).to_contain_text(f'.export("{design.slug}-snapshot.html", data="results")')
     expect(dialog).to_contain_text("a copy of all rows and columns of: sales")
     with studio_page.page.expect_download() as download:
         studio_page.button("Download: HTML snapshot").dblclick()
     expect(dialog).to_contain_text("It holds the results that its pages show.")
     studio_page.button("Write the folder").dblclick()
     expect(dialog).to_contain_text(f"{design.slug}-app and started it once", timeout=60_000)
-    expect(dialog).to_contain_text(f'design.ship("{design.slug}-app-2", data=True)')
+    expect(dialog).to_contain_text(f'.ship("{design.slug}-app-2", data=True)')
     assert [path.parent.name for path in design.workspace.path.glob("*/app.ipynb")] == [f"{design.slug}-app"]
     assert studio_page.looks("share") == []
 

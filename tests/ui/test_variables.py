@@ -25,6 +25,7 @@ def test_from_a_variable_to_a_dashboard_and_a_request(studio_page, design, run_c
     first = page.preview.locator("[data-nb-kpi]").first
     expect(first).to_contain_text("Total revenue1.6K+122.4% vs previous")
     assert len(design.pages) == 1
+    expect(ui.get_by_text("A dashboard of your data")).to_have_count(0)
     page.button("Rank each region by revenue in sales").click()
 
     page.button("Copy as Python").click()
@@ -67,3 +68,21 @@ def test_a_file_dropped_on_the_start_screen_becomes_a_dashboard(studio_page, ws,
     page.ui.get_by_role("dialog").get_by_role("button", name="Make a dashboard of sales").click()
     expect(page.preview.locator("h1")).to_have_text("Sales")
     assert ws.slugs() == ["sales", "stock"]
+
+
+def test_a_dashboard_does_not_join_the_example_and_its_python_hints_run(studio_page, ws, run_cell, tmp_path):
+    run_cell(CELL)
+    page = studio_page.display(Studio(workspace=ws))
+    stamp = ws["dashboard"].stamp
+    page.button("Make a dashboard of sales").click()
+    expect(page.preview.locator("h1")).to_have_text("Sales")
+    assert (len(ws["sales"].pages), ws["dashboard"].stamp) == (1, stamp)
+
+    page.button("Share").click()
+    hint = page.ui.get_by_role("dialog").locator("code", has_text="sales.zip")
+    run_cell(hint.inner_text().replace("sales.zip", (tmp_path / "sales.zip").as_posix()))
+    assert (tmp_path / "sales.zip").exists()
+    page.page.keyboard.press("Escape")
+    run_cell(f"from design_studio_nb import Studio\nmine = Studio('sales', workspace={str(ws.path)!r})")
+    page.button("Share").click()
+    expect(hint).to_have_text('mine.design.export("sales.zip")')

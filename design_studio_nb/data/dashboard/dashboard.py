@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ...core.design import BaseDesign
+from ...core.designs.examples import is_example
 from ...core.designs.starter_files import starter_files
 from ...core.naming import check_title, free_slug, numbered
 from ...core.operations.declaration import WIDGET, operation
@@ -71,6 +72,13 @@ class Dashboards:
         about = (lead if lead and lead.role == "amount" else None, next(iter(layout.filters), None), layout.time)
         amount, category, time = (field.column if field else None for field in about)
         return TableTopics(tables[-1], amount, category, time)
+
+    @operation("data_use", "edit", via=WIDGET)
+    def data_use(self) -> Literal["none", "example", "own"]:
+        """Whether the pages show tables. A person's data gets a design of its own, and does not join an example."""
+        if is_example(self._design):
+            return "example"
+        return "own" if any(not view.is_figure for view in usage_of(self._design.site()).views) else "none"
 
     def _layout(self, name: str, read_rows: bool) -> "DashboardLayout":
         from .facts import RowReader

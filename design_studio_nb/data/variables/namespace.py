@@ -5,8 +5,11 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
+from traitlets import HasTraits
+
+from ...core.design import BaseDesign
 from ...environment import served_by_voila
 from ...signals import Signal
 from ..query_files import NAME
@@ -71,6 +74,18 @@ def variables() -> list[KernelVariable]:
     """Tables first, each kind by name."""
     found = filter(None, (variable_of(name, value) for name, value in namespace().items()))
     return sorted(found, key=lambda item: (item.kind != "table", item.name.lower()))
+
+
+def variable_for(design: BaseDesign) -> str | None:
+    """Such as `design`, or `studio.design` where a widget has it open."""
+
+    def is_it(value: object) -> bool:
+        return issubclass(type(value), BaseDesign) and cast("BaseDesign", value).path == design.path
+
+    names = namespace()
+    widgets = {name: value for name, value in names.items() if issubclass(type(value), HasTraits)}
+    held = {f"{name}.design": widget.design for name, widget in widgets.items() if widget.has_trait("design")}
+    return next((name for name, value in (names | held).items() if is_it(value)), None)
 
 
 def mentioned(text: str, names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ from ...core.session.uploads import Key, Uploads
 from ..dashboard.names import heading
 from ..data import Data
 from .dropped_files import DroppedFiles
-from .namespace import KernelVariable, cell_finished, mentioned, variables
+from .namespace import KernelVariable, cell_finished, mentioned, variable_for, variables
 from .variables import Variables, VariableState, require_variable
 
 IMPORT_WORKSPACE = "from design_studio_nb import Workspace"
@@ -63,6 +63,12 @@ class VariablesPanel(SessionPart):
         """List the kernel's frames and figures, without reading or computing any."""
         self._send_news()
         return self._sent.variables if self._sent else []
+
+    @operation("design_in_python", "host", via=WIDGET)
+    def design_expression(self) -> str:
+        """Code that ends in the open design: one of the person's variables, or else an import and a lookup."""
+        design = self.session.scope.design
+        return variable_for(design) or f"{IMPORT_WORKSPACE}\n{design_in_python(design)}"
 
     @operation("add_dropped_file", "host", via=WIDGET, slow=True)
     def add_dropped_file(self, key: Key, file_name: str, name: str, slug: str | None) -> str:

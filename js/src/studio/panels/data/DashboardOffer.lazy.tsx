@@ -1,7 +1,7 @@
 import "./dashboard-offer.css";
 import { useSignal } from "@preact/signals";
 import { LayoutDashboard } from "lucide";
-import { Button, Failure, fill, useStudio } from "../../shared";
+import { Button, Failure, fill, useLoaded, useStudio } from "../../shared";
 import { dashboardTables, makeDashboard } from "./dashboards";
 import { text } from "./variables.text";
 
@@ -11,6 +11,8 @@ export default function DashboardOffer({ fresh }: { fresh: boolean }) {
   const studio = useStudio();
   const tables = dashboardTables(studio, fresh);
   const failure = useSignal("");
+  const commit = studio.kernel.latest("history").value?.commit;
+  const { value: use } = useLoaded(async () => (fresh ? "none" : studio.kernel.call("data_use", {})), [commit]);
   async function make(name: string) {
     const dialog = studio.dialog.value;
     try {
@@ -22,6 +24,7 @@ export default function DashboardOffer({ fresh }: { fresh: boolean }) {
       else studio.fail(error);
     }
   }
+  if (!fresh && (use ?? "own") === "own") return null;
   return (
     <div class="stack dashboard-offer">
       <p>

@@ -19,7 +19,7 @@ function deleteFile(studio: Studio, name: string, file: string): void {
   );
 }
 
-export function BindingActions({ item: { name, shape } }: { item: BindingInfo }) {
+export function BindingActions({ item: { name, shape, live } }: { item: BindingInfo }) {
   const studio = useStudio();
   const { state, python } = studio.kernel.latest("bindable").value?.origins[name] ?? {};
   const canMake = shape.kind === "table" && studio.may("add_dashboard") && studio.editable.value;
@@ -34,7 +34,10 @@ export function BindingActions({ item: { name, shape } }: { item: BindingInfo })
           </Button>
         )}
         {canMake && (
-          <Button icon={LayoutDashboard} onClick={() => addDashboard(studio, name).catch((why) => studio.fail(why))}>
+          <Button
+            icon={LayoutDashboard}
+            onClick={() => (live ? makeDashboard : addDashboard)(studio, name).catch((why) => studio.fail(why))}
+          >
             {text.dashboard}
           </Button>
         )}

@@ -14,13 +14,20 @@ export function dashboardTables(studio: Studio, fresh = false): string[] {
   return [...new Set([...bound, ...variables].map(({ name }) => name))];
 }
 
+/** Data that joined an example would be shared along with the example's pages. */
+export const showsExample = async (studio: Studio) =>
+  Boolean(studio.view.value?.design) && (await studio.kernel.call("data_use", {})) === "example";
+
 /** Make one and show it. A variable is bound first, unless its name is bound already. */
 export async function makeDashboard(studio: Studio, name: string, fresh = false): Promise<void> {
   const { kernel } = studio;
-  if (needsDesign(studio, fresh)) await kernel.call("start_with_variable", { name });
-  else if (!bindings(studio).some((item) => item.live && item.name === name)) {
-    await kernel.call("bind_variable", { name });
-  }
+  const { variables = [], origins = {} } = kernel.latest("bindable").value ?? {};
+  const isBound = bindings(studio).some((item) => item.live && item.name === name);
+  // What code has bound may be only part of the variable of that name.
+  const isVariable = isBound ? origins[name]?.state === "same" : variables.some((item) => item.name === name);
+  if (needsDesign(studio, fresh) || (isVariable && (await showsExample(studio)))) {
+    await kernel.call("start_with_variable", { name });
+  } else if (!isBound) await kernel.call("bind_variable", { name });
   await addDashboard(studio, name);
 }
 

@@ -1,7 +1,7 @@
 // Data from the notebook: where its variables, dropped files and first dashboards are offered.
 import { LayoutDashboard, Link } from "lucide";
 import { fill, lazy, register, type Studio, useStudio } from "../../shared";
-import { dashboardTables, makeDashboard } from "./dashboards";
+import { dashboardTables, makeDashboard, showsExample } from "./dashboards";
 import { Mentions } from "./Mentions";
 import { text } from "./notebook.text";
 
@@ -14,8 +14,8 @@ function takeDataFiles(studio: Studio, files: File[], fresh = false): File[] {
   const data = files.filter(isDataFile);
   if (data.length && !studio.may("add_dropped_file")) studio.fail(text.hostOnly);
   else if (data.length)
-    studio.load(import("./DroppedFiles.lazy")).then(
-      ({ default: DroppedFiles }) => (studio.dialog.value = <DroppedFiles files={data} fresh={fresh} />),
+    Promise.all([studio.load(import("./DroppedFiles.lazy")), fresh || showsExample(studio)]).then(
+      ([{ default: DroppedFiles }, isNew]) => (studio.dialog.value = <DroppedFiles files={data} fresh={isNew} />),
       (error) => studio.fail(error),
     );
   return files.filter((file) => !data.includes(file));

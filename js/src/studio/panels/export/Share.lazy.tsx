@@ -36,20 +36,21 @@ function sizeOf({ data }: Download): string {
   return kilobytes < 1000 ? `${kilobytes} KB` : `${(kilobytes / 1000).toFixed(1)} MB`;
 }
 
-function usePythonCall({ suffix, data }: Format): string {
+function useExportCall({ suffix, data }: Format): string {
   const view = useStudio().view.value;
-  const given = [JSON.stringify(view?.design?.slug + suffix)];
+  const given = [JSON.stringify(`${view?.design?.slug}${data === "results" ? "-snapshot" : ""}${suffix}`)];
   if (suffix !== ".zip" && Number(view?.pages.length) > 1) given.push(`page=${JSON.stringify(view?.page?.id)}`);
   if (data) given.push(data === true ? "data=True" : `data="${data}"`);
   if (view && view.viewport !== "desktop" && (suffix === ".pdf" || suffix === ".png")) {
     given.push(view.viewport === "custom" ? `viewport=(${view.size.join(", ")})` : `viewport="${view.viewport}"`);
   }
-  return `design.export(${given.join(", ")})`;
+  return `export(${given.join(", ")})`;
 }
 
-function Choice({ format }: { format: Format }) {
+function Choice({ format, design }: { format: Format; design?: string }) {
   const { kernel } = useStudio();
   const { icon, title, holds, suffix, data } = format;
+  const call = useExportCall(format);
   const running = useSignal<AbortController | null>(null);
   const outcome = useSignal<Download | Error | null>(null);
   useEffect(() => () => running.value?.abort(), [running]);
@@ -74,7 +75,7 @@ function Choice({ format }: { format: Format }) {
       <div>
         <strong>{title}</strong>
         <p class="muted">{holds}</p>
-        <code>{usePythonCall(format)}</code>
+        {design && <code>{`${design}.${call}`}</code>}
         <div role="status">
           {running.value && <p>{text.preparing}</p>}
           {made && <p>{fill(text.saved, { name: made.name, size: sizeOf(made) })}</p>}
@@ -117,14 +118,18 @@ function OpenTables() {
 export default function Share() {
   const studio = useStudio();
   const real = hasRealData(studio);
+  const { value: design } = useLoaded(
+    async () => (studio.may("design_in_python") ? studio.kernel.call("design_in_python", {}) : undefined),
+    [],
+  );
   return (
     <Dialog title={text.title}>
       {!real && Boolean(studio.kernel.latest("bindings").value?.items.length) && <p class="notice">{text.sample}</p>}
       <ul class="share-choices">
         {formats(real).map((format) => (
-          <Choice key={format.title} format={format} />
+          <Choice key={format.title} format={format} design={design} />
         ))}
-        {studio.may("ship") && <VoilaChoice />}
+        {studio.may("ship") && <VoilaChoice design={design} />}
       </ul>
       {real && <OpenTables />}
     </Dialog>

@@ -5,7 +5,7 @@ import { Button, Failure, fill, Icon, useLoaded, useStudio } from "../../shared"
 import { text } from "./share.text";
 
 /** It names the data that it will copy, so the click is the person's confirmation. */
-export function VoilaChoice() {
+export function VoilaChoice({ design }: { design?: string }) {
   const { kernel } = useStudio();
   const [busy, failure, made] = [useSignal(false), useSignal<Error | null>(null), useSignal<Shipped | null>(null)];
   const { value: plan, error } = useLoaded(() => kernel.call("ship_plan", {}), [made.value]);
@@ -31,7 +31,7 @@ export function VoilaChoice() {
             <p class="muted">
               {bindings.length ? fill(text.voilaHolds, { names: bindings.join(", ") }) : text.voilaEmpty}
             </p>
-            <code>{`design.ship(${JSON.stringify(plan.folder)}, data=True)`}</code>
+            {design && <code>{`${design}.ship(${JSON.stringify(plan.folder)}, data=True)`}</code>}
           </>
         )}
         <div role="status">
