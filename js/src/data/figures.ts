@@ -4,9 +4,12 @@ import type * as Library from "../charts/main";
 import { words } from "../charts/words";
 import type { Figure, Host } from "../protocol/data";
 import { canvas, clear, library, onClear } from "./drawing";
+import { showCard, showPicture } from "./figureCard";
+import { plotlyLook } from "./plotlyLook";
+import { followRestyling } from "./scheme";
 
 interface Plotly {
-  newPlot(element: HTMLElement, figure: unknown): Promise<unknown>;
+  react(element: HTMLElement, figure: unknown): Promise<unknown>;
   purge(element: HTMLElement): void;
 }
 
@@ -39,8 +42,22 @@ async function drawPlotly(host: Host, element: HTMLElement, content: string, cur
   }
   // Plotly looks here before it asks its CDN.
   Object.assign(Reflect.get(window, "PlotlyGeoAssets")?.topojson ?? {}, outlines);
-  onClear(element, () => plotly.purge(box));
-  await plotly.newPlot(box, { ...figure, config: { responsive: true, displayModeBar: false } });
+  const plot = box.appendChild(document.createElement("div"));
+  plot.style.height = "100%";
+  onClear(element, () => plotly.purge(plot));
+  let drawn: string | undefined;
+  function draw() {
+    const { color, fontFamily } = getComputedStyle(box);
+    if (drawn === color + fontFamily) return undefined;
+    drawn = color + fontFamily;
+    const { data, layout = {}, frames } = structuredClone(figure); // Plotly writes into what it is given.
+    const { template, ground } = plotlyLook({ data, layout }, box);
+    showCard(box, ground);
+    const config = { responsive: true, displayModeBar: false };
+    return plotly.react(plot, { data, layout: { ...layout, template }, frames, config });
+  }
+  followRestyling(box, draw);
+  await draw();
 }
 
 export async function drawFigure(host: Host, element: HTMLElement, figure: Figure, current: () => boolean) {
@@ -56,5 +73,5 @@ export async function drawFigure(host: Host, element: HTMLElement, figure: Figur
   const image = Object.assign(new Image(), { src: figure.content, alt: "" });
   image.style.cssText = "width:100%;height:100%;object-fit:contain";
   canvas(element).append(image);
-  await image.decode();
+  await showPicture(image);
 }

@@ -1,7 +1,9 @@
 // The saved outputs of a notebook's cell, one under another. They take the room that they need, or fit a given height.
 import "./outputs.css";
 import type { Figure, Host } from "../protocol/data";
+import { rgba } from "./colours";
 import { clear, onClear } from "./drawing";
+import { showPicture } from "./figureCard";
 import { drawFigure } from "./figures";
 
 /** `background` is the one that a transparent picture was drawn for. */
@@ -58,12 +60,11 @@ function fit(box: HTMLElement): void {
   if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
 }
 
-function showPicture(part: HTMLElement, { content, width, background }: Output, label: string) {
+function addPicture(part: HTMLElement, { content, width, background }: Output, label: string) {
   const image = Object.assign(new Image(), { src: content, alt: label });
   if (typeof width === "number") image.style.width = `${width}px`;
-  if (background) image.style.background = background === "dark" ? "#111" : "#fff";
   part.append(image);
-  return image.decode();
+  return showPicture(image, background ? rgba(background === "dark" ? "#111" : "#fff") : undefined);
 }
 
 /** Where text is as large as on a slide, a chart's labels grow too. Plotly's pointer would miss under a zoom. */
@@ -93,7 +94,7 @@ export async function drawOutputs(host: Host, element: HTMLElement, content: str
   async function draw(output: Output): Promise<void> {
     const part = column.appendChild(document.createElement("div"));
     part.dataset.nbOutput = output.format;
-    if (output.format === "image") return showPicture(part, output, label);
+    if (output.format === "image") return addPicture(part, output, label);
     if (typeof output.height === "number") part.style.height = `${output.height}px`;
     if (output.format !== "html" && label) Object.assign(part, { role: "img", ariaLabel: label });
     await drawFigure(host, part, enlarged(part, output), current);

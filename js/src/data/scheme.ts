@@ -1,16 +1,20 @@
-// Native controls, such as a date picker, are drawn for a light page unless they are told otherwise.
+// Native controls and figures are drawn for a light page unless they are told otherwise.
+import { isLight, rgba } from "./colours";
+
 const sheet = new CSSStyleSheet();
+const followers = new Map<HTMLElement, () => void>();
 let scheme = "";
 
-/** Light text means a dark page. A canvas reads a colour in any notation. */
+/** Light text means a dark page. */
+export const isOnDark = (element: Element) => isLight(rgba(getComputedStyle(element).color));
+
+/** Calls `follow` whenever the page's colours may have changed, for as long as the element is in the page. */
+export const followRestyling = (element: HTMLElement, follow: () => void) => void followers.set(element, follow);
+
 export function matchColorScheme(): void {
+  for (const [element, follow] of followers) element.isConnected ? follow() : followers.delete(element);
   if (!document.querySelector("[data-nb-input], [data-nb-table]")) return;
-  const pixel = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  if (!pixel) return;
-  pixel.fillStyle = getComputedStyle(document.body).color;
-  pixel.fillRect(0, 0, 1, 1);
-  const [red = 0, green = 0, blue = 0] = pixel.getImageData(0, 0, 1, 1).data;
-  const now = 0.21 * red + 0.72 * green + 0.07 * blue > 140 ? "dark" : "light";
+  const now = isOnDark(document.body) ? "dark" : "light";
   if (now !== scheme) sheet.replaceSync(`:where([data-nb-input],[data-nb-table]){color-scheme:${now}}`);
   scheme = now;
 }
