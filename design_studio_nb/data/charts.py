@@ -36,7 +36,7 @@ def chart_terms(given: Mapping[str, str]) -> list[str]:
     terms = [
         given.get("data-nb-x"),
         *(map(str.strip, series) if len(series) > 1 else series),
-        *(given.get(f"data-nb-{key}") for key in ("color", "size", "label")),
+        *(given.get(f"data-nb-{key}") for key in ("color", "size", "label", "incomplete")),
         None if _NUMBER.fullmatch(reference) else reference,
     ]
     return list(dict.fromkeys(filter(None, terms)))

@@ -130,6 +130,42 @@ def test_every_query_runs_on_an_awkward_table(design, name):
         assert design.data.frame("销售_trend")["销售额"].tolist() == list(range(48))
 
 
+SHOP_HOURS = [time for time in pd.date_range("2026-03-01", "2026-03-20 23:00", freq="h") if 9 <= time.hour <= 18]
+
+
+@pytest.mark.parametrize(
+    ("days", "inputs", "incomplete"),
+    [
+        (pd.date_range("2025-01-01", "2025-12-31"), {}, []),
+        (pd.date_range("2025-01-20", "2025-12-29"), {}, ["2025-01-01", "2025-12-01"]),
+        (pd.date_range("2025-01-01", "2025-12-31"), {"day_from": "2025-03-02", "day_to": "2025-09-30"}, ["2025-03-01"]),
+        (pd.bdate_range("2025-03-01", "2025-11-30"), {}, []),
+        (pd.date_range("2025-01-01", "2025-12-01", freq="MS"), {"day_to": "2025-12-01"}, []),
+        (pd.date_range("2000-01-31", "2015-04-30", freq="ME"), {}, ["2015-01-01"]),
+        (SHOP_HOURS, {}, []),
+        (SHOP_HOURS[:-5], {}, ["2026-03-20"]),
+    ],
+)
+def test_a_step_is_incomplete_if_the_period_or_the_end_of_the_data_cuts_it(design, days, inputs, incomplete):
+    design.bind(log=pd.DataFrame({"day": days, "units": 1}))
+    design.add_dashboard("log")
+    trend = design.data.frame("log_trend", inputs=inputs)
+    assert trend.day[trend.incomplete].dt.strftime("%Y-%m-%d").tolist() == incomplete
+    assert design.data.frame("log_sparklines", inputs=inputs).day.tolist() == trend.day[~trend.incomplete].tolist()
+
+
+def test_a_year_that_lacks_months_is_marked_and_compared_with_no_other(design):
+    months = pd.date_range("2020-01", "2023-10", freq="MS")
+    design.bind(homes=pd.DataFrame({"Unnamed: 0": range(46), "year": months.year, "month": months.month, "sales": 1}))
+    design.add_dashboard("homes")
+    assert failures(design, real=True) == failures(design, real=False) == []
+    assert design.data.frame("homes_trend").incomplete.tolist() == [False, False, False, True]
+    before = [design.data.frame("homes_kpis", inputs={"year": [year]}).sales_before[0] for year in ("2022", "2023")]
+    assert (before[0], pd.isna(before[1])) == (12, True)
+    assert not design.elements("[data-nb-default]")
+    assert texts(design, "[data-nb-column]") == ["Year", "Month", "Sales"]
+
+
 def test_it_is_one_step_and_replaces_only_an_untouched_starter(design):
     design.bind(orders=ORDERS, goal=3)
     stamp = design.stamp

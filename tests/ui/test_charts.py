@@ -5,6 +5,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from IPython.display import SVG, Markdown
+from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
 from tests.support.browser import save_screenshot
@@ -274,3 +275,59 @@ def test_amounts_at_bars_months_in_order_and_a_change_too_small_to_show(studio_p
         assert bar["x"] + bar["width"] < amount["x"] < edge["x"] + edge["width"] - amount["width"] + 1
         assert bar["height"] <= 33
         assert bar["y"] < amount["y"] + amount["height"] / 2 < bar["y"] + bar["height"]
+
+
+def test_an_incomplete_step_is_faint_and_named_and_a_chart_without_marks_says_why(studio_page, adopt):
+    steps = {"x": "day", "y": "n", "incomplete": "cut"}
+    charts = [chart(mark, "steps", mark=mark, **steps) for mark in ("bar", "line", "area")]
+    nothing = chart("nothing", "steps", """data-nb-query='{"where":{"n":0}}'""", **steps)
+    design = adopt({"index.html": page_of(*charts, nothing)})
+    days = pd.date_range("2026-01", periods=3, freq="MS")
+    design.bind(steps=pd.DataFrame({"day": days, "n": [8, 9, 2], "cut": [False, False, True]}))
+    page = studio_page.show(design).preview
+    for mark in ("bar", "line", "area"):
+        expect(page.locator(f"#{mark}")).to_contain_text("Only partly covered: Mar 2026")
+    assert [bar.get_attribute("fill-opacity") for bar in page.locator("#bar .mark-rect path").all()] == [
+        "1",
+        "1",
+        "0.35",
+    ]
+    dashed, solid = page.locator("#line .mark-line path").all()
+    assert (dashed.get_attribute("stroke-dasharray"), solid.get_attribute("stroke-dasharray")) == ("4,4", None)
+    assert [line.get_attribute("d").count("L") for line in (dashed, solid)] == [2, 1]
+    studio_page.screenshot("charts-incomplete")
+
+    def notes():
+        return page.locator("[data-nb-chart]").evaluate_all(
+            "all => all.map(it => getComputedStyle(it, '::after').content)"
+        )
+
+    assert notes() == ["none", "none", "none", '"No rows match."']
+    studio_page.command("Data state: Loading")
+    studio_page.eventually(lambda: notes() == ['"Loading…"'] * 4)
+
+
+def test_figures_take_the_colours_of_a_dark_page_or_lie_on_a_card(studio_page, adopt):
+    drawn, clear = Figure(), Figure(facecolor="none")
+    for figure in (drawn, clear):
+        figure.subplots().plot([1, 3, 2])
+    figures = {
+        "plain": go.Figure(go.Bar(y=[1, 3, 2]), {"title": "Plain"}),
+        "inked": go.Figure(go.Scatter(y=[1, 3, 2], line_color="black"), {"paper_bgcolor": "rgba(0,0,0,0)"}),
+        "drawn": drawn,
+        "clear": clear,
+    }
+    design = adopt({"index.html": page_of(*(f"<div id={name} data-nb-figure={name}></div>" for name in figures))})
+    design.bind(**figures)
+    page = studio_page.show(design).preview
+    title, cards = page.locator("#plain .gtitle"), page.locator("#inked > div, img")
+    expect(title).to_have_css("fill", "rgb(26, 29, 36)")
+    expect(page.locator("[data-nb-state=ready]")).to_have_count(len(figures))
+    expect(cards.last).to_have_css("padding", "0px")
+    design.edit("index.html", LIGHT, DARK)
+    expect(title).to_have_css("fill", "rgb(236, 238, 242)")
+    expect(page.locator("#plain .main-svg").first).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(cards).to_have_count(3)
+    for card in cards.all():
+        expect(card).to_have_css("background-color", "rgb(255, 255, 255)")
+    studio_page.screenshot("figures-dark")

@@ -87,11 +87,12 @@ class RowReader:
 
         return next(filter(suits, _PERIODS), None)
 
-    def last_year_is_full(self, year: str) -> bool:
+    def last_year_is_full(self, year: str, part: str | None) -> bool:
         """Whether the latest year can stand for the table, as in yearly figures, and unlike in years of birth."""
-        table = f"(select {year} as year, count(*) as size from {self._table} where {year} is not null group by 1)"
-        found = self._ask({"full": "arg_max(size, year) >= 0.7 * max(size) and count(*) > 1"}, table)
-        return bool(found["full"])
+        counts = f"count(*) as size, {f'count(distinct {part})' if part else 1} as parts"
+        table = f"(select {year} as year, {counts} from {self._table} where {year} is not null group by 1)"
+        full = "arg_max(size, year) >= 0.7 * max(size) and arg_max(parts, year) >= median(parts) and count(*) > 1"
+        return bool(self._ask({"full": full}, table)["full"])
 
     def _amount_formats(self, texts: list[str]) -> dict[str, AmountFormat]:
         """The first rows rule out most columns, so that few are matched whole."""

@@ -18,7 +18,7 @@ Role = Literal["date", "year", "category", "label", "key", "flag", "amount", "de
 """A `label` is text with too many values for a filter. A `detail` is only ever shown in the table."""
 
 _OF_EACH_TYPE = 40
-_OWN_NAMES = ("records", "first_day", "last_day", "earliest", "step", "grain")
+_OWN_NAMES = ("records", "first_day", "last_day", "earliest", "step", "grain", "incomplete")
 """What the queries call things of their own."""
 
 
@@ -47,7 +47,7 @@ class TableField:
     @cached_property
     def role(self) -> Role:
         facts = self.facts
-        if facts.variety == "none":
+        if facts.variety == "none" or (facts.span == "counter" and self.is_named(names.SAVED_INDEX)):
             return "nothing"
         if self.type in ("date", "datetime") or facts.date_format:
             return "detail" if facts.variety == "one" else "year" if facts.span == "years" else "date"

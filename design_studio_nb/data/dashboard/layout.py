@@ -44,6 +44,8 @@ class DashboardLayout:
 
     time: TableField | None
     period: str | None
+    part_of_year: TableField | None
+    """Where `time` is a year, the month, quarter or week that shows how much of each year the data covers."""
     filters: list[TableField]
     kpis: list[Metric]
     panels: list[ChartPanel]
@@ -83,9 +85,17 @@ def layout_of(fields: list[TableField], rows: RowReader | None) -> DashboardLayo
     ranked = [*times[:1], *having("label")[:1], *having("key")[:1], *measured, *filters, *(p.by for p in panels)]
     shown = list(dict.fromkeys([*ranked, *(field for field in fields if field.role != "nothing")]))[:_TABLE_COLUMNS]
     shown = shown or fields[:_TABLE_COLUMNS]
-    used = {*shown, *ranked, *(panel.metric.field for panel in panels)}
+    part = _part_of_year(time, fields)
+    used = {*shown, *ranked, part, *(panel.metric.field for panel in panels)}
     columns = sorted((f for f in fields if f in shown), key=lambda field: (field != time, field.role == "amount"))
-    return DashboardLayout(time, _period(time, rows), filters, kpis, panels, columns, [f for f in fields if f in used])
+    period = _period(time, part, rows)
+    return DashboardLayout(time, period, part, filters, kpis, panels, columns, [f for f in fields if f in used])
+
+
+def _part_of_year(time: TableField | None, fields: list[TableField]) -> TableField | None:
+    parts = (f for f in fields if f.role in ("category", "label", "key", "detail") and f.facts.variety != "many")
+    named = (field for field in parts if names.PART_OF_YEAR.fullmatch(names.words_of(field.column)))
+    return next(named, None) if time and time.role == "year" else None
 
 
 def _kpis(metrics: list[Metric], time: TableField | None, counted: list[TableField]) -> list[Metric]:
@@ -122,9 +132,13 @@ def _clarity(field: TableField) -> tuple[bool, ...]:
     return is_doubtful, field.facts.sparse, field.type != "text", field.facts.variety != "few"
 
 
-def _period(time: TableField | None, rows: RowReader | None) -> str | None:
+def _period(time: TableField | None, part: TableField | None, rows: RowReader | None) -> str | None:
     if time is None:
         return None
     if time.role == "year":
-        return "last" if rows is None or rows.last_year_is_full(time.expression) else None
+        return (
+            "last"
+            if rows is None or rows.last_year_is_full(time.expression, part.expression if part else None)
+            else None
+        )
     return rows.usual_period(time.expression) if rows and time.facts.variety else "12m"

@@ -96,7 +96,7 @@ class DashboardPage:
             self._label(metric, alone=True),
             kpi=value,
             compare=f"{value}_before" if timed else None,
-            trend=f"{self._queries.name('trend')}.{metric.name}" if timed else None,
+            trend=f"{self._queries.sparklines}.{metric.name}" if timed else None,
             format=_format(metric) or _decimals(metric),
             good=_good(metric) if timed else None,
         )
@@ -108,6 +108,7 @@ class DashboardPage:
             title = self._words["trend"].format(self._label(metric))
             mark = "line" if metric.function == "mean" else None
             settings = {"chart": self._queries.name("trend"), "mark": mark, "x": by.name, "y": metric.name}
+            settings["incomplete"] = "incomplete" if self._queries.marks_incomplete else None
         elif panel.kind == "spread":
             title = self._words["spread"].format(names.inside_sentence(by.label))
             settings |= {"mark": "histogram", "x": by.name}

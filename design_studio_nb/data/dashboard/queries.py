@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .fields import TableField, quoted
 from .layout import DashboardLayout, Metric
 
-QUERY_KINDS = ("columns", "chosen", "period", "trend", "kpis")
+QUERY_KINDS = ("columns", "chosen", "period", "coverage", "trend", "sparklines", "kpis")
 
 _DAYS_BEFORE = """\
 -- The period beside an equally long one before it. There is no comparison unless the data covers all of that.
@@ -22,21 +22,52 @@ with bounds as (
 )
 """
 _YEAR_BEFORE = """\
--- One chosen year beside the one before it in the data.
+-- One chosen year beside the one before it in the data.{unless}
 with earlier as (
   select * from {chosen}
   where {time} = (
     select max({time}) from {source}
-    where {time} < (select min({time}) from {period} having count(distinct {time}) = 1))
+    where {time} < (select min({time}) from {period} having count(distinct {time}) = 1)){complete}
 )
 """
-_GRAIN = """\
--- Its steps follow the length of the period.
+_BOTH_COMPLETE = """
+    and not exists (
+      select 1 from {coverage} as years
+      where incomplete and (years.{time} = {chosen}.{time} or years.{time} in (select {time} from {period})))"""
+_YEAR_COVERAGE = """\
+-- The first or last year is incomplete if it has fewer values of {part} than a year usually has.
+select {time}, {time} in (min({time}) over (), max({time}) over ())
+  and count(distinct {part}) < median(count(distinct {part})) over () as incomplete
+from {source} where {time} is not null group by 1"""
+_TIME_COVERAGE = """\
+-- The first and last time in each hour that has rows.
+select min({time}::timestamp) as earliest, max({time}::timestamp) as latest
+from {source} where {time} is not null
+group by date_trunc('hour', {time}::timestamp)"""
+_TREND = """\
+-- Its steps follow the length of the period. One is incomplete if the period leaves out some of its rows, or if the
+-- data starts later or ends sooner in it than in nearly all other steps, which allows for weekends and monthly data.
 with steps as (
   select case when days > 3000 then 'year' when days > 100 then 'month'{hours} else 'day' end as grain
   from (select max({time})::date - min({time})::date as days from {period})
+), totals as (
+  select date_trunc(steps.grain, {time}::timestamp) as {time}, {plotted}
+  from {period}, steps where {time} is not null group by 1
+), margins as (
+  select date_trunc(grain, earliest) as step, epoch(any_value(('1 ' || grain)::interval)) / 50 as slack,
+    min(epoch(earliest) - epoch(date_trunc(grain, earliest))) as late,
+    min(epoch(date_trunc(grain, earliest) + ('1 ' || grain)::interval) - epoch(latest)) as early,
+    bool_or(earliest::date < ${input}_from::date or earliest::date > ${input}_to::date) as is_cut
+  from {coverage}, steps group by 1
+), ends as (
+  select step from margins
+  where is_cut
+    or step = (select min(step) from margins) and late - slack > (
+      select quantile_disc(late, 0.95) from margins where step > (select min(step) from margins))
+    or step = (select max(step) from margins) and early - slack > (
+      select quantile_disc(early, 0.95) from margins where step < (select max(step) from margins))
 )
-"""
+select *, {time} in (select step from ends) as incomplete from totals order by 1"""
 
 
 @dataclass(frozen=True)
@@ -58,6 +89,15 @@ class DashboardQueries:
     def rows(self) -> str:
         """The table with the rows that pass every filter."""
         return self.name("period") if self.layout.time else self._chosen
+
+    @property
+    def marks_incomplete(self) -> bool:
+        """Whether the trend says which steps the data covers only in part. A year alone does not show that."""
+        return bool((time := self.layout.time) and (time.role == "date" or self.layout.part_of_year))
+
+    @property
+    def sparklines(self) -> str:
+        return self.name("sparklines" if self.marks_incomplete else "trend")
 
     @property
     def _chosen(self) -> str:
@@ -87,25 +127,48 @@ class DashboardQueries:
         return f"${self.inputs[field.name]} is null or {field.name} in ${self.inputs[field.name]}"
 
     def _over_time(self, time: TableField) -> dict[str, str]:
-        kpis, day, given = self.layout.kpis, time.name, self.inputs[time.name]
-        source, chosen, period = map(quoted, (self.source, self._chosen, self.rows))
-        parts = {"time": day, "input": given, "source": source, "chosen": chosen, "period": period}
-        plotted = _listed(list(dict.fromkeys([*kpis, *(p.metric for p in self.layout.panels if p.kind == "trend")])))
-        if time.role == "year":
-            test, before = self._among(time), _YEAR_BEFORE
-            trend = f"select {day}, {plotted}\nfrom {chosen}"
-        else:
-            ends = (("from", ">="), ("to", "<="))
-            test = "\n  and ".join(f"(${given}_{e} is null or {day}::date {op} ${given}_{e}::date)" for e, op in ends)
-            before = _DAYS_BEFORE
-            trend = _GRAIN.format(**parts, hours=" when days < 3 then 'hour'" * (time.type != "date"))
-            trend += f"select date_trunc(grain, {day}::timestamp) as {day}, {plotted}\nfrom {period}, steps"
+        kpis, panels = self.layout.kpis, self.layout.panels
+        tables = {"source": self.source, "chosen": self._chosen, "period": self.rows, "coverage": self.name("coverage")}
+        parts = {key: quoted(name) for key, name in tables.items()}
+        parts |= {"time": time.name, "input": self.inputs[time.name]}
+        parts["plotted"] = _listed(list(dict.fromkeys([*kpis, *(p.metric for p in panels if p.kind == "trend")])))
+        found = self._by_year(time, parts) if time.role == "year" else _by_date(time, parts)
+        found["kpis"] += (
+            f"select * from\n  (select {_listed(kpis)} from {parts['period']}),\n"
+            f"  (select {_listed(kpis, before=True)} from earlier)"
+        )
+        if self.marks_incomplete:
+            found["sparklines"] = f"select * from {quoted(self.name('trend'))} where not incomplete order by 1"
+        return found
+
+    def _by_year(self, time: TableField, parts: Mapping[str, str]) -> dict[str, str]:
+        """Its `kpis` is only the start of that query, which names the `earlier` rows."""
+        totals = "select {time}, {plotted}\nfrom {chosen}\nwhere {time} is not null\ngroup by 1".format(**parts)
+        period = f"select * from {parts['chosen']}\nwhere {self._among(time)}"
+        if not (part := self.layout.part_of_year):
+            before = _YEAR_BEFORE.format(**parts, unless="", complete="")
+            return {"period": period, "trend": f"{totals} order by 1", "kpis": before}
+        complete = _BOTH_COMPLETE.format(**parts)
         return {
-            "period": f"select * from {chosen}\nwhere {test}",
-            "trend": f"{trend}\nwhere {day} is not null\ngroup by 1 order by 1",
-            "kpis": f"{before.format(**parts)}select * from\n  (select {_listed(kpis)} from {period}),\n"
-            f"  (select {_listed(kpis, before=True)} from earlier)",
+            "period": period,
+            "coverage": _YEAR_COVERAGE.format(**parts, part=part.name),
+            "trend": f"select * from ({totals})\njoin {parts['coverage']} using ({time.name}) order by 1",
+            "kpis": _YEAR_BEFORE.format(
+                **parts, unless=" There is no comparison with an incomplete year.", complete=complete
+            ),
         }
+
+
+def _by_date(time: TableField, parts: Mapping[str, str]) -> dict[str, str]:
+    """Its `kpis` is only the start of that query, which names the `earlier` rows."""
+    given, ends = parts["input"], (("from", ">="), ("to", "<="))
+    test = "\n  and ".join(f"(${given}_{e} is null or {time.name}::date {op} ${given}_{e}::date)" for e, op in ends)
+    return {
+        "period": f"select * from {parts['chosen']}\nwhere {test}",
+        "coverage": _TIME_COVERAGE.format(**parts),
+        "trend": _TREND.format(**parts, hours=" when days < 3 then 'hour'" * (time.type != "date")),
+        "kpis": _DAYS_BEFORE.format(**parts),
+    }
 
 
 def _listed(metrics: list[Metric], before: bool = False) -> str:

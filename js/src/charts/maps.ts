@@ -1,6 +1,7 @@
 // Maps of regions and of points, on outlines that outlines.mjs takes from npm packages.
 import outlines from "outlines:";
 import { projection as projections } from "vega";
+import { footnote } from "./footnote";
 import { fieldOf, type Plot, ROW, type Spec } from "./plot";
 import { LINE, MUTED, SURFACE } from "./theme";
 import { words } from "./words";
@@ -11,20 +12,11 @@ const MAPS = {
 } as const;
 const REGION = "__region";
 const LAND = `color-mix(in oklab, ${MUTED} 10%, ${SURFACE})`;
-const LISTED = 4;
 const plain = (name: unknown) =>
   String(name)
     .normalize("NFD")
     .replace(/[\p{M}\p{P}\s]|^0+/gu, "")
     .toLowerCase();
-
-/** A map that silently left rows out would mislead. */
-function unplaced(names: string[]): Spec | undefined {
-  const more = names.length > LISTED ? ` +${names.length - LISTED}` : "";
-  const text = `${words().unplaced}${names.slice(0, LISTED).join(", ")}${more}`;
-  const look = { orient: "bottom", anchor: "start", color: MUTED, fontSize: 12, fontWeight: "normal" };
-  return names.length ? { text, ...look, limit: { expr: "width" } } : undefined;
-}
 
 export function map(plot: Plot): Spec {
   const { x = "", y, color, size, label, map: name = "world" } = plot.chart;
@@ -68,5 +60,6 @@ export function map(plot: Plot): Spec {
       encoding: { shape: { field: "__shape", type: "geojson" }, color: shaded() },
     };
   }
-  return { title: unplaced(left), projection: { type: projection }, layer: [land, layer] };
+  // A map that silently left rows out would mislead.
+  return { title: footnote(words().unplaced, left), projection: { type: projection }, layer: [land, layer] };
 }

@@ -1,6 +1,7 @@
 // The Vega-Lite specification of each kind of chart.
 import { PERCENTILES } from "../data/chartQuery";
 import { format } from "../data/values";
+import { markIncomplete } from "./incomplete";
 import { map } from "./maps";
 import { fieldOf, type Plot, ROW, type Spec, TIP, titleOf } from "./plot";
 import { LABEL_SIZE, MUTED, SURFACE, TEXT } from "./theme";
@@ -188,7 +189,10 @@ function amountLayers(plot: Plot, { encoding }: Spec): Spec[] {
   }
   const bar = encoding as Record<string, Spec>;
   const text = { type: "text", align: "left", dx: 5, color: TEXT, fontSize: LABEL_SIZE };
-  return [{ mark: text, encoding: { x: { ...bar.x, field: END }, y: bar.y, text: { field: AMOUNT } } }];
+  // The longest bar leaves room for its amount. It is rounded, so that other rows seldom need another specification.
+  const room = Math.ceil((plot.widest(plot.values.map((row) => row[AMOUNT])) + text.dx) / 20) * 20;
+  const scale = { nice: false, range: [0, { expr: `max(1, width - ${room})` }] };
+  return [{ mark: text, encoding: { x: { ...bar.x, field: END, scale }, y: bar.y, text: { field: AMOUNT } } }];
 }
 
 /** The signal `chosen` lists the rows that a filter has chosen, or is null. The others fade. */
@@ -213,8 +217,9 @@ export function specOf(plot: Plot): Spec {
   const { config, ...spec } = merged({ ...own, config: colors || {} }, JSON.parse(written)) as Spec;
   if (spec.layer) delete spec.mark;
   stackAsListed(spec, plot);
-  const above = [...amountLayers(plot, spec), ...referenceLayers(plot)];
-  const whole = above.length ? { layer: [spec, ...above] } : spec;
+  const { layers, title } = markIncomplete(plot, spec);
+  layers.push(...amountLayers(plot, spec), ...referenceLayers(plot));
+  const whole: Spec = { ...(layers.length > 1 ? { layer: layers } : layers[0]), ...(title && { title }) };
   const params = [...((whole.params as Spec[] | undefined) ?? []), { name: "chosen", value: null }];
   return { ...whole, config, params, data: { name: DATASET, values: plot.values } };
 }

@@ -3,7 +3,7 @@ import type { Chart } from "../data/chartQuery";
 import type { Result, Row } from "../data/store";
 import { format, isMissing, isNumeric, isTemporal, milliseconds, wallClock } from "../data/values";
 import type { Cell } from "../protocol/data";
-import { calendarOrder, dateLabel, steps, type Unit, unitOf } from "./dates";
+import { calendarOrder, dateLabel, steps, tickLabel, type Unit, unitOf } from "./dates";
 import { LABEL_SIZE, SHADES, seriesColor } from "./theme";
 import { words } from "./words";
 
@@ -143,7 +143,7 @@ export class Plot {
     return [...labels.values()];
   }
 
-  private widest(labels: unknown[]): number {
+  widest(labels: unknown[]): number {
     const widths = labels.map((label) => this.ruler.measureText(String(label)).width);
     return Math.min(LABEL_LIMIT, Math.max(0, ...widths));
   }
@@ -159,7 +159,11 @@ export class Plot {
       const span = (times.at(-1) ?? 0) - (times[0] ?? 0);
       const labelExpr = `datum.value === null ? "${words().missing}" : tickLabel(datum.value, ${span}, "${unit}")`;
       const gap = this.values.some((row) => row[name] === null) ? [null] : [];
-      const axis = { labelExpr, labelOverlap: "greedy" };
+      // Labels at even distances, since those that happen to fit would make the steps look uneven.
+      const label = this.widest(domain.slice(0, FEW_TICKS).map((time) => tickLabel(time, span, unit))) + LABEL_SIZE;
+      const every = Math.ceil((label * domain.length) / Math.max(label, this.box.clientWidth - MARGIN));
+      const values = channel === "x" && every > 1 ? [...domain.filter((_, at) => at % every === 0), ...gap] : undefined;
+      const axis = { labelExpr, labelOverlap: "greedy", values };
       return { ...field, type: "ordinal", scale: { domain: [...domain, ...gap] }, axis };
     }
     const labels = this.categories(name, false);

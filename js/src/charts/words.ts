@@ -7,6 +7,7 @@ const ENGLISH = {
   filter: "Filter this chart",
   clear: "Clear the filter",
   unplaced: "Not on the map: ",
+  incomplete: "Only partly covered: ",
   tiles: "This map needs tiles from the internet, which a page with data cannot load. Use scatter_geo or choropleth.",
 };
 const CHINESE: typeof ENGLISH = {
@@ -17,6 +18,7 @@ const CHINESE: typeof ENGLISH = {
   filter: "筛选此图表",
   clear: "清除筛选",
   unplaced: "未显示在地图上：",
+  incomplete: "数据不完整：",
   tiles: "此地图需要来自互联网的图块，而含数据的页面无法加载。请改用 scatter_geo 或 choropleth。",
 };
 

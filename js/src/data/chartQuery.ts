@@ -15,6 +15,8 @@ export interface Chart {
   color?: string;
   size?: string;
   label?: string;
+  /** A column that is true in the steps that the data covers only in part. */
+  incomplete?: string;
   reference?: { label: string; value: number | string };
   /** The period, or "bin", that each column is grouped by. */
   groupings: Map<string, string>;
@@ -58,11 +60,11 @@ function queryOf(given: DOMStringMap, mark: string, terms: string[], query: Char
 }
 
 export function chartOf(given: DOMStringMap, written: ChartQuery): Chart {
-  const { nbMark: mark = "bar", nbX, nbY = "", nbColor, nbSize, nbLabel, nbReference = "" } = given;
+  const { nbMark: mark = "bar", nbX, nbY = "", nbColor, nbSize, nbLabel, nbIncomplete, nbReference = "" } = given;
   const series = (nbY.includes(";") ? nbY.split(";").map((term) => term.trim()) : [nbY]).filter(Boolean);
   const colon = nbReference.lastIndexOf(":");
   const [label, value] = [nbReference.slice(0, Math.max(0, colon)), nbReference.slice(colon + 1).trim()];
-  const terms = [nbX, ...series, nbColor, nbSize, nbLabel, NUMBER.test(value) ? "" : value];
+  const terms = [nbX, ...series, nbColor, nbSize, nbLabel, nbIncomplete, NUMBER.test(value) ? "" : value];
   const query = queryOf(given, mark, [...new Set(terms.flatMap((term) => term || []))], written);
   const derived = Boolean(query.measures && !written.measures);
   const column = <Term extends string | undefined>(term: Term) =>
@@ -77,6 +79,7 @@ export function chartOf(given: DOMStringMap, written: ChartQuery): Chart {
     color: counted && shaded ? counted : column(nbColor),
     size: column(nbSize),
     label: column(nbLabel),
+    incomplete: column(nbIncomplete),
     reference: value ? { label, value: NUMBER.test(value) ? Number(value) : value } : undefined,
     groupings: new Map(groupings.flatMap((call) => (call ? [[call[2] ?? "", call[1] ?? ""] as const] : []))),
     query,

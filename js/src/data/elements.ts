@@ -7,6 +7,7 @@ import { clear } from "./drawing";
 import { drawFigure } from "./figures";
 import { drawOutputs } from "./outputs";
 import { inside, type Part, parseReference, readValue, SLOW_MS, type State, setOrigin, writtenQuery } from "./part";
+import { words } from "./parts/dom";
 import { kpiParts } from "./parts/kpi";
 import { datesPart, numbersPart } from "./parts/ranges";
 import { selectPart } from "./parts/select";
@@ -42,20 +43,28 @@ function drawingPart(store: Store, element: HTMLElement): Part {
   const { nbChart, nbFigure } = element.dataset;
   const name = (nbChart ?? nbFigure ?? "").trim();
   element.role ??= element.ariaLabel ? "img" : null;
+  const note = (state: State) => (element.dataset.nbNote = state === "ready" ? "" : words()[state]);
   return {
     name,
     asks: (query) => chartQuery(element, query),
     async show(query, current) {
       const chart = chartOf(element.dataset, query);
       setOrigin(element, name, chart.y[0], chart.query);
-      if (nbFigure === undefined) return showChart(store, element, query, current);
+      if (nbFigure === undefined) {
+        const any = await showChart(store, element, query, current);
+        if (current()) note(any ? "ready" : "empty");
+        return any;
+      }
       const { figure } = await store.offer(name);
       if (!figure) throw new Error(`${name} is not a figure. Show it with data-nb-chart.`);
       if (figure.format === "outputs") return current() && drawOutputs(store.host, element, figure.content, current);
       if (current()) await drawFigure(store.host, element, figure, current);
       return true;
     },
-    blank: () => clear(element),
+    blank(state) {
+      clear(element);
+      note(state);
+    },
   };
 }
 
