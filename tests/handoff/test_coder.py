@@ -143,5 +143,5 @@ def test_a_cancelled_turn_in_a_project_can_be_undone_at_once(coder, tmp_path):
     eventually(lambda: run.permission)
     (target / "a.txt").write_text("during")
     run.cancel()
-    run.undo()
+    run.undo(keep=[])
     assert (target / "a.txt").read_text() == "before"

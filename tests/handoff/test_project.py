@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from design_studio_nb import ConflictError, NotFoundError, settings
+from design_studio_nb import ConflictError, InvalidInputError, NotFoundError, settings
 from design_studio_nb.agent.chat.turn import ToolUse, Turn
 from design_studio_nb.agent.models.providers import PROVIDERS
 from design_studio_nb.core.session.session import Session
@@ -84,13 +84,18 @@ def test_undo_spares_the_persons_edits_and_names_secrets_without_keeping_them(de
     def state():
         return (app / ".github/ci.yml").read_text(), (app / "made.txt").exists(), (app / "notes.md").read_text()
 
-    run.undo()
+    with pytest.raises(ConflictError, match=r"may be yours: made.txt\. "):
+        run.undo()
+    with pytest.raises(InvalidInputError, match=r"maid\.txt holds no edit"):
+        run.undo(keep=["maid.txt"])
+    assert state() == ("on: pull\n", True, "mine\n")
+    run.undo(keep=[])
     assert state() == ("on: push\n", False, "mine\n")
     run.redo()
     assert state() == ("on: pull\n", True, "mine\n")
     with pytest.raises(ConflictError, match="nothing to redo"):
         run.redo()
-    Changes.on(folder).revert_turn(run.turn.id, keep=("made.txt",))
+    run.undo(keep=["made.txt"])
     assert state() == ("on: push\n", True, "mine\n")
 
 
@@ -100,7 +105,7 @@ def test_another_kernel_answers_and_cancels_a_turn_and_lists_what_a_killed_one_w
     model.play(
         calls(call("run_command", command="touch one")),
         calls(call("run_command", command="touch two")),
-        calls(call("write_file", path="three", content="3"), call("run_command", command="touch four; sleep 9")),
+        calls(call("write_file", path="three", content="3"), call("run_command", command="touch .env four; sleep 9")),
     )
     script = "import os, sys, design_studio_nb as d; os.environ['HOME'] = sys.argv[2]\n"
     script += "coder = d.Workspace(sys.argv[1])['shop'].coder; coder.implement().wait(); coder.ask('Go on').wait()"
@@ -119,8 +124,10 @@ def test_another_kernel_answers_and_cancels_a_turn_and_lists_what_a_killed_one_w
     finally:
         kernel.kill()
         kernel.wait()
-    turns = [(item.turn.status, [file.path for file in item.turn.files]) for item in design.chat.turns()]
-    assert turns == [("cancelled", ["one"]), ("failed", ["four", "three"])]
+    for later in ("a.pem", "b.pem"):
+        turns = [(item.turn.status, [file.path for file in item.turn.files]) for item in design.chat.turns()]
+        assert turns == [("cancelled", ["one"]), ("failed", [".env", "four", "three"])]
+        (app / later).touch()
     (app / "notes.md").write_text("later")
     assert Changes.on(tracked_project(app))[0].author == "outside"
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any
@@ -30,7 +30,7 @@ class Run:
         """For slow work within the turn. See `cancellation.py`."""
         self.outcome: Future[Run] = Future()
         self.outcome.set_running_or_notify_cancel()
-        self.take_back: Callable[[], None] = lambda: self.design.part(Chat).undo(turn.id)
+        self.take_back: Callable[[Sequence[str] | None], None] = lambda _: self.design.part(Chat).undo(turn.id)
         self.bring_back: Callable[[], None] = lambda: self.design.part(Chat).redo(turn.id)
         """What `undo` and `redo` do. A turn in a project replaces them."""
 
@@ -77,11 +77,15 @@ class Run:
         """Answer `permission` with the id of one of its choices."""
         self.design.part(Chat).answer(self.turn.id, self.permission.id if self.permission else "", choice)
 
-    def undo(self) -> None:
-        """Take back this turn alone, keeping later edits. On a conflict it raises and changes nothing."""
+    def undo(self, keep: Sequence[str] | None = None) -> None:
+        """Take back this turn alone, keeping later edits. On a conflict it raises and changes nothing.
+
+        In a project, a file that changed while the agent's programs ran may hold your own edits, so it raises and names
+        those files. `keep` then lists the ones in which such edits stay, and `keep=[]` takes them all back.
+        """
         if self.cancelled.is_set():
             self.outcome.exception()
-        self.take_back()
+        self.take_back([keep] if isinstance(keep, str) else keep)
 
     def redo(self) -> None:
         """Bring back this turn after it was undone, keeping later edits."""

@@ -209,12 +209,15 @@ class Changes:
         In the files of `keep`, changes stay that may be the person's own.
         """
         with self.folder.writing():
-            chosen = [item for item in self.review.standing() if _turn_of(item.edit.version.step) == turn]
-            chosen = [i for i in chosen if not (i.edit.path in keep and _is_observed(i.edit.version.step))]
+            chosen = [i for i in self._of_turn(turn) if not (i.edit.path in keep and _is_observed(i.edit.version.step))]
             if not chosen:
                 why = "all that is left of that turn was to be kept" if keep else "those changes are already gone"
                 raise ConflictError(f"There is nothing to undo: {why}.")
             self.review.revert(chosen, undo_label(chosen[0].edit.version.step.label))
+
+    def unsure(self, turn: str) -> list[str]:
+        """The files that changed while a turn's programs ran, so that the person may have changed them instead."""
+        return sorted({item.edit.path for item in self._of_turn(turn) if _is_observed(item.edit.version.step)})
 
     @operation("reverted_changes", "edit", via=WIDGET, slow=True)
     def reverted(self) -> list[Reverted]:
@@ -239,6 +242,9 @@ class Changes:
     def clear(self) -> None:
         """Empty the list. No file changes."""
         self.review.clear()
+
+    def _of_turn(self, turn: str) -> list[Standing]:
+        return [item for item in self.review.standing() if _turn_of(item.edit.version.step) == turn]
 
     def _in_file(self, path: str) -> list[str]:
         if not (ids := [hunk.id for hunk in self if hunk.file == path]):

@@ -1,6 +1,6 @@
 """A turn that changes a design through MCP, or builds it in a project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Protocol
@@ -15,9 +15,9 @@ from ...cancellation import cancel_token
 from ...core.design import BaseDesign
 from ...disk import disk_errors
 from ...editing.changes.changes import Changes, undo_label
-from ...errors import ConflictError, StudioError
+from ...errors import ConflictError, InvalidInputError, StudioError
 from ..project.project import ProjectVisits, tracked_project
-from ..project.unrecorded import changed_since, secret_values, unrecorded_files
+from ..project.unrecorded import secret_values
 from ..terminal.command_run import CommandRun
 from ..terminal.terminal import Terminal
 from .mcp_command import SERVER_NAME
@@ -69,7 +69,7 @@ class CodingTurn:
 
     def finish(self) -> None:
         if project := self._project:
-            self.run.take_back = lambda: Changes.on(tracked_project(project)).revert_turn(self.run.turn.id)
+            self.run.take_back = lambda keep: self._undo(project, keep)
             self.run.bring_back = lambda: self._redo(project)
 
     def run_command(
@@ -94,17 +94,31 @@ class CodingTurn:
         """Have the agent work in a project, and record what changes there as this turn."""
         turn, folder = self.run.turn, tracked_project(project)
         folder.sync()
-        unrecorded = unrecorded_files(folder)
+        unrecorded = folder.unrecorded.begin(turn.id)
         self.run.design.part(ProjectVisits).entered.emit(project)
         try:
             with folder.observing(turn) if self._agent.edits_directly else nullcontext():
                 return self._agent.work(self._prompt())
         finally:
-            others = changed_since(folder, unrecorded)
+            others = folder.unrecorded.end(turn.id, unrecorded)
             turn.files = sorted([*folder.changed_in(turn), *others], key=lambda file: file.path)
             if others:
-                names = ", ".join(file.path for file in others[:_NAMED_FILES])
-                turn.note_once(f"{_UNRECORDED} {names}{' and more' if others[_NAMED_FILES:] else ''}.", warning=True)
+                turn.note_once(f"{_UNRECORDED} {_listed([file.path for file in others])}.", warning=True)
+
+    def _undo(self, project: Path, keep: Sequence[str] | None) -> None:
+        changes, turn = Changes.on(tracked_project(project)), self.run.turn.id
+        with changes.folder.writing():
+            unsure = changes.unsure(turn)
+            if unsure and keep is None:
+                raise ConflictError(
+                    f"These changed while the agent's programs ran, so the edits may be yours: {_listed(unsure)}. "
+                    "Name those to leave as they are with undo(keep=[…]), or take them all back with undo(keep=[])."
+                )
+            if unknown := [path for path in keep or () if path not in unsure]:
+                raise InvalidInputError(
+                    f"{unknown[0]} holds no edit of this turn that may be yours. Those that do: {_listed(unsure)}."
+                )
+            changes.revert_turn(turn, tuple(keep or ()))
 
     def _redo(self, project: Path) -> None:
         changes, paths = Changes.on(tracked_project(project)), set(self.run.files)
@@ -155,3 +169,7 @@ class CodingTurn:
         return "\n\n".join(
             filter(None, [context, request.view, shared, quoted, request.text, request.cells, request.about])
         )
+
+
+def _listed(paths: list[str]) -> str:
+    return ", ".join(paths[:_NAMED_FILES]) + " and more" * (len(paths) > _NAMED_FILES) or "none"

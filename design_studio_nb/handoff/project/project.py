@@ -20,6 +20,7 @@ from ...store.repository import Repository
 from ...store.steps import OBSERVED, Step
 from .inclusion import Inclusion, is_project_file
 from .targets import was_chosen
+from .unrecorded import UnrecordedChanges
 
 
 class ProjectFolder(Folder):
@@ -33,6 +34,7 @@ class ProjectFolder(Folder):
         super().__init__(
             root, repository, "refs/projects/main", Inclusion(root, repository.git.path).tracks, lambda: None
         )
+        self.unrecorded = UnrecordedChanges(self, private / "unrecorded")
         if not self._observed.exists():
             if self.head():  # Version 0.1.0 left dot files out, and they must not be offered for undo as new.
                 self.sync("Began to follow dot files")
@@ -104,4 +106,7 @@ class ProjectVisits:
 
     def _touched(self, turn: Turn) -> list[ChangedFile]:
         project = self.project_of(turn)
-        return tracked_project(project).changed_in(turn) if project else turn.files
+        if project is None:
+            return turn.files
+        folder = tracked_project(project)
+        return sorted([*folder.changed_in(turn), *folder.unrecorded.of_interrupted(turn.id)], key=lambda file: file.path)

@@ -3,8 +3,14 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
 
+from pydantic import TypeAdapter
+
+from ...agent.chat.storage import read_kept
 from ...agent.chat.turn import ChangedFile
+from ...disk import disk_errors, replace_file
 from ...store.folder import Folder
 from ...store.limits import MAX_FILE_BYTES
 from .inclusion import is_secret
@@ -12,12 +18,53 @@ from .inclusion import is_secret
 _READ_CHARACTERS = 100_000
 
 
+@dataclass
+class _TurnNote:
+    before: dict[str, str]
+    changed: list[ChangedFile] | None = None
+
+
+_NOTE = TypeAdapter(_TurnNote)
+
+
+class UnrecordedChanges:
+    """Which of them each turn changed. While a turn runs it has a note in `notes`, which outlasts a killed kernel."""
+
+    def __init__(self, folder: Folder, notes: Path) -> None:
+        self._folder, self._notes = folder, notes
+
+    def begin(self, turn: str) -> dict[str, str]:
+        """Gives what `end` needs."""
+        for note in self._notes.glob("*.json"):  # A turn that was cut short must not be given this one's changes.
+            self.of_interrupted(note.stem)
+        before = unrecorded_files(self._folder)
+        replace_file(self._path(turn), _NOTE.dump_json(_TurnNote(before)))
+        return before
+
+    def end(self, turn: str, before: dict[str, str]) -> list[ChangedFile]:
+        with disk_errors("end the turn"):
+            self._path(turn).unlink(missing_ok=True)
+        return _changed_since(self._folder, before)
+
+    def of_interrupted(self, turn: str) -> list[ChangedFile]:
+        """What had changed by the first look after its kernel stopped."""
+        if (note := read_kept(self._path(turn), _NOTE)) is None:
+            return []
+        if note.changed is None:
+            note.changed = _changed_since(self._folder, note.before)
+            replace_file(self._path(turn), _NOTE.dump_json(note))
+        return note.changed
+
+    def _path(self, turn: str) -> Path:
+        return self._notes / f"{turn}.json"
+
+
 def unrecorded_files(folder: Folder) -> dict[str, str]:
     """Each one's size and time of change, which show a change and nothing of the content."""
     return {path: f"{status.st_size}@{status.st_mtime_ns}" for path, status in _walk(folder, "")}
 
 
-def changed_since(folder: Folder, before: dict[str, str]) -> list[ChangedFile]:
+def _changed_since(folder: Folder, before: dict[str, str]) -> list[ChangedFile]:
     now = unrecorded_files(folder)
     files = (ChangedFile(path, before.get(path), now.get(path)) for path in sorted(before.keys() | now.keys()))
     return [file for file in files if file.before != file.after]
