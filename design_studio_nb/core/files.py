@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ..errors import AccessError, InvalidInputError, NotFoundError
 from ..source.text import Text, encode_whole, is_binary, replace_once
+from .byte_order_marks import marked_where_needed
 from ..store.folder import Folder, check_hash
 from ..store.paths import contain, is_studio_file, normalise
 from ..store.repository import content_hash
@@ -50,8 +51,11 @@ class TrackedFiles:
         """Create or replace a file. With `expect`, only if the file still has that hash ("" for no file)."""
         if not isinstance(content, str | bytes):
             raise InvalidInputError(f"The content of {path} must be text or bytes, not {type(content).__name__}.")
-        data = encode_whole(content, self.folder.read(path)) if isinstance(content, str) else content
-        return self.save({path: data}, f"Wrote {normalise(path)}", None if expect is None else {path: expect})
+        self.check_path(path)
+        label, expected = f"Wrote {normalise(path)}", None if expect is None else {path: expect}
+        if isinstance(content, bytes):  # They are stored exactly as given.
+            return Snapshot(self.folder, self.folder.write({path: content}, label, expected))
+        return self.save({path: encode_whole(content, self.folder.read(path))}, label, expected)
 
     @operation("edit", "edit", writes=True)
     def edit(self, path: str, old: str, new: str, expect: str | None = None) -> Snapshot:
@@ -74,7 +78,7 @@ class TrackedFiles:
         """Write and remove several files as one step."""
         for path in files:
             self.check_path(path)
-        return Snapshot(self.folder, self.folder.write(files, label, expect))
+        return Snapshot(self.folder, self.folder.write(marked_where_needed(self.folder, files), label, expect))
 
     def check_path(self, path: str) -> str:
         """Return the path in its normal form, or raise if callers may not use that file."""

@@ -112,6 +112,16 @@ def encode_whole(value: str, previous: bytes | None) -> bytes:
     return _encode(value, "UTF-8" if _declared_encoding(old.value) else old.encoding)
 
 
+def declares_encoding(data: bytes) -> bool:
+    """Whether a page or a stylesheet names its own."""
+    return _declared_encoding(data[:1024].decode("ascii", "ignore")) is not None
+
+
+def is_in_older_encoding(data: bytes) -> bool:
+    """Whether it is not UTF-8, by its bytes or by its own word."""
+    return not _is_utf8(data) or encoding_of(data[:1024].decode("ascii", "ignore").encode()) != "UTF-8"
+
+
 def _declared_encoding(text: str) -> str | None:
     start = text[:1024].encode("ascii", "ignore")
     encoding = encoding_of(start)

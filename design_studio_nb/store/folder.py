@@ -35,6 +35,9 @@ class Folder:
     `verify` runs before outside edits are recorded, and raises if the folder is no longer the one that was opened.
     """
 
+    is_site = True
+    """Whether browsers load its files as they are."""
+
     def __init__(
         self,
         root: Path,

@@ -15,6 +15,7 @@ from ..core.version import Version
 from ..errors import InvalidInputError
 from ..source.markdown import fenced
 from ..source.text import Text
+from ..core.byte_order_marks import marked_where_needed
 from ..source.tokens import Tokens, check_tokens, resolved
 from ..store.paths import TOKENS
 from .brands.brand import applied_brand, brand_guidance
@@ -186,7 +187,7 @@ class Styling:
             prepared.link_defaults(scope if whole else [])
             label += f", but {_OUT_OF_REACH}" * out_of_reach
             files = design.part(Fonts).along_with(sheets.changed, tokens.values())
-            return Snapshot(design.folder, design.folder.write(files, label))
+            return Snapshot(design.folder, design.folder.write(marked_where_needed(design.folder, files), label))
 
     @operation("tour_copy", "edit", via=WIDGET, slow=True)
     def tour_copy(self, page: str | None = None) -> TourCopy:

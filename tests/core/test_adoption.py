@@ -78,6 +78,23 @@ def test_rewriting_an_unlabelled_file_keeps_its_encoding(adopt, word, charset):
     assert design.read_bytes("a.css") == labelled.encode()
 
 
+@pytest.mark.parametrize(("charset", "encoding"), [("windows-1252", "utf-8-sig"), ("utf-8", "utf-8")])
+def test_a_file_that_gains_letters_is_marked_if_its_pages_would_misread_it(adopt, charset, encoding):
+    page = f"<!doctype html><meta charset={charset}><link rel=stylesheet href=a.css><h1>Hi</h1>"
+    design = adopt({"index.html": page, "a.css": ":root { --font: serif }", "a.js": "'e'", "b.js": "'e'"})
+    design.styling.set_tokens({"--font": "宋体"})
+    design.edit("a.js", "e", "é")
+    saved = design.editor.save("b.js", "'é'", design.hash("b.js"))
+    design.write("new.css", "/* é */")
+    for path in ("a.css", "a.js", "b.js", "new.css"):
+        assert not design.read(path).isascii()
+        assert design.read_bytes(path) == design.read(path).encode(encoding)
+    assert saved.file.hash == design.hash("b.js")
+    for path, content in {"c.css": '@charset "utf-8"; /* é */', "c.json": '"é"', "c.js": "'é'".encode()}.items():
+        design.write(path, content)
+        assert design.read_bytes(path) == design.read(path).encode()
+
+
 def test_a_fork_and_a_zip_hold_inner_links_and_name_what_they_lack(adopt, tmp_path, monkeypatch):
     design = adopt({"index.html": "<p>", "img/a.png": "a"})
     for module in (scanner, untracked):

@@ -13,6 +13,7 @@ from ...core.preview.serve import media_type
 from ...errors import AccessError, InvalidInputError, NotFoundError
 from ...source.prose import render_markdown
 from ...source.text import Text, encode_whole, is_binary, split_line_ends
+from ...core.byte_order_marks import marked_where_needed
 from ...store.folder import ABSENT, Folder
 from ...store.limits import MIB
 from ...store.paths import is_studio_file
@@ -104,8 +105,8 @@ class FileEditor:
                     data = merged
                 elif over != present:
                     return SaveResult("conflict", _opened(path, self._read(path)) if present else None)
-            folder.write({path: data}, f"Edited {path}", {path: present})
-            return SaveResult("saved" if present == base else "merged", _opened(path, data, text))
+            folder.write(marked_where_needed(folder, {path: data}), f"Edited {path}", {path: present})
+            return SaveResult("saved" if present == base else "merged", _opened(path, self._read(path), text))
 
     @operation("file_piece", "edit", via=WIDGET)
     def piece(self, path: str, offset: Annotated[int, Field(ge=0)] = 0) -> str:

@@ -26,6 +26,8 @@ from .unrecorded import UnrecordedChanges
 class ProjectFolder(Folder):
     """Its history is kept in the user's own folder."""
 
+    is_site = False
+
     def __init__(self, root: Path) -> None:
         private = settings.home() / "projects" / hashlib.sha256(str(root).encode()).hexdigest()[:32]
         repository = Repository(private / "history.git", includes=is_project_file)
