@@ -5,10 +5,10 @@ from pathlib import Path
 
 from ..errors import AccessError, InvalidInputError, NotFoundError
 from ..source.text import Text, encode_whole, is_binary, replace_once
-from .byte_order_marks import marked_where_needed
 from ..store.folder import Folder, check_hash
 from ..store.paths import contain, is_studio_file, normalise
 from ..store.repository import content_hash
+from .byte_order_marks import marked_where_needed
 from .history import Snapshot
 from .operations.declaration import operation
 

@@ -284,7 +284,9 @@ def _cells(slug: str, code: list[str], copies: bool, alone: bool, imports: list[
 
 def _voila_settings(alone: bool) -> dict[str, object]:
     return {
+        "Voila": {"identity_provider_class": "design_studio_nb.server.shipped_voila.SealingIdentityProvider"},
         "VoilaConfiguration": {
+            "extension_config": {"design-studio": {"sealed": True}},  # Tells Voilà's own page of that class's route.
             "file_denylist": [".*"],  # Voilà's file route has no sandbox, and this app needs nothing from it.
             "template": VOILA_TEMPLATE if alone else "lab",
             "preheat_kernel": True,

@@ -173,6 +173,10 @@ class OpenHandler(JupyterHandler):
         return link(Workspace(root / self.get_query_argument("workspace", "."))[slug], path, LINK_SECONDS)
 
 
+def sealed_route(base_url: str) -> tuple[str, type[SealedHandler]]:
+    return re.escape(f"{base_url.rstrip('/')}/design-studio/_sealed"), SealedHandler
+
+
 def routes(base_url: str, typed_address: bool) -> list[Any]:
     prefix = f"{base_url.rstrip('/')}/design-studio/"
     start, arguments = re.escape(prefix), {"prefix": prefix}
@@ -180,6 +184,6 @@ def routes(base_url: str, typed_address: bool) -> list[Any]:
         (start + r"_files/([\w-]+)/(.*)", FileHandler, arguments),
         (start + r"_tab/([\w-]+)/(.*)", TabHandler, arguments),
         (start + "_probe", ProbeHandler),
-        (start + "_sealed", SealedHandler),
+        sealed_route(base_url),
         *([(start + r"([^_/][^/]*)(?:/(.*))?", OpenHandler, arguments)] if typed_address else []),
     ]

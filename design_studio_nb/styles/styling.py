@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from ..core.byte_order_marks import marked_where_needed
 from ..core.design import BaseDesign
 from ..core.fonts.fonts import Fonts
 from ..core.history import Snapshot
@@ -15,7 +16,6 @@ from ..core.version import Version
 from ..errors import InvalidInputError
 from ..source.markdown import fenced
 from ..source.text import Text
-from ..core.byte_order_marks import marked_where_needed
 from ..source.tokens import Tokens, check_tokens, resolved
 from ..store.paths import TOKENS
 from .brands.brand import applied_brand, brand_guidance

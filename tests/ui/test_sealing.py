@@ -2,12 +2,16 @@
 
 import select
 import socket
-from contextlib import closing
+import sys
+from contextlib import ExitStack, closing
 
+import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import chromium_path
+from tests.support.environment import child_environment
+from tests.support.servers import free_port, running
 from tests.support.waiting import eventually
 
 _START = """(_, [udp, tcp, name]) => {
@@ -54,6 +58,16 @@ def listeners():
         listener.close()
 
 
+def serve(folder, base_url, servers):
+    """Starts a shipped folder as its README says, and gives its address."""
+    url = f"http://127.0.0.1:{(port := free_port())}{base_url}"
+    command = [sys.executable, "-m", "voila", "app.ipynb", "--no-browser", "--Voila.ip=127.0.0.1", f"--port={port}"]
+    options = {"cwd": folder, "env": child_environment(folder.parent)}
+    command += [f"--base_url={base_url}", "--pool_size=1"]
+    servers.enter_context(running(command, f"{url}voila/static/x", folder / "log", **options))
+    return url
+
+
 @pytest.mark.integration  # The headless shell acts on no hint.
 def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_path):
     design = adopt({"index.html": '<!doctype html><b data-nb-value="goal"></b>'})
@@ -76,7 +90,12 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
         run(other.frame_locator("iframe"), OWN_PAGE, sockets, "ordinary.test")
         return all(select.select([listener], [], [], 1)[0] for listener in sockets)
 
-    with closing(browser):
+    cell = nbformat.v4.new_code_cell("design.bind(goal=12)", metadata={"tags": ["rows"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), notebook := tmp_path / "work.ipynb")
+    alone = design.ship(tmp_path / "alone", data=True, check=False)
+    with_cell = design.ship(tmp_path / "with-cell", notebook=notebook, cell="rows", check=False)
+
+    with ExitStack() as servers, closing(browser):
         eventually(lambda: gets_through(first), 40)  # A browser that has just started may drop a hint.
         (file := browser.new_page()).goto(design.export(tmp_path / "out.html", data=True).path.as_uri())
         studio_page.host.attach(app := design.widget())
@@ -86,8 +105,14 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
             expect(page.locator("b")).to_have_text("12")
             for script in (FRAMES_AND_HINTS, SCRIPTED_PAGE):
                 run(page, script, sealed, "sealed.test")
-        run(widget, OWN_PAGE, sealed, "sealed.test")
-        expect(widget.locator("b")).to_have_text("left")
+        served = [widget]
+        for folder, base_url in ((alone, "/"), (with_cell, "/sales/")):
+            (viewer := browser.new_page()).goto(serve(folder, base_url, servers), timeout=90_000, wait_until="commit")
+            served.append(viewer.frame_locator("iframe").first.frame_locator("iframe"))
+        for page in served:
+            expect(page.locator("b")).to_have_text("12", timeout=90_000)
+            run(page, OWN_PAGE, sealed, "sealed.test")
+            expect(page.locator("b")).to_have_text("left")
 
         # The last script, started later in an ordinary frame, shows that there was time to get through.
         eventually(lambda: gets_through(ordinary), 40)

@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ...core.byte_order_marks import marked_where_needed
 from ...core.operations.declaration import WIDGET, operation
 from ...core.preview.serve import media_type
 from ...errors import AccessError, InvalidInputError, NotFoundError
 from ...source.prose import render_markdown
 from ...source.text import Text, encode_whole, is_binary, split_line_ends
-from ...core.byte_order_marks import marked_where_needed
 from ...store.folder import ABSENT, Folder
 from ...store.limits import MIB
 from ...store.paths import is_studio_file

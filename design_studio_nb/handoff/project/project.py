@@ -111,4 +111,6 @@ class ProjectVisits:
         if project is None:
             return turn.files
         folder = tracked_project(project)
-        return sorted([*folder.changed_in(turn), *folder.unrecorded.of_interrupted(turn.id)], key=lambda file: file.path)
+        return sorted(
+            [*folder.changed_in(turn), *folder.unrecorded.of_interrupted(turn.id)], key=lambda file: file.path
+        )

@@ -11,7 +11,10 @@ function route(name: string): string {
 
 export const fileAddress = (grant: string, path = "") => route(`_files/${grant}/`) + encodePath(path);
 /** An empty page whose header denies every connection to it and to the frames in it, on a host that serves one. */
-export const sealedAddress = () => (pageConfig().designStudioRoutes ? route("_sealed") : undefined);
+export function sealedAddress(): string | undefined {
+  const { designStudioRoutes, extensionConfig } = pageConfig();
+  return designStudioRoutes || extensionConfig?.["design-studio"]?.sealed ? route("_sealed") : undefined;
+}
 export const tabAddress = (grant: string, path: string) => route(`_tab/${grant}/`) + encodePath(path);
 
 export async function hasEnded(grant: string): Promise<boolean> {
