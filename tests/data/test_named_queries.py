@@ -197,3 +197,32 @@ def test_a_category_that_is_joined_to_text_compares_in_its_own_order(shop, table
 def test_two_inputs_compare_as_what_they_are(design, less, more):
     sql = "select $a < $b, $a = $b, $b between $a and $b, coalesce($c, $a) >= $b, least($b, $c, $a)::text"
     assert rows(design, sql, a=less, b=more) == [[True, False, True, False, str(less)]]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select size from sizes union select size from boxes order by all",
+        "select size from boxes union select size from sizes order by 1",
+        "select kind as size from (select size as kind from boxes) union select size from sizes order by size",
+        "from sizes union by name select size from boxes order by all",
+        "with both_ as (from sizes union from boxes) select size from both_ order by size",
+        "select * from (from sizes union from boxes) order by 1",
+        "select distinct * from sizes full join boxes using (size) order by all limit 9",
+    ],
+)
+def test_a_category_keeps_its_order_through_union_and_order_by_all(shop, sql):
+    listed = ["small", "medium", "large", "odd"]
+    shop.bind(sizes=pd.DataFrame({"size": pd.Categorical(["large", "small"], listed[:3], True)}))
+    shop.bind(boxes={"size": ["odd", "medium", None, "small"]})
+    assert rows(shop, sql) == [[size] for size in [*listed, None]]
+    assert shop.data.query("q", group=["size"]).orders == {"size": listed}
+    if "limit" not in sql:
+        assert rows(shop, f"{sql} desc limit 4") == [["large"], ["medium"], ["small"], ["odd"]]
+
+
+def test_a_column_that_a_star_renames_has_its_values(shop):
+    shop.bind(one={"id": [1], "name": ["a"]}, other={"id": [1], "name": ["b"]})
+    for sql in ("from one join other using (id)", "with j as (from one join other using (id)) select name_1 from j"):
+        shop.write("queries/q.sql", sql)
+        assert shop.data.query("q", group=["name_1"]).rows == [["b"]]

@@ -1,11 +1,11 @@
-"""Keeps a category in its own order after USING has merged it with text, which DuckDB orders by the alphabet."""
+"""Keeps a category in its own order after USING or UNION has merged it with text, which DuckDB orders by the alphabet."""
 
 import re
 from collections.abc import Iterator, Mapping
 
-from .named_query import NamedQuery
-from .statement import Column
-from .syntax import Node, column_name, expression, expression_sql, function_name, nodes, operands, rewritten
+from .named_query import NamedQuery, sorts_by_all
+from .statement import Column, literal
+from .syntax import Node, column_name, expression, expression_sql, function_name, nodes, operands, rewritten, select_node
 
 _BY_FIRST_ARGUMENT = re.compile(r"min|max|median|quantile(_disc)?")
 _BY_SECOND_ARGUMENT = re.compile(r"arg_?m(in|ax)(_null)?|m(in|ax)_by")
@@ -29,19 +29,36 @@ class MergedCategories:
 
     def order_of_result(self, name: str) -> tuple[str, ...] | None:
         """The categories of a text column that the query gives, if it hands one on."""
-        listed = self._query.top.get("select_list", ())
-        found = _named(listed, name.lower())
-        if found is None and any(item["class"] == "STAR" for item in listed):
-            found = {"class": "COLUMN_REF", "column_names": [name]}
-        column = self._column(found) if found else None
-        return column.order if column else None
+        return self._handed_on(self._query.top).get(name.lower())
+
+    def _handed_on(self, select: Node, united: bool = False) -> dict[str, tuple[str, ...]]:
+        """The categories of a SELECT's or a UNION's columns that may have become text, by those columns' names."""
+        if select["type"] == "SET_OPERATION_NODE":
+            found: dict[str, tuple[str, ...]] = {}
+            for part in reversed(select["children"]):
+                by_name = select["setop_type"] == "UNION_BY_NAME"
+                renamed = {} if by_name else dict(zip(_names(part), _names(select), strict=False))
+                found |= {renamed.get(name, name): order for name, order in self._handed_on(part, True).items()}
+            return found
+        listed = select.get("select_list", ())
+        items = {_name(item): item for item in reversed(listed) if item["class"] != "STAR"}
+        for star in (item for item in listed if item["class"] == "STAR"):
+            place = {"class": "COLUMN_REF", "query_location": star["query_location"]}
+            items = {name: place | {"column_names": [name]} for name in self._columns} | items
+        columns = {
+            name: self._columns.get(column_name(item) or "") if united else self._column(item)
+            for name, item in items.items()
+        }
+        return {name: column.order for name, column in columns.items() if column and column.order}
 
     def _column(self, node: Node) -> Column | None:
         column = self._columns.get(column_name(node) or "")
         return column if column and column.order and (column.is_plain_text or self._query.is_merged(node)) else None
 
     def _replacement(self, node: Node) -> Node | None:
-        if node.get("type") == "SET_OPERATION_NODE":  # Its ORDER BY can only name its columns.
+        if (keys := _keys_from_outside(node)) and (orders := self._handed_on(node)):
+            return self._sorted_outside(node, keys, orders)
+        if node.get("type") == "SET_OPERATION_NODE":
             return {key: item if key == "modifiers" else self.in_order(item) for key, item in node.items()}
         if listed := node.get("select_list"):
             return {key: self.in_order(item) for key, item in node.items()} | {
@@ -51,6 +68,27 @@ class MergedCategories:
         if "orders" in node:
             return self._sorting(node, [])
         return self._with_ranked_argument(node)
+
+    def _sorted_outside(self, node: Node, keys: list[Node], orders: Mapping[str, tuple[str, ...]]) -> Node:
+        """Sorts in a SELECT around it, where DuckDB says which column a position or ALL stands for."""
+        places = " ".join(
+            f"WHEN {literal(name)} THEN list_position([{', '.join(map(literal, order))}], a::VARCHAR)"
+            for name, order in orders.items()
+        )
+
+        def ranked(order: Node) -> Node:
+            last = -1 if order["type"] == "DESCENDING" else max(map(len, orders.values())) + 1
+            sql = f"CASE WHEN a IS NOT NULL THEN row(coalesce(CASE lower(alias(a)) {places} END, {last}), a) END"
+            return order | {"expression": expression(sql, a=order["expression"])}
+
+        distinct = [item for item in node["modifiers"] if item["type"] == "DISTINCT_MODIFIER"]
+        rest = [item for item in node["modifiers"] if item not in distinct]
+        outer = select_node("SELECT * FROM (SELECT 1)")
+        outer["from_table"]["subquery"]["node"] = self.in_order(node | {"modifiers": distinct, "cte_map": {"map": []}})
+        return outer | {
+            "cte_map": self.in_order(node["cte_map"]),
+            "modifiers": [item | {"orders": list(map(ranked, keys))} if "orders" in item else item for item in rest],
+        }
 
     def _with_ranked_argument(self, node: Node) -> Node | None:
         function = function_name(node)
@@ -88,6 +126,42 @@ def _named(listed: list[Node], name: str | None) -> Node | None:
     return next(
         (item for item in listed if name and (item.get("alias", "").lower() or column_name(item)) == name), None
     )
+
+
+def _name(item: Node) -> str:
+    return str(item.get("alias") or column_name(item) or expression_sql(item)).lower()
+
+
+def _names(select: Node) -> list[str]:
+    """Those of its first columns, as far as their positions are known."""
+    if select["type"] == "SET_OPERATION_NODE":
+        return _names(select["children"][0])
+    return list(map(_name, _positions(select.get("select_list", []))))
+
+
+def _keys_from_outside(select: Node) -> list[Node]:
+    """The ORDER BY of a UNION, or one that counts the columns of a star, as a SELECT around it would write it."""
+    modifiers, listed = select.get("modifiers", ()), select.get("select_list", [])
+    sorting = next((item for item in modifiers if item["type"] == "ORDER_MODIFIER"), None)
+    is_union = select.get("type") == "SET_OPERATION_NODE"
+    if not sorting or any(item.get("distinct_on_targets") for item in modifiers):
+        return []
+    if not is_union and (listed == _positions(listed) or all(column_name(o["expression"]) for o in sorting["orders"])):
+        return []
+    names, found = _names(select), []
+    for order in sorting["orders"]:
+        key, first = order["expression"], select
+        while "children" in first:
+            first = first["children"][0]
+        has_star = len(names) < len(first.get("select_list", ()))
+        if key["class"] == "CONSTANT" and expression_sql(key).isdigit():
+            key = expression(f"#{expression_sql(key)}")
+        elif not sorts_by_all(sorting):
+            is_column = len(key.get("column_names", ())) == 1 and (_name(key) in names or (is_union and has_star))
+            if not is_column:
+                return []
+        found.append(order | {"expression": key})
+    return found
 
 
 def _positions(listed: list[Node]) -> list[Node]:

@@ -1,7 +1,7 @@
 """One file of `queries/`: the check that it only reads tables, and what its text says about how it reads them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any
@@ -25,6 +25,7 @@ _BY_ROW_ORDER = re.compile(
     r"|json_group_.*|approx_.*|reservoir_.*"
 )
 _AGGREGATES = re.compile(r"count.*|f?sum|f?avg|mean|min|max|median|quantile.*|stddev.*")
+_RENAMED = re.compile(r"[_:]\d+(?=(?:[_:]\d+)*$)")
 _BY_THE_CLOCK = re.compile(r".*(year|quarter|month|week|day|dow|hour|minute|date|time|decade|century).*|age|\+")
 
 
@@ -59,41 +60,75 @@ class NamedQuery:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        """Every name that may be a column's."""
-        values = (item for node in self.nodes for key, item in node.items() if key not in ("type", "class"))
+        """Every name of a column that it may read."""
+        unread = ("type", "class", "exclude_list")
+        values = (item for node in self.nodes for key, item in node.items() if key not in unread)
         flat = (word for item in values for word in (item if isinstance(item, list) else [item]))
-        return frozenset(word.lower() for word in flat if isinstance(word, str))
+        return with_first_names(word.lower() for word in flat if isinstance(word, str))
+
+    @cached_property
+    def excluded(self) -> frozenset[str]:
+        """The columns that EXCLUDE names, which must exist though their values are not read."""
+        return frozenset(name.lower() for node in self.nodes for name in node.get("exclude_list", ()))
 
     @cached_property
     def column_names(self) -> frozenset[str]:
         return frozenset(filter(None, map(column_name, self.nodes)))
 
     def is_merged(self, column: Node) -> bool:
-        """Whether a column's name may stand for those of two tables, which USING or NATURAL has made one."""
+        """Whether a column's name may stand for those of two tables, which USING, NATURAL or UNION has made one."""
         merged = {name.lower() for node in self.nodes for name in node.get("using_columns", ())}
         natural = any(node.get("ref_type") == "NATURAL" for node in self.nodes)
         read = [node for node in self.nodes if str(node.get("table_name")).lower() in self.tables]
         own = {(node["alias"] or node["table_name"]).lower() for node in read}
         of_one_table = any(table.lower() in own for table in column["column_names"][:-1])
-        return not of_one_table and (natural or column_name(column) in merged)
+        is_united = column.get("query_location") in self._united_columns
+        return not of_one_table and (natural or is_united or column_name(column) in merged)
+
+    @cached_property
+    def _united_columns(self) -> frozenset[int]:
+        """The places in its text of the columns that a SELECT names which reads a UNION or the like."""
+        united: set[str] = set()
+
+        def has_union(part: Any) -> bool:
+            return any(
+                node.get("type") == "SET_OPERATION_NODE" or str(node.get("table_name")).lower() in united
+                for node in nodes(part)
+            )
+
+        for entry in self._definitions:
+            united.update([entry["key"].lower()] if has_union(entry["value"]) else ())
+        readers = [node for node in self.nodes if has_union(node.get("from_table"))]
+        own = (nodes(list(select.values()), skip=lambda inner: "cte_map" in inner or "map" in inner) for select in readers)
+        return frozenset(node["query_location"] for found in own for node in found if node.get("class") in ("COLUMN_REF", "STAR"))
+
+    @cached_property
+    def _definitions(self) -> list[Node]:
+        """The tables that WITH defines."""
+        return [entry for node in self.nodes for entry in (node.get("cte_map") or {}).get("map", ())]
 
     @cached_property
     def passes_columns_on(self) -> bool:
         """Whether it is a plain `select *`, so that its reader decides which columns matter."""
-        plain = not (self.top.get("modifiers") or self._groups(self.top))
-        return plain and any(item["class"] == "STAR" for item in self.top.get("select_list", ()))
+        return bool(self._plain_stars(self.top))
 
     @cached_property
     def uses_every_column(self) -> bool:
         """Whether its rows can depend on a column that it does not name."""
-        passed = {id(item) for item in self.top["select_list"]} if self.passes_columns_on else set()
-        rows = self.tables.keys() | {str(node.get("alias")).lower() for node in self.nodes if "table_name" in node}
+        inner = [node for node in self.nodes if "column_name_alias" in node or node.get("subquery_type") == "EXISTS"]
+        selects = [self.top, *(node["subquery"]["node"] for node in inner if "subquery" in node)]
+        selects += [entry["value"].get("query_node") or {} for entry in self._definitions]
+        harmless = {id(star) for select in selects for star in self._plain_stars(select)}
+        harmless |= {id(node["orders"][0]["expression"]) for node in self.nodes if sorts_by_all(node)}
+        rows = self.tables.keys() | {entry["key"].lower() for entry in self._definitions}
+        rows |= {str(node.get("alias")).lower() for node in inner}
         return bool(rows & self.column_names) or any(
-            (node.get("class") == "STAR" and (id(node) not in passed or node.get("columns")))
+            (node.get("class") == "STAR" and id(node) not in harmless)
             or node.get("class") == "POSITIONAL_REFERENCE"
             or node.get("type") == "PIVOT"
             or node.get("ref_type") == "NATURAL"
             or node.get("column_name_alias")
+            or node.get("aliases")
             for node in self.nodes
         )
 
@@ -108,13 +143,12 @@ class NamedQuery:
 
     @cached_property
     def summarises(self) -> bool:
-        return any(map(self._groups, self.nodes)) and not self.passes_columns_on
+        return any(map(self._groups, self.nodes)) and (bool(self.top.get("modifiers")) or not self.passes_columns_on)
 
     @cached_property
     def scans_once(self) -> bool:
         """Whether it surely goes through each table once. What WITH defines may be read any number of times."""
-        defines = any((node.get("cte_map") or {}).get("map") for node in self.nodes)
-        return not defines and all(len(lines) == 1 for lines in self.tables.values())
+        return not self._definitions and all(len(lines) == 1 for lines in self.tables.values())
 
     @cached_property
     def sorted(self) -> bool:
@@ -164,6 +198,15 @@ class NamedQuery:
                 found.update(map(column_name, nodes(node, skip=lambda inner: function_name(inner) == "timezone")))
         return frozenset(filter(None, found))
 
+    def _plain_stars(self, select: Node) -> list[Node]:
+        """Those of a SELECT whose rows and their order depend on no column that it does not name."""
+        modifiers = select.get("modifiers", ())
+        keys = [order["expression"]["class"] for modifier in modifiers for order in modifier.get("orders", ())]
+        distinct = any(modifier["type"] == "DISTINCT_MODIFIER" for modifier in modifiers)
+        if distinct or "STAR" in keys or "CONSTANT" in keys or self._groups(select):
+            return []
+        return [item for item in select.get("select_list", ()) if item["class"] == "STAR" and not item["columns"]]
+
     @staticmethod
     def _groups(node: Node) -> bool:
         """Whether a SELECT has GROUP BY or one of the usual aggregates."""
@@ -171,6 +214,19 @@ class NamedQuery:
         return bool(node.get("group_expressions") or node.get("aggregate_handling") == "FORCE_AGGREGATES") or any(
             _AGGREGATES.fullmatch(function_name(call)) for call in calls
         )
+
+
+def with_first_names(names: Iterable[str]) -> frozenset[str]:
+    """`select *` calls a second "name" "name_1", so whoever reads that reads "name"."""
+    return frozenset(
+        name[:end] for name in names for end in (len(name), *(found.start() for found in _RENAMED.finditer(name)))
+    )
+
+
+def sorts_by_all(modifier: Node) -> bool:
+    keys = [order["expression"] for order in modifier.get("orders", ())]
+    is_star = modifier.get("type") == "ORDER_MODIFIER" and len(keys) == 1 and keys[0]["class"] == "STAR"
+    return is_star and not any(keys[0][part] for part in ("expr", "exclude_list", "replace_list", "relation_name"))
 
 
 @lru_cache(maxsize=256)

@@ -13,7 +13,7 @@ from .categories import MergedCategories
 from .database import Database, with_tables
 from .failures import QueryError
 from .inputs import is_empty, with_inputs
-from .named_query import NamedQuery
+from .named_query import NamedQuery, with_first_names
 from .statement import ROW, Column, Read, Source, Statement, identifier
 
 
@@ -75,7 +75,7 @@ class QueryRelation:
         if query.uses_every_column or (query.passes_columns_on and needs.columns is None):
             columns = None
         elif query.passes_columns_on:
-            columns = query.words | (needs.columns or frozenset())
+            columns = query.words | with_first_names(needs.columns or ())
         any_order = not query.depends_on_row_order and (needs.any_order or query.summarises or query.ranks)
         inner = Needs(columns, self._filters | needs.filters, any_order)
         parts = {name: table.statement(inner) for name, table in self.tables.items()}
