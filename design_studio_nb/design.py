@@ -264,8 +264,9 @@ class Design(BaseDesign):
         """Write a folder that serves the design as a dashboard under Voilà.
 
         The rows come from `loader`, as in `app.feed`, or from the cells of `notebook` that have the tag or id `cell`.
-        `data` copies bindings into the folder instead: those named, or with True all that the design shows. `files`
-        are copied for the code to read. Unless `check` is False, the dashboard is started once, and a failure raised.
+        `data` copies bindings into the folder instead: those named, or with True all that the design shows, in the
+        columns that it reads. `files` are copied for the code to read. Unless `check` is False, the dashboard is
+        started once, and a failure raised.
 
         >>> design.ship("sales-app", data=True)
         >>> design.ship("sales-app", load, actions={"refresh": refresh})

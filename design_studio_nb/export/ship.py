@@ -7,14 +7,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from ..core.design import BaseDesign
 from ..core.operations.declaration import WIDGET, operation
 from ..core.untracked import untracked_files
 from ..core.version import Version
-from ..data.bound import Bound
 from ..data.data import Data
 from ..disk import disk_errors, given_path
 from ..errors import ConflictError, InvalidInputError, NotFoundError
@@ -26,6 +25,9 @@ from .loader_code import cell_code, function_code, imported
 from .requirements import VOILA_TEMPLATE, own_wheel, requirements
 from .trial import start_once
 from .view_inputs import ViewInputs
+
+if TYPE_CHECKING:
+    from .copied_data import Extract
 
 START = "voila app.ipynb"
 _PATIENCE_SECONDS = 300
@@ -62,7 +64,7 @@ class Contents:
 
 @dataclass(frozen=True)
 class Copy:
-    """A binding that the design shows. A copy of it holds all its rows and all its columns."""
+    """A binding that the design shows. A copy of it holds all its rows, in the `columns` that the design reads."""
 
     name: str
     kind: str
@@ -70,7 +72,7 @@ class Copy:
     columns: list[str]
 
     def __str__(self) -> str:
-        size = f"{'all' if self.rows is None else f'{self.rows:,}'} rows of {', '.join(self.columns)}"
+        size = f"{'all' if self.rows is None else f'{self.rows:,}'} rows of {', '.join(self.columns) or 'no column'}"
         return f"{self.name} ({size if self.kind == 'table' else f'a {self.kind}'})"
 
 
@@ -99,7 +101,7 @@ class Shipping:
     @operation("ship_plan", "host", via=WIDGET)
     def plan(self) -> ShipPlan:
         """List the data that a Voilà folder of the design would copy, for the person to confirm."""
-        from .copied_data import tables_read
+        from .copied_data import extracts, tables_read
 
         design, data = self._design, self._design.part(Data)
         site, bound, schema = design.site(_frozen_revision(design)), data.current(), data.schema
@@ -107,7 +109,7 @@ class Shipping:
         names = (f"{design.slug}-app{f'-{number}' * (number > 1)}" for number in count(1))
         return ShipPlan(
             next(name for name in names if not (design.workspace.path / name).exists()),
-            [_copy_of(name, bound[name]) for name in read if name in bound],
+            [_copy_of(*item) for item in extracts(site, bound, [name for name in read if name in bound]).items()],
             [name for name in read if name not in bound],
         )
 
@@ -118,7 +120,12 @@ class Shipping:
 
     def ship(self, folder: Path, contents: Contents, check: bool = True) -> Shipped:
         """Write all of the folder, or nothing."""
-        target, code, copies = given_path(folder), _code(contents), self._confirmed(contents)
+        from .copied_data import extracts
+
+        design, target, code = self._design, given_path(folder), _code(contents)
+        names, site = self._confirmed(contents), design.site(_frozen_revision(design))
+        # Only a cell can reach the bound rows, through `design`.
+        copies = extracts(site, design.part(Data).bound, names, "\n".join(code) if contents.cell else "")
         _refuse_passwords(self._design, "\n".join(code))
         for name, inputs in self._design.part(ViewInputs).loaded_for().items():
             if name in copies and not (contents.loader or contents.cell):
@@ -141,29 +148,38 @@ class Shipping:
                     target.rmdir()
                 raise
 
-    def _confirmed(self, contents: Contents) -> dict[str, Bound]:
+    def _confirmed(self, contents: Contents) -> list[str]:
         data, wanted = self._design.part(Data), contents.data
         if wanted and wanted is not True:
             data.current()
-            return {name: data.require(name) for name in ([wanted] if isinstance(wanted, str) else wanted)}
+            names = [wanted] if isinstance(wanted, str) else list(wanted)
+            for name in names:
+                data.require(name)
+            return names
         if not wanted and (contents.loader or contents.cell):
-            return {}
+            return []
         copies = self.plan().copies
         if copies and not wanted:
             raise InvalidInputError(
                 "Name where the rows come from: a loader function, or a notebook and a cell's tag. Or pass data=True "
                 f"to copy these into the folder: {'; '.join(map(str, copies))}."
             )
-        return {copy.name: data.require(copy.name) for copy in copies}
+        return [copy.name for copy in copies]
 
     def _write(
-        self, target: Path, code: list[str], copies: dict[str, Bound], extra: dict[str, Path], alone: bool, check: bool
+        self,
+        target: Path,
+        code: list[str],
+        copies: dict[str, "Extract"],
+        extra: dict[str, Path],
+        alone: bool,
+        check: bool,
     ) -> list[str]:
         from .copied_data import FOLDER, write_copies
 
         design, data = self._design, self._design.part(Data)
         imports = {name for text in code for name in imported(text)}
-        imports |= {"plotly" for item in copies.values() if item.figure and "plotly" in item.figure.formats}
+        imports |= {"plotly" for item in copies.values() if item.bound.figure and "plotly" in item.bound.figure.formats}
         local = {Path(path).parts[0].removesuffix(".py") for path in extra}
         modules = {name.partition(".")[0] for name in imports} - local
         loaded = [item for name, item in data.bound.items() if code and name not in copies]
@@ -200,8 +216,8 @@ class Shipping:
         return notes
 
 
-def _copy_of(name: str, bound: Bound) -> Copy:
-    return Copy(name, bound.shape.kind, bound.rows, list(bound.shape.columns))
+def _copy_of(name: str, extract: "Extract") -> Copy:
+    return Copy(name, extract.bound.shape.kind, extract.bound.rows, extract.columns)
 
 
 def _code(contents: Contents) -> list[str]:

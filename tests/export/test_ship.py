@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
-from design_studio_nb import ConflictError, InvalidInputError, NotFoundError
+from design_studio_nb import ConflictError, InvalidInputError, NotFoundError, Workspace
 from design_studio_nb.data.data import Data
 from design_studio_nb.export.copied_data import read_copies
 from design_studio_nb.export.loader_code import function_code
@@ -108,7 +108,7 @@ def test_only_confirmed_data_is_copied_and_it_binds_as_it_did(shop, tmp_path):
     odd = pd.DataFrame({"level": levels, "Level": [[1], [], None], "took": [timedelta(hours=26), None, timedelta(0)]})
     shop.bind(parts=tmp_path / "parts/*/*.parquet", kpi={"target": 7}, goal=1.5, unused=KEY, plot=Figure())
     shop.bind(every=every_type(), odd=odd, series=pd.Series([1, 2], name="units"))
-    with pytest.raises(InvalidInputError, match=r"data=True.*: kpi .*; parts \(6 rows of name.*; sales \(3 rows"):
+    with pytest.raises(InvalidInputError, match=r"data=True.*: kpi .*; parts \(6 rows of no column.*; sales \(3 rows"):
         shop.ship(tmp_path / "app")
     assert [copy.name for copy in shop.part(Shipping).plan().copies] == ["kpi", "parts", "sales"]
 
@@ -117,11 +117,46 @@ def test_only_confirmed_data_is_copied_and_it_binds_as_it_did(shop, tmp_path):
     other = shop.workspace.create("other")
     other.bind(**read_copies(folder / "bound-data"))
     assert list(other.data.bound) == names
-    for name in names:
-        here, there = (design.part(Data) for design in (shop, other))
+    here, there = (design.part(Data) for design in (shop, other))
+    assert there.query("parts", total_only=True).total == 6
+    for name in set(names) - {"kpi", "parts", "sales"}:  # The design does not show these, so they are whole.
         assert here.bound[name].figure or there.query(name) == here.query(name)
         assert there.bound[name].whole_shape == here.bound[name].whole_shape
         assert there.bound[name].figure == here.bound[name].figure
+
+
+@pytest.mark.parametrize("kind", ["frame", "parquet", "csv"])
+def test_a_copy_holds_only_the_columns_that_the_design_reads(adopt, tmp_path, monkeypatch, kind):
+    monkeypatch.setenv("DESIGN_STUDIO_BROWSER", "none")
+    shown = {"totals": "total", "listed": "leaves", "spared": "units"}
+    page = "".join(f'<p data-nb-rows="{name}"><b data-nb-value=".{column}"></b></p>' for name, column in shown.items())
+    design = adopt({"index.html": page + '<b data-nb-value="max(sales.id)"></b><b data-nb-value="kpi.target"></b>'})
+    queries = {
+        "totals": "with north as (select * from sales where region = 'n') select sum(units) as total from north "
+        "group by all order by all",
+        "listed": "select * from sales order by units desc",
+        "spared": "select * exclude (salary) from sales",
+        "unshown": "select note from sales",
+    }
+    for name, sql in queries.items():
+        design.write(f"queries/{name}.sql", sql)
+    leaves = pd.date_range("2026-03-07", periods=3, tz="America/New_York")
+    frame = pd.DataFrame({"id": [1, 2, 3], "region": list("nsn"), "units": [4, 6, 5], "leaves": leaves})
+    frame = frame.assign(salary=pd.Categorical([CANARY] * 3), note=CANARY, **{CANARY: 1})
+    if kind != "frame":
+        getattr(frame, f"to_{kind}")(tmp_path / f"sales.{kind}", index=False)
+    design.bind(sales=frame if kind == "frame" else tmp_path / f"sales.{kind}", kpi={"target": 7, CANARY: 8})
+    design.freeze()
+    copies = {copy.name: copy.columns for copy in design.part(Shipping).plan().copies}
+    assert copies == {"kpi": ["target"], "sales": ["id", "region", "units", "leaves"]}
+
+    folder = design.ship(tmp_path / "app", data=True, check=False)
+    assert not any(CANARY.encode() in path.read_bytes() for path in folder.glob("bound-data/**/*.*"))
+    shipped = Workspace(folder)[design.slug]
+    shipped.bind(**read_copies(folder / "bound-data"))
+    assert shipped.data.frame("sales")[["salary", "note"]].isna().all(axis=None)
+    for name, column in (shown | {"sales": "id", "kpi": "target"}).items():
+        assert shipped.data.query(name, select=[column]) == design.data.query(name, select=[column])
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Links need a privilege there.")

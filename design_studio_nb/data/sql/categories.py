@@ -1,11 +1,21 @@
-"""Keeps a category in its own order after USING or UNION has merged it with text, which DuckDB orders by the alphabet."""
+"""Keeps a category in its own order after USING or UNION has merged it with text, which DuckDB sorts as text."""
 
 import re
 from collections.abc import Iterator, Mapping
 
 from .named_query import NamedQuery, sorts_by_all
 from .statement import Column, literal
-from .syntax import Node, column_name, expression, expression_sql, function_name, nodes, operands, rewritten, select_node
+from .syntax import (
+    Node,
+    column_name,
+    expression,
+    expression_sql,
+    function_name,
+    nodes,
+    operands,
+    rewritten,
+    select_node,
+)
 
 _BY_FIRST_ARGUMENT = re.compile(r"min|max|median|quantile(_disc)?")
 _BY_SECOND_ARGUMENT = re.compile(r"arg_?m(in|ax)(_null)?|m(in|ax)_by")
@@ -77,6 +87,8 @@ class MergedCategories:
         )
 
         def ranked(order: Node) -> Node:
+            if (name := column_name(order["expression"])) and name not in orders:
+                return order
             last = -1 if order["type"] == "DESCENDING" else max(map(len, orders.values())) + 1
             sql = f"CASE WHEN a IS NOT NULL THEN row(coalesce(CASE lower(alias(a)) {places} END, {last}), a) END"
             return order | {"expression": expression(sql, a=order["expression"])}

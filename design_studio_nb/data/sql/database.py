@@ -22,6 +22,7 @@ MEGABYTE = 1 << 20
 DESCRIPTION_BYTES = 4 * MEGABYTE
 RESULT_BYTES = 64 * MEGABYTE
 SHARED_BYTES = 128 * MEGABYTE
+_BATCH_ROWS = 122_880
 _CELL_BYTES = {"boolean": 1, "date": 4, "text": 16, "decimal": 16, "duration": 16, "other": 64}
 _CONFIGURATION: dict[str, Any] = {
     "python_enable_replacements": False,
@@ -111,6 +112,12 @@ class Database:
 
         self.tidy()
         return self.results.get(statement.key, run) if cached else run()
+
+    @contextmanager
+    def batches(self, statement: Statement, seconds: float) -> Iterator[pa.RecordBatchReader]:
+        """A statement's rows a part at a time, for those that may not fit in memory."""
+        with self._running(statement, seconds) as (cursor, whole):
+            yield cursor.sql(whole.sql, params=whole.values).to_arrow_reader(_BATCH_ROWS)
 
     def store(
         self, statement: Statement, version: str, columns: dict[str, Column], seconds: float | None = None

@@ -99,8 +99,12 @@ class NamedQuery:
         for entry in self._definitions:
             united.update([entry["key"].lower()] if has_union(entry["value"]) else ())
         readers = [node for node in self.nodes if has_union(node.get("from_table"))]
-        own = (nodes(list(select.values()), skip=lambda inner: "cte_map" in inner or "map" in inner) for select in readers)
-        return frozenset(node["query_location"] for found in own for node in found if node.get("class") in ("COLUMN_REF", "STAR"))
+        own = (
+            nodes(list(select.values()), skip=lambda inner: "cte_map" in inner or "map" in inner) for select in readers
+        )
+        return frozenset(
+            node["query_location"] for found in own for node in found if node.get("class") in ("COLUMN_REF", "STAR")
+        )
 
     @cached_property
     def _definitions(self) -> list[Node]:

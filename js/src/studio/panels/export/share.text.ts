@@ -18,7 +18,7 @@ export const text = catalogue("export.share", {
   zipHolds: "The design’s files and its brief as a zip, with no data.",
   sample: "Nothing is bound in this kernel, so files show stand-ins and are marked “Sample data”.",
   voila: "Voilà folder",
-  voilaHolds: "A live dashboard to serve, with a copy of all rows and columns of: {names}",
+  voilaHolds: "A live dashboard to serve, with a copy of every row of the columns that it uses in: {names}",
   voilaEmpty: "A live dashboard to serve. It holds no data.",
   voilaMissing: "Bind these first: {names}",
   ship: "Write the folder",
