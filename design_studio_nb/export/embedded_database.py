@@ -4,7 +4,6 @@ import base64
 import gzip
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -16,13 +15,15 @@ from ..data.sql.relations import Needs, QueryRelation, Relation, SourceRelation,
 from ..data.sql.results import cells
 from ..data.sql.statement import Column, Source, identifier
 from ..data.sql.tables import TableQuery
-from ..data.views import input_of
 from ..errors import InvalidInputError, StudioError
 from ..resources import bundle
 from ..store.limits import MIB
 from .export_data import ExportData
 from .query_template import Templates
+from .used_columns import shown_columns
 from .zone_offsets import ZoneOffsets
+from .zoned_expressions import ZoneNeededError
+from .zoned_query import without_zones
 
 MAX_ROWS_BYTES = 1024 * MIB
 """The browser's DuckDB has 4 GiB of memory, and holds the rows more than once while it loads them."""
@@ -35,11 +36,12 @@ class EmbeddedDatabase:
 
     def __init__(self, data: ExportData) -> None:
         self._data, self._tables = data, data.tables
-        self._usage = replace(data.usage, queries={})
+        self._usage = data.usage
         self._templates, self._zones = Templates(), ZoneOffsets()
         self._sources: dict[str, tuple[str, Source]] = {}
         self._wanted: dict[str, set[str]] = defaultdict(set)
         self._read_by_sql: set[str] = set()
+        self._excluded: set[str] = set()
         self._rows: dict[str, str] = {}
         self._setup: list[str] = []
         self._size = 0
@@ -48,6 +50,8 @@ class EmbeddedDatabase:
         self.running: dict[str, dict[str, Column]] = {}
         """The named queries that run in the file, with the columns that it offers of them."""
         self.failures: list[str] = []
+        self.untranslatable: list[str] = []
+        """Each names a query that would give other figures without time zones, and says why."""
         offered = {
             name: list(self._offered(name))
             for name, offer in data.catalogue().bindings.items()
@@ -79,21 +83,14 @@ class EmbeddedDatabase:
         except StudioError as error:
             self.failures.append(f"A query failed: {error}")
             return
-        yield self._running(name, relation, columns) if _has_inputs(relation) else self._result(name, columns)
+        try:
+            yield self._running(name, relation, columns) if _has_inputs(relation) else self._result(name, columns)
+        except ZoneNeededError as error:
+            self.untranslatable.append(str(error))
 
     def _used(self, name: str, columns: dict[str, Column]) -> dict[str, Column]:
         """Those that the design names. Stand-ins are no secret."""
-        usage = self._usage
-        if not self._data.has_real_rows:
-            return columns
-        parts = [
-            view.query.get(key) for view in usage.views_of(name) for key in ("group", "select", "sort", "measures")
-        ]
-        items = [item for part in parts for item in (part.values() if isinstance(part, dict) else ())]
-        items += [item for part in parts for item in (part if isinstance(part, list) else [part])]
-        chosen = [choice for item in items for choice in usage.choices.get(input_of(item) or "", ())]
-        by_input = Query.model_construct(select=chosen).names()
-        return {key: column for key, column in columns.items() if key in by_input or usage.names_column(name, key)}
+        return shown_columns(self._usage, name, columns) if self._data.has_real_rows else columns
 
     def _result(self, name: str, columns: dict[str, Column]) -> dict[str, Any]:
         table, _ = self._tables.whole(TableQuery(name, Query(select=list(columns)), {}))
@@ -101,40 +98,36 @@ class EmbeddedDatabase:
         return self._table(f"SELECT * FROM {stored}", columns)
 
     def _running(self, name: str, relation: Relation, columns: dict[str, Column]) -> dict[str, Any]:
-        sql = self._sql(relation, name)
+        sql = self._sql(relation, name, "UTC")
         for read in relation.statement(Needs(frozenset(column.name.lower() for column in columns.values()))).reads:
             self._wanted[read.source.version] |= read.columns
             self._read_by_sql.add(read.source.version)
         self.running[name] = columns
         return self._table(sql, columns, relation.shuffled)
 
-    def _sql(self, relation: Relation, name: str) -> str:
+    def _sql(self, relation: Relation, name: str, zone: str) -> str:
+        """`zone` is the one in which its reader takes days and hours."""
         if isinstance(relation, SourceRelation):
             self._want(name, relation.source, frozenset())
             return f"SELECT * FROM {relation.source.sql}"
-        query = relation.query
+        query, zone = relation.query, relation.statement(Needs()).zone or zone
+        self._excluded |= query.excluded
         relation.tables = {key: self._summarised(table) for key, table in relation.tables.items()}
-        read = columns_by_name(relation.tables)
-        zoned = {key for key, column in read.items() if column.zone}
-        # Without zones, DuckDB takes the right days and hours only of times that are on their own clock.
-        by_clock = bool(zoned and query.read_by_the_clock - (read.keys() - zoned))
-        tables = {}
-        for key, table in relation.tables.items():
-            sql = self._sql(table, key)
-            tables[identifier(key)] = self._converted(sql, table.columns, to_clock=True) if by_clock else sql
-        sql = with_tables(tables, self._templates.prepare(query, read))
-        return self._converted(sql, relation.columns, to_clock=False) if by_clock else sql
+        tables = {identifier(key): self._sql(table, key, zone) for key, table in relation.tables.items()}
+        sql = self._templates.prepare(query, columns_by_name(relation.tables))
+        if zone != "UTC":
+            columns = {key: table.columns for key, table in relation.tables.items()}
+            try:
+                sql = without_zones(sql, columns, self._zones.macro(zone))
+            except ZoneNeededError as error:
+                raise ZoneNeededError(f"{query.path} {error}.") from None
+        return with_tables(tables, sql)
 
     def _summarised(self, relation: Relation) -> Relation:
         """A summary that no input changes is stored in the place of the rows behind it."""
         if isinstance(relation, SourceRelation) or _has_inputs(relation):
             return relation
         return self._tables.relation(PurePosixPath(relation.query.path).stem, {})
-
-    def _converted(self, sql: str, columns: dict[str, Column], to_clock: bool) -> str:
-        convert = self._zones.on_the_clock if to_clock else self._zones.as_utc
-        changed = [f"{convert(c.sql, c.zone)} AS {c.sql}" for c in columns.values() if c.zone]
-        return f"SELECT * REPLACE ({', '.join(changed)}) FROM ({sql})" if changed else sql
 
     def _want(self, name: str, source: Source, keys: frozenset[str]) -> None:
         self._sources.setdefault(source.version, (name, source))
@@ -156,8 +149,7 @@ class EmbeddedDatabase:
         rows = SourceRelation(source).statement(Needs(frozenset(column.name.lower() for column in columns.values())))
         listed = ", ".join(column.sql for column in columns.values()) or "true"
         table = self._tables.database.fetch(rows.within(f"SELECT {listed} FROM ({rows.sql})"), cached=False).table
-        # A query converts every time with a zone that its tables have, also one that it does not use.
-        blank = [column.sql for key, column in source.columns.items() if column.zone and key not in keys]
+        blank = [c.sql for key, c in source.columns.items() if c.name.lower() in self._excluded and key not in keys]
         self._store(name, source.sql, table, columns, blank, shown_only=source.version not in self._read_by_sql)
 
     def _store(
@@ -166,14 +158,16 @@ class EmbeddedDatabase:
         stored: str,
         table: pa.Table,
         columns: dict[str, Column],
-        blank_times: list[str] | None = None,
+        blank: list[str] | None = None,
         shown_only: bool = True,
     ) -> None:
-        arrays, listed = {}, [f"NULL::TIMESTAMP AS {sql}" for sql in blank_times or ()]
+        arrays, listed = {}, [f"NULL AS {sql}" for sql in blank or ()]
         for position, column in enumerate(columns.values()):
             values, cast = table[position], ""
             if column.zone:
                 self._zones.cover(values := values.cast(pa.timestamp(values.type.unit)))
+            elif column.type in ("date", "datetime"):  # A query may read it as a time in a zone.
+                self._zones.cover(values)
             elif column.type == "other" and shown_only:
                 values = pa.array(cells(values, column), pa.string())
             elif column.type == "text":

@@ -71,7 +71,7 @@ def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, 
 
     pages, database = pages_of(version.site), EmbeddedDatabase(data)
     answer_first_queries(data, pages)
-    if not database.content["tables"]:
+    if not (database.content["tables"] or database.untranslatable):
         return None, []
     notes = [
         f"It holds every row of {name}: {', '.join(keys)}."
@@ -80,7 +80,9 @@ def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, 
     ]
     defaults = {name: control.default for page in pages.values() for name, control in controls(page).items()}
     try:
-        wrong = disagreements(data, database, defaults | data.chosen.values)
+        wrong = list(dict.fromkeys(database.untranslatable)) or disagreements(
+            data, database, defaults | data.chosen.values
+        )
     except UnavailableError as error:
         wrong, notes = [], [*notes, f"Its named queries were not tried in a browser. {error}"]
     if wrong and data.has_real_rows:

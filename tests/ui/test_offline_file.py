@@ -16,6 +16,7 @@ import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
+from design_studio_nb import InvalidInputError
 from tests.support.sales import CANARY, PAGE, comparable, every_type, random_query, sales
 
 ASK = """async (_, all) => {
@@ -133,6 +134,57 @@ def test_the_engine_in_a_file_agrees_with_the_kernel_and_with_pandas(studio_page
     assert all(map(str.__contains__, errors, ['no column "unused"', "several values", "malformed"]))
 
 
+ZONED = {
+    "spans": """select id, lands - leaves as there, leaves - lands as back, epoch(lands) - epoch(leaves) as seconds,
+        date_diff('hour', leaves, lands) as hours, date_diff('minute', leaves, lands) as minutes,
+        date_diff('day', leaves, lands) as days, date_diff('week', leaves, lands) as weeks,
+        date_sub('hour', leaves, lands) as whole, lands > leaves as later, hour(leaves) as h,
+        strftime(leaves, '%d %H') as at,
+        leaves + interval '1 day 2 hours' as on_, leaves - interval 25 hour as ago, leaves + interval 1 month as next,
+        leaves - interval 1 day as before, leaves + (lands - leaves) as again, date_trunc('hour', leaves) as start,
+        date_trunc('minute', lands) as minute, time_bucket(interval 2 hour, leaves) as bucket,
+        greatest(leaves, lands) as last,
+        lag(leaves) over (order by id) as previous, leaves::timestamp::timestamptz as read_back
+        from legs where $since is null or leaves >= $since""",
+    "days": """with chosen as (select * exclude (unused) from legs where $picked is null or leaves in $picked),
+        daily as (select leaves::date as leaves, max(c.lands) as lands, count(*) as n from chosen c group by all)
+        select year(leaves) * 1000 + dayofyear(leaves) as id, n, extract(hour from lands) as at, lands
+        from daily where lands < (select max(lands) from legs) order by all""",
+}
+
+
+def test_zoned_times_give_the_kernels_figures_across_a_change_of_the_clocks(studio_page, adopt, tmp_path):
+    words = " ".join(set(re.findall(r"\w+", " ".join(ZONED.values()))) - {"unused"})
+    script = f'notebook.query("spans"); notebook.query("days"); // {words}'
+    design = adopt({"index.html": f"<!doctype html><script>{script}</script>"})
+    starts = [pd.Timestamp(day, tz="America/New_York") for day in ("2026-10-30 22:30", "2026-03-06 22:30")]
+    leaves = pd.Series([start + pd.Timedelta(minutes=30 * step) for start in starts for step in range(110)] + [None])
+    takes = pd.to_timedelta(
+        np.random.default_rng(3).choice([-50, -24, -1, 0.5, 1, 3, 23, 24, 25, 49], len(leaves)), "h"
+    )
+    leaves, takes = leaves.dt.as_unit("us"), takes.as_unit("us")
+    design.bind(legs=pd.DataFrame({"id": leaves.index, "leaves": leaves, "lands": leaves + takes, "unused": CANARY}))
+    for name, sql in ZONED.items():
+        design.write(f"queries/{name}.sql", sql)
+    made = design.export(tmp_path / "all.html", data=True)
+    assert made.notes == ["It holds every row of legs: id, leaves, lands."]
+
+    twice = ["2026-11-01T01:30:00-04:00", "2026-11-01 01:00"]
+    asked = [("spans", {"sort": ["id"]}, {"since": since}) for since in ("", "2026-11-01", *twice)]
+    asked += [("days", {}, {"picked": picked}) for picked in ("", twice)]
+    root = opened(studio_page, made).locator("html")
+    for (name, query, inputs), found in zip(asked, root.evaluate(ASK, asked), strict=True):
+        expected = design.data.query(name, inputs=inputs, **query)
+        assert expected.rows
+        assert found.get("rows", found) == [dict(zip(expected.names, row, strict=True)) for row in expected.rows]
+
+    # No trial would show these, since the rows that they differ on come only with an input.
+    for column in ("age(lands, leaves)", "leaves::varchar", "list(leaves) over ()"):
+        design.write("queries/days.sql", f"select {column} as at from legs where id = $picked")
+        with pytest.raises(InvalidInputError, match=r"queries/days\.sql gives a zoned time to"):
+            design.export(tmp_path / "refused.html", data=True)
+
+
 def test_few_choices_are_answered_beforehand_and_kept_across_pages(studio_page, adopt, tmp_path):
     design = adopt(
         {"index.html": PAGE + '<a href="two.html">Two</a>', "two.html": PAGE.replace("<h1>Sales", "<h1>Two")}
@@ -171,7 +223,7 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     dialog = studio_page.ui.get_by_role("dialog")
     expect(dialog.locator(".share-open")).to_contain_text("sales name, region, units")
     expect(dialog).to_contain_text(f'.export("{design.slug}-snapshot.html", data="results")')
-    expect(dialog).to_contain_text("a copy of all rows and columns of: sales")
+    expect(dialog).to_contain_text("a copy of every row of the columns that it uses in: sales")
     with studio_page.page.expect_download() as download:
         studio_page.button("Download: HTML snapshot").dblclick()
     expect(dialog).to_contain_text("It holds the results that its pages show.")
