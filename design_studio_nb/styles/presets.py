@@ -97,12 +97,18 @@ class Presets:
                     logos[role] = _logo(*read_outside(logo))
                 else:
                     missing.append(found.logos[role])
+        guidance = digest(found.prose)
         if name is None:
             stem = (found.name.strip() or Path(file).stem)[: MAX_TITLE_CHARACTERS - 4]
-            taken = {preset.name.casefold() for preset in self}
+            known = PRESETS.all()
+            for key, same in known.items():  # Running a cell again makes no second preset, and keeps corrections.
+                is_named_alike = same.name.startswith(check_title(stem))
+                if is_named_alike and (same.tokens, same.logos, same.guidance) == (found.tokens, logos, guidance):
+                    return _preset(key, same, missing)
+            taken = {preset.name.casefold() for preset in known.values()}
             name = next(free for free in numbered(check_title(stem), " ") if free.casefold() not in taken)
         saved = SavedTokens(
-            name=check_title(name), tokens=found.tokens, logos=logos, guidance=digest(found.prose), notes=found.notes
+            name=check_title(name), tokens=found.tokens, logos=logos, guidance=guidance, notes=found.notes
         )
         if not (logos or roles(saved) or found.tokens.keys() & {*FONTS, "--radius", "--space"}):
             raise InvalidInputError(

@@ -113,6 +113,15 @@ def test_a_brand_keeps_its_values_and_is_readable_over_any_style(ws, design, tex
     assert results[0]["--bg-image"] == "none"
 
 
+def test_the_same_file_is_one_preset_and_a_changed_one_is_another(ws):
+    first = ws.presets.import_bytes(GUIDELINES.encode(), "brand.md")
+    corrected = ws.presets.correct(first.id, "--accent", "--fern")
+    assert ws.presets.import_bytes(GUIDELINES.encode(), "brand.md") == corrected
+    for _ in range(2):
+        ws.presets.import_bytes(GUIDELINES.replace("12px", "4px").encode(), "brand.md")
+    assert sorted(preset.name for preset in ws.presets) == ["Kestrel", "Kestrel 2"]
+
+
 def test_a_css_theme_gives_its_dark_values_on_request(ws):
     assert ws.presets.import_bytes(SHADCN.encode(), "a.css", mode="dark").tokens["--bg"] == "oklch(0.145 0 0)"
 
