@@ -77,7 +77,7 @@ class NotebookContents:
             for cell in cells
             if cell.prose or cell.front_matter or cell.number in self.names
         ]
-        parts += [list(names) for names in self.parts.values() if len(names) > 1]
+        parts += [(name, part.is_like_text) for named in self.parts.values() for name, part in named.items()]
         return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
 
     @property

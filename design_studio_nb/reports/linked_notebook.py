@@ -102,7 +102,9 @@ class LinkedNotebook:
         try:
             path = locate(self._design.workspace, link.path)
         except NotFoundError as error:
-            raise NotFoundError(f'{error} If it was renamed, run design.notebook.follow("new.ipynb").') from None
+            raise NotFoundError(
+                f'{error} If it was renamed, choose it in the Studio, or run design.notebook.follow("new.ipynb").'
+            ) from None
         return NotebookContents(read_notebook(path), link.cells, link.slides)
 
     def _bind(self, contents: "NotebookContents") -> None:

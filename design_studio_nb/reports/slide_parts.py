@@ -16,7 +16,7 @@ SHORT_LINES = 4
 _MOST_ROWS = 20
 _MOST_PRINTED_LINES = 27
 _PRINTED_LINE_HEIGHT = 0.75
-_WIDE_CHARACTERS = 70
+_WIDE_CHARACTERS = 60
 _CELL_PADDING = 3
 
 
@@ -35,7 +35,10 @@ class SlidePart:
     @property
     def is_like_text(self) -> bool:
         """Whether it goes among the paragraphs. Otherwise it is the slide's figure."""
-        return not self.has_chart and self.lines <= (SLIDE_LINES - SHORT_LINES if self.is_wide else SHORT_LINES)
+        if self.has_chart or self.is_wide:
+            return not self.has_chart and self.lines <= SLIDE_LINES - SHORT_LINES
+        has_table = any(output.kind == "table" for output in self.outputs)
+        return self.lines <= SHORT_LINES + (0 if has_table else 2)
 
     def joined(self, other: "SlidePart") -> "SlidePart":
         return SlidePart(self.outputs + other.outputs, self.lines + other.lines, self.is_wide or other.is_wide)

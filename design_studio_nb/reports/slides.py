@@ -7,6 +7,8 @@ from .document import Block
 from .slide_parts import SHORT_LINES, SLIDE_LINES
 
 _LINES_BESIDE_A_FIGURE = 8
+_SMALLEST_ROWS = 26
+"""A slide holds so many rows of a table at its smallest, two for each line of text."""
 _SPARE_LINES = 3
 """A full slide still has room for this much, which is kept for an output of a line or two."""
 
@@ -40,8 +42,8 @@ class _Slide:
             return False
         then = _Slide(blocks=[*self.blocks, block])
         lines = sum(item.lines for item in then.text)
-        if then.is_stacked:
-            return lines <= SHORT_LINES
+        if then.figure and then.is_stacked:
+            return lines <= SHORT_LINES and then.figure.lines + 2 * lines <= _SMALLEST_ROWS
         spare = _SPARE_LINES if block.kind == "output" and not block.is_wide else 0
         return lines <= (_LINES_BESIDE_A_FIGURE if then.figure else SLIDE_LINES) + spare
 

@@ -63,6 +63,28 @@ def test_each_chart_of_a_loop_gets_a_slide_with_its_label_and_one_more_offers_a_
     assert "East" in shown(made, figures(made)[3][0])[0]
 
 
+def test_a_long_table_leaves_no_room_for_text_that_a_shorter_one_has(deck):
+    def layout(rows):
+        table = result({"text/html": pd.DataFrame([["A wide cell of text"] * 5] * rows).to_html()})
+        return figures(deck(markdown("# T\n## A"), code("a", printed("1")), code("b", printed("2")), code("c", table)))
+
+    assert layout(12)[1:] == [["out_a", "out_a_2", "out_a_3"]]
+    assert layout(20)[1:] == [["out_a", "out_a_2"], ["out_a_3"]]
+
+
+def test_a_short_output_that_grows_offers_a_rebuild(deck, ws):
+    made = deck(markdown("# T"), code("a", printed("One")))
+    write_notebook(ws.path / "analysis.ipynb", markdown("# T"), code("a", printed("Line\n" * 20)))
+    assert made.notebook.status().outdated
+
+
+def test_long_code_is_divided_and_keeps_every_line(deck):
+    source = "\n".join(['text = """', *(f"  line {number} < 5" for number in range(30)), '"""'])
+    listings = [slide.select_one("pre") for slide in slides(deck(markdown(f"# T\n## A\n```python\n{source}\n```")))[1:]]
+    assert len(listings) == 3
+    assert "\n".join(listing.text for listing in listings) == source
+
+
 def test_a_long_list_goes_on_with_its_numbers(deck):
     made = deck(markdown("# T\n## Steps\n" + "\n".join(f"{number}. Step" for number in range(1, 21))))
     lists = [slide.select_one("ol") for slide in slides(made)[1:]]

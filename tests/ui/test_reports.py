@@ -1,6 +1,7 @@
 import base64
 import json
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
@@ -69,18 +70,31 @@ def test_a_report_is_made_in_the_studio_follows_saves_and_cells_go_with_a_reques
     expect(preview.get_by_text("New words")).to_be_visible()
     expect(preview.get_by_text("This cell has not been run")).to_be_visible()
     assert studio_page.in_preview("document.title") == "Sales"
+
+    path.rename(path.with_name("final.ipynb"))
+    expect(page.get_by_role("combobox", name="Notebook")).to_have_value("final.ipynb")
+    studio_page.screenshot("reports-renamed")
+    page.get_by_role("button", name="Use this notebook").click()
+    expect(page.get_by_text("Some outputs of final.ipynb cannot be shown")).to_be_visible()
     assert studio_page.errors == []
 
 
-def test_keys_step_through_exported_slides_with_no_click_first(studio_page, ws):
-    path = write_notebook(ws.path / "analysis.ipynb", markdown("# Sales\n## One\nA\n## Two\nB"))
+def test_exported_slides_take_keys_at_once_and_scale_their_pictures(studio_page, ws):
+    chart = result({"image/png": base64.b64encode(picture()).decode()}) | {"metadata": {"image/png": {"width": 200}}}
+    path = write_notebook(ws.path / "analysis.ipynb", markdown("# Sales"), code("plot()", chart), markdown("## Two"))
     page = studio_page.page
-    page.goto(ws.adopt(path, slides=True).export(ws.path / "deck.html").path.as_uri())
+    page.goto(ws.adopt(path, slides=True).export(ws.path / "deck.html", data="results").path.as_uri())
     slides = page.frame_locator("iframe").locator(".slide")
     expect(slides).to_have_count(3)
     studio_page.eventually(lambda: slides.first.evaluate("() => document.hasFocus()"))
     page.keyboard.press("ArrowDown")
     expect(slides.first).not_to_be_in_viewport(ratio=0.01)
+    image, shares = slides.locator("img[style*=nb-width]"), []
+    for width in (960, 1920):
+        page.set_viewport_size({"width": width, "height": width * 9 // 16})
+        expect(slides.first).to_have_css("width", f"{width}px")
+        shares.append(image.bounding_box()["width"] / width)
+    assert shares[0] == pytest.approx(shares[1], rel=0.02)
 
 
 def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):

@@ -60,11 +60,13 @@ function fit(box: HTMLElement): void {
   if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
 }
 
-function addPicture(part: HTMLElement, { content, width, background }: Output, label: string) {
+async function addPicture(part: HTMLElement, { content, width, background }: Output, label: string) {
   const image = Object.assign(new Image(), { src: content, alt: label });
   if (typeof width === "number") image.style.width = `${width}px`;
   part.append(image);
-  return showPicture(image, background ? rgba(background === "dark" ? "#111" : "#fff") : undefined);
+  await showPicture(image, background ? rgba(background === "dark" ? "#111" : "#fff") : undefined);
+  // A slide scales it with its text.
+  image.style.setProperty("--nb-width", String(typeof width === "number" ? width : image.naturalWidth));
 }
 
 /** Where text is as large as on a slide, a chart's labels grow too. Plotly's pointer would miss under a zoom. */

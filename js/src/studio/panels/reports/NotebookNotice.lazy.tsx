@@ -2,8 +2,24 @@ import "./reports.css";
 import { useSignal } from "@preact/signals";
 import { NotebookText, X } from "lucide";
 import type { NotebookStatus } from "../../../protocol/generated";
-import { Button, fill, Icon, IconButton, useStudio } from "../../shared";
+import { Button, fill, Icon, IconButton, useLoaded, useStudio } from "../../shared";
+import { NotebookSelect } from "./NotebookSelect";
 import { text } from "./notebooks.text";
+
+function OtherNotebook({ path }: { path: string }) {
+  const studio = useStudio();
+  const { value: paths = [] } = useLoaded(() => studio.kernel.call("notebooks", {}), []);
+  const others = paths.filter((other) => other !== path);
+  const choice = useSignal("");
+  const chosen = choice.value || others[0];
+  if (!chosen) return null;
+  return (
+    <div class="row">
+      <NotebookSelect paths={others} chosen={chosen} onChoose={(other) => (choice.value = other)} />
+      <Button onClick={() => studio.act("follow_notebook", { path: chosen })}>{text.follow}</Button>
+    </div>
+  );
+}
 
 export default function NotebookNotice({ status, rebuild }: { status: NotebookStatus; rebuild(): unknown }) {
   const { editable } = useStudio();
@@ -15,6 +31,7 @@ export default function NotebookNotice({ status, rebuild }: { status: NotebookSt
       <Icon icon={NotebookText} />
       <div class="grow">
         {problem}
+        {problem && <OtherNotebook path={path} />}
         {outdated && fill(text.outdated, { path })}
         {notes.length > 0 && (
           <details>

@@ -26,5 +26,6 @@ export const text = catalogue("reports.notebooks", {
   rebuild: "Rebuild the page",
   rebuildHint: "It replaces your edits to the page, and can be undone.",
   notes: "Some outputs of {path} cannot be shown",
+  follow: "Use this notebook",
   dismiss: "Dismiss",
 });
