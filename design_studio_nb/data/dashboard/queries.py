@@ -60,14 +60,13 @@ with steps as (
     bool_or(earliest::date < ${input}_from::date or earliest::date > ${input}_to::date) as is_cut
   from {coverage}, steps group by 1
 ), ends as (
-  select step from margins
-  where is_cut
-    or step = (select min(step) from margins) and late - slack > (
-      select quantile_disc(late, 0.95) from margins where step > (select min(step) from margins))
-    or step = (select max(step) from margins) and early - slack > (
-      select quantile_disc(early, 0.95) from margins where step < (select max(step) from margins))
+  select step, is_cut
+    or step = min(step) over () and late - slack > quantile_disc(late, 0.95) over others
+    or step = max(step) over () and early - slack > quantile_disc(early, 0.95) over others as incomplete
+  from margins
+  window others as (order by step rows between unbounded preceding and unbounded following exclude current row)
 )
-select *, {time} in (select step from ends) as incomplete from totals order by 1"""
+select *, {time} in (select step from ends where incomplete) as incomplete from totals order by 1"""
 
 
 @dataclass(frozen=True)
