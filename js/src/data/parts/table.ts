@@ -87,10 +87,13 @@ export function tablePart(store: Store, element: HTMLElement, written: Query, do
   search.oninput = () => store.set(searchInput, search.value);
   const save = button(text.download, async ({ detail }) => {
     if (detail > 1 || save.ariaBusy) return;
-    const distinct = names.map((column) => columns.find((item) => item.name === column)?.header.textContent?.trim());
+    const distinct = names.map((column) => {
+      const { header, heading } = columns.find((item) => item.name === column) as Column;
+      return { heading: header.textContent.trim(), format: heading.dataset.nbFormat };
+    });
     const file = `${name}${store.catalogue.bindings[name]?.real ? "" : " (Sample data)"}.csv`;
     save.ariaBusy = "true";
-    await download(file, csvOf(store, name, { ...query, select: names }, distinct.map(String))).catch((error) => {
+    await download(file, csvOf(store, name, { ...query, select: names }, distinct)).catch((error) => {
       status.textContent = text.downloadFailed;
       reportError(error);
     });
