@@ -7,6 +7,13 @@ const LISTED = 4;
 export function footnote(opening: string, names: string[]): Spec | undefined {
   const more = names.length > LISTED ? ` +${names.length - LISTED}` : "";
   const text = `${opening}${names.slice(0, LISTED).join(", ")}${more}`;
-  const look = { orient: "bottom", anchor: "start", color: MUTED, fontSize: LABEL_SIZE, fontWeight: "normal" };
+  const look = {
+    orient: "bottom",
+    anchor: "start",
+    offset: 10,
+    color: MUTED,
+    fontSize: LABEL_SIZE,
+    fontWeight: "normal",
+  };
   return names.length ? { text, ...look, limit: { expr: "width" } } : undefined;
 }

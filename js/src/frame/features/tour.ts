@@ -2,6 +2,7 @@
 import { fontFace } from "../../protocol/fontFace";
 import type { PreviewFace, TourCopy } from "../../protocol/generated";
 import { handle } from "../channel";
+import { started } from "../data";
 import { adopt } from "../sheets";
 
 declare module "../../protocol/frame" {
@@ -94,4 +95,5 @@ handle("tryTokens", (tokens) => {
   const { style } = sheet.cssRules[0] as CSSStyleRule;
   for (const [name, value] of Object.entries(tokens ?? {})) style.setProperty(name, value, "important");
   adopt(sheet, tokens !== null);
+  started?.restyled();
 });
