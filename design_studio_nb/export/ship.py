@@ -101,11 +101,16 @@ class Shipping:
     @operation("ship_plan", "host", via=WIDGET)
     def plan(self) -> ShipPlan:
         """List the data that a Voilà folder of the design would copy, for the person to confirm."""
+        from ..data.stand_ins import stand_in_tables
+        from ..data.usage import usage_of
         from .copied_data import extracts, tables_read
 
         design, data = self._design, self._design.part(Data)
         site, bound, schema = design.site(_frozen_revision(design)), data.current(), data.schema
-        read = [name for name in tables_read(site, bound, schema) if name in schema]
+        # A query can be followed only to tables that exist, so stand-ins take the place of those that are not bound.
+        unbound = {name: shape for name, shape in schema.items() if name not in bound}
+        tables = stand_in_tables(unbound, "real", usage_of(site)) | dict(bound)
+        read = [name for name in tables_read(site, tables, schema) if name in schema]
         names = (f"{design.slug}-app{f'-{number}' * (number > 1)}" for number in count(1))
         return ShipPlan(
             next(name for name in names if not (design.workspace.path / name).exists()),

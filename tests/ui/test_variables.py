@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from design_studio_nb import Studio
+from tests.ui.test_parts import downloaded
 
 CELL = """import pandas as pd
 days = pd.date_range("2026-01-01", periods=70)
@@ -86,3 +87,25 @@ def test_a_dashboard_does_not_join_the_example_and_its_python_hints_run(studio_p
     run_cell(f"from design_studio_nb import Studio\nmine = Studio('sales', workspace={str(ws.path)!r})")
     page.button("Share").click()
     expect(hint).to_have_text('mine.design.export("sales.zip")')
+
+
+def test_after_a_restart_share_names_what_is_missing_and_binds_it(studio_page, design, run_cell):
+    run_cell(CELL)
+    design.bind(sales=run_cell.names["sales"])
+    design.add_dashboard("sales")
+    design.data.bound = {}  # As in a new kernel
+    page = studio_page.show(design)
+    page.button("Share").click()
+    dialog = page.ui.get_by_role("dialog")
+    expect(dialog).to_contain_text("Bind these first: sales")
+    page.screenshot("share-after-restart")
+    page.button("Use the variable sales").click()
+    expect(dialog).to_contain_text("a copy of all rows and columns of: sales")
+    page.page.keyboard.press("Escape")
+    expect(page.preview.locator("[data-nb-kpi]").first).to_contain_text("1.6K+122.4%")
+    saved = downloaded(page.page, page.preview.get_by_text("Download CSV"))
+    assert saved.splitlines()[1] == "2026-03-11,East,69"
+
+    page.button("Styles").click()
+    page.ui.get_by_role("button", name="Smoked glass").first.click()
+    expect(page.preview.locator("[data-nb-dates]")).to_have_css("color-scheme", "dark")

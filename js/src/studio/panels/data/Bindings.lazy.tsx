@@ -1,7 +1,7 @@
 import "./bindings.css";
 import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
-import { Empty, fill, Icon, IconButton, useStudio } from "../../shared";
+import { Empty, fill, Icon, IconButton, services, useStudio } from "../../shared";
 import { text } from "./bindings.text";
 import { Sharing } from "./Sharing";
 import { BindingActions, Unbound } from "./Variables";
@@ -28,6 +28,7 @@ function Binding({ item }: { item: BindingInfo }) {
         )}
       </div>
       {!live && <p class="notice">{text.standIns}</p>}
+      {!live && <services.data.BindAgain only={name} />}
       {breaks.map((line) => (
         <p key={line} class="notice warning">
           {line}

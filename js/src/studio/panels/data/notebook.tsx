@@ -7,6 +7,7 @@ import { text } from "./notebook.text";
 
 const isDataFile = ({ name }: File) => /.\.(parquet|parq|pq|(csv|tsv)(\.gz|\.zst)?)$/i.test(name);
 const Offer = lazy(() => import("./DashboardOffer.lazy"));
+const BindAgain = lazy(() => import("./BindAgain.lazy"));
 const Suggestions = lazy(() => import("./Suggestions.lazy"));
 
 /** Offer the data files among dropped ones as data, with `fresh` for a new design. It returns the others. */
@@ -26,7 +27,7 @@ function DashboardOffer({ fresh = false }: { fresh?: boolean }) {
   return dashboardTables(useStudio(), fresh).length > 0 && <Offer fresh={fresh} />;
 }
 
-const service = { isDataFile, takeDataFiles, DashboardOffer, Mentions, Suggestions };
+const service = { isDataFile, takeDataFiles, BindAgain, DashboardOffer, Mentions, Suggestions };
 
 declare module "../../registry" {
   interface Services {

@@ -8,6 +8,8 @@ export const text = catalogue("data.variables", {
   bind: "Bind",
   bindName: "Bind {name}",
   bindAgain: "Bind again",
+  useVariable: "Use the variable {name}",
+  useFile: "Use the file {name}",
   dashboard: "Make a dashboard",
   dashboardOf: "Make a dashboard of {name}",
   copy: "Copy as Python",

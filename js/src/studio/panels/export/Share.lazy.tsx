@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { Camera, FileArchive, FileCode, FileText, type IconNode, Image } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Download } from "../../../protocol/generated";
-import { Button, Dialog, Failure, fill, Icon, Spinner, useLoaded, useStudio } from "../../shared";
+import { Button, Dialog, Failure, fill, Icon, Spinner, services, useLoaded, useStudio } from "../../shared";
 import { hasRealData, hostsOf, save } from "./saving";
 import { text } from "./share.text";
 import { VoilaChoice } from "./VoilaChoice";
@@ -125,9 +125,10 @@ export default function Share() {
   return (
     <Dialog title={text.title}>
       {!real && Boolean(studio.kernel.latest("bindings").value?.items.length) && <p class="notice">{text.sample}</p>}
+      <services.data.BindAgain />
       <ul class="share-choices">
         {formats(real).map((format) => (
-          <Choice key={format.title} format={format} design={design} />
+          <Choice key={`${format.title} ${real}`} format={format} design={design} />
         ))}
         {studio.may("ship") && <VoilaChoice design={design} />}
       </ul>

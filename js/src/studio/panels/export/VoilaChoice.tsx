@@ -8,7 +8,8 @@ import { text } from "./share.text";
 export function VoilaChoice({ design }: { design?: string }) {
   const { kernel } = useStudio();
   const [busy, failure, made] = [useSignal(false), useSignal<Error | null>(null), useSignal<Shipped | null>(null)];
-  const { value: plan, error } = useLoaded(() => kernel.call("ship_plan", {}), [made.value]);
+  const bound = kernel.latest("bindings").value;
+  const { value: plan, error } = useLoaded(() => kernel.call("ship_plan", {}), [made.value, bound]);
   const bindings = plan?.copies.map(({ name }) => name) ?? [];
 
   async function ship(folder: string) {
