@@ -100,7 +100,7 @@ def test_after_a_restart_share_names_what_is_missing_and_binds_it(studio_page, d
     expect(dialog).to_contain_text("Bind these first: sales")
     page.screenshot("share-after-restart")
     page.button("Use the variable sales").click()
-    expect(dialog).to_contain_text("a copy of all rows and columns of: sales")
+    expect(dialog).to_contain_text("the columns that it uses in: sales")
     page.page.keyboard.press("Escape")
     expect(page.preview.locator("[data-nb-kpi]").first).to_contain_text("1.6K+122.4%")
     saved = downloaded(page.page, page.preview.get_by_text("Download CSV"))
