@@ -103,6 +103,13 @@ def test_binding_shares_memory_and_leaves_the_frame_alone():
     assert rows(ties, select=["n"], sort=["same"], limit=3, page=43_691) == [[131_070], [131_071], [131_072]]
 
 
+@pytest.mark.parametrize("kind", [pd.DataFrame, pd.Series, np.array, pl.Series])
+def test_an_edit_in_place_does_not_reach_what_was_bound(design, kind):
+    design.bind(t=(values := kind([1, 2])))
+    (values.iloc if hasattr(values, "iloc") else values)[0] = 100
+    assert design.data.query("t").rows == [[1], [2]]
+
+
 def test_what_pandas_users_expect():
     frame = pd.DataFrame({"k": ["a", "b", "a"], "v": [1, 2, 3]})
     assert rows(frame.groupby("k")["v"].sum()) == [["a", 4], ["b", 2]]

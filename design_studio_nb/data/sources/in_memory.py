@@ -16,6 +16,8 @@ _ZEROS = pa.repeat(pa.scalar(0, pa.int8()), _BLOCK_ROWS)
 
 
 class MemorySource(ScannedSource):
+    """`owner` is kept alive with it, for a library that leaves memory unchanged only while it sees a reader."""
+
     _row = "block_start + in_block"
 
     def __init__(
@@ -24,11 +26,12 @@ class MemorySource(ScannedSource):
         binding: Binding,
         orders: Mapping[str, Sequence[str]] | None = None,
         library: str | None = None,
+        owner: object = None,
     ) -> None:
         columns = [_readable(column) for column in table.columns]
         # Names go by position, since Arrow's scanner reads a dot in one as a path.
         self.table = pa.table({f"c{at}": column for at, column in enumerate(columns)} | _positions(len(table)))
-        self.rows, self.library = len(table), library
+        self.rows, self.library, self._owner = len(table), library, owner
         named = list(zip(table.column_names, columns, strict=True))
         schema = pa.schema([(name, column.type) for name, column in named])
         self._describe(binding, schema, orders, {name for name, column in named if _is_blank(column)})

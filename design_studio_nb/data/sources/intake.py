@@ -55,7 +55,7 @@ def _table(given: Any, binding: Binding) -> Source | None:
     if isinstance(given, pa.Array | pa.ChunkedArray):
         return MemorySource(pa.table({"value": given}), binding, library="pyarrow")
     if is_instance(given, "numpy", "ndarray") and given.ndim:
-        return MemorySource(_numpy(given, binding.name), binding, library="numpy")
+        return MemorySource(_numpy(given.copy(), binding.name), binding, library="numpy")
     if hasattr(type(given), "__arrow_c_stream__"):
         return MemorySource(pa.table(given), binding, library=type(given).__module__.partition(".")[0])
     return None

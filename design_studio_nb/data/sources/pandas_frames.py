@@ -12,10 +12,13 @@ from .scanned import Binding, check_names, unique_names
 
 _MAX_UNORDERED_CATEGORIES = 1000
 _CONVERTED_BY_ARROW = ("string", "boolean", "integer")
+_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
 def pandas_source(frame: Any, binding: Binding) -> MemorySource:
     """The index becomes columns, unless it only counts the rows."""
+    # A later edit must not reach these rows, whose results are cached. While this copy lives, pandas edits elsewhere.
+    frame = frame.copy(deep=not _COPIES_ON_WRITE)
     labels = [label_text(label) for label in frame.columns]
     if labels:
         check_names(labels, binding.name)
@@ -29,7 +32,8 @@ def pandas_source(frame: Any, binding: Binding) -> MemorySource:
     columns = dict(zip(names, (values for _, values in levels), strict=True)) | columns
     columns = {label: _uncoded(column) for label, column in columns.items()}
     orders = {label: order for label, column in columns.items() if (order := _own_order(column))}
-    return MemorySource(pa.table({label: _array(item) for label, item in columns.items()}), binding, orders, "pandas")
+    table = pa.table({label: _array(item) for label, item in columns.items()})
+    return MemorySource(table, binding, orders, "pandas", owner=frame)
 
 
 def label_text(label: object) -> str:
