@@ -48,10 +48,10 @@ def columns_read(usage: DesignUsage, bound: Mapping[str, Bound]) -> dict[str, se
 def _read_by(query: str, usage: DesignUsage, tables: Tables) -> Iterator[tuple[str, frozenset[str]]]:
     bindings = [name for name in tables.read_by(query) if name in tables.bound]
     relation = tables.relation(query, {}, run=False)
-    shown = frozenset(column.name.lower() for column in shown_columns(usage, query, relation.columns).values())
     # Rows that have no order of their own are ordered by all their columns, which decides who is in a top ten.
     picks_rows = relation.shuffled and any(_is_first_rows(view.query) for view in usage.views_of(query))
-    for read in relation.statement(Needs(None if picks_rows else shown)).reads:
+    needed = relation.columns if picks_rows else shown_columns(usage, query, relation.columns)
+    for read in relation.statement(Needs(frozenset(column.name.lower() for column in needed.values()))).reads:
         for name in bindings:  # A source that is narrowed to the known names has a longer version.
             if any(read.source.version.startswith(source.version) for source in tables.bound[name].sources):
                 yield name, read.columns

@@ -5,6 +5,7 @@ from concurrent.futures import Future
 from contextvars import copy_context
 from datetime import date
 
+import duckdb
 import pandas as pd
 import pytest
 
@@ -226,3 +227,28 @@ def test_a_column_that_a_star_renames_has_its_values(shop):
     for sql in ("from one join other using (id)", "with j as (from one join other using (id)) select name_1 from j"):
         shop.write("queries/q.sql", sql)
         assert shop.data.query("q", group=["name_1"]).rows == [["b"]]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "with f as (from t) select count(*) as n from (select distinct * from f)",
+        "with f as (from t) select count(distinct f) as n from f",
+        "select count(distinct s) as n from (from t) s",
+        "with f(x, y) as (from t) select sum(y) as n from f",
+        "with f as (from t) select sum(#2) as n from f",
+        "with f as (from t order by 2 desc limit 1) select a as n from f",
+        "with f as (from t order by all desc limit 1) select c as n from f",
+        "with f as (from t) select count(*) as n from (from f union from f)",
+        "with f as (select * rename (b as n) from t) select sum(n) as n from f",
+        "with f as (select * exclude (a) replace (b + 1 as c) from t) select sum(c) as n from f",
+        "with f as (from t) select greatest(*columns(*)) as n from f",
+        "with t as (from t) select count(*) as n from t where (1, 5, 7) in (from t)",
+    ],
+)
+def test_a_star_gives_the_values_of_columns_that_nothing_names(design, sql):
+    design.bind(t=(t := pd.DataFrame({"a": [1, 1, 0], "b": [5, 6, 9], "c": [7, 8, 2]})))
+    design.write("queries/q.sql", sql)
+    with duckdb.connect() as plain:
+        expected = plain.register("t", t).sql(sql).fetchall()
+    assert design.data.query("q", select=["n"]).rows == list(map(list, expected))

@@ -159,6 +159,14 @@ def test_a_copy_holds_only_the_columns_that_the_design_reads(adopt, tmp_path, mo
         assert shipped.data.query(name, select=[column]) == design.data.query(name, select=[column])
 
 
+def test_a_first_dashboard_ships_without_the_columns_that_it_does_not_show(design):
+    orders = pd.DataFrame({"day": pd.date_range("2026-01-01", periods=90), "region": list("abc") * 30, "revenue": 5})
+    design.bind(orders=orders.assign(**{f"n{number}_id": range(90) for number in range(12)}))
+    design.add_dashboard("orders")
+    [copy] = design.part(Shipping).plan().copies
+    assert copy.columns == ["day", "region", "revenue", *(f"n{number}_id" for number in range(5))]
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="Links need a privilege there.")
 def test_links_and_large_files_ship_and_a_broken_link_is_named(shop, tmp_path):
     (shop.path / "home.html").symlink_to("index.html")

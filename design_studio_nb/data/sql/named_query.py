@@ -114,7 +114,7 @@ class NamedQuery:
     @cached_property
     def passes_columns_on(self) -> bool:
         """Whether it is a plain `select *`, so that its reader decides which columns matter."""
-        return bool(self._plain_stars(self.top))
+        return bool(self._plain_stars(self.top)) and self._is_open(self.top)
 
     @cached_property
     def uses_every_column(self) -> bool:
@@ -123,6 +123,8 @@ class NamedQuery:
         selects = [self.top, *(node["subquery"]["node"] for node in inner if "subquery" in node)]
         selects += [entry["value"].get("query_node") or {} for entry in self._definitions]
         harmless = {id(star) for select in selects for star in self._plain_stars(select)}
+        closed = [node for node in self.nodes if "select_list" in node and not self._is_open(node)]
+        harmless |= {id(item) for select in closed for item in select["select_list"]}
         harmless |= {id(node["orders"][0]["expression"]) for node in self.nodes if sorts_by_all(node)}
         rows = self.tables.keys() | {entry["key"].lower() for entry in self._definitions}
         rows |= {str(node.get("alias")).lower() for node in inner}
@@ -147,7 +149,7 @@ class NamedQuery:
 
     @cached_property
     def summarises(self) -> bool:
-        return any(map(self._groups, self.nodes)) and (bool(self.top.get("modifiers")) or not self.passes_columns_on)
+        return any(map(self._groups, self.nodes)) and bool(self.top.get("modifiers") or not self._plain_stars(self.top))
 
     @cached_property
     def scans_once(self) -> bool:
@@ -201,6 +203,21 @@ class NamedQuery:
             if constant or node.get("class") == "CAST" or _BY_THE_CLOCK.fullmatch(function_name(node)):
                 found.update(map(column_name, nodes(node, skip=lambda inner: function_name(inner) == "timezone")))
         return frozenset(filter(None, found))
+
+    def _is_open(self, part: Node, around: frozenset[str] = frozenset()) -> bool:
+        """Whether a SELECT, or what follows a FROM, may give columns of a table that nothing in it lists."""
+        kind, name = part["type"], str(part.get("table_name")).lower()
+        if kind == "SELECT_NODE":
+            stars = [node for node in nodes(part["select_list"]) if node.get("class") == "STAR"]
+            return any(star["relation_name"] or self._is_open(part["from_table"], around) for star in stars)
+        if kind == "BASE_TABLE" and name not in self.tables and name not in around:
+            defined = (entry["value"]["query_node"] for entry in self._definitions if entry["key"].lower() == name)
+            return any(self._is_open(select, around | {name}) for select in defined)
+        if kind == "SUBQUERY":
+            return self._is_open(part["subquery"]["node"], around)
+        if kind in ("JOIN", "SET_OPERATION_NODE"):
+            return any(self._is_open(side, around) for side in part.get("children") or (part["left"], part["right"]))
+        return kind not in ("EMPTY", "EXPRESSION_LIST", "TABLE_FUNCTION")
 
     def _plain_stars(self, select: Node) -> list[Node]:
         """Those of a SELECT whose rows and their order depend on no column that it does not name."""
