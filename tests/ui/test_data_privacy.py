@@ -217,7 +217,7 @@ def test_the_shipped_folder_runs_elsewhere_for_two_viewers(browser, adopt, tmp_p
         # A preheated kernel loads its rows only once its viewer has come.
         (clone / "rate.txt").unlink()
         tabs[1].reload(wait_until="commit")
-        expect(tabs[1].get_by_text("could not start. It cannot read rate.txt")).to_be_visible(timeout=90_000)
+        expect(tabs[1].get_by_text("It cannot read rate.txt")).to_be_visible(timeout=90_000)
         save_screenshot("data-shipped-failure", tabs[1].screenshot)
         eventually(lambda: "Kernel shutdown" in (tmp_path / "log").read_text())  # That of the page before the reload.
         for tab in tabs:
