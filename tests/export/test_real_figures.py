@@ -47,12 +47,14 @@ def test_a_picture_has_the_real_figures_or_is_marked(shop, tmp_path):
     assert all(map(is_marked, [*pictures, shop.capture(selector="#total").png]))
 
 
-def test_a_png_leaves_out_the_buttons_of_a_table(adopt, tmp_path):
-    table = '<div data-nb-table="t"><b data-nb-column="n">N</b></div>'
-    design = adopt({"index.html": f"<!doctype html><style>.nb-field{{background:#f0f!important}}</style>{table}"})
-    design.bind(t=pd.DataFrame({"n": range(30)}))
+def test_a_png_has_every_column_of_a_table_and_none_of_its_buttons(adopt, tmp_path):
+    table = f'<div data-nb-table="t"><b data-nb-column="n">{"Long " * 60}</b><b data-nb-column="last">Last</b></div>'
+    style = ".nb-field{background:#f0f!important}td+td{background:#0ff}"
+    design = adopt({"index.html": f"<!doctype html><style>{style}</style>{table}"})
+    design.bind(t=pd.DataFrame({"n": range(30), "last": 1}))
     pictures = [design.export(tmp_path / "a.png", data=True).path.read_bytes(), design.capture().png]
     assert [(255, 0, 255) in colours(png) for png in pictures] == [False, True]
+    assert [(0, 255, 255) in colours(png) for png in pictures] == [True, False]
 
 
 def test_one_binding_with_stand_ins_marks_the_whole_picture(shop, tmp_path):

@@ -55,8 +55,8 @@ def shoot(
 
 
 def print_png(scene: Scene) -> Shot:
-    """The whole page for a reader, who cannot use a table's buttons."""
-    return headless().run(_shoot(scene, full_page=True, selector=None, actions=None, buttons=False))
+    """The whole page for a reader, who can neither use a table's buttons nor scroll it."""
+    return headless().run(_shoot(scene, full_page=True, selector=None, actions=None, for_reader=True))
 
 
 def print_pdf(scene: Scene) -> tuple[bytes, list[str]]:
@@ -97,7 +97,7 @@ async def _shows_stand_ins(tab: Tab, scene: Scene | LiveScene) -> bool:
 
 
 async def _shoot(
-    scene: Scene | LiveScene, full_page: bool, selector: str | None, actions: Actions | None, buttons: bool = True
+    scene: Scene | LiveScene, full_page: bool, selector: str | None, actions: Actions | None, for_reader: bool = False
 ) -> Shot:
     # A tab that has held real rows, or whose pointer has moved, is not lent again.
     own = isinstance(scene, Scene) and not scene.sealed and not actions
@@ -105,8 +105,8 @@ async def _shoot(
         await tab.show(scene, whole=full_page or bool(selector))
         notes = await perform(tab, actions) if actions else []
         notes += _notes(tab)
-        if not buttons:
-            await tab.probe("hideTableButtons")
+        if for_reader:
+            await tab.probe("prepareTables")
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
         size = scene.size
         if full_page or selector:
@@ -162,7 +162,7 @@ async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
 
 async def _sheets(tab: Tab, scene: Scene, height: int, numbered: bool) -> bytes:
     sample = await _shows_stand_ins(tab, scene)
-    await tab.probe("hideTableButtons")
+    await tab.probe("prepareTables")
     top, bottom = _SHEET_MARGIN * (sample or numbered), _SHEET_MARGIN * numbered
     return await tab.page.pdf(
         width=f"{scene.size[0]}px",

@@ -3,7 +3,7 @@
 import { judge, situations } from "./accessibility";
 import { boxes, pageBox, passages } from "./content";
 import { inspect } from "./inspect";
-import { hideTableButtons, narrowOutputs, overfullSlides, preparePageBreaks, prepareSlides } from "./pageBreaks";
+import { narrowOutputs, overfullSlides, preparePageBreaks, prepareSlides, prepareTables } from "./pageBreaks";
 import { settle } from "./settle";
 
 // The frame's runtime keeps stand-in storage here, which must not pass from one capture to the next.
@@ -22,6 +22,6 @@ Object.defineProperty(window, "__designProbe", {
     prepareSlides,
     overfullSlides,
     narrowOutputs,
-    hideTableButtons,
+    prepareTables,
   }),
 });

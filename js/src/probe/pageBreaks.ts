@@ -24,10 +24,17 @@ export function preparePageBreaks(sheetHeight: number): void {
   document.adoptedStyleSheets.push(defaults);
 }
 
-/** They do nothing on paper or in a picture. A search that has text stays, since it says which rows these are. */
-export function hideTableButtons(): void {
+/**
+ * On paper or in a picture, a table can neither be used nor scrolled, so it loses its buttons and shrinks to fit.
+ * A search that has text stays, since it says which rows these are.
+ */
+export function prepareTables(): void {
   const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
   for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
+  for (const box of document.querySelectorAll(".nb-scroll")) {
+    const room = box.clientWidth / box.scrollWidth;
+    if (room < 1) box.querySelector("table")?.style.setProperty("zoom", String(room * 0.98));
+  }
 }
 
 function force(element: HTMLElement, styles: Record<string, string>): void {

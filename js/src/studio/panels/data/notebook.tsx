@@ -7,7 +7,7 @@ import { text } from "./notebook.text";
 
 const isDataFile = ({ name }: File) => /.\.(parquet|parq|pq|(csv|tsv)(\.gz|\.zst)?)$/i.test(name);
 const Offer = lazy(() => import("./DashboardOffer.lazy"));
-const BindAgain = lazy(() => import("./BindAgain.lazy"));
+const BindButtons = lazy(() => import("./BindAgain.lazy"));
 const Suggestions = lazy(() => import("./Suggestions.lazy"));
 
 /** Offer the data files among dropped ones as data, with `fresh` for a new design. It returns the others. */
@@ -25,6 +25,11 @@ function takeDataFiles(studio: Studio, files: File[], fresh = false): File[] {
 /** With `fresh`, the dashboard starts a new design. */
 function DashboardOffer({ fresh = false }: { fresh?: boolean }) {
   return dashboardTables(useStudio(), fresh).length > 0 && <Offer fresh={fresh} />;
+}
+
+function BindAgain({ only }: { only?: string }) {
+  const items = useStudio().kernel.latest("bindings").value?.items ?? [];
+  return items.some(({ live }) => !live) && <BindButtons only={only} />;
 }
 
 const service = { isDataFile, takeDataFiles, BindAgain, DashboardOffer, Mentions, Suggestions };
