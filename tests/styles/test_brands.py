@@ -4,7 +4,7 @@ import pytest
 
 from design_studio_nb import InvalidInputError
 from design_studio_nb.styles.brands.brand import MAX_GUIDANCE
-from design_studio_nb.styles.colours import contrast, flattened
+from design_studio_nb.styles.colours import contrast, flattened, lch
 
 NAMED = """---
 name: Night
@@ -166,3 +166,17 @@ def test_a_file_in_which_nothing_is_recognised_says_so(ws, text, cause):
     with pytest.raises(InvalidInputError, match=cause):
         ws.presets.import_bytes(text.encode(), "DESIGN.md")
     assert list(ws.presets) == []
+
+
+@pytest.mark.parametrize("more", ["", "--sky: #0f9bb5;"])
+@pytest.mark.parametrize("accent", ["#5b2a86", "#1f4fd1", "#222222"])
+def test_no_chart_colour_looks_like_success_or_an_error(ws, accent, more):
+    statuses = "--success: #1e7f4f; --error: #c62828; --error-hover: #e0502a; --red: #c62828; --warning: #a86400"
+    sheet = f":root {{ --canvas: #fff; --ink: #111; {statuses}; --primary: {accent}; {more} }}"
+    tokens = ws.presets.import_bytes(sheet.encode(), "brand").tokens
+    series = [tokens[f"--chart-{number}"] for number in range(1, 7)]
+    assert len(set(series)) == 6
+    assert (series[1] == "#0f9bb5") == bool(more)
+    for _, chroma, hue in map(lch, series):
+        apart = [abs((hue - lch(tokens[name])[2] + 180) % 360 - 180) for name in ("--ok", "--warn", "--err")]
+        assert chroma < 0.03 or min(apart) > 25

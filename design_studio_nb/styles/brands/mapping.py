@@ -4,11 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ...source.tokens import Tokens
-from ..colours import READABLE, contrast, flattened, ink_on, is_dark, lch, mix, parse, standing_out
+from ..colours import READABLE, contrast, flattened, from_lch, ink_on, is_dark, lch, mix, parse, standing_out
 from ..palette import CHARTS, Seed, palette
-from .roles import ROLES, candidates
+from .roles import ROLES, candidates, names_a_status
 
 _STATUS = ("--ok", "--warn", "--err", "--info")
+_SIGNALS = ("--ok", "--warn", "--err")
+"""A category in one of these colours would look like good or bad news."""
+_USUAL_SIGNAL_HUES = (28, 70, 150)
 _VISIBLE = 1.25
 _FAINTEST_SURFACE = 1.6
 _VIVID = 0.08
@@ -74,7 +77,10 @@ def map_colours(stated: Tokens, notes: Mapping[str, str], corrections: Mapping[s
         insets = [surface(panel, text, share) for share in (0.06, 0.045, 0.03)]
         panel2 = max(insets, key=lambda inset: sum(map(readable_on(ground, panel, inset), stated_inks)))
     grounds = [ground, panel, panel2]
-    vivid = [name for name, value in colours.items() if _is_series(flattened(value, ground), panel)]
+    signals = [flattened(colours[name], ground) for role in _SIGNALS for name in options[role][:1]]
+    reserved = {name for role in _SIGNALS for name in options[role]} | set(filter(names_a_status, colours))
+    plain = {name: flattened(value, ground) for name, value in colours.items() if name not in reserved}
+    vivid = [name for name, colour in plain.items() if _is_series(colour, panel, signals)]
     options["--accent"] += vivid
     accent = choose("--accent", lambda colour: contrast(colour, ground) >= _VISIBLE, ground) or text
     choose("--accent-ink", readable_on(accent), accent)
@@ -84,7 +90,7 @@ def map_colours(stated: Tokens, notes: Mapping[str, str], corrections: Mapping[s
     series = _series(colours, vivid, accent)
     sources |= {chart: name for chart, name in zip(CHARTS[1:], series, strict=False) if chart not in sources}
     sources |= {chart: chart for chart in CHARTS if chart in colours}
-    seed = Seed(ground, panel, text, accent, tuple(flattened(colours[name], ground) for name in series))
+    seed = Seed(ground, panel, text, accent, _filled([plain[name] for name in series], accent, signals))
     derived = palette(seed, seed.mode) | {"--text": text, "--panel2": panel2}
     for role in ("--muted", *_STATUS):
         # A stated status colour that is too faint to read keeps its hue.
@@ -95,8 +101,25 @@ def map_colours(stated: Tokens, notes: Mapping[str, str], corrections: Mapping[s
     return list(({role: Role(role, value) for role, value in derived.items()} | stated_roles()).values())
 
 
-def _is_series(colour: str, panel: str) -> bool:
-    return lch(colour)[1] >= _VIVID and contrast(colour, panel) >= 1.8
+def _is_series(colour: str, panel: str, signals: list[str]) -> bool:
+    """A status colour is none under another name either."""
+    lightness, chroma, hue = lch(colour)
+    is_signal = any(abs(lightness - other[0]) < 0.08 and _apart(hue, other[2]) < 12 for other in map(lch, signals))
+    return chroma >= _VIVID and contrast(colour, panel) >= 1.8 and not is_signal
+
+
+def _apart(hue: float, other: float) -> float:
+    return abs((hue - other + 180) % 360 - 180)
+
+
+def _filled(series: list[str], accent: str, signals: list[str]) -> tuple[str, ...]:
+    """At least two colours. Those added have the hues that are furthest from the others and from every status."""
+    filled = list(series)
+    while len(filled) < 2:
+        taken = [*_USUAL_SIGNAL_HUES, *(lch(colour)[2] for colour in (accent, *filled, *signals))]
+        hue = max(range(0, 360, 5), key=lambda hue: min(_apart(hue, other) for other in taken))
+        filled.append(from_lch(0.66, min(max(lch(accent)[1], _VIVID), 0.13), hue))
+    return tuple(filled)
 
 
 def _series(colours: Tokens, vivid: list[str], accent: str) -> list[str]:
@@ -105,7 +128,7 @@ def _series(colours: Tokens, vivid: list[str], accent: str) -> list[str]:
     found = []
     for name in vivid:
         hue = lch(colours[name])[2]
-        if all(abs((hue - other + 180) % 360 - 180) > 30 for other in hues):
+        if all(_apart(hue, other) > 30 for other in hues):
             hues.append(hue)
             found.append(name)
     return found[: len(CHARTS) - 1]

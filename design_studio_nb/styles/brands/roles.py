@@ -68,6 +68,11 @@ def candidates(role: str, colours: Tokens, notes: Mapping[str, str]) -> list[str
     return list(dict.fromkeys([*named, *sorted(described, key=described.__getitem__), *similar, *hinted]))
 
 
+def names_a_status(name: str) -> bool:
+    """Whether a colour belongs to success, a warning or an error, as `error-hover` does."""
+    return any(_words(name) & _words(_NAMES[role]) for role in ("--ok", "--warn", "--err"))
+
+
 def _words(name: str) -> frozenset[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z\d])", " ", name).lower()
     return frozenset(re.findall(r"[^\W_]+", spaced)) - _FILLER
