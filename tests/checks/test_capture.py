@@ -171,3 +171,12 @@ def test_it_waits_for_an_animation_that_a_script_drives(adopt, script, green_at,
     capture = adopt({"index.html": f"{ANIMATED}{script}</script>"}).capture(viewport=(200, 200))
     assert picture(capture).getpixel((green_at, 25)) == GREEN
     assert capture.notes == ([] if ends else ["The page was still loading or changing when it was captured."])
+
+
+def test_a_capture_and_a_pdf_say_when_no_font_has_the_chinese_text(design, tmp_path):
+    rare = "\U00030edd"  # Not even the usual Chinese fonts have it, so the test does not depend on the machine's.
+    design.write("html/index.html", f"<meta charset=utf-8><p>Noodles</p><p hidden>{rare}</p>")
+    assert design.capture().notes == []
+    design.edit("html/index.html", " hidden", "")
+    for notes in (design.capture().notes, design.export(tmp_path / "menu.pdf").notes):
+        assert ["shows as boxes" in note for note in notes] == [True]

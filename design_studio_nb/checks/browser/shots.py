@@ -35,6 +35,10 @@ _SHEET_LABEL = (
 )
 _SAMPLE_LABEL = f'<b style="padding:4px;background:#fff;color:#000">{SAMPLE_MARK}</b>'
 _PAGE_NUMBER = '<span class="pageNumber"></span> / <span class="totalPages"></span>'
+_NO_CJK_FONT = (
+    "Chinese, Japanese or Korean text shows as boxes, because the machine that runs Jupyter has no font for it. "
+    "Install one there, such as Debian's fonts-noto-cjk, and restart the kernel."
+)
 _PASSAGES = TypeAdapter(list[Passage])
 
 
@@ -85,8 +89,9 @@ async def _visit(scene: Scene) -> bool:
         return tab.settled
 
 
-def _notes(tab: Tab) -> list[str]:
-    return [] if tab.settled else ["The page was still loading or changing when it was captured."]
+async def _notes(tab: Tab) -> list[str]:
+    notes = [] if tab.settled else ["The page was still loading or changing when it was captured."]
+    return [*notes, _NO_CJK_FONT] if await tab.probe("lacksCjkFont") else notes
 
 
 async def _shows_stand_ins(tab: Tab, scene: Scene | LiveScene) -> bool:
@@ -104,7 +109,7 @@ async def _shoot(
     async with headless().tab(scene.path if isinstance(scene, Scene) else scene.url, reuse=own) as tab:
         await tab.show(scene, whole=full_page or bool(selector))
         notes = await perform(tab, actions) if actions else []
-        notes += _notes(tab)
+        notes += await _notes(tab)
         if for_reader:
             await tab.probe("prepareTables")
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
@@ -145,7 +150,7 @@ async def _print(scene: Scene, is_report: bool) -> tuple[bytes, list[str]]:
         height = sheet if is_report else min(whole, sheet if tab.uses_data else MAX_SIDE)
         if several := whole > height or is_report:
             await tab.probe("preparePageBreaks", height)
-        return await _sheets(tab, scene, height, numbered=several), _notes(tab)
+        return await _sheets(tab, scene, height, numbered=several), await _notes(tab)
 
 
 async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
@@ -157,7 +162,7 @@ async def _print_slides(scene: Scene) -> tuple[bytes, list[str]]:
         await tab.probe("narrowOutputs")
         full = _NUMBERS.validate_python(await tab.probe("overfullSlides", SLIDES))
         cut = [f"Slide {number} holds more than fits, and is cut off." for number in full]
-        return await _sheets(tab, scene, scene.size[1], numbered=False), _notes(tab) + cut
+        return await _sheets(tab, scene, scene.size[1], numbered=False), await _notes(tab) + cut
 
 
 async def _sheets(tab: Tab, scene: Scene, height: int, numbered: bool) -> bytes:

@@ -2,6 +2,7 @@
 
 import { judge, situations } from "./accessibility";
 import { boxes, pageBox, passages } from "./content";
+import { lacksCjkFont } from "./glyphs";
 import { inspect } from "./inspect";
 import { narrowOutputs, overfullSlides, preparePageBreaks, prepareSlides, prepareTables } from "./pageBreaks";
 import { settle } from "./settle";
@@ -18,6 +19,7 @@ Object.defineProperty(window, "__designProbe", {
     boxes,
     pageBox,
     passages,
+    lacksCjkFont,
     preparePageBreaks,
     prepareSlides,
     overfullSlides,
