@@ -23,7 +23,7 @@ from .contents import NotebookContents
 from .notebook_file import NotebookCell
 from .prose import Prose, highlighted
 from .slide_parts import SLIDE_LINES
-from .splitting import split_html
+from .splitting import columns, split_html, split_text
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _SUFFIXES = {f"image/{kind}": f".{kind.partition('+')[0]}" for kind in ("png", "jpeg", "gif", "webp", "svg+xml")}
@@ -169,9 +169,11 @@ class NotebookDocument:
                     self.blocks.append(Block("prose", html, cell, _lines(part), leads_in=_leads_in(part)))
 
     def _fitted(self, node: Element) -> list[Element]:
-        """For slides, a long list, table or listing comes in parts."""
-        if not self._contents.slides or _lines(node) <= SLIDE_LINES + 1 or node.tag not in ("ul", "ol", "table", "pre"):
+        """For slides, a long paragraph, list, table or listing comes in parts."""
+        if not self._contents.slides or _lines(node) <= SLIDE_LINES + 1:
             return [node]
+        if node.tag not in ("ul", "ol", "table", "pre"):
+            return split_text(node, (SLIDE_LINES - 1) * _LINE_CHARACTERS)
         room = int(SLIDE_LINES / _ROW_HEIGHT) if node.tag == "table" else SLIDE_LINES - 1
         parts = split_html(node.html, room, lambda item: _lines(item) - 1)
         return [element for html in parts for element in parse_fragment(html).select(":scope > *")]
@@ -222,6 +224,7 @@ def _lines(node: Element) -> int:
     if node.has_class("footnotes"):  # They are small, and belong with their text.
         return 0
     rows = node.select("li, tr") or [node]
-    lines = node.text.count("\n") if node.tag == "pre" else sum(1 + len(row.text) // _LINE_CHARACTERS for row in rows)
+    wrapped = sum(1 + columns(row.text) // _LINE_CHARACTERS for row in rows)
+    lines = node.text.count("\n") if node.tag == "pre" else wrapped
     lines = round(lines * _ROW_HEIGHT) if node.tag == "table" else lines
     return 1 + lines + len(node.select("math[display], math > mtable > mtr")) + 7 * bool(node.matches("img, :has(img)"))

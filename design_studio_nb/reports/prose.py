@@ -22,6 +22,8 @@ from pygments.util import ClassNotFound
 from turbohtml import Element
 from turbohtml.clean import Policy, sanitize_node
 
+from .links import LinkFinder
+
 _RELAXED = Policy.relaxed()
 _POLICY = replace(
     _RELAXED,
@@ -50,7 +52,8 @@ class Prose:
         self._mark = secrets.token_hex(8)
         self._formulas: list[str] = []
         markdown = MarkdownIt("commonmark", {"highlight": lambda code, language, _: highlighted(code, language)})
-        markdown.enable(["table", "strikethrough"]).use(footnote_plugin).use(amsmath_plugin)
+        markdown.enable(["table", "strikethrough", "linkify"]).use(footnote_plugin).use(amsmath_plugin)
+        markdown.options["linkify"], markdown.linkify = True, LinkFinder()
         # A digit after the closing sign makes it a price: "from $5 to $10".
         markdown.use(dollarmath_plugin, allow_digits=False, double_inline=True)
         markdown.use(container_plugin, "block", validate=lambda *_: True, render=_container)

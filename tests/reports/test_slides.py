@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 import turbohtml
 
-from design_studio_nb.reports.splitting import split_html
+from design_studio_nb.reports.splitting import columns, split_html
 from tests.support.notebooks import code, markdown, printed, result, write_notebook
 from tests.support.populated_workspace import picture
 
@@ -113,3 +113,51 @@ def test_each_part_of_a_table_has_its_head_and_its_outer_index():
     ]
     assert firsts[1:] == [[("a", "2"), ("y", "2"), ("2", None)], [("b", "4"), ("x", "1"), ("3", None)]]
     assert [cell.text for table in tables for cell in table.select("td")] == list(map(str, range(12)))
+
+
+@pytest.mark.parametrize("sentence", ["It is **bold. Still** $x^2$ and [a. link](#a) too. ", "销售额上升了。", "word "])
+def test_a_long_paragraph_goes_on_with_its_markup_and_loses_nothing(deck, sentence):
+    def paragraphs(times):
+        return [slide.select_one("p") for slide in slides(deck(markdown("# T\n## A\n" + sentence * times)))[1:]]
+
+    [one], parts = paragraphs(1), paragraphs(times := 1500 // len(sentence) * 2)
+    assert len(parts) > 1
+    assert all(400 < columns(part.text) <= 840 for part in parts)
+    assert "".join("".join(part.text for part in parts).split()) == "".join(one.text.split()) * times
+    assert all(part.text.rstrip().endswith((".", "。", "word")) for part in parts)
+    for tag in ("a", "math"):
+        assert sum(len(part.select(tag)) for part in parts) == len(one.select(tag)) * times
+
+
+FRAME = pd.DataFrame({"clinic": ["North", "Southwest"] * 30, "visits": range(60)})
+
+
+@pytest.mark.parametrize(
+    ("text", "head"),
+    [
+        (FRAME.to_string(), 1),
+        (FRAME.to_string(index=False), 1),
+        ("Visits:\n" + FRAME.to_string(), 2),
+        (pd.crosstab(FRAME.visits, FRAME.clinic).to_string(), 2),
+        ("| a | b |\n|---|---|\n" + "| x | y |\n" * 60, 2),
+        ("".join(f"Epoch {number:2}: loss 0.5\n" for number in range(60)), 0),
+        ("Starting\n" + "".join(f"Epoch {number:2}: loss 0.5\n" for number in range(60)), 0),
+    ],
+)
+def test_a_printed_table_repeats_its_header_and_a_log_repeats_nothing(text, head):
+    lines = text.rstrip("\n").split("\n")
+    parts = [turbohtml.parse_fragment(part).text.split("\n") for part in split_html(f"<pre>{text}</pre>", 27)]
+    assert [part[:head] for part in parts] == [lines[:head]] * 3
+    assert [line for part in parts for line in part[head:]] == lines[head:]
+
+
+def test_a_header_row_outside_a_table_head_is_repeated():
+    parts = split_html(f"<table><tr><th>Name{'<tr><td>x' * 6}</table>", 4)
+    assert [turbohtml.parse_fragment(part).text.split() for part in parts] == [["Name", "x", "x", "x"]] * 2
+
+
+def test_bare_addresses_are_links_and_file_names_are_not(deck):
+    text = "See https://a.org/_x_?a=1&b=2. (www.b.org/c) 见https://c.cn/d，好 me@d.org setup.py df.info `http://e.org`"
+    links = slides(deck(markdown(f"# T\n## A\n{text}")))[1].select("a")
+    expected = ["https://a.org/_x_?a=1&b=2", "http://www.b.org/c", "https://c.cn/d", "mailto:me@d.org"]
+    assert [link.attr("href") for link in links] == expected

@@ -89,6 +89,10 @@ def test_exported_slides_take_keys_at_once_and_scale_their_pictures(studio_page,
     studio_page.eventually(lambda: slides.first.evaluate("() => document.hasFocus()"))
     page.keyboard.press("ArrowDown")
     expect(slides.first).not_to_be_in_viewport(ratio=0.01)
+    expect(slides.nth(1)).to_be_in_viewport(ratio=0.99)
+    for key, shown in (("ArrowRight", 2), ("ArrowLeft", 1), ("ArrowLeft", 0), ("ArrowRight", 1)):
+        page.keyboard.press(key)
+        expect(slides.nth(shown)).to_be_in_viewport(ratio=0.99)
     image, shares = slides.locator("img[style*=nb-width]"), []
     for width in (960, 1920):
         page.set_viewport_size({"width": width, "height": width * 9 // 16})
@@ -116,6 +120,6 @@ def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
     assert {(slide.mediabox.width, slide.mediabox.height) for slide in slides} == {(960, 540)}
     assert made.notes == []
 
-    write_notebook(path, markdown("# Sales\n## Essay\n" + "A paragraph cannot be divided. " * 90))
+    write_notebook(path, markdown(f"# Sales\n## Essay\n{'W' * 3000}\n\n" + "A paragraph is divided. " * 120))
     essay = ws.adopt(path, "essay", slides=True).export(ws.path / "essay.pdf")
     assert essay.notes == ["Slide 2 holds more than fits, and is cut off."]
