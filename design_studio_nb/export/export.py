@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ..checks.browser.scene import Scene
 from ..checks.capture import scene_of
 from ..core.design import BaseDesign
+from ..core.designs.alternatives import subject_title
 from ..core.designs.library import Library
 from ..core.operations.declaration import operation
 from ..core.pages.pages import MANIFEST
@@ -135,7 +136,7 @@ def as_html(design: BaseDesign, options: Options) -> Rendered:
     ):
         raise NotFoundError(f"This process has not bound {', '.join(missing)}. Bind the data, then export.")
     offline = offline_data(version, files, data, snapshot=options.data == "results")
-    text, outside, notes = standalone_page(files, first, design.title, offline, data.has_real_rows)
+    text, outside, notes = standalone_page(files, first, subject_title(design), offline, data.has_real_rows)
     notes += left_out + offline.notes
     if data.has_real_rows:
         return Rendered(text, [], notes + [f"With real data it will not load {address}." for address in outside])

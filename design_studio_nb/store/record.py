@@ -70,6 +70,8 @@ class Record(BaseModel):
     family: str | None = None
     """The id of the original that it descends from."""
     forked_at: str | None = None
+    original_title: str | None = Field(default=None, exclude_if=lambda title: title is None)
+    """What a fork is an alternative of. It is dropped when the fork is given a new title."""
     won: float | None = None
     """When it was picked as the winner. The latest pick in a family counts."""
     request: str | None = None

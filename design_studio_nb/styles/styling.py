@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..core.byte_order_marks import marked_where_needed
 from ..core.design import BaseDesign
+from ..core.designs.alternatives import subject_title
 from ..core.fonts.fonts import Fonts
 from ..core.history import Snapshot
 from ..core.naming import check_title
@@ -226,7 +227,7 @@ class Styling:
         key = self._declared(page, revision).get(MARKER, "")
         source = (self._styles.get(key) or applied_brand(key)) if key else None
         design, guidance = self._design, source.guidance if source else ""
-        return token_file(format, design.title, self.tokens(page, revision), design.request or "", guidance)
+        return token_file(format, subject_title(design), self.tokens(page, revision), design.request or "", guidance)
 
 
 def _own_sheet(page: Page) -> str | None:

@@ -143,6 +143,18 @@ def test_without_a_browser_it_still_freezes_and_says_what_the_bundle_lacks(desig
     assert zipfile.ZipFile(frozen.bundle / "design.zip").read("js/app.js") == design.read_bytes("js/app.js")
 
 
+def test_an_alternative_is_handed_over_under_the_name_of_the_app(ws, design):
+    night = design.fork("Night").fork("Darker")
+    design.alternatives.set_title("Ferry booking")
+    bundle = night.freeze().bundle
+    assert json.loads((bundle / "bundle.json").read_text())["title"] == "Ferry booking"
+    assert "name: Ferry booking" in (bundle / "DESIGN.md").read_text()
+    assert "<title>Ferry booking</title>" in night.export(ws.path / "night.html").path.read_text()
+    night.thaw()
+    night.alternatives.set_title("Cargo")
+    assert "name: Cargo" in night.styling.export_tokens()
+
+
 def test_the_bundle_describes_the_brand_or_style_that_was_frozen(ws, design, tmp_path):
     voice = "## Voice\nSay crossing, never cruise."
     front = "name: Ferry\ncolors: {primary: '#f26419'}\ntypography: {headline: {fontFamily: Fraunces}}"

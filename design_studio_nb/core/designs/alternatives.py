@@ -68,6 +68,7 @@ class Alternatives:
                 parent=design.id,
                 family=design.record.family or design.id,
                 forked_at=f"r{entry.number}",
+                original_title=subject_title(design),
                 request=design.request,
                 viewport=design.record.viewport,
                 notebook=design.record.notebook,
@@ -97,7 +98,8 @@ class Alternatives:
     def set_title(self, title: str) -> None:
         """Give the design a short name."""
         with self._design.folder.writing():
-            self._design.update_record(title=self.check_free(title, renaming=True))
+            if (title := self.check_free(title, renaming=True)) != self._design.record.title:
+                self._design.update_record(title=title, original_title=None)
 
     @operation("pick_winner", "edit")
     def pick_winner(self, revision: str | None = None) -> None:
@@ -140,6 +142,20 @@ class Alternatives:
     def _repr_html_(self) -> str:
         rows = ((a.slug, a.title, a.parent or "", "Winner" if a.winner else "") for a in self.all())
         return table(["Slug", "Title", "Forked from", ""], rows)
+
+
+def subject_title(design: BaseDesign) -> str:
+    """The title for exports and handoffs. A fork's own, such as "Night", only tells it from the other alternatives."""
+    record = design.record
+    if record.original_title is None:
+        return design.title
+    ancestors = {r.id: (slug, r) for slug, r in design.workspace.directory.records().items()}
+    title = record.original_title
+    while record.parent in ancestors:  # The original may have been given its name since.
+        slug, record = ancestors.pop(record.parent)
+        if record.original_title is None:
+            return record.title or title_from_slug(slug)
+    return title
 
 
 def _related(first: Record, second: Record) -> bool:

@@ -11,6 +11,7 @@ from ...agent.chat.request import Request
 from ...agent.chat.run import Run
 from ...agent.chat.worker import start_turn
 from ...core.design import BaseDesign
+from ...core.designs.alternatives import subject_title
 from ...core.operations.declaration import WIDGET, operation
 from ...editing.element import Element
 from ...errors import AccessError, NotFoundError, StudioError
@@ -94,4 +95,4 @@ class Coder:
         design.part(Handoff).bundled()
         confirm_target(design, project := resolve_target(design, target))
         design.part(Handoff).changed.emit(None)
-        return self.ask(f"Implement the frozen design “{design.title}” in this project.", project=project)
+        return self.ask(f"Implement the frozen design “{subject_title(design)}” in this project.", project=project)

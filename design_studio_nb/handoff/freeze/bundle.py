@@ -8,6 +8,7 @@ from pathlib import Path
 from ...checks.capture import take_capture
 from ...checks.check import VIEWPORTS, check
 from ...core.design import BaseDesign
+from ...core.designs.alternatives import subject_title
 from ...core.naming import free_slug
 from ...core.version import Version
 from ...data.briefing import page_api, schema_text
@@ -53,7 +54,11 @@ def write_bundle(design: BaseDesign, revision: str) -> None:
             except StudioError as error:
                 lacks.append(f"{name}: {error}")
         freeze = design.record.freeze
-        index: dict[str, object] = {"title": design.title, "request": design.request, "note": freeze and freeze.note}
+        index: dict[str, object] = {
+            "title": subject_title(design),
+            "request": design.request,
+            "note": freeze and freeze.note,
+        }
         index |= {"stamp": design.history[revision].stamp, "revision": revision, "frozen_at": freeze and freeze.time}
         text = json.dumps({**index, "files": written, "lacks": lacks}, indent=2, ensure_ascii=False)
         (staging / INDEX).write_text(text, encoding="utf-8")
