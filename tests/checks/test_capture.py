@@ -174,7 +174,7 @@ def test_it_waits_for_an_animation_that_a_script_drives(adopt, script, green_at,
 
 
 def test_a_capture_and_a_pdf_say_when_no_font_has_the_chinese_text(design, tmp_path):
-    rare = "\U00030edd"  # Not even the usual Chinese fonts have it, so the test does not depend on the machine's.
+    rare = "\U00030010"  # Not even the usual Chinese fonts have it, so the test does not depend on the machine's.
     design.write("html/index.html", f"<meta charset=utf-8><p>Noodles</p><p hidden>{rare}</p>")
     assert design.capture().notes == []
     design.edit("html/index.html", " hidden", "")
