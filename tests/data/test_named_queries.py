@@ -110,6 +110,14 @@ def test_days_are_those_of_a_columns_own_zone(design):
         rows(design, "select day(left_at), day(came_at) from t")
 
 
+def test_zoned_times_in_nanoseconds_can_be_subtracted(design):
+    left = pd.to_datetime(["2026-01-01 08:00"]).as_unit("ns").tz_localize("Europe/Berlin")
+    design.bind(t=pd.DataFrame({"left_at": left, "came_at": left + pd.Timedelta(minutes=90)}))
+    assert rows(design, "select came_at - left_at, hour(came_at) from t") == [["1 h 30 min", 9]]
+    design.bind(t=pd.DataFrame({"left_at": left + pd.Timedelta(1, "ns")}))
+    assert rows(design, "select left_at, left_at::timestamptz - left_at::timestamptz from t")[0][0].endswith("1+01:00")
+
+
 def test_a_bad_query_names_its_cause_and_its_line(shop, tmp_path):
     (secret := tmp_path / "secret.csv").write_text("a\n1\n")
     shop.bind(file=secret)

@@ -1,6 +1,7 @@
 """Rows that are in this process already, as an Arrow table that shares their memory."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -58,6 +59,10 @@ def _readable(column: pa.ChunkedArray) -> pa.ChunkedArray:
         return _readable(column.cast(kind.value_type))
     if pa.types.is_float16(kind):
         return pa.chunked_array([pa.array(column.to_numpy().astype(str).astype(float), from_pandas=True)])
+    if pa.types.is_timestamp(kind) and kind.tz and kind.unit == "ns":
+        # It is the usual unit of pandas 2, and DuckDB has little arithmetic for it. The cast refuses to lose a digit.
+        with suppress(pa.ArrowInvalid):
+            return column.cast(pa.timestamp("us", kind.tz))
     if pa.types.is_decimal256(kind):
         return pa.chunked_array([as_array(column.to_pylist())])
     return column
