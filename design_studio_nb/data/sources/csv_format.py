@@ -1,7 +1,9 @@
 """How CSV files are written. DuckDB finds that out, and where it could only guess, the file is refused."""
 
+import glob
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -18,13 +20,13 @@ _TOTAL = r"(?i)((grand )?totals?|summe|gesamt|合计|总计):?"
 _TITLE_BYTES = 65_536
 
 
-def csv_rows(cursor: DuckDBPyConnection, arguments: str, patterns: Mapping[str, str]) -> str:
-    """What follows FROM, so that every query reads these files alike. Each file comes with its glob.
+def csv_rows(cursor: DuckDBPyConnection, arguments: str, files: Mapping[str, str]) -> str:
+    """What follows FROM, so that every query reads these files alike. Each comes with the path of its UTF-8 text.
 
     Types are found once, from every row, since a column may hold its first word or fraction on the last.
     """
-    formats = [_checked_format(cursor, file, pattern) for file, pattern in patterns.items()]
-    arguments += f", {_options(formats, first := next(iter(patterns)))}"
+    formats = [_checked_format(cursor, file, path) for file, path in files.items()]
+    arguments += f", {_options(formats, first := next(iter(files)))}"
     found = cursor.sql(f"SELECT * FROM read_csv({arguments}, sample_size = -1, files_to_sniff = -1)")
     types = dict(zip(found.columns, map(str, found.types), strict=True))
     try:
@@ -32,7 +34,10 @@ def csv_rows(cursor: DuckDBPyConnection, arguments: str, patterns: Mapping[str, 
     except AmbiguousNumberError as error:
         raise _refusal(first, str(error)) from None
     types |= dict.fromkeys(numbers, "VARCHAR")
-    listed = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items())
+    # A folder such as year=2026 adds a column that the files do not have, and whose type cannot be set here.
+    of_folders = {part.partition("=")[0] for file in files for part in Path(file).parent.parts if "=" in part}
+    of_folders -= {column["name"] for found in formats for column in found["Columns"]}
+    listed = ", ".join(f"{literal(name)}: {literal(kind)}" for name, kind in types.items() if name not in of_folders)
     columns = ", ".join(f"{numbers.get(name, identifier(name))} AS {identifier(name)}" for name in types)
     # A spreadsheet saves an empty row as its separators. With one column, it is a missing value.
     filled = (
@@ -56,10 +61,10 @@ def _options(formats: list[dict[str, Any]], first: str) -> str:
     return ", ".join(options)
 
 
-def _checked_format(cursor: DuckDBPyConnection, file: str, pattern: str) -> dict[str, Any]:
-    arguments = f"{literal(pattern)}, comment = ''"
+def _checked_format(cursor: DuckDBPyConnection, file: str, path: str) -> dict[str, Any]:
+    arguments = f"{literal(glob.escape(path))}, comment = ''"
     [found] = cursor.sql(f"FROM sniff_csv({arguments}, sample_size = -1)").to_arrow_table().to_pylist()
-    if fault := _layout_fault(file, found):
+    if fault := _layout_fault(path, found):
         raise _refusal(file, fault)
     layout = f"header = true, delim = {literal(found['Delimiter'])}, skip = {found['SkipRows']}"
     texts = f"read_csv({arguments}, {layout}, all_varchar = true)"

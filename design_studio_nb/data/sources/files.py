@@ -2,6 +2,9 @@
 
 import glob
 import re
+import shutil
+import tempfile
+import weakref
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,6 +15,7 @@ from ...errors import InvalidInputError, NotFoundError
 from ..sql.database import database
 from ..sql.failures import QueryError
 from ..sql.statement import Read, Source, literal
+from .csv_encoding import is_utf8, utf8_copy
 from .csv_format import csv_rows
 from .scanned import Binding, ScannedSource
 
@@ -29,17 +33,11 @@ class FileSource(ScannedSource):
         self.files = list(self._stamps)
         if not self.files:
             raise NotFoundError(f"{binding.name} cannot be bound: there is no Parquet or CSV file at {path}.")
-        # DuckDB reads each name as a glob in turn.
-        patterns = [glob.escape(file) for file in self.files]
-        allowed = [*self.files, *patterns]
-        several = len(self.files) > 1
-        arguments = f"[{', '.join(map(literal, patterns))}]{', union_by_name = true' * several}"
-        arguments += ", hive_partitioning = false" * self.path.is_file()
         try:
             if all(map(_PARQUET.fullmatch, self.files)):
-                self._open_parquet(arguments, allowed)
+                self._open_parquet()
             elif all(map(_CSV.fullmatch, self.files)):
-                self._open_csv(arguments, allowed, patterns)
+                self._open_csv()
             else:
                 raise InvalidInputError(f"{path} must be Parquet or CSV, and not both. Read other files with pandas.")
         except (QueryError, pa.ArrowException, OSError) as error:
@@ -51,7 +49,14 @@ class FileSource(ScannedSource):
     def _scan(self, cursor: DuckDBPyConnection, read: Read | None) -> str:
         return self._call
 
-    def _open_parquet(self, arguments: str, allowed: list[str]) -> None:
+    def _arguments(self, files: list[str]) -> tuple[str, list[str]]:
+        """Those of DuckDB's reader, which takes each name as a glob, and the paths that it must be allowed."""
+        patterns = [glob.escape(file) for file in files]
+        arguments = f"[{', '.join(map(literal, patterns))}]{', union_by_name = true' * (len(files) > 1)}"
+        return arguments + ", hive_partitioning = false" * self.path.is_file(), [*files, *patterns]
+
+    def _open_parquet(self) -> None:
+        arguments, allowed = self._arguments(self.files)
         self._call = f"read_parquet({arguments})"
         with database(allowed).cursor() as cursor:
             names = cursor.sql(f"SELECT * FROM {self._call}").columns
@@ -61,9 +66,15 @@ class FileSource(ScannedSource):
         written = {field.name: field.type for field in pyarrow.parquet.read_schema(self.files[0])}
         self._describe(self._binding, pa.schema([(name, written.get(name, pa.null())) for name in names]))
 
-    def _open_csv(self, arguments: str, allowed: list[str], patterns: list[str]) -> None:
+    def _open_csv(self) -> None:
+        read = {file: file for file in self.files}
+        if encoded := [file for file in self.files if not is_utf8(file)]:
+            copies = Path(tempfile.mkdtemp(prefix="design-studio-csv-"))
+            weakref.finalize(self, shutil.rmtree, copies, ignore_errors=True)
+            read |= {file: utf8_copy(file, copies) for file in encoded}
+        arguments, allowed = self._arguments(list(read.values()))
         with database(allowed).cursor(_SNIFF_SECONDS) as cursor:
-            self._call = csv_rows(cursor, arguments, dict(zip(self.files, patterns, strict=True)))
+            self._call = csv_rows(cursor, arguments, read)
             self.rows = cursor.execute(f"SELECT count(*) FROM {self._call}").fetchall()[0][0]
         self._describe(self._binding)
 
