@@ -71,14 +71,20 @@ class NotebookContents:
     @property
     def outline(self) -> str:
         """A hash of what pages are written from, which changes when they would be written differently."""
+        return self._hash([(name, part.is_like_text) for named in self.parts.values() for name, part in named.items()])
+
+    def has_outline(self, outline: str) -> bool:
+        """Slides that were written before outputs were measured have an outline without their layout."""
+        return outline in (self.outline, self._hash([]))
+
+    def _hash(self, layout: Sequence[object]) -> str:
         cells = [cell for cell in self.notebook.cells if cell.is_included]
         parts: list[object] = [
             (cell.prose, cell.front_matter, self.names.get(cell.number), cell.options)
             for cell in cells
             if cell.prose or cell.front_matter or cell.number in self.names
         ]
-        parts += [(name, part.is_like_text) for named in self.parts.values() for name, part in named.items()]
-        return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+        return blake2b(repr([*parts, *layout]).encode(), digest_size=6).hexdigest()
 
     @property
     def notes(self) -> list[str]:

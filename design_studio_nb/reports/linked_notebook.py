@@ -57,7 +57,7 @@ class LinkedNotebook:
             try:
                 contents = self._read(link)
                 self._bind(contents)
-                status = NotebookStatus(link.path, None, contents.notes, contents.outline != link.outline)
+                status = NotebookStatus(link.path, None, contents.notes, not contents.has_outline(link.outline))
             except StudioError as error:
                 contents, status = None, NotebookStatus(link.path, str(error))
             self._seen, self._status = stamp, status
