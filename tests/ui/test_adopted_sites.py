@@ -120,6 +120,10 @@ def test_a_site_is_chosen_or_dropped_and_deleting_a_linked_page_asks_first(studi
         chooser.value.set_files(path)
 
     studio_page.command("New design")
+    choose("Choose a file", {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"a,b\n1,2\n"})
+    expect(ui.get_by_role("textbox", name="sales.csv")).to_have_value("sales")
+    studio_page.button("Cancel").click()
+    studio_page.command("New design")
     choose("Choose a file", site / "menu.pdf")
     expect(ui.get_by_text("menu.pdf is not a folder, an HTML file or a readable zip")).to_be_visible()
     assert studio_page.looks("new-design") == []

@@ -6,6 +6,8 @@ import { chooseFiles } from "../../ui/files";
 import { openCopy } from "./actions";
 import { text } from "./text";
 
+const FILE_KINDS = ".zip,.html,.htm,.csv,.tsv,.parquet";
+
 function OneField({ label, action, run }: { label: string; action: string; run(value: string): Promise<void> }) {
   const value = useSignal("");
   const busy = useSignal(false);
@@ -58,12 +60,17 @@ export function Start() {
     uploaded.value = null;
   }
 
+  /** Data files start a dashboard, and anything else is a site. */
+  function take(files: File[], sources: (File | FileSystemEntry)[] = files) {
+    if (files.every(services.data.isDataFile)) services.data.takeDataFiles(studio, files, true);
+    else void bring(sources);
+  }
+
   function drop(event: DragEvent) {
     const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === "file");
     if (items.length) event.preventDefault();
-    const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.every(services.data.isDataFile)) services.data.takeDataFiles(studio, files, true);
-    else void bring(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
+    const entries = items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []);
+    take([...(event.dataTransfer?.files ?? [])], entries);
   }
 
   async function describe(request: string) {
@@ -105,7 +112,7 @@ export function Start() {
         <span class="grow muted">{uploaded.value === null ? text.dropSite : text.sending}</span>
         {uploaded.value === null ? (
           <>
-            <Button onClick={() => chooseFiles(bring, ".zip,.html,.htm")}>{text.chooseFile}</Button>
+            <Button onClick={() => chooseFiles(take, FILE_KINDS)}>{text.chooseFile}</Button>
             <Button onClick={() => chooseFiles(bring, "folder")}>{text.chooseFolder}</Button>
           </>
         ) : (

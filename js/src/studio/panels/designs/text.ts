@@ -24,7 +24,7 @@ export const text = catalogue("designs", {
   blank: "Start blank",
   source: "Path of a folder, zip or HTML file",
   adopt: "Import",
-  dropSite: "Drop a site here: a folder, zip or HTML file",
+  dropSite: "Drop a site (folder, zip or HTML) or a CSV file",
   chooseFile: "Choose a file",
   chooseFolder: "Choose a folder",
   sending: "Importing…",
