@@ -54,7 +54,8 @@ def test_the_chinese_matches_the_english_key_for_key():
         found = json.loads(file.read_bytes())
         assert {area.split(".")[0] for area in found} == {file.parent.name}, "A catalogue is named after its folder."
         areas += found.items()
-    chinese, texts = flatten(areas), english()
+    labels = {f"language.kernel.{label}": label for label in dict(areas)["language.kernel"]}
+    chinese, texts = flatten(areas), english() | labels
     assert {
         "untranslated": {key: texts[key] for key in texts.keys() - chinese.keys()},
         "stale": chinese.keys() - texts.keys(),
@@ -62,3 +63,10 @@ def test_the_chinese_matches_the_english_key_for_key():
             key for key in texts.keys() & chinese.keys() if shape(texts[key]) != shape(chinese[key])
         },
     } == {"untranslated": {}, "stale": set(), "other placeholders": set()}
+
+
+def test_each_translated_label_is_one_that_the_kernel_writes():
+    source = "".join(file.read_text(encoding="utf-8") for file in (JS.parent / "design_studio_nb").rglob("*.py"))
+    labels = json.loads((STUDIO / "panels/language/zh-CN.json").read_bytes())["language.kernel"]
+    patterns = {label: r"\{.+\}".join(map(re.escape, re.split(r"\{\w+\}", label))) for label in labels}
+    assert [label for label, pattern in patterns.items() if not re.search(f'"{pattern}"', source)] == []

@@ -12,3 +12,16 @@ export function catalogue<Texts extends Record<string, string>>(area: string, en
 export function fill(text: string, values: Record<string, string | number>): string {
   return text.replace(/\{(\w+)\}/g, (whole, name) => String(values[name] ?? whole));
 }
+
+const KERNEL_AREA = "language.kernel.";
+
+/** Translate a label that the kernel wrote or stored in English. Its English, with {placeholders}, is the key. */
+export function fromKernel(label: string): string {
+  for (const [key, translation] of Object.entries(translations.value)) {
+    if (!key.startsWith(KERNEL_AREA)) continue;
+    const literal = key.slice(KERNEL_AREA.length).replace(/[.?()]/g, "\\$&");
+    const found = label.match(`^${literal.replace(/\{(\w+)\}/g, "(?<$1>.+?)")}$`);
+    if (found) return fill(translation, found.groups ?? {});
+  }
+  return label;
+}

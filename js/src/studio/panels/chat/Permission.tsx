@@ -1,7 +1,7 @@
 import "./permission.css";
 import { ShieldQuestion } from "lucide";
 import type { Permission } from "../../../protocol/generated";
-import { Button, Icon, useStudio } from "../../shared";
+import { Button, fromKernel, Icon, useStudio } from "../../shared";
 import { text } from "./text";
 
 /** An agent's request to do something, which waits for the person. */
@@ -13,14 +13,14 @@ export function PermissionCard({ turn, permission }: { turn: string; permission:
       <div class="row tool">
         <Icon icon={ShieldQuestion} />
         <span class="clip">
-          {choices.find((choice) => choice.id === chosen)?.label ?? text.unanswered}: {title}
+          {fromKernel(choices.find((choice) => choice.id === chosen)?.label ?? text.unanswered)}: {fromKernel(title)}
         </span>
       </div>
     );
   }
   return (
     <fieldset class="stack permission" aria-label={text.permission}>
-      <strong>{title}</strong>
+      <strong>{fromKernel(title)}</strong>
       {detail && <pre>{detail}</pre>}
       <div class="row">
         {choices.map((choice, index) => (
@@ -30,7 +30,7 @@ export function PermissionCard({ turn, permission }: { turn: string; permission:
             disabled={!studio.may("answer")}
             onClick={() => studio.act("answer", { turn, permission: id, choice: choice.id })}
           >
-            {choice.label}
+            {fromKernel(choice.label)}
           </Button>
         ))}
       </div>

@@ -1,7 +1,7 @@
 import "./bindings.css";
 import { Database, Lock, Unlink } from "lucide";
 import type { BindingInfo } from "../../../protocol/generated";
-import { Empty, fill, Icon, IconButton, services, useStudio } from "../../shared";
+import { Empty, fill, fromKernel, Icon, IconButton, services, useStudio } from "../../shared";
 import { text } from "./bindings.text";
 import { Sharing } from "./Sharing";
 import { BindingActions, Unbound } from "./Variables";
@@ -41,7 +41,7 @@ function Binding({ item }: { item: BindingInfo }) {
             <dt class="grow clip" title={column}>
               <code>{column}</code>
             </dt>
-            <dd class="muted">{type}</dd>
+            <dd class="muted">{fromKernel(type)}</dd>
           </div>
         ))}
       </dl>

@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { createDockview, type DockviewApi, type DockviewGroupPanel, type IDockviewPanel } from "dockview";
 import type { Panel } from "../../registry";
-import type { Studio } from "../../shared";
+import { fill, type Studio } from "../../shared";
 import type { Dock } from "../../studio";
 import { text } from "./text";
 
@@ -41,6 +41,13 @@ export class Layout implements Dock {
       floatingGroupDragHandle: "tabbar",
       dropSizing: "split",
       disableTabsOverflowList: true,
+      messages: {
+        panelOpened: (name) => fill(text.opened, { name }),
+        panelClosed: (name) => fill(text.closed, { name }),
+        groupFloated: (name) => fill(text.floated, { name }),
+        groupDocked: (name) => fill(text.docked, { name }),
+        closeTab: (name) => fill(text.close, { name }),
+      },
       createComponent: ({ id }) => this.part(this.bodies, id, "dock-body"),
       createRightHeaderActionComponent: (group) => {
         group.element.role = "group"; // Each panel is a region already.

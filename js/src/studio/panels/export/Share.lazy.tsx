@@ -3,7 +3,7 @@ import { useSignal } from "@preact/signals";
 import { Camera, FileArchive, FileCode, FileText, type IconNode, Image } from "lucide";
 import { useEffect } from "preact/hooks";
 import type { Download } from "../../../protocol/generated";
-import { Button, Dialog, Failure, fill, Icon, Spinner, services, useLoaded, useStudio } from "../../shared";
+import { Button, Dialog, Failure, fill, fromKernel, Icon, Spinner, services, useLoaded, useStudio } from "../../shared";
 import { hasRealData, hostsOf, save } from "./saving";
 import { text } from "./share.text";
 import { VoilaChoice } from "./VoilaChoice";
@@ -81,7 +81,7 @@ function Choice({ format, design }: { format: Format; design?: string }) {
           {made && <p>{fill(text.saved, { name: made.name, size: sizeOf(made) })}</p>}
           {made && made.outside.length > 0 && <p>{fill(text.stillNeeds, { addresses: hostsOf(made) })}</p>}
           {made?.notes.map((note) => (
-            <p key={note}>{note}</p>
+            <p key={note}>{fromKernel(note)}</p>
           ))}
         </div>
         <Failure of={outcome.value instanceof Error && outcome.value} />

@@ -2,7 +2,7 @@ import "./timeline.css";
 import { useSignal } from "@preact/signals";
 import { FilePen, Flag, type IconNode, Pencil, Plus, Redo2, RotateCcw, Sparkles, Undo2 } from "lucide";
 import type { SnapshotInfo } from "../../../protocol/generated";
-import { Button, fill, Icon, useLoaded, useStored, useStudio } from "../../shared";
+import { Button, fill, fromKernel, Icon, useLoaded, useStored, useStudio } from "../../shared";
 import { PageThumbnail } from "../../ui/PageThumbnail";
 import { text } from "./text";
 
@@ -41,7 +41,7 @@ function Step({ step, current }: { step: SnapshotInfo; current: boolean }) {
           <Icon icon={iconOf(step)} class="small" />
         </span>
         <PageThumbnail slug={studio.view.value?.design?.slug ?? ""} revision={step.id} />
-        <span class="label">{step.label}</span>
+        <span class="label">{fromKernel(step.label)}</span>
         <span class="muted clip">
           {[step.id, step.author === "person" ? step.user : text[step.author], when(step.time), current && text.current]
             .filter(Boolean)

@@ -1,7 +1,7 @@
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
-import { Empty, fill, IconButton, Search, Segmented, useStudio } from "../../shared";
+import { Empty, fill, fromKernel, IconButton, Search, Segmented, useStudio } from "../../shared";
 import { previewStack, useFontPreview } from "../../ui/useFontPreview";
 import { another, matching, startFrom } from "./actions";
 import { text as names } from "./entry.text";
@@ -88,7 +88,9 @@ export function Gallery({ state }: { state: State }) {
           >
             <option value="">{text.everyGroup}</option>
             {[...groups].map((group) => (
-              <option key={group}>{group}</option>
+              <option key={group} value={group}>
+                {fromKernel(group)}
+              </option>
             ))}
           </select>
           <span class="muted grow clip">
