@@ -114,8 +114,8 @@ def test_zoned_times_in_nanoseconds_can_be_subtracted(design):
     left = pd.to_datetime(["2026-01-01 08:00"]).as_unit("ns").tz_localize("Europe/Berlin")
     design.bind(t=pd.DataFrame({"left_at": left, "came_at": left + pd.Timedelta(minutes=90)}))
     assert rows(design, "select came_at - left_at, hour(came_at) from t") == [["1 h 30 min", 9]]
-    design.bind(t=pd.DataFrame({"left_at": left + pd.Timedelta(1, "ns")}))
-    assert rows(design, "select left_at, left_at::timestamptz - left_at::timestamptz from t")[0][0].endswith("1+01:00")
+    design.bind(fine=pd.DataFrame({"left_at": left + pd.Timedelta(1, "ns")}))
+    assert rows(design, "select left_at from fine") == [["2026-01-01T08:00:00.000000001+01:00"]]
 
 
 def test_a_bad_query_names_its_cause_and_its_line(shop, tmp_path):
