@@ -92,7 +92,7 @@ def test_an_unused_selection_expires(ws, design, monkeypatch):
     assert shared_selection.delivery(design) == "waiting"
     monkeypatch.setattr(shared_selection, "EXPIRES_SECONDS", -1)
     assert shared_selection.delivery(design) == "expired"
-    with pytest.raises(NotFoundError, match="pick an element"):
+    with pytest.raises(NotFoundError, match="select an element"):
         Toolbox(ws).call("selection", {"design": "shop"})
 
 
