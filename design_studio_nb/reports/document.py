@@ -172,11 +172,12 @@ class NotebookDocument:
         """For slides, a long paragraph, list, table or listing comes in parts."""
         if not self._contents.slides or _lines(node) <= SLIDE_LINES + 1:
             return [node]
-        if node.tag not in ("ul", "ol", "table", "pre"):
-            return split_text(node, (SLIDE_LINES - 1) * _LINE_CHARACTERS)
         room = int(SLIDE_LINES / _ROW_HEIGHT) if node.tag == "table" else SLIDE_LINES - 1
-        parts = split_html(node.html, room, lambda item: _lines(item) - 1)
-        return [element for html in parts for element in parse_fragment(html).select(":scope > *")]
+        if node.tag not in ("ul", "ol", "table", "pre"):
+            return split_text(node, room * _LINE_CHARACTERS)
+        written = split_html(node.html, room, lambda item: _lines(item) - 1)
+        parts = [element for html in written for element in parse_fragment(html).select(":scope > *")]
+        return [piece for part in parts for piece in _with_long_item_divided(part, room * _LINE_CHARACTERS)]
 
     def _add_code(self, cell: NotebookCell, echo: bool) -> None:
         if cell.code and cell.options.get("echo", echo) is True and not cell.has_tag("remove-input"):
@@ -204,6 +205,16 @@ class NotebookDocument:
         if number:
             lines.append(f"  <figcaption><b>{number}.</b> {caption.inner_html.strip() if caption else ''}</figcaption>")
         return "\n".join([*lines, "</figure>"])
+
+
+def _with_long_item_divided(part: Element, room: int) -> list[Element]:
+    """An item that is too long for a slide is alone in its list. It goes on without another bullet or number."""
+    if len(part.select(":scope > li")) != 1:
+        return [part]
+    first, *further = split_text(part, room)
+    for piece in further:
+        piece.attrs["style"] = "list-style: none"
+    return [first, *further]
 
 
 def _headings(root: Element) -> list[Element]:

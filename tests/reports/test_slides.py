@@ -161,3 +161,10 @@ def test_bare_addresses_are_links_and_file_names_are_not(deck):
     links = slides(deck(markdown(f"# T\n## A\n{text}")))[1].select("a")
     expected = ["https://a.org/_x_?a=1&b=2", "http://www.b.org/c", "https://c.cn/d", "mailto:me@d.org"]
     assert [link.attr("href") for link in links] == expected
+
+
+def test_a_list_item_that_is_too_long_goes_on_without_a_number(deck):
+    made = deck(markdown(f"# T\n## A\n1. One\n2. {'It goes on. ' * 100}\n3. Three"))
+    lists = [item for slide in slides(made) for item in slide.select("ol")]
+    assert [item.attr("start") for item in lists if not item.attr("style")] == ["1", "2", "3"]
+    assert [item.text.count("It goes on.") for item in lists] == [0, 50, 50, 0]
