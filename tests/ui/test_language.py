@@ -28,6 +28,9 @@ def test_a_host_switches_the_language_and_other_viewers_follow_their_browser(stu
     studio_page.button("历史").click()
     expect(studio_page.ui.get_by_text("应用了风格 Swiss")).to_be_visible()
     expect(studio_page.ui.get_by_text("已打开历史")).to_be_attached()
+    studio_page.button("工作台").click()
+    expect(studio_page.ui.get_by_role("menuitem").first).to_be_focused()
+    studio_page.page.keyboard.press("Escape")  # It closes only the menu.
     studio_page.button("退出最大化").click()
     studio_page.button("工作台").click()
     studio_page.ui.get_by_role("menuitem", name="设置").click()

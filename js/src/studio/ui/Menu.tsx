@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Check, ChevronDown, type IconNode } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useId, useRef } from "preact/hooks";
 import { Button, Icon } from "./Button";
 
 interface MenuProps {
@@ -21,9 +21,10 @@ export function Menu({ label, current, icon, children }: MenuProps) {
   const list = useRef<HTMLDivElement>(null);
   const items = () => [...(list.current?.querySelectorAll<HTMLElement>("button:enabled") ?? [])];
 
-  useLayoutEffect(() => {
-    if (open.value) (items().find((item) => item.ariaChecked === "true") ?? items()[0])?.focus();
-  }, [open.value]);
+  // The items are rendered while the menu is still hidden, and cannot take the focus until it shows.
+  function focusItem({ newState }: ToggleEvent) {
+    if (newState === "open") (items().find((item) => item.ariaChecked === "true") ?? items()[0])?.focus();
+  }
 
   function toggled(event: ToggleEvent) {
     const menu = event.currentTarget as HTMLElement;
@@ -67,6 +68,7 @@ export function Menu({ label, current, icon, children }: MenuProps) {
         aria-label={label}
         popover="auto"
         onBeforeToggle={toggled}
+        onToggle={focusItem}
         onKeyDown={keyDown}
         onClick={() => list.current?.hidePopover()}
       >
