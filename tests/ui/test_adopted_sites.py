@@ -136,6 +136,9 @@ def test_a_site_is_chosen_or_dropped_and_deleting_a_linked_page_asks_first(studi
     expect(ui.locator(".site-drop")).to_have_count(0)
 
     studio_page.command("New design")
+    # A drop goes to what was last painted there, and the examples move the form as they arrive.
+    expect(ui.locator(".start-options h3 + .row button").first).to_be_visible()
+    ui.locator(".site-drop").hover()
     box, devtools = ui.locator(".site-drop").bounding_box(), page.context.new_cdp_session(page)
     data = {"items": [], "files": [str(site)], "dragOperationsMask": 1}
     for kind in ("dragEnter", "dragOver", "drop"):
