@@ -20,10 +20,9 @@ def rows(design):
         (CHINESE, "utf-16"),
         ("地區,銷售員,金額\r\n臺北市,陳怡君,5\r\n高雄市,林志豪,7\r\n", "cp950"),
         ("地域,担当者,金額\r\n東京,さとう,5\r\n大阪,スズキ,7\r\n", "cp932"),
-        ("Stadt,Größe\r\nMünchen,5\r\nKöln,7\r\n", "cp1252"),
-        ("name,n\r\n" + "Anna,1\r\n" * 500 + "Café René,2\r\n", "cp1252"),
+        ("지역,담당자,금액\r\n서울,김민수,5\r\n부산,이영희,7\r\n", "cp949"),
     ],
-    ids=["gbk", "utf-16", "big5", "shift-jis", "german", "one late line"],
+    ids=["gbk", "utf-16", "big5", "shift-jis", "korean"],
 )
 def test_a_file_that_excel_saved_in_a_code_page_is_read(design, tmp_path, text, encoding):
     (file := tmp_path / "sales.csv").write_bytes(text.encode(encoding))
@@ -51,7 +50,17 @@ def test_a_refusal_names_the_file_and_not_its_copy(design, tmp_path):
         design.bind(sales=file)
 
 
-def test_utf8_with_a_damaged_line_is_refused_and_not_misread(design, tmp_path):
-    (file := tmp_path / "sales.csv").write_bytes(CHINESE.encode() + b"Caf\xe9,x,1\r\n")
+@pytest.mark.parametrize(
+    "data",
+    [
+        "item,price\nTea,£5\n".encode("cp1252"),
+        "Stadt,Größe\nMünchen,5\n".encode("cp1252"),
+        "city,n\nPlzeň,5\nČeské Budějovice,7\n".encode("cp1250"),
+        CHINESE.encode() + b"Caf\xe9,x,1\r\n",
+    ],
+    ids=["pounds", "german", "czech", "damaged utf-8"],
+)
+def test_an_encoding_that_could_be_misread_is_refused(design, tmp_path, data):
+    (file := tmp_path / "sales.csv").write_bytes(data)
     with pytest.raises(InvalidInputError, match="Save it as CSV UTF-8"):
         design.bind(sales=file)
