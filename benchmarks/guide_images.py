@@ -64,7 +64,7 @@ def studio(screen, ws, model):
     with jupyter_lab(ws.path, **model.environment) as server:
         notebook = Notebook(screen.page.context.browser.new_page(viewport={"width": 1500, "height": 940}), server)
         Workspace(notebook.folder).add_example("dashboard")
-        notebook.show('"dashboard"').pick("h1", x=0.05)
+        notebook.show('"dashboard"').pick("h1", x=0.3)
         notebook.page.keyboard.type("Lead with the shortfall, in the warning colour")
         yield notebook.page
         notebook.close()
