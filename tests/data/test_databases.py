@@ -56,6 +56,10 @@ SENT = [
     "select id, upper(kind) from t where flag order by kind desc, real nulls first, id limit 5 offset 3",
     "select kind, string_agg(id::varchar, ',' order by id) from t "
     "where id < 40 and regexp_matches(kind, '[aB]') group by 1",
+    "select floor(real), floor(-small), isfinite(real), count(*) from t group by all",
+    "select date_trunc((select if(count(*) > 9, 'month', 'day') from t), day), count(*) from t "
+    "where n > (select avg(n) from t where kind < (select max(kind) from lookup)) group by 1",
+    "select count(*) from t where n = (select n from t where n > 9) or n < (select 3)",
     "select id, near from t left join here using (kind) where id < 30 and near is null",
 ]
 # These need the rows themselves.
@@ -64,6 +68,8 @@ PULLED = [
     "select kind, quantile_cont(n, 0.9), stddev(n), median(money) from t group by rollup (kind)",
     "select count(*), count(id) from here left join t using (kind) where id is null",
     "select count(*) from lookup l where exists (select 1 from t where t.kind = l.kind and n > l.weight)",
+    "select count(*) from t where n > (select max(near) from here)",
+    "select count(*) from lookup l where weight < (select avg(n) from t where t.kind = l.kind)",
     "select id, n - avg(n) over (partition by kind) from t order by id limit 4",
     "select sum(n // 2), sum(n % 2), count(*) filter (where upper(kind) = 'A') from t",
     "with r as (select id, random() x from t) select count(*) from r a join r b using (id, x)",
@@ -72,6 +78,9 @@ PULLED = [
     "pivot (select kind, flag, n from t) on flag in (true, false) using sum(n)",
 ]
 SHORT = [
+    {"group": ["bin(real)"]},
+    {"group": ["flag", "bin(money, 0.1)"], "measures": {"s": "sum(n)"}},
+    {"where": {"flag": True}, "group": ["bin(n)"]},
     {"sort": ["-kind", "id"], "limit": 7, "page": 3},
     {"where": {"id": list(range(30)), "kind": {"ne": "a"}}, "sort": ["id"]},
     {"where": {"moment": {"le": "2026-11-01"}}, "group": ["hour(moment)"], "measures": {"n": "mean(flag)"}},

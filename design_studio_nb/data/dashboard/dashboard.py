@@ -91,8 +91,12 @@ class Dashboards:
         if shape.kind != "table":
             raise InvalidInputError(f"{name} is a {shape.kind}, and a dashboard is made of a table.")
         columns = considered(shape.columns) or shape.columns
-        rows = RowReader(name, bound) if read_rows and bound and bound.source and not bound.source.remote else None
-        return layout_of(fields_of(columns, rows.facts(columns) if rows else {}), rows)
+        if not (read_rows and bound and bound.source):
+            return layout_of(fields_of(columns, {}), None)
+        rows = RowReader(name, bound)
+        if bound.source.remote:
+            return layout_of(fields_of(columns, rows.database_facts(columns)), None)
+        return layout_of(fields_of(columns, rows.facts(columns)), rows)
 
     def _queries(self, table: str, layout: "DashboardLayout") -> "DashboardQueries":
         """With names that are free. An input that another page has would filter both."""

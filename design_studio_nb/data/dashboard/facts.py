@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from ..bound import Bound
+from ..databases import connections
 from ..query import Query
 from ..shape import NUMERIC, ColumnType
 from ..sql.statement import identifier, literal
@@ -39,6 +40,8 @@ class ColumnFacts:
     sparse: bool = False
     """Whether most of its values are missing, or nearly all are zero."""
     long: bool = False
+    countless: bool = False
+    """Whether it has too many values for its groups to be fetched from a database."""
     large: bool = False
     """Whether its numbers usually have six digits or more."""
     midnights: bool = False
@@ -70,6 +73,15 @@ class RowReader:
         amounts = self._amount_formats([name for name, kind in columns.items() if kind == "text"])
         found = self._ask_each({name: self._measures(name, kind, amounts.get(name)) for name, kind in columns.items()})
         return {name: replace(self._facts(found[name]), amount_format=amounts.get(name)) for name in columns}
+
+    def database_facts(self, columns: Mapping[str, ColumnType]) -> dict[str, ColumnFacts]:
+        """Only what keeps the page's queries small, since the other facts would need the rows to be fetched."""
+        most = connections.MAX_FETCHED_ROWS // 10
+        texts = [name for name, kind in columns.items() if kind == "text" and not IDENTIFIER.search(words_of(name))]
+        if self._rows <= most or not texts:
+            return {}
+        found = self._ask({name: f"count(distinct {identifier(name)})" for name in texts})
+        return {name: ColumnFacts(countless=found[name] > most) for name in texts}
 
     def usual_period(self, time: str) -> str | None:
         """The longest preset that has enough rows to show, and a like period before it to compare with."""

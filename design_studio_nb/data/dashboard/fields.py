@@ -18,7 +18,17 @@ Role = Literal["date", "year", "category", "label", "key", "flag", "amount", "de
 """A `label` is text with too many values for a filter. A `detail` is only ever shown in the table."""
 
 _OF_EACH_TYPE = 40
-_OWN_NAMES = ("records", "first_day", "last_day", "earliest", "step", "grain", "incomplete")
+_OWN_NAMES = (
+    "records",
+    "first_day",
+    "last_day",
+    "earliest",
+    "step",
+    "grain",
+    "incomplete",
+    "chosen_year",
+    "previous_year",
+)
 """What the queries call things of their own."""
 
 
@@ -55,7 +65,7 @@ class TableField:
             return self._role_of_numbers()
         if self.type == "boolean":
             return "flag"
-        if self.type != "text" or facts.long or facts.variety == "one":
+        if self.type != "text" or facts.long or facts.countless or facts.variety == "one":
             return "detail"
         if facts.variety in ("few", "some") and facts.repeats:
             return "category"

@@ -1,4 +1,7 @@
-"""The SQL of a first dashboard."""
+"""The SQL of a first dashboard.
+
+Rows are only filtered and grouped, and are never joined to a summary, so that a database can compute every query.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -17,23 +20,26 @@ with bounds as (
       to_months(datediff('month', first_day, last_day)::int + 1), to_days((last_day - first_day)::int + 1)) as step
   from {source}
 ), earlier as (
-  select * from {chosen}, bounds
-  where first_day - step >= earliest and {time}::date >= first_day - step and {time}::date < last_day + 1 - step
+  select * from {chosen}
+  where {time}::date >= (select first_day - step from bounds where first_day - step >= earliest)
+    and {time}::date < (select last_day + 1 - step from bounds)
 )
 """
 _YEAR_BEFORE = """\
 -- One chosen year beside the one before it in the data.{unless}
-with earlier as (
+with this_year as (
+  select min({time}) as chosen_year from {period} having count(distinct {time}) = 1
+), year_before as (
+  select max({time}) as previous_year from {source} where {time} < (select chosen_year from this_year)
+), earlier as (
   select * from {chosen}
-  where {time} = (
-    select max({time}) from {source}
-    where {time} < (select min({time}) from {period} having count(distinct {time}) = 1)){complete}
+  where {time} = (select previous_year from year_before)
 )
 """
 _BOTH_COMPLETE = """
-    and not exists (
-      select 1 from {coverage} as years
-      where incomplete and (years.{time} = {chosen}.{time} or years.{time} in (select {time} from {period})))"""
+  having not exists (
+    select 1 from {coverage} as years, this_year, year_before
+    where incomplete and years.{time} in (chosen_year, previous_year))"""
 _YEAR_COVERAGE = """\
 -- The first or last year is incomplete if it has fewer values of {part} than a year usually has.
 select {time}, {time} in (min({time}) over (), max({time}) over ())
@@ -51,8 +57,8 @@ with steps as (
   select case when days > 3000 then 'year' when days > 100 then 'month'{hours} else 'day' end as grain
   from (select max({time})::date - min({time})::date as days from {period})
 ), totals as (
-  select date_trunc(steps.grain, {time}::timestamp) as {time}, {plotted}
-  from {period}, steps where {time} is not null group by 1
+  select date_trunc((select grain from steps), {time}::timestamp) as {time}, {plotted}
+  from {period} where {time} is not null group by 1
 ), margins as (
   select date_trunc(grain, earliest) as step, epoch(any_value(('1 ' || grain)::interval)) / 50 as slack,
     min(epoch(earliest) - epoch(date_trunc(grain, earliest))) as late,
@@ -132,9 +138,10 @@ class DashboardQueries:
         parts |= {"time": time.name, "input": self.inputs[time.name]}
         parts["plotted"] = _listed(list(dict.fromkeys([*kpis, *(p.metric for p in panels if p.kind == "trend")])))
         found = self._by_year(time, parts) if time.role == "year" else _by_date(time, parts)
+        having = _BOTH_COMPLETE.format(**parts) if self.layout.part_of_year else ""
         found["kpis"] += (
-            f"select * from\n  (select {_listed(kpis)} from {parts['period']}),\n"
-            f"  (select {_listed(kpis, before=True)} from earlier)"
+            f"select * from (select {_listed(kpis)} from {parts['period']})\n"
+            f"left join (select {_listed(kpis, before=True)} from earlier{having}) on true"
         )
         if self.marks_incomplete:
             found["sparklines"] = f"select * from {quoted(self.name('trend'))} where not incomplete order by 1"
@@ -145,16 +152,13 @@ class DashboardQueries:
         totals = "select {time}, {plotted}\nfrom {chosen}\nwhere {time} is not null\ngroup by 1".format(**parts)
         period = f"select * from {parts['chosen']}\nwhere {self._among(time)}"
         if not (part := self.layout.part_of_year):
-            before = _YEAR_BEFORE.format(**parts, unless="", complete="")
+            before = _YEAR_BEFORE.format(**parts, unless="")
             return {"period": period, "trend": f"{totals} order by 1", "kpis": before}
-        complete = _BOTH_COMPLETE.format(**parts)
         return {
             "period": period,
             "coverage": _YEAR_COVERAGE.format(**parts, part=part.name),
             "trend": f"select * from ({totals})\njoin {parts['coverage']} using ({time.name}) order by 1",
-            "kpis": _YEAR_BEFORE.format(
-                **parts, unless=" There is no comparison with an incomplete year.", complete=complete
-            ),
+            "kpis": _YEAR_BEFORE.format(**parts, unless=" There is no comparison with an incomplete year."),
         }
 
 

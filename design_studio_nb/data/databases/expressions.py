@@ -25,7 +25,7 @@ _ZONE = re.compile(r"UTC|(Africa|America|Asia|Atlantic|Australia|Europe|Indian|P
 
 
 class Translator:
-    """Whatever names no column is computed by DuckDB, and sent as a bound parameter."""
+    """Whatever is the same for every row is computed first, and sent as a bound parameter."""
 
     def __init__(self, local: LocalEngine, rows: RemoteRows) -> None:
         self._local, self._rows, self._dialect = local, rows, rows.connection.dialect
@@ -106,7 +106,9 @@ class Translator:
             unknown = part.get("class") in ("SUBQUERY", "WINDOW", "STAR", "POSITIONAL_REFERENCE")
             return unknown or is_aggregate(part) or is_volatile(part) or function_name(part) == "unnest"
 
-        return not any(map(varies, nodes(node)))
+        if self._local.is_single_value(node):
+            return True
+        return not any(map(varies, nodes(node, skip=self._local.is_single_value)))
 
     def _check_alike(self, values: list[Value]) -> None:
         kinds = {item.kind for item in values} - {"null"}
@@ -180,6 +182,13 @@ class Translator:
         if name in ("-", "abs") and len(parts) == 1:
             value = self._of_kind(parts[0], *_NUMBERS)
             return replace(value, sql=f"({name}({value.sql}))")
+        if name in ("floor", "isfinite") and len(parts) == 1:
+            sql = self._of_kind(parts[0], "number").sql
+            if name == "isfinite":
+                return _boolean(f"abs({sql}) < {dialect.cast(repr('Infinity'), 'number').sql}")
+            # Spark's floor is a 64-bit integer. A float that is too large for that is whole already.
+            whole = dialect.cast(f"floor({sql})", "number").sql
+            return Value(f"CASE WHEN abs({sql}) < 1e18 THEN {whole} ELSE {sql} END", "number")
         if name == "nullif" and len(values := self.alike(parts)) == 2:
             if values[0].kind == _widest("", values).kind:
                 return replace(values[0], sql=f"NULLIF({values[0].sql}, {values[1].sql})")

@@ -1,14 +1,14 @@
 """What the translation asks of DuckDB itself: the types of a SELECT, and the value of a constant expression."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 
 import duckdb
 
 from ..sql.database import database, with_tables
-from ..sql.statement import Column, Read, Statement
-from ..sql.syntax import Node, expression_sql, function_name, select_sql
+from ..sql.statement import Column, Read, Statement, identifier
+from ..sql.syntax import Node, expression_sql, function_name, nodes, select_sql
 from .dialect import Kind
 from .remote_rows import UntranslatableError
 
@@ -16,8 +16,19 @@ _MARK = re.compile("\0(\\d+)\0")
 
 
 class LocalEngine:
-    def __init__(self, cursor: duckdb.DuckDBPyConnection, statement: Statement, reads: Mapping[str, Read]) -> None:
-        self._cursor, self._statement = cursor, statement
+    """`fetched` gives an expression with what its subqueries need from the database in the place of their tables."""
+
+    def __init__(
+        self,
+        cursor: duckdb.DuckDBPyConnection,
+        statement: Statement,
+        reads: Mapping[str, Read],
+        fetched: Callable[[Node], Node],
+    ) -> None:
+        self._cursor, self._statement, self._fetched = cursor, statement, fetched
+        self._remote = {name for name, read in reads.items() if read.source.remote}
+        self._single: dict[str, bool] = {}
+        self._constants: dict[tuple[str, str | None], tuple[list[str | None], Column]] = {}
         self._tables = {name: read.source.empty for name, read in reads.items()}
         self._texts: dict[str, int] = {}
         self.in_utc = statement.zone == "UTC"
@@ -31,8 +42,25 @@ class LocalEngine:
         except (duckdb.BinderException, duckdb.CatalogException):
             raise UntranslatableError("a subquery that depends on the query around it") from None
 
+    def is_single_value(self, node: Node) -> bool:
+        """Whether it is a scalar subquery that reads only a database, and is the same for every row around it."""
+        if node.get("subquery_type") != "SCALAR" or any(map(is_volatile, nodes(node))):
+            return False
+        tables = {identifier(part["table_name"]) for part in nodes(node) if part.get("type") == "BASE_TABLE"}
+        if (sql := select_sql(node["subquery"]["node"])) not in self._single:
+            try:
+                self._single[sql] = tables <= self._remote and bool(self.columns(node["subquery"]["node"]))
+            except UntranslatableError:
+                self._single[sql] = False
+        return self._single[sql]
+
     def constants(self, node: Node, sql_type: str | None = None) -> tuple[list[str | None], Column]:
         """As text, with their type. There are several only for `unnest`."""
+        if (key := (expression_sql(node), sql_type)) not in self._constants:
+            self._constants[key] = self._computed(self._fetched(node), sql_type)
+        return self._constants[key]
+
+    def _computed(self, node: Node, sql_type: str | None) -> tuple[list[str | None], Column]:
         value = f"CAST({expression_sql(node)} AS {sql_type})" if sql_type else expression_sql(node)
         statement = self._statement.within(f"SELECT v, v::VARCHAR FROM (SELECT {value} AS v)")
         try:

@@ -34,7 +34,7 @@ class Pushdown:
         seconds: float,
     ) -> None:
         self._cursor, self._statement, self._seconds = cursor, statement, seconds
-        self._local = LocalEngine(cursor, statement, reads)
+        self._local = LocalEngine(cursor, statement, reads, lambda node: rewritten(node, self._replacement))
         self._from = FromClauses(self._local, reads, tables)
         self._fetched: dict[tuple[object, ...], str] = {}
 

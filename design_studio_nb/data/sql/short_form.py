@@ -32,9 +32,14 @@ class ShortForm:
             tests.append(f"isfinite({columns[plan.bins.column].sql}::DOUBLE)")
         self.where = f" WHERE {' AND '.join(f'({test})' for test in tests)}" if tests else ""
         self._made = {key: _group(columns[key], period) for key, period in plan.groups.items()}
+        groups = list(self._made.values())
         if plan.bins:
-            self._made |= _bin_edges(plan.bins, columns[plan.bins.column])
-        self._group_by = f" GROUP BY {', '.join(self._made.values())}" if plan.groups else ""
+            # The addition puts 0.3 in the bin that starts there, though 0.3 / 0.1 is just under 3.
+            index = f"floor({columns[plan.bins.column].sql}::DOUBLE / nullif(__width, 0) + 5e-10)"
+            edges = _bin_edges(plan.bins, index)
+            groups = [*(sql for key, sql in self._made.items() if key not in edges), index, "__width"]
+            self._made |= edges
+        self._group_by = f" GROUP BY {', '.join(groups)}" if plan.groups else ""
         for alias, (function, key) in plan.measures.items():
             self._made[alias] = "count(*)" if key is None else _measure(function, columns[key])
         self._made = self._made or {key: column.sql for key, column in columns.items()}
@@ -79,7 +84,7 @@ class ShortForm:
                 "FROM (SELECT *, 10 ** floor(log10(step)) AS power "
                 f"FROM (SELECT {least} AS step FROM {table}{self.where}))"
             )
-        return f"{table} CROSS JOIN ({width}){self.where}"
+        return f"(SELECT *, ({width}) AS __width FROM {table}{self.where})"
 
     def _test(self, column: Column, operator: str, value: Any) -> str:
         if operator == "ne":
@@ -145,9 +150,7 @@ def _group(column: Column, period: str | None) -> str:
     return f"date_trunc('{period}', {_wall_clock(column)})::{'TIMESTAMP' if period == 'hour' else 'DATE'}"
 
 
-def _bin_edges(bins: Bins, column: Column) -> dict[str, str]:
-    # The rounding puts 0.3 in the bin that starts there, though 0.3 / 0.1 is just under 3.
-    index = f"floor(round({column.sql}::DOUBLE / __width, 9))"
+def _bin_edges(bins: Bins, index: str) -> dict[str, str]:
     edge = (
         "(({}) * __width)::HUGEINT"
         if bins.type == "integer"

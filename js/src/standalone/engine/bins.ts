@@ -16,7 +16,7 @@ export function binned(column: Column, given: string | undefined, filtered: stri
     : `SELECT greatest(${Number(whole)}, power * ${multiple}) AS __width
        FROM (SELECT *, 10 ** floor(log10(step)) AS power FROM (${step}))`;
   const edge = (after: number): Column => {
-    const sql = `(floor(round(${value} / __width, 9)) + ${after}) * __width`;
+    const sql = `(floor(${value} / __width + 5e-10) + ${after}) * __width`;
     return whole
       ? { sql: `(${sql})::HUGEINT`, type: "integer" }
       : { sql: `round(${sql}, 9 - floor(log10(__width))::INT)`, type: "number" };
