@@ -38,10 +38,9 @@ def count_lines(data: bytes) -> int:
 @lru_cache(maxsize=2048)
 def differences(repository: Repository, old: str | None, new: str | None) -> tuple[int, list[LineDifference]]:
     """How many lines the old version has, and what changed. None is no file."""
-    blobs = [repository.git[blob].peel(pygit2.Blob) if blob else None for blob in (old, new)]
-    before, after = (blob.data if blob else b"" for blob in blobs)
+    before, after = (repository.blob(blob) if blob else b"" for blob in (old, new))
     size = count_lines(before)
-    if blobs[0] is None or blobs[1] is None or b"\0" in before[:8000] or b"\0" in after[:8000]:
+    if not (old and new) or b"\0" in before[:8000] or b"\0" in after[:8000]:
         return size, [LineDifference(0, size, 0, count_lines(after), whole=True)]
     return size, line_differences(before, after)
 

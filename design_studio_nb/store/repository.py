@@ -158,7 +158,7 @@ class Repository:
     @_explained
     def blob(self, blob: str) -> bytes:
         interrupts.check()
-        return self.git[blob].peel(pygit2.Blob).data
+        return self.git.odb.read(blob)[1]  # Looking it up as an object would inflate it twice.
 
     @_explained
     def read(self, tree: str, path: str) -> bytes | None:
