@@ -167,7 +167,7 @@ def _session() -> list[Owner]:
     return [_caller_part(Session), *map(_caller_part, SESSION_PARTS)]
 
 
-_GROUPS = (_core, _usage, _styles, _editing, _data, _workflows, _checks_and_export, _agent, _handoff, _apps, _session)
+_GROUPS = (_core, _usage, _styles, _workflows, _editing, _data, _checks_and_export, _agent, _handoff, _apps, _session)
 """Those that are quick to import come first."""
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from ..core.operations.operation import Operation
 from ..errors import InvalidInputError, NotFoundError
-from ..export.export import check_format
 from ..styles.catalogue import Styles
 from ..styles.presets import Presets
 from .graph import WorkflowStep
@@ -46,6 +45,8 @@ def check_choices(step: WorkflowStep, earlier: Iterable[WorkflowStep]) -> None:
             hint = f"Did you mean {', '.join(near)}?" if near else "Choose another."
             raise NotFoundError(f"The step {step.id} cannot run. There is no {choices.argument} {value[:60]!r}. {hint}")
     elif step.operation in ("export", "export_design"):
+        from ..export.export import check_format
+
         try:
             check_format(PurePath(str(step.arguments["path"])).suffix)
         except InvalidInputError as error:
