@@ -25,10 +25,11 @@ WATCH = """(window.seen = [], function look(last) {
 WATCH_KEYS = """window.pressed = [];
 addEventListener("keydown", (window.notePress ??= () => pressed.push(Date.now())), true)"""
 
-TIME_OPENING = """async (ui, [selector, count]) => {
+TIME_OPENING = """async (ui, [selector, count, all]) => {
   const start = performance.now();
   ui.getRootNode().activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", bubbles: true}));
-  const done = () => ui.querySelectorAll(selector).length >= count && !ui.querySelector("[aria-busy=true]");
+  const ready = () => [...ui.querySelectorAll(selector)].filter((it) => !it.closest("[aria-busy=true]"));
+  const done = () => ready().length >= count && (!all || !ui.querySelector("[aria-busy=true]"));
   while (!done()) await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }"""
@@ -56,12 +57,12 @@ def tour(screen, design):
     print("Kernel calls during the tour:", screen.page.evaluate("sent.length") - sent)
 
 
-def opening(screen, design, command, selector, count):
+def opening(screen, design, command, selector, count, waits_for_all=True):
     screen.studio.close()
     screen.show(design)
     screen.ui.press("Control+k")
     screen.ui.get_by_role("combobox", name="Type a command").fill(command)
-    return screen.ui.evaluate(TIME_OPENING, [selector, count])
+    return screen.ui.evaluate(TIME_OPENING, [selector, count, waits_for_all])
 
 
 def shelf(folder, count):
@@ -85,13 +86,15 @@ def main():
         tour(screen, ws.add_example("dashboard"))
         screen.studio.close()
         tour(screen, ws.adopt(offline_copy(SB_ADMIN, folder / "admin"), "sb-admin"))
+        boards = [paged(ws, n) for n in (50, 5)]
         cases = [
             (
                 "Library, 1,000 designs against 100",
                 [shelf(folder / str(n), n) for n in (1000, 100)],
                 ("Library", ".library-row", 24),
             ),
-            ("Pages canvas, 50 pages against 5", [paged(ws, n) for n in (50, 5)], ("Show all pages", ".artboard", 1)),
+            ("Board of 50 pages against 5, until five show", boards, ("Show all pages", ".artboard", 5, False)),
+            ("The same, until all show", boards, ("Show all pages", ".artboard", 1)),
         ]
         for name, designs, what in cases:
             sides = [lambda _, design=design, what=what: opening(screen, design, *what) for design in designs]

@@ -194,7 +194,7 @@ def in_python(ws, model, times):
     frame = scope["make"](ROWS * times)
     yield "data: bind", warm(lambda: page.bind(sales=frame))
     for name, query in QUERIES.items():
-        yield f"data: {name}", warm(lambda query=query: page.data.query("sales", **query))
+        yield f"data: {name}", milliseconds(partial(page.data.query, "sales", **query))  # Later calls are cached.
     yield from dashboard(ws, frame)
     yield from report(ws, CELLS * times)
 

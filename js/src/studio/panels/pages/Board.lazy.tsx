@@ -106,7 +106,6 @@ export default function Board() {
       <div
         ref={element}
         class="board"
-        aria-busy={loading.length > 0}
         role="application"
         aria-label={text.board}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard pans and zooms it
@@ -123,6 +122,7 @@ export default function Board() {
           <div
             key={id}
             class="board-page"
+            aria-busy={!settled.value.has(id)}
             style={{
               translate: `${left}px ${top}px`,
               width: `${pageWidth * zoom}px`,
