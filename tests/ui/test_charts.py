@@ -277,6 +277,22 @@ def test_amounts_at_bars_months_in_order_and_a_change_too_small_to_show(studio_p
         assert bar["y"] < amount["y"] + amount["height"] / 2 < bar["y"] + bar["height"]
 
 
+def test_a_sort_of_the_axis_or_of_the_series_leaves_the_other_in_order(studio_page, adopt):
+    shared = 'data-nb-chart="sales" data-nb-x="month" data-nb-y="Revenue: sum(revenue)" data-nb-color="year"'
+    charts = "".join(
+        f"""<div id="{key}" {shared} data-nb-query='{{"sort":["-{key}"]}}' style="height:300px"></div>"""
+        for key in ("Revenue", "year")
+    )
+    design = adopt({"index.html": f"<!doctype html>{charts}"})
+    sales = {"year": ["2025", "2025", "2026", "2026"], "month": ["Jan", "Feb", "Feb", "Apr"], "revenue": [1, 2, 3, 9]}
+    design.bind(sales=pd.DataFrame(sales))
+    page = studio_page.show(design).preview
+    expect(page.locator("#Revenue .role-axis-label").first.locator("text")).to_have_text(["Apr", "Feb", "Jan"])
+    expect(page.locator("#Revenue .role-legend-label text")).to_have_text(["2025", "2026"])
+    expect(page.locator("#year .role-axis-label").first.locator("text")).to_have_text(["Jan", "Feb", "Apr"])
+    expect(page.locator("#year .role-legend-label text")).to_have_text(["2026", "2025"])
+
+
 def test_an_incomplete_step_is_faint_and_named_and_a_chart_without_marks_says_why(studio_page, adopt):
     steps = {"x": "day", "y": "n", "incomplete": "cut"}
     charts = [chart(mark, "steps", mark=mark, **steps) for mark in ("bar", "line", "area")]

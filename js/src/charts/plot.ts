@@ -123,7 +123,7 @@ export class Plot {
 
   /** Turns a column into labels, and gives them in the order in which they are shown. */
   private categories(name: string, isSeries: boolean): unknown[] {
-    const { query } = this.chart;
+    const { query, x, y, color } = this.chart;
     const cells = [...new Set(this.result.rows.map((row) => row[name] ?? null))];
     const unordered = isSeries || query.group?.length;
     const stated = Object.hasOwn(this.result.orders, name) ? this.result.orders[name] : undefined;
@@ -131,8 +131,10 @@ export class Plot {
     const ranks = new Map<Cell, number>(own?.map((item, rank) => [item, rank]));
     const rank = (cell: Cell) => ranks.get(cell) ?? (this.isTime(name) ? timeOf(cell) : Number(cell));
     const ranked = own || this.isNumber(name) || this.isTime(name);
-    // The query's order is for an axis or for slices. Series keep their own.
-    const asListed = query.sort?.length ? !(isSeries && ranked) : !(ranked || unordered);
+    // A sort of the axis leaves the series, and so their colours, in their own order. So does a sort of those the axis.
+    const others = isSeries ? [x, ...y] : color === name ? [] : [color];
+    const sorted = query.sort?.some((key) => !others.includes(key.replace(/^-/, "")));
+    const asListed = sorted ? !(isSeries && ranked) : !(ranked || unordered);
     const compare = (a: Cell, b: Cell) => (ranked ? rank(a) - rank(b) : String(a).localeCompare(String(b)));
     if (!asListed) cells.sort((a, b) => Number(isMissing(a)) - Number(isMissing(b)) || compare(a, b));
     // A specification may test the values themselves.
