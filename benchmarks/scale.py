@@ -17,6 +17,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from nbformat import v4
 
+from benchmarks import sites
 from benchmarks.bound_data import MAKE
 from benchmarks.large import build
 from benchmarks.report import milliseconds, scratch
@@ -178,7 +179,8 @@ def in_python(ws, model, times):
     heading, text = page.element("h1"), fresh("Ledger {}")
     yield "page: set_text", warm(lambda: heading.set_text(text()))
     yield "page: check", milliseconds(page.check)
-    yield "files: extract_tokens", milliseconds(files.styling.extract_tokens)
+    unstyled = ws.adopt(sites.admin(ws.path.parent / f"unstyled-{times}", 0), "unstyled")
+    yield "files: extract_tokens", milliseconds(unstyled.styling.extract_tokens)
     yield f"files: freeze {len(files.pages)} pages", milliseconds(files.freeze)
     yield "steps: run a workflow", warm(lambda: ws.workflows["flow"].run(steps).wait())
     model.play(*(say("Done.") for _ in range(4)))
