@@ -142,6 +142,17 @@ def test_the_design_widget_follows_its_content(comm, adopt):
     assert outer.bounding_box()["height"] == 510
 
 
+def test_the_design_widget_follows_content_that_changes_as_it_is_resized(comm, adopt):
+    shrink = "onresize = () => innerHeight == 700 && (one.style.height = '120px')"
+    page = f"<!doctype html><body style='margin:0'><div id=one style='height:900px'></div><script>{shrink}</script>"
+    comm.display((design := adopt({"index.html": page})).widget())
+    outer = comm.page.locator('iframe[title="Design preview"]')
+    expect(outer).to_have_css("height", "900px")
+    comm.page.wait_for_timeout(500)  # Its first trial of another height has then passed.
+    design.edit("index.html", "900px", "700px")
+    expect(outer).to_have_css("height", "120px")
+
+
 def test_a_page_sized_in_vh_shrinks_again_when_its_widget_widens(comm, adopt):
     cards = "<p style='flex:none;margin:0;width:400px;height:600px'></p>" * 3
     design = adopt(

@@ -36,19 +36,18 @@ function resize(trial: Trial): Promise<unknown> {
 
 handle("reportHeight", () => {
   let last = { width: 0, frame: 0, content: 0 };
-  let [inTrial, timer] = [false, 0];
+  let [inTrial, followsFrame, timer] = [false, false, 0];
 
   /** Content that is sized in vh fills any frame, so only a lower frame shows how little it needs. */
   async function refit() {
     inTrial = true;
     const { content, width } = sizes();
     await resize("taller");
-    if (sizes().content > content) {
-      await resize("first");
-      const now = sizes();
-      note("height", now.wanted);
-      last = { ...now, width };
-    } else await resize(null);
+    followsFrame = sizes().content > content;
+    await resize(followsFrame ? "first" : null);
+    const now = sizes();
+    note("height", now.wanted);
+    last = { ...now, width };
     inTrial = false;
     measure();
   }
@@ -58,8 +57,10 @@ handle("reportHeight", () => {
     const now = sizes();
     // Such content also grows with its frame, and following that would never end.
     const echo = now.frame !== last.frame && now.width === last.width;
-    if (!echo && now.content !== last.content) note("height", now.wanted);
-    if (now.width !== last.width) {
+    const changed = now.content !== last.content;
+    if (changed && !echo) note("height", now.wanted);
+    // What looks like an echo may be an edit that came along with the resize.
+    if (now.width !== last.width || (changed && echo && !followsFrame)) {
       clearTimeout(timer);
       timer = setTimeout(refit, SETTLED_MS);
     }
