@@ -194,13 +194,14 @@ class Shipping:
         listed = requirements(wheel, modules)
         cells = _cells(design.slug, code, bool(copies), alone, sorted(imports))
         holds = f"`{FOLDER}/` holds a copy of: {', '.join(copies)}." if copies else "It holds no bound data."
-        files, notes = _design_files(design)
+        title = subject_title(design)
+        files, notes = _design_files(design, title)
         files |= {
-            "app.ipynb": _notebook(subject_title(design), cells).encode(),
+            "app.ipynb": _notebook(title, cells).encode(),
             f"vendor/{wheel}": packed,
             "requirements.txt": listed.encode(),
             "voila.json": json.dumps(_voila_settings(alone), indent=2).encode(),
-            "README.md": _README.format(title=subject_title(design), start=START, holds=holds).encode(),
+            "README.md": _README.format(title=title, start=START, holds=holds).encode(),
             ".gitattributes": b"# A frozen design is known by its bytes.\n* -text\n",
             ".gitignore": f"/{FOLDER_NAME}/_studio/\n".encode(),
         }
@@ -276,11 +277,11 @@ def _frozen_revision(design: BaseDesign) -> str | None:
     return Version.frozen(design, freeze.stamp).revision if (freeze := design.record.freeze) else None
 
 
-def _design_files(design: BaseDesign) -> tuple[dict[str, bytes | Path], list[str]]:
+def _design_files(design: BaseDesign, title: str) -> tuple[dict[str, bytes | Path], list[str]]:
     """A frozen design ships as it was frozen, with its contract. Its request and notes stay behind."""
     freeze, untracked = design.record.freeze, untracked_files(design.path)
     kept = freeze.model_copy(update={"note": None, "target": None}) if freeze else None
-    record = Record(title=subject_title(design), freeze=kept).model_dump_json(indent=2).encode()
+    record = Record(title=title, freeze=kept).model_dump_json(indent=2).encode()
     snapshot = snapshot_files(design, _frozen_revision(design))
     # A link to a file that history holds gets that file as it is in the snapshot.
     linked = {at: snapshot.get(real.relative_to(design.path).as_posix(), real) for at, real in untracked.linked.items()}

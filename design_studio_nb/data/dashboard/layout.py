@@ -136,9 +136,6 @@ def _period(time: TableField | None, part: TableField | None, rows: RowReader | 
     if time is None:
         return None
     if time.role == "year":
-        return (
-            "last"
-            if rows is None or rows.last_year_is_full(time.expression, part.expression if part else None)
-            else None
-        )
+        is_full = rows is None or rows.last_year_is_full(time.expression, part.expression if part else None)
+        return "last" if is_full else None
     return rows.usual_period(time.expression) if rows and time.facts.variety else "12m"

@@ -131,7 +131,7 @@ export class Plot {
     const ranks = new Map<Cell, number>(own?.map((item, rank) => [item, rank]));
     const rank = (cell: Cell) => ranks.get(cell) ?? (this.isTime(name) ? timeOf(cell) : Number(cell));
     const ranked = own || this.isNumber(name) || this.isTime(name);
-    // A sort of the axis leaves the series, and so their colours, in their own order. So does a sort of those the axis.
+    // Sorting the axis does not reorder the series, and so their colours. Sorting the series does not reorder the axis.
     const others = isSeries ? [x, ...y] : color === name ? [] : [color];
     const sorted = query.sort?.some((key) => !others.includes(key.replace(/^-/, "")));
     const asListed = sorted ? !(isSeries && ranked) : !(ranked || unordered);

@@ -31,10 +31,13 @@ export function preparePageBreaks(sheetHeight: number): void {
 export function prepareTables(): void {
   const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
   for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
-  for (const box of document.querySelectorAll(".nb-scroll")) {
-    const room = box.clientWidth / box.scrollWidth;
-    if (room < 1) box.querySelector("table")?.style.setProperty("zoom", String(room * 0.98));
-  }
+  for (const box of document.querySelectorAll(".nb-scroll")) shrinkToFit(box, box.querySelector("table"));
+}
+
+/** Zooms an element out until the box no longer scrolls sideways. */
+function shrinkToFit(box: Element, zoomed: HTMLElement | null): void {
+  const room = box.clientWidth / box.scrollWidth;
+  if (room < 1) zoomed?.style.setProperty("zoom", String(room * 0.98));
 }
 
 function force(element: HTMLElement, styles: Record<string, string>): void {
@@ -73,10 +76,7 @@ const overflows = (element: Element) =>
 
 /** Paper does not scroll, so an output that is still too wide at its smallest size on a screen shrinks further. */
 export function narrowOutputs(): void {
-  for (const box of document.querySelectorAll<HTMLElement>(OUTPUT_BOXES)) {
-    const room = box.clientWidth / box.scrollWidth;
-    if (room < 1 && box.parentElement) box.parentElement.style.zoom = String(room * 0.98);
-  }
+  for (const box of document.querySelectorAll(OUTPUT_BOXES)) shrinkToFit(box, box.parentElement);
 }
 
 /** The numbers of the slides whose text or outputs do not fit. */
