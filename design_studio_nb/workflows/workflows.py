@@ -66,7 +66,9 @@ class Workflow:
     def read(self) -> WorkflowFile:
         if (data := read_document(self.path)) is None:
             raise NotFoundError(f"There is no workflow {self.name!r}. Create it first.")
-        graph = checked(WorkflowGraph, parse_json(data, self.path.name), self.path.name)
+        return self._file(checked(WorkflowGraph, parse_json(data, self.path.name), self.path.name), data)
+
+    def _file(self, graph: WorkflowGraph, data: bytes) -> WorkflowFile:
         with disk_errors("read the workflow"):
             return WorkflowFile(graph, hashlib.sha256(data).hexdigest(), str(self.path.stat().st_mtime_ns))
 
@@ -89,8 +91,8 @@ class Workflow:
             for step in graph.steps:
                 if _needs_host(self._workspace, step) and (step.operation, step.arguments) not in had:
                     self._approve(step)
-            replace_file(self.path, graph.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
-            return self.read()
+            replace_file(self.path, data := graph.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n")
+            return self._file(graph, data)  # Reading it back could give an editor's version, to be overwritten next.
 
     def add(self, operation: str, /, after: str | Sequence[str] = (), **arguments: Any) -> str:
         """Add a step, and return its id."""

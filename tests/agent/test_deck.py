@@ -258,3 +258,15 @@ def test_setting_a_linked_deck_aside_copies_nothing_into_the_workspace(ws, desig
     ws.deck.path.symlink_to(private)
     assert ws.deck.path.with_name(ws.deck.set_aside()).is_symlink()
     assert (ws.deck.problem, private.read_text()) == (None, "made-up secret")
+
+
+def test_an_editors_save_straight_after_ours_is_not_overwritten_by_our_next(ws, monkeypatch):
+    theirs = json.dumps({"tools_off": ["capture"]})
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "design_studio_nb.disk.sync_folder", lambda _: ws.deck.path.exists() and ws.deck.path.write_text(theirs)
+        )
+        version = ws.deck.save({"tools_off": ["check"]})
+    with pytest.raises(ConflictError):
+        ws.deck.save({}, version)
+    assert ws.deck.path.read_text() == theirs

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from design_studio_nb import AccessError, InvalidInputError, NotFoundError, Workspace
+from design_studio_nb import AccessError, ConflictError, InvalidInputError, NotFoundError, Workspace
 from design_studio_nb.workflows.workflows import Workflows
 from tests.support.scripted_model import say
 
@@ -106,6 +106,17 @@ def test_a_bad_file_is_named(flow, steps, fault):
     flow.path.write_text(json.dumps({"steps": steps}))
     with pytest.raises(InvalidInputError, match=fault):
         flow.dry_run()
+
+
+def test_an_editors_save_straight_after_ours_is_not_overwritten_by_our_next(flow, monkeypatch):
+    theirs = json.dumps({"steps": [{"id": "theirs", "operation": "pages"}]})
+    with monkeypatch.context() as patch:
+        patch.setattr("design_studio_nb.disk.sync_folder", lambda _: flow.path.write_text(theirs))
+        saved = flow.save({"steps": [{"id": "ours", "operation": "files"}]})
+    assert [step.id for step in saved.graph.steps] == ["ours"]
+    with pytest.raises(ConflictError):
+        flow.save(saved.graph, saved.version)
+    assert flow.path.read_text() == theirs
 
 
 def test_only_a_host_step_that_this_user_added_here_runs(ws, design, flow, tmp_path):

@@ -134,8 +134,8 @@ class Deck:
             self._require(expect)
             if problem := self.problem:
                 raise ConflictError(f"Nothing was saved, because it would replace the file. {problem}")
-            self._file.write(checked(Cards, cards.model_dump() if isinstance(cards, Cards) else cards, "The deck"))
-            return self.state().version
+            given = cards.model_dump() if isinstance(cards, Cards) else cards
+            return self._file.write(checked(Cards, given, "The deck"))
 
     @operation("accept_deck", "host")
     def accept(self, expect: str | None = None) -> None:

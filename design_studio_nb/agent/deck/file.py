@@ -42,11 +42,13 @@ class DeckFile:
             known = self._known = now, self._judge(*now)
         return known[1]
 
-    def write(self, cards: Cards) -> None:
+    def write(self, cards: Cards) -> str:
+        """Return the version that was written, which an editor may have replaced already."""
         data = cards.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n"
         self._parse(data, "The deck")
         self.accept(data)
         replace_file(self.path, data)
+        return _version(data)
 
     def accept(self, data: bytes) -> None:
         if (copy := self._copy()) is None:
@@ -56,7 +58,7 @@ class DeckFile:
 
     def _judge(self, data: bytes | None, copy: Path | None) -> DeckState:
         kept = read_document(copy) if copy else None
-        version = "" if data is None else hashlib.sha256(data).hexdigest()
+        version = _version(data)
         try:
             cards = Cards() if data is None else self._parse(data, NAME)
         except InvalidInputError as error:
@@ -85,6 +87,10 @@ class DeckFile:
     def _copy(self) -> Path | None:
         name = read_document(self._name)
         return copy if name and (copy := _copy_named(name)).exists() else None
+
+
+def _version(data: bytes | None) -> str:
+    return "" if data is None else hashlib.sha256(data).hexdigest()
 
 
 def _copy_named(name: bytes) -> Path:

@@ -31,7 +31,9 @@ export function Flow({ name }: { name: string }) {
   const unsaved = useRef(0);
   const { error: unreadable } = useLoaded(async () => {
     const file = await kernel.call("open_workflow", { name });
-    if (!unsaved.current && file.version !== version.value) take(file);
+    if (unsaved.current || (file.version === version.value && file.saved === saved.value)) return;
+    take(file);
+    failure.value = ""; // It was about a file that has been replaced.
   }, [useStored("workflows")]);
 
   function save(next: WorkflowStep[]) {
