@@ -19,11 +19,10 @@ def test_outside_edits_apply_in_place(studio_page, adopt):
     design = adopt({"index.html": TALL, "css/a.css": "h1{color:red}", "dot.svg": DOT})
     studio_page.show(design)
     mark(studio_page)
-    (design.path / "css/a.css").write_text("h1{color:blue;background:url(../dot.svg)}")
-    expect(studio_page.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
-    studio_page.eventually(
-        lambda: studio_page.in_preview("performance.getEntries().some(e => /[^s].dot.svg/.test(e.name))")
-    )
+    with studio_page.page.expect_response("**/dot.svg") as image:
+        (design.path / "css/a.css").write_text("h1{color:blue;background:url(../dot.svg)}")
+        expect(studio_page.preview.locator("h1")).to_have_css("color", "rgb(0, 0, 255)")
+    assert image.value.ok
     (design.path / "index.html").write_text(TALL.replace("One", "Two").replace("<li>a", "<li>new<li class=k>a"))
     expect(studio_page.preview.locator("li")).to_have_text(["new", "a"])
     expect(studio_page.preview.locator("h1")).to_have_text("Two")
