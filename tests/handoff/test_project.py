@@ -167,7 +167,7 @@ def test_freezing_again_renews_the_bundle_and_praise_reaches_the_implementing_ag
     assert "gone.css" not in str(design.freeze().lacks)
     model.play(say("Going on."))
     session.call("send_to_coder", {"request": "Yes, looks good"})
-    eventually(lambda: [item.turn.summary for item in design.chat.turns() if item.turn.status == "done"], 30)
+    eventually(lambda: [item.turn.summary for item in design.chat.turns() if item.turn.status == "done"])
     assert model.last_message("user").endswith("Yes, looks good")
 
 

@@ -11,7 +11,7 @@ import httpx
 import nbformat
 from playwright.sync_api import Error, expect, sync_playwright
 
-from tests.support.waiting import eventually
+from tests.support.waiting import PATIENCE, eventually
 
 AXE = Path(__file__).parents[2] / "js/node_modules/axe-core/axe.min.js"
 SCREENSHOTS = Path(__file__).parents[2] / ".screenshots"
@@ -33,7 +33,7 @@ _PLAIN_AXE = """async () => {
     return violations.flatMap(({id, nodes}) => nodes.map(({element}) => [id, path(element)]));
 }"""
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 def chromium_path():
@@ -85,7 +85,7 @@ class StudioPage:
     def in_preview(self, script, argument=None):
         return self.preview.locator("html").evaluate(f"(_, argument) => ({script})", argument)
 
-    def eventually(self, condition, seconds=20):
+    def eventually(self, condition, seconds=PATIENCE):
         def attempt():
             try:
                 return condition()
@@ -115,6 +115,7 @@ class StudioPage:
         expect(self.ui.locator(".highlight.selected")).to_be_visible()
 
     def command(self, title):
+        expect(self.ui.locator("dialog[open]")).to_have_count(0)  # It would take the keys, also while it finishes.
         self.ui.press("Control+k")
         self.ui.get_by_role("combobox", name="Type a command").fill(title)
         self.page.keyboard.press("Enter")

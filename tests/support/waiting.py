@@ -1,7 +1,10 @@
 import time
 
+PATIENCE = 45
+"""Seconds. Only a failing test waits this long, and a busy machine takes 20 over a first turn's imports."""
 
-def eventually(condition, seconds=15, pause=time.sleep):
+
+def eventually(condition, seconds=PATIENCE, pause=time.sleep):
     """The first true value of `condition`, or a failure once `seconds` have passed."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -64,7 +64,7 @@ def explore(tab, page, host):
     expect(page.locator("#airports .mark-symbol.role-mark path")).to_have_count(len(TABLES["airports"]))
     save_screenshot(f"flights-{host}", tab.screenshot)
     click_mark(page, "airlines", AIRLINE)
-    expect_overview(page, JOINED[JOINED.airline == AIRLINE], 30, timeout=30_000)
+    expect_overview(page, JOINED[JOINED.airline == AIRLINE], 30)
     click_mark(page, "airports", AIRPORT)
     page.get_by_label("Period", exact=True).select_option("90d")
     expect_overview(page, CHOSEN, 90)

@@ -115,7 +115,7 @@ def test_webrtc_and_hints_reach_no_listener(studio_page, adopt, listeners, tmp_p
             expect(page.locator("b")).to_have_text("left")
 
         # The last script, started later in an ordinary frame, shows that there was time to get through.
-        eventually(lambda: gets_through(ordinary), 40)
+        eventually(lambda: gets_through(ordinary))
         expect(file.frame_locator("iframe").locator("b")).to_have_text("12")
         assert select.select(sealed, [], [], 0)[0] == []
     app.close()
