@@ -1,4 +1,5 @@
 // Whether the browser has a font for the page's Chinese, Japanese or Korean text.
+import { pixels } from "../data/colours";
 import { shown } from "./content";
 
 const CJK = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/u;
@@ -6,13 +7,11 @@ const CJK = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hang
 const NEVER_IN_A_FONT = "\ufdd0";
 const SIDE = 24;
 
-function drawn(character: string, family: string): string {
-  const pen = new OffscreenCanvas(SIDE, SIDE).getContext("2d", { willReadFrequently: true });
-  if (!pen) return character;
-  pen.font = `16px ${family}`;
-  pen.fillText(character, 2, 18);
-  return pen.getImageData(0, 0, SIDE, SIDE).data.join();
-}
+const drawn = (character: string, family: string) =>
+  pixels(SIDE, (pen) => {
+    pen.font = `16px ${family}`;
+    pen.fillText(character, 2, 18);
+  }).join();
 
 /** Judges the first such character in each font that the page uses, so a font of the page's own counts too. */
 export function lacksCjkFont(): boolean {
