@@ -21,12 +21,11 @@ from .bound import Catalogue, StandIns
 from .controls import Controls
 from .data import BindingInfo, Data
 from .figures import plotly_script
-from .page_data import PageData, PageQuery
+from .page_data import MAX_QUERIES, PageData, PageQuery
 from .query_files import is_query_path
 from .running import RunningQueries
 from .wire import Result
 
-MAX_QUERIES = 100
 AHEAD_SECONDS = 0.04
 """How long a page may be held back to answer its first queries, which is about what its frame takes to start."""
 Name = Annotated[str, Field(max_length=200)]
@@ -144,7 +143,7 @@ class DataPanel(SessionPart):
         data = self._page_data(held)
         opening = self._opening(data)
         catalogue: Catalogue = opening["catalogue"]
-        queries = data.first_queries(path, catalogue)
+        queries = data.first_queries(path, catalogue, at_once=True)
         answers = self._running.ahead(data, queries, AHEAD_SECONDS)
         for query in queries:
             if isinstance(answer := answers.get(query.id), Result):

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 STAND_IN_SECONDS = 5
 """No query of a few dozen rows needs longer, and a capture waits for it."""
 SHARE_FROM_VIEWS = 3
+MAX_QUERIES = 100
+"""That travel together. It is also in js/src/data/requests.ts."""
 
 
 class PageQuery(BaseModel):
@@ -147,13 +149,18 @@ class PageData:
         groups = [group for group in alike.values() if len(group) >= SHARE_FROM_VIEWS]
         return {key: frozenset().union(*(names for _, names in group)) for group in groups for key, _ in group}
 
-    def first_queries(self, path: str, catalogue: Catalogue) -> list[PageQuery]:
-        """The queries that a page will start with. A wrong guess only goes unused."""
+    def first_queries(self, path: str, catalogue: Catalogue, at_once: bool = False) -> list[PageQuery]:
+        """The queries that a page will start with. A wrong guess only goes unused.
+
+        `at_once` leaves out those that wait until a control has its default.
+        """
         found: dict[str, PageQuery] = {}
         with suppress(StudioError, RecursionError):  # The page meets the same fault, and reports it.
             page = parse_html(self._site.read(path) or b"")
             values = catalogue.defaults | catalogue.inputs
-            for view in views_of(page):
+            views = list(views_of(page))
+            awaited = [view for view in views if at_once and view.default_of and not values.get(view.default_of)]
+            for view in awaited or views:
                 if (offer := catalogue.bindings.get(view.name)) and not (view.is_figure or view.is_nested):
                     query = query_for(view, offer, values, str(len(found)))
                     found.setdefault(query.model_dump_json(exclude={"id"}), query)

@@ -37,6 +37,8 @@ class TableView:
     """It is asked once for each row around it, whose columns it has as the inputs ".name"."""
     is_comparison: bool = False
     """It gives what a KPI is compared with, which may rightly be nothing."""
+    default_of: str | None = None
+    """An input that gets its default from this view's answer. While it is empty, the page's other views wait."""
 
 
 def views_of(page: Html) -> Iterator[TableView]:
@@ -69,11 +71,15 @@ def declared_views(element: Element) -> Iterator[TableView]:
         yield TableView(given["data-nb-table"].strip(), _table_query(element, query))
     elif "data-nb-select" in given:
         name, _, column = given["data-nb-select"].strip().partition(".")
-        yield TableView(name, query | {"group": [column or "value"], "limit": query.get("limit", MAX_OPTIONS)})
+        options = query | {"group": [column or "value"], "limit": query.get("limit", MAX_OPTIONS)}
+        from_data = given.get("data-nb-default") in ("first", "last")
+        yield TableView(name, options, default_of=given.get("data-nb-input") if from_data else None)
     elif bounded := given.get("data-nb-dates", given.get("data-nb-range")):
         name, _, column = bounded.strip().partition(".")
         bounds = {"low": f"min({column or 'value'})", "high": f"max({column or 'value'})"}
-        yield TableView(name, _where(query) | {"measures": bounds})
+        from_data = "data-nb-dates" in given and bool(given.get("data-nb-default"))
+        end = f"{given.get('data-nb-input')}_to" if from_data else None
+        yield TableView(name, _where(query) | {"measures": bounds}, default_of=end)
     elif "data-nb-chart" in given:
         code = "\n".join([*chart_terms(given), given.get("data-nb-spec", "")])
         yield TableView(given["data-nb-chart"].strip(), chart_query(given, query), code, ignored=chart_inputs(given))

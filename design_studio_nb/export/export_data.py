@@ -40,10 +40,9 @@ class ExportData(PageData):
             defaults=self.usage.defaults,
         )
 
-    def first_queries(self, path: str, catalogue: Catalogue) -> list[PageQuery]:
-        return super().first_queries(
-            path, Catalogue(catalogue.bindings, inputs=self.chosen.values, defaults=catalogue.defaults)
-        )
+    def first_queries(self, path: str, catalogue: Catalogue, at_once: bool = False) -> list[PageQuery]:
+        chosen = Catalogue(catalogue.bindings, inputs=self.chosen.values, defaults=catalogue.defaults)
+        return super().first_queries(path, chosen, at_once)
 
     def answer(self, asked: PageQuery, shared_columns: frozenset[str] | None = None) -> Result | dict[str, Any]:
         key = json.dumps([asked.name, asked.query, asked.inputs], sort_keys=True)

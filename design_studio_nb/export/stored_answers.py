@@ -45,7 +45,7 @@ def answer_everything(data: ExportData, pages: Mapping[str, Html]) -> bool:
 def answer_first_queries(data: ExportData, pages: Mapping[str, Html]) -> None:
     """With these, a page shows its figures while the engine starts."""
     for path in pages:
-        for asked in data.first_queries(path, data.catalogue()):
+        for asked in data.first_queries(path, data.catalogue(), at_once=True):
             data.answer(asked.model_copy(update={"query": _as_sent(asked.query)}))
 
 

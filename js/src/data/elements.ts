@@ -89,6 +89,8 @@ function asWritten(element: HTMLElement): () => void {
 export function bindElements(store: Store, download: Download, settled: () => void) {
   const states = new Map<Part, { element: HTMLElement; state: State }>();
   const bound = new Map<HTMLElement, () => void>();
+  /** The other parts wait for these, or they would compute and show figures for a choice that nobody made. */
+  const choosingDefaults = new Map<Part, Promise<unknown>>();
   let due = false;
 
   function showStates(): void {
@@ -120,6 +122,18 @@ export function bindElements(store: Store, download: Download, settled: () => vo
     });
   }
 
+  async function show(part: Part, query: Query, current: () => boolean, answered: () => boolean): Promise<boolean> {
+    if (!part.choosesDefault?.()) {
+      while (choosingDefaults.size) await Promise.allSettled(choosingDefaults.values());
+      return current() && part.show(query, answered);
+    }
+    const shown = part.show(query, answered).finally(() => {
+      if (choosingDefaults.get(part) === shown) choosingDefaults.delete(part);
+    });
+    choosingDefaults.set(part, shown);
+    return shown;
+  }
+
   function watch(element: HTMLElement, part: Part, query: Query): () => void {
     const enter = (state: State) => {
       if (state === "loading" || state === "error") part.blank(state);
@@ -128,12 +142,13 @@ export function bindElements(store: Store, download: Download, settled: () => vo
       showStatesSoon();
     };
     const stop = store.follow(part.name, part.asks?.(query) ?? query, async (current) => {
+      choosingDefaults.delete(part);
       if (store.unbound && !states.has(part)) return;
       if (!states.has(part) || store.catalogue.state === "loading") enter("loading");
       if (store.catalogue.state === "loading") return;
       const slow = setTimeout(() => current() && enter("loading"), SLOW_MS);
       try {
-        const shown = part.show(query, () => current() && (clearTimeout(slow) ?? true));
+        const shown = show(part, query, current, () => current() && (clearTimeout(slow) ?? true));
         const any = await store.during(shown);
         if (current()) enter(any ? "ready" : "empty");
       } catch (error) {
@@ -150,6 +165,7 @@ export function bindElements(store: Store, download: Download, settled: () => vo
       stop();
       store.listeners.delete(follow);
       states.delete(part);
+      choosingDefaults.delete(part);
       part.stop?.();
     };
   }
@@ -202,7 +218,8 @@ export function bindElements(store: Store, download: Download, settled: () => vo
     /** Bind every element that is not bound yet. */
     bindAll(): void {
       const copied = (element: Element) => element.matches("[data-nb-rows][data-nb-origin]");
-      for (const element of within(null))
+      const rank = (element: Element) => Number(!element.matches("[data-nb-default]"));
+      for (const element of within(null).sort((a, b) => rank(a) - rank(b)))
         if (!bound.has(element) && !copied(element)) bound.set(element, bind(element));
       showStates();
     },

@@ -15,6 +15,8 @@ export interface Part {
   query?: object;
   /** The query to follow, where `show` asks for another than it is given. */
   asks?(query: Query): object;
+  /** Whether its answer will give an input its default, such as the data's last 30 days. */
+  choosesDefault?(): boolean;
   /** Says whether there was anything to show. */
   show(query: Query, current: () => boolean): Promise<boolean>;
   blank(state: State): void;

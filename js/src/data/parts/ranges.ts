@@ -81,6 +81,7 @@ export function datesPart(store: Store, element: HTMLElement, written: Query): P
   const custom = make("option", { value: "", hidden: true }, words().custom);
   const select = make("select", { className: "nb-field", ariaLabel: label }, ...options, custom);
   const days = () => inputs.map((input) => String(store.inputs.get(input) ?? ""));
+  const untouched = () => !inputs.some((input) => store.chosen.has(input) || store.inputs.get(input));
   let bounds: string[] = [];
 
   function choose(preset: string): void {
@@ -105,15 +106,15 @@ export function datesPart(store: Store, element: HTMLElement, written: Query): P
     field.onchange = () => store.set(inputs[end] ?? "", field.value);
     field.onblur = follow;
   }
-  return part((found) => {
+  const made = part((found) => {
     if (usual && !PRESET.test(usual)) throw new Error(`"${usual}" is no period. Write one like 30d, 12m or ytd.`);
     if (!found.every((day) => /^\d{4}-\d\d-\d\d/.test(String(day)))) {
       throw new Error(`data-nb-dates needs a column of dates, and ${element.dataset.nbDates} is not one.`);
     }
-    const untouched = !inputs.some((input) => store.chosen.has(input) || store.inputs.get(input));
     // A preset that is showing moves on with newer data.
-    const preset = untouched ? usual : bounds.length && select.value !== "all" ? select.value : "";
+    const preset = untouched() ? usual : bounds.length && select.value !== "all" ? select.value : "";
     bounds = found.map((day) => String(day).slice(0, 10));
     if (preset && bounds.length) choose(preset);
   }, follow);
+  return { ...made, choosesDefault: () => Boolean(usual) && untouched() };
 }

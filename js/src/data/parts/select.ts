@@ -101,10 +101,11 @@ export function selectPart(store: Store, element: HTMLElement, written: Query): 
   const view = nbMultiple === undefined ? single(setup, fromData) : multiple(setup);
   let offered: Choice[] = [];
 
+  const choosesDefault = () => fromData && (nbMultiple === undefined || !store.chosen.has(input)) && !chosen().length;
+
   function follow(): void {
-    const needsChoice = nbMultiple === undefined || !store.chosen.has(input);
     const usual = offered.filter((choice) => choice !== null).at(nbDefault === "last" ? -1 : 0);
-    if (fromData && needsChoice && !chosen().length && usual !== undefined) store.setAll({ [input]: [usual] });
+    if (choosesDefault() && usual !== undefined) store.setAll({ [input]: [usual] });
     view.show([...new Set([...offered, ...chosen()])], chosen());
   }
 
@@ -114,6 +115,7 @@ export function selectPart(store: Store, element: HTMLElement, written: Query): 
     name,
     query: { ...written, group: [column], limit: written.limit ?? MAX_CHOICES },
     follow,
+    choosesDefault,
     async show(query, current) {
       const { rows } = await store.query(name, query);
       if (!current()) return false;
