@@ -59,8 +59,7 @@ class RunningQueries:
 
     def ahead(self, data: PageData, queries: Sequence[PageQuery], seconds: float) -> dict[str, Any]:
         """The answers that are ready in this time. The others go on, and are cached when the page asks for them."""
-        shared = data.shared_columns(queries)
-        jobs = {query.id: _start(_workers, data.answer, query, shared.get(query.id)) for query in queries[:MAX_RUNNING]}
+        jobs = _start_all(data, queries[:MAX_RUNNING])
         ready, late = wait([job.done for job in jobs.values()], seconds)
         with self._lock:
             self._jobs |= {(f"ahead {id(job)}", key): job for key, job in jobs.items() if job.done in late}
@@ -85,6 +84,16 @@ class RunningQueries:
         if self._preparation:
             self._preparation[1].cancel()
         self._preparation = None
+
+
+def all_answers(data: PageData, queries: Sequence[PageQuery]) -> dict[str, Any]:
+    """For a page with no session, which cancels nothing and waits for its whole batch."""
+    return {key: job.done.result() for key, job in _start_all(data, queries).items()}
+
+
+def _start_all(data: PageData, queries: Sequence[PageQuery]) -> dict[str, _Job]:
+    shared = data.shared_columns(queries)
+    return {query.id: _start(_workers, data.answer, query, shared.get(query.id)) for query in queries}
 
 
 def _start(pool: ThreadPoolExecutor, work: Any, *arguments: Any) -> _Job:

@@ -97,7 +97,7 @@ class FileHandler(_GrantHandler):
                 return None
             if data is not None and media_type(file) != "text/html" and _ITSELF not in self.request.arguments:
                 return Response(200, "text/html; charset=utf-8", served_page(file_page(file, data), file).encode())
-        return respond_with_stand_ins(site, path, navigation)
+        return respond_with_stand_ins(site, path, navigation, self.request.body)
 
     def _requested_part(self, body: bytes) -> bytes:
         """Video cannot seek without ranges."""

@@ -1,5 +1,7 @@
 """Bound data in a browser: the page API, the widget, stress states and the offline file."""
 
+import re
+
 import altair
 import ipywidgets
 import pandas as pd
@@ -8,7 +10,10 @@ import pytest
 from matplotlib.figure import Figure
 from playwright.sync_api import expect
 
+from design_studio_nb.core.preview.access import grant_for
+from design_studio_nb.core.preview.grants import mint
 from design_studio_nb.data import data_panel as binding
+from design_studio_nb.data.page_data import PageData
 from design_studio_nb.widget import embedded_session as embedded
 from tests.support.sales import PAGE, sales
 
@@ -165,6 +170,24 @@ def test_a_page_arrives_with_the_answers_to_its_first_queries(studio_page, shop,
     expect(page.locator("[data-nb-state=ready]")).to_have_count(6)
     expect(page.locator(".units")).to_have_text(["20", "10"])
     expect(page.locator("i")).to_have_text("Item a")
+
+
+def test_no_figure_is_computed_before_its_filters_have_their_defaults(studio_page, adopt, monkeypatch):
+    page = """<!doctype html><b data-nb-value="count(kept)"></b>
+    <div data-nb-dates="t.day" data-nb-input="day" data-nb-default="2d">Day</div>
+    <div data-nb-select="t.team" data-nb-input="team" data-nb-default="last">Team</div>"""
+    sql = "from t where ($day_from is null or day >= $day_from) and ($team is null or team in $team)"
+    design = adopt({"index.html": page, "queries/kept.sql": sql})
+    design.bind(t=pd.DataFrame({"day": pd.date_range("2026-03-01", periods=4), "team": list("abab")}))
+    asked, attempt = [], PageData.attempt
+    monkeypatch.setattr(PageData, "attempt", lambda *given: asked.append(given[1]) or attempt(*given))
+    expect(shown(studio_page, design.widget()).locator("b")).to_have_text("1")
+    assert [query.inputs for query in asked if query.name == "kept"] == [{"day_from": "2026-03-03", "team": ["b"]}]
+
+    asked.clear()  # A tab of its own has no kernel, and gets stand-ins from the server.
+    studio_page.page.goto(f"{studio_page.host.url}design-studio/_tab/{mint(grant_for(design))}/index.html")
+    expect(studio_page.page.frame_locator("iframe").locator("b")).to_have_text(re.compile(r"\d"))
+    assert [sorted(query.inputs) for query in asked if query.name == "kept"] == [["day_from", "team"]]
 
 
 def test_rows_that_are_bound_while_a_page_starts_replace_those_that_it_came_with(studio_page, shop, monkeypatch):

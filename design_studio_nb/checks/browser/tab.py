@@ -140,9 +140,10 @@ class Tab:
                 await route.abort("blockedbyclient")
 
     async def _serve(self, route: Route, scene: Scene, path: str) -> None:
+        navigation, body = route.request.is_navigation_request(), route.request.post_data_buffer or b""
         try:
             response = await asyncio.to_thread(
-                respond_with_data, scene.site, path, route.request.is_navigation_request(), scene.data, "unmarked"
+                respond_with_data, scene.site, path, navigation, body, scene.data, "unmarked"
             )
         except InvalidInputError as error:  # Left unanswered, the request would hold the page until the timeout.
             self._unservable = f"{path} cannot be shown. {error}"

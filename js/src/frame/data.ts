@@ -30,12 +30,12 @@ export let started: ReturnType<typeof start> | undefined;
 
 export const usesData = () => Boolean(document.querySelector(ATTRIBUTES.join()));
 
-const fetched = async (path: string) => (await fetch(`${root}_studio/data/${path}`)).json();
-
-/** With no Studio around the page, each query is an address. */
-async function fetchAnswer(query: { id: string }) {
-  const bytes = [...new TextEncoder().encode(JSON.stringify(query))].map((byte) => String.fromCharCode(byte));
-  return [query.id, await fetched(`query/${btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_")}`)];
+/** With no Studio around the page, it asks whoever serves its files. */
+async function fetchAnswer(ask: Parameters<Host>[0]) {
+  const sent = ask.kind === "queries" ? { method: "POST", body: JSON.stringify(ask.queries) } : {};
+  const response = await fetch(`${root}_studio/data/${ask.kind}`, sent);
+  if (response.status === 400) throw new Error(await response.text());
+  return response.json();
 }
 
 /** A new input waits for the queries that it causes, since each message to the kernel would hold those up. */
@@ -48,11 +48,7 @@ function sendNow(): void {
 }
 
 const host: Host = async (ask) => {
-  if (!inStudio) {
-    return ask.kind === "queries"
-      ? Object.fromEntries(await Promise.all(ask.queries.map(fetchAnswer)))
-      : fetched(ask.kind);
-  }
+  if (!inStudio) return fetchAnswer(ask);
   const { result, error } = await new Promise<Answer>((resolve) => {
     waiting.set(++count, resolve);
     sendSoon({ note: "data-ask", payload: { id: count, ask } });
