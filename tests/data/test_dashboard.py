@@ -92,6 +92,24 @@ def test_columns_play_fitting_parts_and_the_figures_are_those_of_pandas(design):
 
 
 @pytest.mark.parametrize(
+    ("column", "cells", "label"),
+    [
+        ("Paid ($)", AT * 1.5, "Total paid ($)"),
+        ("amount_unpaid", AT * 1.5, "Total amount unpaid"),
+        ("uric_acid", AT * 1.5, "Average uric acid"),
+        ("is_paid", AT % 2, "Is paid (share)"),
+        ("sessionid", AT * 7, "Records"),
+        ("用户ID", AT * 7, "记录数"),
+    ],
+    ids=["paid", "unpaid", "acid", "flag", "id", "chinese id"],
+)
+def test_an_ordinary_word_that_ends_in_id_is_no_identifier(design, column, cells, label):
+    design.bind(claims=pd.DataFrame({column: cells}))
+    design.add_dashboard("claims")
+    assert texts(design, "[data-nb-kpi]")[0] == label
+
+
+@pytest.mark.parametrize(
     ("cells", "label", "figure"),
     [
         (["$1,234.50", "-$20.00", "($4.50)", "$ 90", " ", None], "Total amount ($)", 1300),

@@ -90,7 +90,7 @@ class TableField:
             return "category" if facts.variety in ("few", "some") else "detail"
         if self.is_named(names.NO_AMOUNT):
             return "detail"
-        if is_amount:
+        if is_amount and not (facts.span == "flag" and self.is_named(names.YES_OR_NO)):
             return "amount"
         if facts.span in ("flag", "counter"):
             return "flag" if facts.span == "flag" else "key"

@@ -12,10 +12,14 @@ def _any_of(words: str, chinese: str, last: bool = False) -> re.Pattern[str]:
     return re.compile(rf"\b({words.replace(' ', '|')})s?\b{end}|({chinese.replace(' ', '|')}){end}")
 
 
+_WORDS_ENDING_IN_ID = (
+    r"\w*paid|aid|medicaid|(over|under|out)?bid|(in)?valid|void|acid|lipid|humid|arid|liquid|fluid|solid|grid|hybrid|"
+    "covid|opioid|thyroid|android|rapid|mid|kid|raid"
+)
 IDENTIFIER = _any_of(
     r"id key code no nr num number uuid guid hash zip zipcode postcode phone sku ean isbn fips index idx ssn "
-    r"unnamed\s\d+ level\s\d+ (order|user|customer|product|item|store|account|movie|employee)id",
-    "号 编码 代码 邮编 电话 id",
+    rf"unnamed\s\d+ level\s\d+ (?!({_WORDS_ENDING_IN_ID})s?$)\w+id",
+    "号 编码 代码 邮编 电话",
     last=True,
 )
 LABEL = _any_of("name title email address url description note comment text message", "姓名 名称 标题 地址 备注 描述")
@@ -30,9 +34,11 @@ NO_AMOUNT = _any_of("lat latitude lon lng long longitude timestamp epoch date ra
 TAKINGS = _any_of("revenue sale profit gross turnover gmv earning", "销售额 收入 利润 营收 营业额")
 ADDITIVE = _any_of(
     r"amount total cost spend expense budget quantity qty unit count volume order visit view click impression session "
-    r"download signup case death vote passenger sold precipitation rainfall generation ^n$ ^(number|num)\s\w+",
+    r"paid payout download signup case death vote passenger sold precipitation rainfall generation "
+    r"^n$ ^(number|num)\s\w+",
     "金额 数量 销量 成本 费用 支出 次数 人数 总额 订单数",
 )
+YES_OR_NO = _any_of("^is ^has ^was paid", "是否")
 TOTAL = _any_of("total sum", "总 合计")
 NOT_ADDITIVE = _any_of(
     "avg average mean median min max per rate ratio share pct percent margin price cumulative running "
