@@ -27,8 +27,9 @@ _NOT_DATA = (
     "head, script, style, template, svg, option, button, label, time, code, pre, kbd"
 )
 _SCRIPTED = re.compile(rb"notebook\.(query|subscribe|chart)\(")
-_AMOUNT = re.compile(r"[$€£¥₹]\s?\d[\d,.]*|\d[\d,.]*\s?[%€]|\b\d+(?:[,.]\d+)+\b|\b(?!(?:19|20)\d\d\b)\d{3,}\b")
-_ONLY_A_NUMBER = re.compile(r"[-+−]?\d+\s?[kKMB]?")
+_YEAR = r"(?:19|20)\d\d\b"
+_AMOUNT = re.compile(rf"[$€£¥₹]\s?\d[\d,.]*|\d[\d,.]*\s?[%€]|\b\d+(?:[,.]\d+)+\b|\b(?!{_YEAR})\d{{3,}}\b")
+_ONLY_A_NUMBER = re.compile(rf"(?!{_YEAR}$)[-+−]?\d+\s?[kKMB]?")
 
 
 @dataclass(frozen=True)

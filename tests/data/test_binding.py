@@ -6,6 +6,8 @@ import pytest
 from design_studio_nb import AccessError, InvalidInputError
 from design_studio_nb.core.preview import grants
 from design_studio_nb.core.preview.access import grant_for
+from design_studio_nb.data.markup import typed_figures
+from design_studio_nb.source.html import parse_html
 from tests.support.sales import CANARY, PAGE, sales
 from tests.support.scripted_model import say
 
@@ -83,6 +85,11 @@ def test_the_contract_names_what_breaks(shop, no_browser):
     pinned.close()
     with pytest.warns(UserWarning, match="sales.name is missing"):
         shop.bind(sales=pd.DataFrame(sales()).drop(columns="name"))
+
+
+def test_a_year_is_no_typed_figure_even_on_its_own():
+    page = parse_html(b"<h1>Sales <em>2026</em></h1><h2>1999</h2><p>2026 k</p><p>$2026</p><p>3026</p><p>20</p>")
+    assert [figure for _, figure in typed_figures(page)] == ["2026 k", "$2026", "3026", "20"]
 
 
 def test_checks_cover_the_stress_states_and_typed_figures(shop):
