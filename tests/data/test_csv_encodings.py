@@ -1,10 +1,15 @@
 import gc
 import gzip
+import os
+import signal
+import subprocess
+import sys
 import tempfile
 
 import pytest
 
 from design_studio_nb import InvalidInputError
+from tests.support.waiting import eventually
 
 CHINESE = "地区,销售员,金额\r\n华东,李喆,5\r\n新疆维吾尔自治区,王芳,7\r\n"
 
@@ -42,6 +47,24 @@ def test_the_copy_follows_its_file_keeps_folder_columns_and_is_deleted(design, t
     design.data.unbind("sales")
     gc.collect()
     assert list(temporary.rglob("*.csv")) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It kills a process group, as Jupyter does.")
+def test_a_killed_kernel_leaves_no_copy(tmp_path):
+    (temporary := tmp_path / "temporary").mkdir()
+    (tmp_path / "sales.csv").write_bytes(CHINESE.encode("gbk"))
+    code = (
+        "from pathlib import Path; from design_studio_nb import Workspace\n"
+        "design = Workspace('.').create('shop'); design.bind(sales=Path('sales.csv')); print(flush=True); input()"
+    )
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(temporary)}, "start_new_session": True}
+    with subprocess.Popen(
+        [sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
+    ) as kernel:
+        kernel.stdout.readline()
+        assert list(temporary.rglob("*.csv"))
+        os.killpg(kernel.pid, signal.SIGKILL)
+    eventually(lambda: not list(temporary.glob("design-studio-csv-*")))
 
 
 def test_a_refusal_names_the_file_and_not_its_copy(design, tmp_path):

@@ -110,11 +110,16 @@ def test_days_are_those_of_a_columns_own_zone(design):
         rows(design, "select day(left_at), day(came_at) from t")
 
 
-def test_zoned_times_in_nanoseconds_can_be_subtracted(design):
+@pytest.mark.parametrize("in_file", [False, True], ids=["frame", "parquet"])
+def test_zoned_times_in_nanoseconds_can_be_subtracted(design, tmp_path, in_file):
+    def bind(name, **columns):
+        (frame := pd.DataFrame(columns)).to_parquet(file := tmp_path / f"{name}.parquet")
+        design.bind(**{name: file if in_file else frame})
+
     left = pd.to_datetime(["2026-01-01 08:00"]).as_unit("ns").tz_localize("Europe/Berlin")
-    design.bind(t=pd.DataFrame({"left_at": left, "came_at": left + pd.Timedelta(minutes=90)}))
+    bind("t", left_at=left, came_at=left + pd.Timedelta(minutes=90))
     assert rows(design, "select came_at - left_at, hour(came_at) from t") == [["1 h 30 min", 9]]
-    design.bind(fine=pd.DataFrame({"left_at": left + pd.Timedelta(1, "ns")}))
+    bind("fine", left_at=left + pd.Timedelta(1, "ns"))
     assert rows(design, "select left_at from fine") == [["2026-01-01T08:00:00.000000001+01:00"]]
 
 

@@ -2,9 +2,6 @@
 
 import glob
 import re
-import shutil
-import tempfile
-import weakref
 from pathlib import Path
 
 import pyarrow as pa
@@ -12,6 +9,7 @@ import pyarrow.parquet
 from duckdb import DuckDBPyConnection
 
 from ...errors import InvalidInputError, NotFoundError
+from ...temporary_folder import temporary_folder
 from ..sql.database import database
 from ..sql.failures import QueryError
 from ..sql.statement import Read, Source, literal
@@ -49,6 +47,10 @@ class FileSource(ScannedSource):
     def _scan(self, cursor: DuckDBPyConnection, read: Read | None) -> str:
         return self._call
 
+    def _has_nanoseconds(self, sql: str) -> bool:
+        with database().cursor(_SNIFF_SECONDS) as cursor:
+            return bool(cursor.sql(f"SELECT 1 FROM {self._call} WHERE epoch_ns({sql}) % 1000 != 0 LIMIT 1").fetchall())
+
     def _arguments(self, files: list[str]) -> tuple[str, list[str]]:
         """Those of DuckDB's reader, which takes each name as a glob, and the paths that it must be allowed."""
         patterns = [glob.escape(file) for file in files]
@@ -69,8 +71,7 @@ class FileSource(ScannedSource):
     def _open_csv(self) -> None:
         read = {file: file for file in self.files}
         if encoded := [file for file in self.files if not is_utf8(file)]:
-            copies = Path(tempfile.mkdtemp(prefix="design-studio-csv-"))
-            weakref.finalize(self, shutil.rmtree, copies, ignore_errors=True)
+            copies = temporary_folder(self, "design-studio-csv-")
             read |= {file: utf8_copy(file, copies) for file in encoded}
         arguments, allowed = self._arguments(list(read.values()))
         with database(allowed).cursor(_SNIFF_SECONDS) as cursor:

@@ -51,6 +51,10 @@ class ScannedSource(Source):
     def _scan(self, cursor: DuckDBPyConnection, read: Read | None) -> str:
         """What follows FROM. Without `read`, only its types are wanted."""
 
+    def _has_nanoseconds(self, sql: str) -> bool:
+        """Whether a column of zoned times may have a digit below the microsecond."""
+        return True
+
     def select(self, cursor: DuckDBPyConnection, read: Read) -> str:
         listed = [
             f"{self._expressions[key] if key in read.columns else f'NULL::{column.sql_type}'} AS {column.sql}"
@@ -81,6 +85,9 @@ class ScannedSource(Source):
                     sql, kind = identifier(raw.columns[position]), raw.types[position]
                     zones[key] = _checked_zone(getattr(given, "tz", None), f"{binding.name}.{key}")
                     self._expressions[key] = _expression(sql, kind, given, (orders or {}).get(key))
+                    # It is the usual unit of pandas 2, and DuckDB has little arithmetic for it.
+                    if str(kind) == "TIMESTAMPTZ_NS" and not self._has_nanoseconds(sql):
+                        self._expressions[key] = f"{sql}::TIMESTAMPTZ"
                     # With no value to go by, a library gives a column any type. It keeps the one that it had.
                     was = binding.known.get(key)
                     if was and (key in blank or _is_null(kind)) and was != Column.of(key, kind).type:
