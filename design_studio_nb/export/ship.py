@@ -102,16 +102,10 @@ class Shipping:
     @operation("ship_plan", "host", via=WIDGET)
     def plan(self) -> ShipPlan:
         """List the data that a Voilà folder of the design would copy, for the person to confirm."""
-        from ..data.stand_ins import stand_in_tables
-        from ..data.usage import usage_of
-        from .copied_data import extracts, tables_read
+        from .copied_data import extracts
 
-        design, data = self._design, self._design.part(Data)
-        site, bound, schema = design.site(_frozen_revision(design)), data.current(), data.schema
-        # A query can be followed only to tables that exist, so stand-ins take the place of those that are not bound.
-        unbound = {name: shape for name, shape in schema.items() if name not in bound}
-        tables = stand_in_tables(unbound, "real", usage_of(site)) | dict(bound)
-        read = [name for name in tables_read(site, tables, schema) if name in schema]
+        design, read = self._design, self._bindings_read()
+        site, bound = design.site(_frozen_revision(design)), design.part(Data).bound
         names = (f"{design.slug}-app{f'-{number}' * (number > 1)}" for number in count(1))
         return ShipPlan(
             next(name for name in names if not (design.workspace.path / name).exists()),
@@ -154,6 +148,19 @@ class Shipping:
                     target.rmdir()
                 raise
 
+    def _bindings_read(self) -> list[str]:
+        """Those that the design's pages read, whether or not this kernel has their rows."""
+        from ..data.stand_ins import stand_in_tables
+        from ..data.usage import usage_of
+        from .copied_data import tables_read
+
+        design, data = self._design, self._design.part(Data)
+        site, bound, schema = design.site(_frozen_revision(design)), data.current(), data.schema
+        # A query can be followed only to tables that exist, so stand-ins take the place of those that are not bound.
+        unbound = {name: shape for name, shape in schema.items() if name not in bound}
+        tables = stand_in_tables(unbound, "real", usage_of(site)) | dict(bound)
+        return [name for name in tables_read(site, tables, schema) if name in schema]
+
     def _confirmed(self, contents: Contents) -> list[str]:
         data, wanted = self._design.part(Data), contents.data
         if wanted and wanted is not True:
@@ -164,13 +171,13 @@ class Shipping:
             return names
         if not wanted and (contents.loader or contents.cell):
             return []
-        copies = self.plan().copies
-        if copies and not wanted:
+        names = [name for name in self._bindings_read() if name in data.bound]
+        if names and not wanted:
             raise InvalidInputError(
                 "Name where the rows come from: a loader function, or a notebook and a cell's tag. Or pass data=True "
-                f"to copy these into the folder: {'; '.join(map(str, copies))}."
+                f"to copy these into the folder: {'; '.join(map(str, self.plan().copies))}."
             )
-        return [copy.name for copy in copies]
+        return names
 
     def _write(
         self,
