@@ -1,7 +1,7 @@
 """What a viewer may ask: only what tells them nothing that the design would not show them with some inputs."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -22,6 +22,15 @@ class OpenTable:
     name: str
     columns: list[str]
     reason: Literal["script", "markup"]
+
+
+@dataclass(frozen=True)
+class ColumnsByOrigin:
+    """Columns of a binding, or if they are `computed`, of the named queries that read these bindings."""
+
+    bindings: list[str]
+    computed: bool
+    columns: list[str]
 
 
 def visible_columns(usage: DesignUsage, name: str, asked: Query) -> Callable[[str], bool]:
@@ -51,6 +60,17 @@ def open_tables(usage: DesignUsage, tables: "Tables") -> list[OpenTable]:
             found += [OpenTable(name, scripted, "script")] * bool(scripted)
             found += [OpenTable(name, listed, "markup")] * bool(listed)
     return found
+
+
+def by_origin(listed: Iterable[tuple[str, Iterable[str]]], tables: "Tables") -> list[ColumnsByOrigin]:
+    """Groups tables' columns by the bindings behind them, since those are the names that the person knows."""
+    known = [*tables.bound, *tables.queries]
+    found: dict[tuple[bool, tuple[str, ...]], dict[str, None]] = {}
+    for written, columns in listed:  # SQL ignores the case of names.
+        name = written if written in known else next(name for name in known if name.lower() == written)
+        if bindings := tuple(sorted(table for table in tables.read_by(name) if table in tables.bound)):
+            found.setdefault((name in tables.queries, bindings), {}).update(dict.fromkeys(columns))
+    return [ColumnsByOrigin(list(names), computed, list(found[computed, names])) for computed, names in sorted(found)]
 
 
 class _Shown:

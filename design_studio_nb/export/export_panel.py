@@ -12,7 +12,7 @@ from ..core.operations.declaration import WIDGET, operation
 from ..core.session.part import SessionPart
 from ..core.session.session import Session
 from ..data.data import Data
-from ..data.reach import OpenTable
+from ..data.reach import ColumnsByOrigin, by_origin
 from ..errors import InvalidInputError
 from .export import DataChoice, Options, check_packed_size, render
 from .view_inputs import ViewInputs
@@ -28,6 +28,14 @@ class Download:
     data: str
     outside: list[str]
     notes: list[str]
+
+
+@dataclass(frozen=True)
+class OpenColumns:
+    """Those that markup lists, and those that a script queries."""
+
+    markup: list[ColumnsByOrigin]
+    script: list[ColumnsByOrigin]
 
 
 class ExportPanel(SessionPart):
@@ -47,10 +55,16 @@ class ExportPanel(SessionPart):
         self._inputs = values
 
     @operation("open_tables", "edit", via=WIDGET, slow=True)
-    def open_tables(self) -> list[OpenTable]:
-        """The tables of which whoever gets the design with its data can read every row."""
+    def open_tables(self) -> OpenColumns:
+        """The columns of which whoever gets the design with its data can read every row."""
         data = self.session.scope.design.part(Data)
-        return data.open_tables() if data.bound else []
+        found = data.open_tables() if data.bound else []
+
+        def opened_by(reason: str) -> list[ColumnsByOrigin]:
+            listed = [(table.name, table.columns) for table in found if table.reason == reason]
+            return by_origin(listed, data.tables()) if listed else []
+
+        return OpenColumns(opened_by("markup"), opened_by("script"))
 
     @operation("download", "edit", via=WIDGET, slow=True)
     def download(self, suffix: str, slug: str | None = None, data: DataChoice = False) -> Download:

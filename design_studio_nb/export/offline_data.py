@@ -8,6 +8,7 @@ from ..checks.capture import scene_of
 from ..core.version import Version
 from ..data.figures import plotly_script
 from ..data.markup import controls
+from ..data.reach import by_origin
 from ..data.usage import pages_of
 from ..errors import InvalidInputError, UnavailableError
 from ..resources import bundle
@@ -74,9 +75,9 @@ def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, 
     if not (database.content["tables"] or database.untranslatable):
         return None, []
     notes = [
-        f"It holds every row of {name}: {', '.join(keys)}."
-        for name, keys in database.held.items()
-        if data.has_real_rows
+        f"It holds {'rows computed from' if held.computed else 'every row of'} {', '.join(held.bindings)}: "
+        f"{', '.join(held.columns)}."
+        for held in (by_origin(database.held.items(), data.tables) if data.has_real_rows else ())
     ]
     defaults = {name: control.default for page in pages.values() for name, control in controls(page).items()}
     try:

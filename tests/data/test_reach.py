@@ -7,7 +7,7 @@ import pyarrow as pa
 import pytest
 
 from design_studio_nb.data.data_panel import DataPanel
-from design_studio_nb.data.reach import OpenTable
+from design_studio_nb.data.reach import ColumnsByOrigin, OpenTable, by_origin
 from tests.support.postgres import EVERY_KIND
 from tests.support.sales import AMOUNT, CANARY
 from tests.support.scripted_model import call, calls, say
@@ -95,6 +95,10 @@ def test_a_script_opens_the_columns_that_it_names_and_a_slow_query_holds_up_no_o
         OpenTable("staff", ["team"], "script"),
         OpenTable("staff", ["desk"], "markup"),
         OpenTable("desks", ["place"], "script"),
+    ]
+    assert by_origin([("desks", ["place"]), ("staff", ["team"]), ("staff", ["desk"])], design.data.tables()) == [
+        ColumnsByOrigin(["staff"], False, ["team", "desk"]),
+        ColumnsByOrigin(["staff"], True, ["place"]),
     ]
     assert list(batch([{"id": name, "name": name, "query": FIRST} for name in ("slow", "size")])) == ["size"]
     [job] = app._session.part(DataPanel)._running._jobs.values()

@@ -221,7 +221,7 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     expect(page.locator(".name")).to_have_text(["Item b"])
     studio_page.button("Share").click()
     dialog = studio_page.ui.get_by_role("dialog")
-    expect(dialog.locator(".share-open")).to_contain_text("sales name, region, units")
+    expect(dialog.locator(".share-open")).to_contain_text("In sales: name, region, units")
     expect(dialog).to_contain_text(f'.export("{design.slug}-snapshot.html", data="results")')
     expect(dialog).to_contain_text("a copy of every row of the columns that it uses in: sales")
     with studio_page.page.expect_download() as download:

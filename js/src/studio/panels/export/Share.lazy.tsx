@@ -99,15 +99,23 @@ function Choice({ format, design }: { format: Format; design?: string }) {
 
 function OpenTables() {
   const { kernel } = useStudio();
-  const { value: tables, error } = useLoaded(() => kernel.call("open_tables", {}), []);
-  if (!tables?.length) return <Failure of={error} />;
+  const bound = kernel.latest("bindings").value;
+  const { value: open, error } = useLoaded(() => kernel.call("open_tables", {}), [bound]);
+  const tables = (["markup", "script"] as const).flatMap(
+    (reason) => open?.[reason].map((table) => ({ ...table, reason })) ?? [],
+  );
+  if (!tables.length) return <Failure of={error} />;
   return (
     <section class="share-open">
       <strong>{text.open}</strong>
       <ul>
-        {tables.map(({ name, columns, reason }) => (
-          <li key={name + reason}>
-            <code>{name}</code> {columns.join(", ")} <span class="muted">({text[reason]})</span>
+        {tables.map(({ bindings, computed, columns, reason }) => (
+          <li key={`${bindings} ${computed} ${reason}`}>
+            {fill(computed ? text.computedColumns : text.boundColumns, {
+              names: bindings.join(", "),
+              columns: columns.join(", "),
+            })}{" "}
+            <span class="muted">({text[reason]})</span>
           </li>
         ))}
       </ul>

@@ -30,6 +30,8 @@ export const text = catalogue("export.share", {
   saved: "Downloaded {name} ({size}).",
   stillNeeds: "It still loads from other hosts: {addresses}",
   open: "Viewers of a dashboard can read every row of these columns",
+  boundColumns: "In {names}: {columns}",
+  computedColumns: "Computed from {names}: {columns}",
   script: "a script queries it",
   markup: "a page lists it",
 });
