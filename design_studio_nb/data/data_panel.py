@@ -76,6 +76,8 @@ class DataPanel(SessionPart):
     controls: Controls | None = None
     """Only `design.widget()` has any."""
     stand_ins: StandIns = "unmarked"
+    _chosen: tuple[str, dict[str, Any]] | None = None
+    """A sealed grant, and the inputs that were chosen under it. They can be real cells, so no browser stores them."""
 
     def opened(self, design: BaseDesign, until_closed: ExitStack) -> None:
         self.state = "real"
@@ -117,11 +119,14 @@ class DataPanel(SessionPart):
             return bundle("charts.js") if ask.kind == "charts" else plotly_script()
         if ask.kind in ("input", "action"):
             return self._control(ask)
-        return (
-            self._opening(self._page_data(held))
-            if ask.kind == "start"
-            else self._catalogue(self._page_data(held), ask.known)
-        )
+        data = self._page_data(held)
+        return self._opening(data, grant) if ask.kind == "start" else self._catalogue(data, ask.known)
+
+    @operation("keep_inputs", "view", via=WIDGET)
+    def keep_inputs(self, grant: str, values: Annotated[dict[str, Any], Field(max_length=200)]) -> None:
+        """Keep the inputs that were chosen on a page with real rows, for the view that a browser's reload makes."""
+        if held_grant(grant).sealed:
+            self._chosen = (grant, values)
 
     @operation("page_queries", "view", via=WIDGET, slow=True)
     def answer_queries(
@@ -141,7 +146,7 @@ class DataPanel(SessionPart):
         if not held.sealed:
             return start_of(held, path, None)
         data = self._page_data(held)
-        opening = self._opening(data)
+        opening = self._opening(data, grant)
         catalogue: Catalogue = opening["catalogue"]
         queries = data.first_queries(path, catalogue, at_once=True)
         answers = self._running.ahead(data, queries, AHEAD_SECONDS)
@@ -189,8 +194,9 @@ class DataPanel(SessionPart):
             failed=[name for name, tables in read.items() if failed.intersection(tables)],
         )
 
-    def _opening(self, data: PageData) -> dict[str, Any]:
-        return {"runtime": bundle("data.js"), "catalogue": self._catalogue(data, {})}
+    def _opening(self, data: PageData, grant: str) -> dict[str, Any]:
+        kept = self._chosen[1] if self._chosen and self._chosen[0] == grant else {}
+        return {"runtime": bundle("data.js"), "catalogue": self._catalogue(data, {}), "kept": kept}
 
     def _control(self, ask: Ask) -> bool:
         if self.controls is None:

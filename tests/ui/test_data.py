@@ -48,6 +48,9 @@ def test_binding_in_the_studio(studio_page, shop):
     expect(page.locator("#total")).to_have_text("9,007,199,254,740,996")
     expect(page.locator(".units")).to_have_text(["9007199254740993", "2"])
     assert studio_page.in_preview("window.kept")
+    studio_page.page.reload()
+    expect(page.locator("select")).to_have_value("<i>x</i> north")
+    expect(page.locator(".units")).to_have_text(["9007199254740993", "2"])
 
     studio_page.button("Data").click()
     expect(studio_page.ui.get_by_text("3 rows")).to_be_visible()

@@ -16,7 +16,8 @@ import { download } from "./download";
 import { carried, carry, inStudio, loader, root } from "./page";
 import { showSampleMark } from "./sampleMark";
 
-type Opening = { runtime: string; catalogue: Catalogue };
+/** `kept` are the inputs that an earlier view chose, which a view that has none of its own starts with. */
+type Opening = { runtime: string; catalogue: Catalogue; kept?: Record<string, unknown> };
 
 const ATTRIBUTES = [...BOUND_ATTRIBUTES, "input", "action", "when"].map((name) => `[data-nb-${name}]`);
 const waiting = new Map<number, (answer: Answer) => void>();
@@ -58,14 +59,14 @@ const host: Host = async (ask) => {
   return result;
 };
 
-const memory: InputMemory = {
-  carried: carried.inputs ?? { values: {} },
+const memoryWith = (kept: Record<string, unknown>): InputMemory => ({
+  carried: carried.inputs ?? { values: kept },
   taken: takeParameters,
   save(values, parameters) {
     carry({ inputs: { values } });
     note("chosen", { values, suffix: suffixWith(parameters) });
   },
-};
+});
 
 async function load() {
   // Placeholders must not pass for figures while real rows are on their way, which is never over HTTP.
@@ -73,7 +74,7 @@ async function load() {
   if (loader) veil.replaceSync(`${ATTRIBUTES.slice(0, 5)},[data-nb-sample]{visibility:hidden}`);
   document.adoptedStyleSheets.push(veil);
   document.documentElement.toggleAttribute("data-nb-busy", true);
-  const [{ runtime, catalogue }] = await Promise.all([
+  const [{ runtime, catalogue, kept = {} }] = await Promise.all([
     (loader?.opening.data as Opening | undefined) ?? host<Opening>({ kind: "start" }),
     parsed,
   ]);
@@ -85,7 +86,7 @@ async function load() {
     showSampleMark(catalogue.stand_ins !== "unmarked" && (provenance === "sample" || provenance === "mixed"));
   };
   const report = (payload: PageInputs) => sendSoon({ note: "inputs", payload });
-  started = module.exports.start(host, catalogue, memory, download, showing, report);
+  started = module.exports.start(host, catalogue, memoryWith(kept), download, showing, report);
   return started;
 }
 

@@ -43,6 +43,8 @@ export class Preview {
   private scrolls: Scrolls = {};
   private stores?: Stores;
   private inputs?: CarriedInputs;
+  /** The inputs that the kernel keeps for a reload of the browser. */
+  private keptInputs?: CarriedInputs;
   private readonly downloads = new Downloads();
   private wrapper?: Wrapper;
   private opened = 0;
@@ -102,8 +104,13 @@ export class Preview {
         if (page === link.page.value) void link.call("data-answer", answer);
       }),
       link.on("inputs", ({ values, changed }) => {
-        // It fails only when the kernel has gone, which the Studio says, or when a page has forged it.
-        if (sealed(this.grant)) kernel.call("note_inputs", { values, changed }).catch(() => {});
+        if (!sealed(this.grant)) return;
+        // These fail only when the kernel has gone, which the Studio says, or when a page has forged the note.
+        kernel.call("note_inputs", { values, changed }).catch(() => {});
+        if (this.inputs && this.inputs !== this.keptInputs) {
+          this.keptInputs = this.inputs;
+          kernel.call("keep_inputs", { grant: this.grant, values: this.inputs.values }).catch(() => {});
+        }
       }),
       kernel.on("rebound", () => {
         this.rebound = true;
