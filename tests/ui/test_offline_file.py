@@ -242,6 +242,7 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     expect(page.locator(".name")).to_have_text(["Item b"])
     expect(page.locator("select")).to_have_value("Item south")
     expect(page.locator("select")).to_be_disabled()
+    expect(page.locator("select")).to_have_css("opacity", "1")  # It says what the figures are of.
 
 
 def test_a_feeds_rows_keep_the_inputs_that_chose_them(studio_page, adopt, tmp_path):

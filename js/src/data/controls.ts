@@ -47,6 +47,9 @@ function write(field: Field, value: unknown): void {
   } else if (!same(read(field), value)) field.value = String(value ?? "");
 }
 
+/** The controls that also say what the figures are of: a chosen value, or a column's heading. */
+const INFORMATIVE = "select, input:not([type=search], [type=button]), textarea, .nb-opener, .nb-sort";
+
 /** Each element that is disabled here, with the title that it had. */
 const disabled = new WeakMap<Element, string>();
 
@@ -57,7 +60,8 @@ function disable(element: HTMLElement, reason: string | false): void {
   else disabled.delete(element);
   element.toggleAttribute("disabled", Boolean(reason));
   element.ariaDisabled = reason ? "true" : null;
-  Object.assign(element.style, { opacity: reason ? "0.45" : "", cursor: reason ? "not-allowed" : "" });
+  const opacity = reason === FIXED && element.matches(INFORMATIVE) ? "1" : "0.45";
+  Object.assign(element.style, { opacity: reason ? opacity : "", cursor: reason ? "not-allowed" : "" });
   element.title = reason || title;
 }
 
