@@ -19,10 +19,13 @@ from ..core.untracked import untracked_files
 from ..core.version import Version
 from ..core.viewports import Viewport
 from ..data.data import Data
+from ..data.markup import reads_data
 from ..data.usage import checked_inputs
 from ..disk import disk_errors, given_path, replace_file
 from ..errors import ConflictError, InvalidInputError, NotFoundError
 from ..reports.linked_notebook import LinkedNotebook
+from ..source.html import parse_html
+from ..store.adopt import PAGE_SUFFIXES
 from ..store.limits import MAX_FILE_BYTES, MIB
 from ..store.paths import BRIEF, contain, is_public
 from .export_data import ExportData
@@ -31,6 +34,10 @@ from .view_inputs import ChosenInputs, ViewInputs
 MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
 _STAND_INS = "It shows stand-ins, and is marked as sample data. data=True gives it the real figures."
+_SOURCE_ONLY = (
+    "It holds only the source, so opened by itself it shows no data, and its slides ignore the left and right arrows. "
+    "To send a file that works, export HTML."
+)
 
 DataChoice = bool | Literal["results"]
 
@@ -118,7 +125,13 @@ def as_zip(design: BaseDesign, _options: Options) -> Rendered:
     from ..core.preview.packing import outside_addresses
 
     files, notes = exported_files(design)
-    return Rendered(zipped(files), outside_addresses(files), notes)
+    needs_runtime = any(_needs_runtime(files, path) for path in files if path.lower().endswith(PAGE_SUFFIXES))
+    return Rendered(zipped(files), outside_addresses(files), notes + [_SOURCE_ONLY] * needs_runtime)
+
+
+def _needs_runtime(files: Mapping[str, bytes], page: str) -> bool:
+    """Whether a page shows data or is slides, both of which the Studio's own script drives."""
+    return reads_data(files.get, page) or bool(parse_html(files[page]).select("section.slide"))
 
 
 def as_html(design: BaseDesign, options: Options) -> Rendered:

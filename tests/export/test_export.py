@@ -17,6 +17,13 @@ def test_a_zip_holds_the_design_byte_for_byte_and_nothing_private(design, ws, tm
         assert set(archive.namelist()) == {*design.files(), "_studio/pages.json"}
         assert all(archive.read(name) == design.read_bytes(name) for name in archive.namelist())
     assert ws.adopt(made.path, "back").stamp == design.stamp
+    assert made.notes == []
+
+
+@pytest.mark.parametrize("page", ['<b data-nb-value="count(sales)"></b>', '<section class="slide">One</section>'])
+def test_a_zip_says_when_its_pages_do_not_work_by_themselves(adopt, tmp_path, page):
+    [note] = adopt({"index.html": page}).export(tmp_path / "a.zip").notes
+    assert note.endswith("export HTML.")
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.zip"])
