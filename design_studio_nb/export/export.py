@@ -34,10 +34,7 @@ from .view_inputs import ChosenInputs, ViewInputs
 MAX_PACKED_BYTES = 200 * MIB
 _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
 _STAND_INS = "It shows stand-ins, and is marked as sample data. data=True gives it the real figures."
-_SOURCE_ONLY = (
-    "It holds only the source, so opened by itself it shows no data, and its slides ignore the left and right arrows. "
-    "To send a file that works, export HTML."
-)
+_SOURCE_ONLY = "Opened by itself, it shows no data and its slides lack the left and right keys. Export HTML for those."
 
 DataChoice = bool | Literal["results"]
 

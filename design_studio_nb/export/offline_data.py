@@ -8,12 +8,15 @@ from ..checks.capture import scene_of
 from ..core.version import Version
 from ..data.figures import plotly_script
 from ..data.markup import controls
-from ..data.reach import by_origin
+from ..data.reach import ColumnsByOrigin, by_origin
 from ..data.usage import pages_of
 from ..errors import InvalidInputError, UnavailableError
 from ..resources import bundle
 from .export_data import ExportData
 from .stored_answers import answer_everything, answer_first_queries
+
+_SHOWN_RESULTS = "It holds the results that its pages show."
+_ALL_RESULTS = "It holds the results for every choice of its inputs."
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def offline_data(version: Version, files: Mapping[str, bytes], data: ExportData,
     elif catalogue.bindings and not answer_everything(data, pages_of(version.site)):
         engine, notes = _engine(version, data)
     if data.has_real_rows and engine is None:
-        notes.append(f"It holds the results {'that its pages show' if snapshot else 'for every choice of its inputs'}.")
+        notes.append(_SHOWN_RESULTS if snapshot else _ALL_RESULTS)
     if data.chosen.fixed and not snapshot:
         notes.append(f"Python loaded its rows for one choice of {', '.join(data.chosen.fixed)}, which cannot change.")
 
@@ -74,11 +77,7 @@ def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, 
     answer_first_queries(data, pages)
     if not (database.content["tables"] or database.untranslatable):
         return None, []
-    notes = [
-        f"It holds {'rows computed from' if held.computed else 'every row of'} {', '.join(held.bindings)}: "
-        f"{', '.join(held.columns)}."
-        for held in (by_origin(database.held.items(), data.tables) if data.has_real_rows else ())
-    ]
+    notes = [*map(_held_note, by_origin(database.held.items(), data.tables))] if data.has_real_rows else []
     defaults = {name: control.default for page in pages.values() for name, control in controls(page).items()}
     try:
         wrong = list(dict.fromkeys(database.untranslatable)) or disagreements(
@@ -93,3 +92,10 @@ def _engine(version: Version, data: ExportData) -> tuple[dict[str, Any] | None, 
         )
         raise InvalidInputError("\n".join([*wrong, advice]))
     return {"code": bundle("duckdb.js"), "database": database.content}, notes + database.failures + wrong
+
+
+def _held_note(held: ColumnsByOrigin) -> str:
+    names, columns = ", ".join(held.bindings), ", ".join(held.columns)
+    if held.computed:
+        return f"It holds rows computed from {names}: {columns}."
+    return f"It holds every row of {names}: {columns}."

@@ -23,7 +23,7 @@ def test_a_zip_holds_the_design_byte_for_byte_and_nothing_private(design, ws, tm
 @pytest.mark.parametrize("page", ['<b data-nb-value="count(sales)"></b>', '<section class="slide">One</section>'])
 def test_a_zip_says_when_its_pages_do_not_work_by_themselves(adopt, tmp_path, page):
     [note] = adopt({"index.html": page}).export(tmp_path / "a.zip").notes
-    assert note.endswith("export HTML.")
+    assert "Export HTML" in note
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.zip"])
