@@ -55,7 +55,7 @@ export function ModelOptions({ provider, model }: { provider: string; model: str
   const studio = useStudio();
   const [name, saves] = [useSettled(model, "", PRICE_AFTER_MS), useSignal(0)];
   const { value: terms } = useLoaded(
-    () => studio.kernel.call("model_terms", { provider, model: name }),
+    () => studio.kernel.call("model_terms", { provider, model: name }).then((found) => ({ ...found, name })),
     [provider, name, saves.value, useStored("settings")],
   );
   const price = terms?.price;
@@ -82,12 +82,12 @@ export function ModelOptions({ provider, model }: { provider: string; model: str
           <p>
             {price
               ? fill(text.priced, { input: dollars(price.input), output: dollars(price.output) })
-              : terms && name
+              : terms?.name
                 ? text.unknown
                 : model && <Spinner />}
           </p>
         </div>
-        {terms && name && (
+        {terms?.name && (
           <OwnPrice
             key={terms.label}
             model={terms.label}
