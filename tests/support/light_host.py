@@ -9,6 +9,7 @@ import json
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 from tornado import httpserver, netutil, web, websocket
@@ -145,6 +146,15 @@ class LightPage(StudioPage):
         )
         expect(self.preview.locator("body")).to_be_attached()
         return self
+
+    @contextmanager
+    def cell_running(self):
+        """Keep the kernel from taking messages until the block ends."""
+        self.host.kernel.submit((ended := threading.Event()).wait)
+        try:
+            yield
+        finally:
+            ended.set()
 
     def set_theme(self, dark):
         self.page.evaluate("light => document.body.dataset.jpThemeLight = light", not dark)

@@ -94,9 +94,11 @@ def test_panels_follow_what_they_show(studio_page, ws, design):
     other.alternatives.pick_winner()
     ui = studio_page.show(design).ui
     studio_page.button("History").click()
-    ui.locator(".step").last.click()
-    ui.get_by_label("Name this revision").fill("The start")
-    studio_page.button("Save").click()
+    expect(ui.locator(".step")).to_have_count(2)
+    with studio_page.cell_running():
+        ui.locator(".step").last.click()
+        ui.get_by_label("Name this revision").fill("The start")
+        studio_page.button("Save").click()
     expect(ui.locator(".step").last).to_contain_text("The start")
     assert [step.id for step in design.history if step.label == "The start"] == ["r1"]
     ui.locator(".step").first.click()

@@ -28,7 +28,7 @@ def test_a_pick_gives_its_source_styles_and_the_rules_that_apply(studio_page, ad
     assert picked.styles["color"] == "rgb(255, 0, 0)"
     assert picked.box.width > 1000
     assert [(rule.file, rule.line) for rule in picked.rules] == [("a.css", 1), ("a.css", 3)]
-    studio_page.button("Inspect").click()
+    studio_page.button("Inspect").last.click()
     studio_page.open_panel("Outline")
     assert studio_page.looks("picker") == []
     studio_page.studio.viewport = "phone"

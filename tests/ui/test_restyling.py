@@ -1,5 +1,4 @@
 import re
-import threading
 
 import pytest
 from playwright.sync_api import expect
@@ -84,12 +83,9 @@ def test_the_gallery_first_opens_while_a_cell_runs(studio_page, design):
         "sent.some(({op}) => op == 'gallery') && sent.some(({args}) => /Styles/.test(args.name))"
     )
     studio_page.host.kernel.submit(lambda: None).result()
-    studio_page.host.kernel.submit((cell := threading.Event()).wait, 30)
-    try:
+    with studio_page.cell_running():
         studio_page.button("Styles").click()
         expect(studio_page.ui.locator(".style-card").first).to_be_visible()
-    finally:
-        cell.set()
 
 
 def test_a_double_click_edits_text_with_select_off(studio_page, adopt):

@@ -1,7 +1,6 @@
 import base64
 import io
 import os
-import threading
 
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
@@ -34,11 +33,10 @@ def test_the_tour_tries_styles_without_the_kernel_and_applies_to_one_page(studio
     studio_page.ui.locator(".style-card").first.click()
     studio_page.eventually(lambda: token(studio_page, "--accent") == "#e3000f")
     assert studio_page.looks("styles") == []
-    sent, cell_ends = studio_page.page.evaluate("sent.length"), threading.Event()
-    studio_page.host.kernel.submit(cell_ends.wait, 30)  # As a running cell does, this keeps the kernel from answering.
-    studio_page.page.keyboard.press("ArrowRight")
-    studio_page.eventually(lambda: token(studio_page, "--accent") == ws.styles["bauhaus"].tokens()["--accent"])
-    cell_ends.set()
+    sent = studio_page.page.evaluate("sent.length")
+    with studio_page.cell_running():
+        studio_page.page.keyboard.press("ArrowRight")
+        studio_page.eventually(lambda: token(studio_page, "--accent") == ws.styles["bauhaus"].tokens()["--accent"])
     asked = {message["op"] for message in studio_page.page.evaluate("sent")[sent:]}
     assert (asked - {"font_preview"}, design.stamp) == (set(), stamp)
     studio_page.page.keyboard.press("Escape")

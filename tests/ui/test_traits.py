@@ -1,6 +1,5 @@
 """The synced traits, from the page's side."""
 
-import threading
 
 from playwright.sync_api import expect
 
@@ -11,11 +10,10 @@ def test_traits_are_the_view_state_and_a_refused_value_snaps_back(studio_page, d
     design.pages.create("cart")
     page, studio = studio_page.show(design).page, studio_page.studio
     studio_page.eventually(lambda: design.watcher.step_ms == VIEWED_STEP_MS)
-    studio_page.host.kernel.submit((cell := threading.Event()).wait, 20)
-    studio_page.button("Phone").click()
-    expect(page.locator(".device.phone")).to_be_visible()
-    assert studio.viewport == "desktop"
-    cell.set()
+    with studio_page.cell_running():
+        studio_page.button("Phone").click()
+        expect(page.locator(".device.phone")).to_be_visible()
+        assert studio.viewport == "desktop"
     studio_page.eventually(lambda: studio.viewport == "phone")
     page.evaluate("model.set('page', 'cart'), model.set('viewport', 'watch'), model.save_changes()")
     page.wait_for_function("model.get('viewport') == 'phone'")

@@ -161,6 +161,12 @@ export class Kernel {
     }
   }
 
+  /** The revision that an action is meant for. While a cell runs, the view has yet to show one that was just chosen. */
+  get chosenRevision(): string | null | undefined {
+    const { revision = this.view.value?.revision } = this.traits.value;
+    return revision;
+  }
+
   /** Set a trait, for the kernel and for the widgets that are linked to it. */
   set<K extends keyof ViewTraits>(name: K, value: ViewTraits[K]): void {
     const state = this.connection.value;

@@ -22,7 +22,7 @@ export const newPage = (studio: Studio) =>
   });
 
 export function fork(studio: Studio) {
-  const revision = studio.view.value?.revision;
+  const revision = studio.kernel.chosenRevision;
   return ask(studio, {
     title: revision ? text.forkRevision : text.fork,
     label: text.title,

@@ -89,7 +89,7 @@ export default function Timeline() {
   const note = useSignal("");
   async function save(event: Event) {
     event.preventDefault();
-    if (await studio.act("checkpoint", { note: note.value, revision: studio.view.value?.revision })) note.value = "";
+    if (await studio.act("checkpoint", { note: note.value, revision: studio.kernel.chosenRevision })) note.value = "";
   }
   return (
     <>

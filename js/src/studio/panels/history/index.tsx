@@ -14,7 +14,7 @@ register({
       disabled: !studio.view.value?.design,
       menu: 6,
       async run() {
-        const saved = await studio.act("checkpoint", { revision: studio.view.value?.revision });
+        const saved = await studio.act("checkpoint", { revision: studio.kernel.chosenRevision });
         if (saved) studio.toast({ text: fill(text.saved, { id: saved.id }) });
       },
     },
