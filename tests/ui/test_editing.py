@@ -62,8 +62,10 @@ def test_text_is_edited_in_place_as_one_step_with_a_python_twin(studio_page, sit
     studio_page.command("Copy as Python")
     code = studio_page.eventually(lambda: studio_page.page.evaluate("navigator.clipboard.readText()"))
     site.history.undo()
+    expect(studio_page.preview.locator("h1")).to_have_text("Fish & chips")
     exec(code, {"design": site})
     assert site.read("index.html") == edited
+    expect(studio_page.preview.locator("h1")).to_have_text("Fish & chips <b>")
 
     double_click(studio_page, "#one", x=0.11)
     expect(field).to_have_value("tail")
