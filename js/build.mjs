@@ -65,6 +65,15 @@ const sharedWithStudio = {
   },
 };
 
+/** Lucide has 2,000 files, which each chunk would read again. It is joined once, and still shakes down to what is used. */
+const joinedLucide = {
+  name: "lucide",
+  setup(builder) {
+    builder.onResolve({ filter: /^lucide$/ }, ({ path }) => ({ path, namespace: "joined" }));
+    builder.onLoad({ filter: /./, namespace: "joined" }, () => ({ contents: lucide.js }));
+  },
+};
+
 async function bundle(entry, format, plugins = [], supported = {}) {
   const result = await build({
     entryPoints: [entry],
@@ -80,7 +89,7 @@ async function bundle(entry, format, plugins = [], supported = {}) {
     // The package's own map of this name points to a file that it does not have.
     alias: { "@duckdb/duckdb-wasm/blocking": path.join(duckdb, "duckdb-browser-blocking.mjs") },
     legalComments: "none",
-    plugins: [...plugins, conventions, outlines],
+    plugins: [...plugins, conventions, outlines, joinedLucide],
   });
   for (const input of Object.keys(result.metafile.inputs)) {
     const folder = input.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/);
@@ -107,6 +116,7 @@ async function packedDuckDB() {
   });
 }
 
+const lucide = await bundle("node_modules/lucide/dist/esm/iconsAndAliases.mjs", "esm");
 const files = await plotlyOutlines();
 const studio = await bundle("src/studio/main.tsx", "esm");
 files["studio.js"] = `const STUDIO_CSS=${studio.css};${studio.js}`;
