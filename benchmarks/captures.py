@@ -14,7 +14,7 @@ def compare(design, folder):
     medians = side_by_side(
         lambda _: milliseconds(design.capture),
         lambda _: milliseconds(lambda: subprocess.run(command, check=True, capture_output=True)),
-        7,
+        21,
     )
     report(f"Warm capture of {design.slug} against the command", *medians, 0.2)
 

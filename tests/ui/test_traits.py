@@ -1,6 +1,5 @@
 """The synced traits, from the page's side."""
 
-
 from playwright.sync_api import expect
 
 from design_studio_nb.store.watcher import RELAXED_STEP_MS, VIEWED_STEP_MS

@@ -109,7 +109,6 @@ async def _shoot(
     async with headless().tab(scene.path if isinstance(scene, Scene) else scene.url, reuse=own) as tab:
         await tab.show(scene, whole=full_page or bool(selector))
         notes = await perform(tab, actions) if actions else []
-        notes += await _notes(tab)
         if for_reader:
             await tab.probe("prepareTables")
         options: dict[str, Any] = {"format": "png", "optimizeForSpeed": True}
@@ -120,13 +119,13 @@ async def _shoot(
             notes += [f"It is cut off at {MAX_SIDE:,} px."] if size != (box.width, box.height) else []
             clip = {"x": box.x, "y": box.y, "width": size[0], "height": size[1], "scale": 1}
             options |= {"clip": clip, "captureBeyondViewport": True}
-        texts, picture = await asyncio.gather(
-            tab.probe("passages", selector), tab.devtools.send("Page.captureScreenshot", options)
+        picture, texts, faults = await asyncio.gather(
+            tab.devtools.send("Page.captureScreenshot", options), tab.probe("passages", selector), _notes(tab)
         )
         passages, png = _PASSAGES.validate_json(texts), base64.b64decode(picture["data"])
         if await _shows_stand_ins(tab, scene):
             png, size = await asyncio.to_thread(labelled, png, SAMPLE_MARK)
-        return Shot(png, size, passages, notes)
+        return Shot(png, size, passages, notes + faults)
 
 
 async def _element(tab: Tab, selector: str) -> Box:
