@@ -136,10 +136,11 @@ def test_a_value_left_by_clicking_the_next_element_goes_to_its_own(studio_page, 
 
 def test_several_elements_change_in_one_step(studio_page, site):
     studio_page.show(site).button("Inspect").click()
-    studio_page.pick("#three")
-    studio_page.page.keyboard.down("Shift")
-    studio_page.point_at("#two")
-    studio_page.page.keyboard.up("Shift")
+    with studio_page.cell_running():
+        studio_page.pick("#three")
+        studio_page.page.keyboard.down("Shift")
+        studio_page.point_at("#two")
+        studio_page.page.keyboard.up("Shift")
     expect(studio_page.ui.get_by_text("Changes the 2 selected elements.")).to_be_visible()
     expect(studio_page.ui.locator(".highlight.also")).to_have_count(1)
     studio_page.button("Move earlier").click()

@@ -26,6 +26,8 @@ export const picker = perStudio(() => ({
   /** Settles once the kernel has the latest pick, to whether it took it. */
   delivered: Promise.resolve(true),
   inFlight: 0,
+  /** The latest pick that began a selection. An earlier one need not reach the kernel. */
+  first: null as Described | null,
   /** The pick was asked for from the Studio, so it counts although Select is off. */
   expected: false,
   async expectPick<Result>(picking: Promise<Result>): Promise<Result> {
@@ -46,9 +48,10 @@ async function withRules(studio: Studio, { trail: _, ...described }: Described) 
 async function deliver(studio: Studio, described: Described, add: boolean): Promise<boolean> {
   const state = picker(studio);
   state.inFlight++;
+  if (!add) state.first = described;
   try {
     const pick = await withRules(studio, described);
-    if (add || state.picked.value === described) await studio.kernel.call("select", { pick, add });
+    if (add || state.first === described) await studio.kernel.call("select", { pick, add });
     return true;
   } catch (error) {
     studio.fail(error);
