@@ -117,6 +117,9 @@ def test_ordinary_frames_bind():
         assert run(zoned, where={"value": "2025-01"}).rows == [[f"2025-01-05T00:00:00{offset}"]]
         assert run(zoned, group=["day(value)"], limit=1).rows == [["2025-01-05"]]
     assert run(pd.DataFrame({"a": [1], "A": [2], "": [3], 'b."c': [4]}), sort=["A"]).rows == [[1, 2, 3, 4]]
+    bands = pd.Series([1, 2], index=pd.IntervalIndex.from_breaks([5, 20, 50], name="age"))
+    assert run(bands, sort=["age"]).rows == [["(5, 20]", 1], ["(20, 50]", 2]]
+    assert run(np.eye(2).view(np.matrix)).rows == [[1, 0], [0, 1]]
     assert run(np.eye(2), select=["1"]).rows == [[0], [1]]
     assert run(frame, search={"text": "B", "columns": ["k", "v"]}, select=["v"]).rows == [[2]]
 
@@ -132,6 +135,19 @@ def test_a_file_is_followed_and_a_bad_one_is_refused(design, tmp_path):
     (broken := tmp_path / "cut.parquet").write_bytes(b"PAR1")
     with pytest.raises(InvalidInputError, match="cannot be read"):
         design.bind(t=broken)
+
+
+def test_a_folder_gives_no_second_copy_of_its_rows(design, tmp_path):
+    folder = tmp_path / ".cache" / "_rows"
+    for name in ("_year=2026/a.csv", "_year=2026/.ipynb_checkpoints/a.csv", "_temporary/0/a.csv", "_SUCCESS"):
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text("n\n5\n")
+    for path in (folder, folder / "**" / "*"):
+        design.bind(t=path)
+        assert design.data.query("t").rows == [[5, 2026]]
+    (folder / "_delta_log").mkdir()
+    with pytest.raises(InvalidInputError, match="Delta table"):
+        design.bind(t=folder)
 
 
 def test_a_csv_file_is_read_as_it_was_meant_or_refused(design, tmp_path):

@@ -19,6 +19,9 @@ from .scanned import Binding, ScannedSource
 
 _PARQUET = re.compile(r".*\.(parquet|parq|pq)", re.IGNORECASE)
 _CSV = re.compile(r".*\.(csv|tsv)(\.gz|\.zst)?", re.IGNORECASE)
+_HIDDEN = re.compile(r"\..*|_[^=]*")
+"""Such as .ipynb_checkpoints, which holds second copies of the rows. A folder such as _year=2026 is a column."""
+_SPARK_FILES = {"_SUCCESS", "_temporary", "_metadata", "_common_metadata"}
 _SNIFF_SECONDS = 3600
 
 
@@ -27,6 +30,10 @@ class FileSource(ScannedSource):
 
     def __init__(self, path: Path, binding: Binding) -> None:
         self.path, self._binding = path.expanduser().absolute(), binding
+        if (self.path / "_delta_log").is_dir():
+            raise InvalidInputError(
+                f"{path} is a Delta table, whose files also hold deleted rows. Bind polars.scan_delta(path) instead."
+            )
         self._stamps = _stamps(self.path)
         self.files = list(self._stamps)
         if not self.files:
@@ -85,7 +92,9 @@ def _stamps(path: Path) -> dict[str, tuple[int, int]]:
     if path.is_file():
         files = [path]
     elif path.is_dir():
-        files = [file for file in path.rglob("[!._]*") if _PARQUET.fullmatch(file.name) or _CSV.fullmatch(file.name)]
+        listed = (file for file in path.rglob("*") if _PARQUET.fullmatch(file.name) or _CSV.fullmatch(file.name))
+        files = [file for file in listed if not any(map(_HIDDEN.fullmatch, file.relative_to(path).parts))]
     else:
-        files = [Path(name) for name in glob.glob(str(path), recursive=True)]
+        matches = (Path(name) for name in glob.glob(str(path), recursive=True))
+        files = [file for file in matches if not _SPARK_FILES & (set(file.parts) - set(path.parts))]
     return {str(file): ((found := file.stat()).st_size, found.st_mtime_ns) for file in sorted(files) if file.is_file()}

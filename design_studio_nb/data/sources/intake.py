@@ -55,6 +55,8 @@ def _table(given: Any, binding: Binding) -> Source | None:
     if isinstance(given, pa.Array | pa.ChunkedArray):
         return MemorySource(pa.table({"value": given}), binding, library="pyarrow")
     if is_instance(given, "numpy", "ndarray") and given.ndim:
+        if is_instance(given, "numpy", "matrix"):  # Its columns are matrices too.
+            given = given.A
         return MemorySource(_numpy(given.copy(), binding.name), binding, library="numpy")
     if hasattr(type(given), "__arrow_c_stream__"):
         return MemorySource(pa.table(given), binding, library=type(given).__module__.partition(".")[0])

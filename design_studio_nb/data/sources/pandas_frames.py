@@ -55,6 +55,8 @@ def _index_levels(index: Any) -> list[tuple[str, Any]]:
 
 def _uncoded(column: Any) -> Any:
     """Categories that are numbers, booleans or times compare as such, unless they were given another order."""
+    if isinstance(column.dtype, pd.IntervalDtype):  # As text, (20, 50] would come before (5, 20].
+        column = column.astype("category")
     if not isinstance(column.dtype, pd.CategoricalDtype):
         return column
     values = column.cat.categories
@@ -76,7 +78,7 @@ def _own_order(column: Any) -> list[str] | None:
 
 
 def _array(column: Any) -> Any:
-    if isinstance(column.dtype, pd.PeriodDtype | pd.IntervalDtype):
+    if isinstance(column.dtype, pd.PeriodDtype):
         column = column.astype("string")
     elif isinstance(column.dtype, pd.SparseDtype):
         column = column.sparse.to_dense()
