@@ -121,7 +121,7 @@ class EmbeddedDatabase:
                 sql = without_zones(sql, columns, self._zones.macro(zone))
             except ZoneNeededError as error:
                 raise ZoneNeededError(f"{query.path} {error}.") from None
-        return with_tables(tables, sql)
+        return relation.without_nan(with_tables(tables, sql))
 
     def _summarised(self, relation: Relation) -> Relation:
         """A summary that no input changes is stored in the place of the rows behind it."""

@@ -1,7 +1,7 @@
 """A named query with slots for its inputs, so that an exported file can fill them without reading SQL."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
@@ -24,6 +24,8 @@ class Slot:
     """The value as it is, as a list, as a single value, as the items of an IN, or whether missing is among them."""
     numeric: bool
     """Whether a text such as "2.5" is a number here."""
+    whole: bool
+    """Whether a text such as "2026" is one too."""
 
 
 class Templates:
@@ -37,8 +39,13 @@ class Templates:
         probes = {name: f"{position}.5" for position, name in enumerate(query.inputs)}
         names = {probe: name for name, probe in probes.items()}
         sql, alone = with_inputs(query, probes, columns)
-        listed_sql, listed = with_inputs(query, {name: [probe] for name, probe in probes.items()}, columns)
-        in_lists = iter(listed[key] for key in _PARAMETER.findall(listed_sql) if key in listed)
+
+        def in_each_place(inputs: Mapping[str, Any]) -> Iterator[Any]:
+            sql, values = with_inputs(query, inputs, columns)
+            return (values[key] for key in _PARAMETER.findall(sql) if key in values)
+
+        in_lists = in_each_place({name: [probe] for name, probe in probes.items()})
+        wholes = in_each_place(dict.fromkeys(probes, "1"))
 
         def slot(found: re.Match[str]) -> str:
             if found[1] not in alone:
@@ -46,7 +53,7 @@ class Templates:
             value, in_list = alone[found[1]], next(in_lists)
             form: Any = "list" if isinstance(value, list) else "given" if isinstance(in_list, list) else "one"
             name = names[str(value[0] if form == "list" else value)]
-            return self._add(Slot(name, form, isinstance(value, Decimal)))
+            return self._add(Slot(name, form, isinstance(value, Decimal), isinstance(next(wholes), int)))
 
         tree = parse(_PARAMETER.sub(slot, sql))
         [statement] = tree["statements"]

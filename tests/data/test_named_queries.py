@@ -73,6 +73,12 @@ def test_queries_join_tables_read_each_other_and_follow_edits(shop):
         ("contains($x, region)", "northern", 30),
         ("region in $x", [None, "north"], 110),
         ("region ilike '%' || $x || '%'", "SOU", 40),
+        ("region ilike '%' || $x || '%'", ["SOU"], 40),
+        ("region = lower($x)", ["NORTH"], 30),
+        ("region = coalesce($x, region)", ["north"], 30),
+        ("region in coalesce($x, ['north'])", ["north", "it's south"], 70),
+        ("day < make_date($x, 1, 1)", ["2026"], 10),
+        *(("year(day) = $x - 1", year, 10) for year in ("2026", ["2026"], 2026)),
         ("size >= $x", "medium", 60),
         ("size < 'large' and $x", True, 50),
     ],
@@ -80,6 +86,14 @@ def test_queries_join_tables_read_each_other_and_follow_edits(shop):
 def test_inputs_are_values_in_the_form_that_their_place_expects(shop, test, value, expected):
     sql = f"select sum(revenue) from sales join stores using (store_id) where {test}"
     assert rows(shop, sql, x=value) == [[expected]]
+
+
+def test_a_rate_of_nothing_is_missing_for_the_readers_of_its_query(design):
+    design.bind(t=pd.DataFrame({"team": ["a", "b", "c"], "won": [0, 1, 3], "played": [0, 2, 4]}))
+    design.write("queries/rates.sql", "select team, sum(won) / sum(played) as rate from t group by all")
+    assert design.data.query("rates", sort=["-rate"]).rows == [["c", 0.75], ["b", 0.5], ["a", None]]
+    assert design.data.query("rates", where={"rate": {"gt": 0.6}}).total == 1
+    assert rows(design, "select avg(rate), max(rate), count(rate) from rates") == [[0.625, 0.75, 2]]
 
 
 def test_a_query_keeps_its_own_order_and_one_without_has_a_steady_one(shop):

@@ -36,6 +36,8 @@ QUERIES = {
     "others": "select * from trips where $kinds is null or kind not in $kinds",
     "merged": """select kind, n from (select unnest(['mid', 'odd', 'high', 'low']) as kind, 1 as n)
         left join (select distinct kind from trips) using (kind) where coalesce($least < $most, true)""",
+    "rates": """select delay, (delay - $least + 1) / (delay - ($most - 1)) as rate from trips
+        where kind = coalesce($kinds, 'low') and delay < 20""",
     "per_kind": "select kind, sum(secret) as total from trips group by all",
     "one_kind": "select * from per_kind where $kinds is null or list_contains($kinds, kind::varchar)",
 }
@@ -72,7 +74,7 @@ def trips(rows=300):
 def test_the_engine_in_a_file_agrees_with_the_kernel_and_with_pandas(studio_page, adopt, tmp_path):
     script = """// text int float money flag day at 2026; id leaves kind delay fare score takes; kinds least; target
     notebook.query("t"); notebook.query("trips"); notebook.query("by_day"); notebook.query("one_kind");
-    notebook.query("kpi"); notebook.query("merged"); // n earliest rate total; most"""
+    notebook.query("kpi"); notebook.query("merged"); notebook.query("rates"); // n earliest rate total; most"""
     listed = "<p data-nb-rows=others data-nb-value=.id data-nb-query='{\"limit\":1}'></p>"
     design = adopt({"index.html": f"<!doctype html>{listed}<script>{script}</script>"})
     frame, kinds = trips(), pd.DataFrame({"code": ["low", "mid", "high"], "label": ["L", "it's", None]})
@@ -109,6 +111,8 @@ def test_the_engine_in_a_file_agrees_with_the_kernel_and_with_pandas(studio_page
         asked += [("others", {"select": ["id"]}, inputs), ("one_kind", {"sort": ["kind"]}, inputs)]
     for query in ({"sort": ["-kind"]}, {"group": ["kind"]}, {"measures": {"n": "max(kind)"}}):
         asked += [("merged", query, {"least": "9", "most": "10"})]
+    even = str(int(frame.delay[(frame.kind == "mid") & (frame.delay < 20)].max()) + 1)  # A rate is then 0 / 0.
+    asked += [("rates", {"sort": ["-rate", "delay"]}, {"kinds": ["mid"], "least": even, "most": [even]})]
     for (name, query, inputs), found in zip(asked, root.evaluate(ASK, asked), strict=True):
         assert "error" not in found, (name, query, inputs)
         expected = asdict(design.data.query(name, inputs=inputs, **query))

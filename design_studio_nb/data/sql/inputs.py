@@ -27,10 +27,12 @@ from .syntax import (
 )
 
 _FRACTION = re.compile(r"-?(\d{0,18}\.\d{1,18}|\d{1,9}(\.\d{1,9})?[eE]-\d)")
+_WHOLE = re.compile(r"-?\d{1,18}")
 _NUMBER = re.compile(r"\(?-?[\d.]+\)?")
 _GIVES_A_NUMBER = re.compile(r"count.*|f?sum|f?avg|mean|round|floor|ceil|abs|len|length|year|quarter|month|day|hour")
 _GIVES_AN_OPERAND = ("coalesce", "ifnull", "nullif", "greatest", "least", "min", "max", "median")
 _TAKES_A_LIST = re.compile(r"(list|array)_(?!value|agg).*|unnest")
+_TAKES_ONE = re.compile(r"!?~~\*?|lower|upper|trim|starts_with|make_date|strptime|to_(day|week|month|year)s")
 _ARITHMETIC = ("+", "-", "*", "/", "//", "%", "**", "^")
 _RANGES = ("LESSTHAN", "GREATERTHAN", "BETWEEN")
 _READINGS = ("DECIMAL(38, 18)", "TIMESTAMP", "VARCHAR")
@@ -161,7 +163,7 @@ class _Binder:
             cast_to_list = any(node.get("type_name") == "list" for node in nodes(parent.get("type_expr")))
             if cast_to_list or (part is parts[0] and (_TAKES_A_LIST.fullmatch(function) or kind == "ARRAY_EXTRACT")):
                 made = self._parameter(value if isinstance(value, list) else [value])
-            elif compares or function in _ARITHMETIC or kind == "OPERATOR_CAST":
+            elif compares or function in _ARITHMETIC or kind == "OPERATOR_CAST" or self._takes_one(parent):
                 if isinstance(value, list) and len(value) > 1:
                     raise QueryError(
                         f"The input {name} holds several values, and one is expected here. Write `column in ${name}`.",
@@ -169,7 +171,10 @@ class _Binder:
                         line=self._query.inputs[name],
                     )
                 value = value[0] if isinstance(value, list) else value
-                made = self._parameter(self._typed(value, parts, ranges or function in _ARITHMETIC))
+                if function in _ARITHMETIC and isinstance(value, str) and _WHOLE.fullmatch(value):
+                    value = int(value)  # A select gives text, and DuckDB finds no type for '2026' - 1.
+                beside = _alternatives(parent) or parts
+                made = self._parameter(self._typed(value, beside, ranges or function in _ARITHMETIC))
             elif isinstance(value, str) and (choices := _alternatives(parent)):
                 made = self._parameter(self._typed(value, choices, False))
         ordered = [other for other in parts if (column := self._column(other)) and column.order]
@@ -177,6 +182,17 @@ class _Binder:
             # DuckDB would compare a category with text by the alphabet.
             return expression("cast_to_type(a, b)", a=made or self.bound(part), b=self.categories.ranked(ordered[0]))
         return self.categories.ranked(part) if ranges and part in ordered else made
+
+    def _takes_one(self, node: Node) -> bool:
+        """Whether a list makes no sense here, so that a select's list of one choice stands for that choice."""
+
+        def is_single(part: Node) -> bool:
+            if column := self._column(part):
+                return column.type != "other"
+            return part["class"] == "CONSTANT" and expression_sql(part) != "NULL"
+
+        alike = operands(node) if function_name(node) == "||" else _alternatives(node)
+        return bool(_TAKES_ONE.fullmatch(function_name(node))) or any(map(is_single, alike))
 
     def _typed(self, value: Any, beside: list[Node], calculates: bool) -> Any:
         """A field's "2.5" beside an integer must be a number, or DuckDB would round it to that type."""

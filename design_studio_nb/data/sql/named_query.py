@@ -25,6 +25,7 @@ _BY_ROW_ORDER = re.compile(
     r"|json_group_.*|approx_.*|reservoir_.*"
 )
 _AGGREGATES = re.compile(r"count.*|f?sum|f?avg|mean|min|max|median|quantile.*|stddev.*")
+_GIVES_NAN = re.compile(r"corr|regr_.*|pow(er)?|\*\*|\^")
 _RENAMED = re.compile(r"[_:]\d+(?=(?:[_:]\d+)*$)")
 _BY_THE_CLOCK = re.compile(r".*(year|quarter|month|week|day|dow|hour|minute|date|time|decade|century).*|age|\+")
 
@@ -188,6 +189,18 @@ class NamedQuery:
             )
 
         return any(map(depends, self.nodes))
+
+    @cached_property
+    def names_that_may_be_nan(self) -> frozenset[str]:
+        """Its aliases, if it computes anything that gives NaN of ordinary numbers, as 0 / 0 does."""
+
+        def gives_nan(node: Node) -> bool:
+            if function_name(node) in ("/", "%"):
+                return operands(node)[1]["class"] != "CONSTANT" and function_name(operands(node)[1]) != "nullif"
+            return bool(_GIVES_NAN.fullmatch(function_name(node)))
+
+        aliases = (str(node.get("alias") or "").lower() for node in self.nodes)
+        return frozenset(filter(None, aliases) if any(map(gives_nan, self.nodes)) else ())
 
     @cached_property
     def changes_by_itself(self) -> bool:

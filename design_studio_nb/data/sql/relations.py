@@ -61,7 +61,7 @@ class QueryRelation:
     @cached_property
     def columns(self) -> dict[str, Column]:
         try:
-            found = self._database.describe(self.statement(Needs()))
+            found = self._database.describe(self._as_written(Needs()))
         except QueryError as error:
             raise (self._mistake() or error.at(self.query.path)) from None
         zones = {name: column.zone for name, column in self._read.items() if column.zone}
@@ -70,6 +70,18 @@ class QueryRelation:
         return {c.name: replace(c, zone=c.zone and zones.get(c.name.lower(), c.zone)) for c in found}
 
     def statement(self, needs: Needs, numbered: bool = False) -> Statement:
+        written = self._as_written(needs)
+        return written.within(self.without_nan(written.sql))
+
+    def without_nan(self, sql: str) -> str:
+        """To its readers NaN is a missing value, as it is in a bound table. DuckDB takes it for the greatest number."""
+        if not (names := self.query.names_that_may_be_nan):
+            return sql
+        floats = [item.sql for item in self.columns.values() if item.type == "number" and item.name.lower() in names]
+        replaced = ", ".join(f"nullif({column}, 'NaN') AS {column}" for column in floats)
+        return f"SELECT * REPLACE ({replaced}) FROM ({sql})" if floats else sql
+
+    def _as_written(self, needs: Needs) -> Statement:
         query = self.query
         columns: frozenset[str] | None = query.words
         if query.uses_every_column or (query.passes_columns_on and needs.columns is None):

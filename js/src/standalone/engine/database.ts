@@ -17,6 +17,7 @@ export interface Slot {
   input: string;
   form: "given" | "list" | "one" | "each" | "has_missing";
   numeric: boolean;
+  whole: boolean;
 }
 
 export interface EmbeddedTable {

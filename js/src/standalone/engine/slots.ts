@@ -2,14 +2,15 @@
 import type { EmbeddedTable, Parameters, Slot } from "./database";
 
 const FRACTION = /^-?\d{0,18}\.\d{1,18}$/;
+const WHOLE = /^-?\d{1,18}$/;
 
-function filled({ input, form, numeric }: Slot, value: unknown, parameters: Parameters): string {
+function filled({ input, form, numeric, whole }: Slot, value: unknown, parameters: Parameters): string {
   const one = (item: unknown): string => {
     if (item === null) return "NULL";
     if (typeof item === "boolean" || Number.isSafeInteger(item)) return `(${item})`;
     if (typeof item === "number") return `${parameters.add(String(item))}::DOUBLE`;
     if (typeof item !== "string") throw new Error(`The input ${input} takes a value, or a list of values.`);
-    return numeric && FRACTION.test(item) ? `(${item})` : parameters.add(item);
+    return (numeric && FRACTION.test(item)) || (whole && WHOLE.test(item)) ? `(${item})` : parameters.add(item);
   };
   const items = [value].flat();
   if (form === "has_missing") return String(value !== null && items.includes(null));
