@@ -1,5 +1,7 @@
 """Charts in a browser: their figures, their labels, and the inputs that they set."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -275,6 +277,32 @@ def test_amounts_at_bars_months_in_order_and_a_change_too_small_to_show(studio_p
         assert bar["x"] + bar["width"] < amount["x"] < edge["x"] + edge["width"] - amount["width"] + 1
         assert bar["height"] <= 33
         assert bar["y"] < amount["y"] + amount["height"] / 2 < bar["y"] + bar["height"]
+
+
+def test_durations_ids_dates_and_names_that_differ_only_at_their_ends(studio_page, adopt):
+    charts = [
+        chart("stores", "t", x="sum(n)", y="store", filter="store"),
+        chart("waits", "t", x="mean(wait)", y="name"),
+        chart("days", "t", x="day(day)", y="sum(n)"),
+    ]
+    kpis = [f'<div data-nb-kpi="{value}">A</div>' for value in ("max(t.day)", "mean(t.wait)", "t.code")]
+    design = adopt({"index.html": page_of(*charts, *kpis)})
+    columns = {
+        "store": [7, 9, 9],
+        "n": [10, 20, 30],
+        "wait": pd.to_timedelta([600, 900, 901], "s"),
+        "name": [f"The regional office of the northern district, floor {floor}" for floor in (1, 2, 2)],
+        "day": [date(2026, 1, 1), date(2026, 3, 1), None],
+        "code": "007",
+    }
+    design.bind(t=pd.DataFrame(columns))
+    page = studio_page.show(design).preview
+    expect(page.locator(".nb-figure")).to_have_text(["Mar 1, 2026", "13 min 20 s", "007"])
+    expect(page.locator("#stores .role-mark.mark-text text")).to_have_text(["10", "50"])
+    expect(page.locator("#stores option")).to_have_text(["All", "7", "9"])
+    expect(page.locator("#waits .role-mark.mark-text text")).to_have_text(["10 min", "15.01 min"])
+    expect(page.locator("#waits .role-axis-label text")).to_contain_text(["floor 1", "floor 2"])
+    expect(page.locator("#days .role-axis-label text", has_text="(missing)")).to_have_attribute("opacity", "1")
 
 
 def test_a_sort_of_the_axis_or_of_the_series_leaves_the_other_in_order(studio_page, adopt):

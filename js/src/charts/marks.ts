@@ -26,12 +26,9 @@ function folded(plot: Plot, names: string[]): Spec {
   return { y: { ...amount, field: AMOUNT }, color: plot.legend(SERIES, names.map(titleOf)) };
 }
 
-/** Whether the amounts run along x, as in horizontal bars. */
-const isSideways = ({ chart, isNumber }: Plot) => isNumber(chart.x) && chart.y.length === 1 && !isNumber(chart.y[0]);
-
 function cartesian(plot: Plot, mark: Spec, banded = false): Spec {
   const { x, y, color, size, label } = plot.chart;
-  const sideways = isSideways(plot);
+  const { sideways } = plot;
   const [key, amounts] = sideways ? [y[0], [x as string]] : [x, y];
   plot.describe([key, color, label], [...amounts, size]);
   const place = (name: string, channel: "x" | "y") =>
@@ -45,13 +42,17 @@ function cartesian(plot: Plot, mark: Spec, banded = false): Spec {
     size: size && { ...plot.field(size), type: "quantitative", legend: null },
     ...(amounts.length > 1 && folded(plot, amounts)),
   };
+  // A row with no place is not drawn, and its stack must not stretch the axis.
+  if (key && !plot.chart.spec && ["temporal", "quantitative"].includes(String((encoding[along] as Spec).type))) {
+    for (const row of plot.values.splice(0)) if (row[key] !== null) plot.values.push(row);
+  }
   return { mark, encoding };
 }
 
 function bars(plot: Plot, grouped = plot.chart.y.length > 1): Spec {
   const spec = cartesian(plot, { type: "bar" }, true);
   const encoding = spec.encoding as Record<string, Spec | undefined>;
-  const along = isSideways(plot) ? "y" : "x";
+  const along = plot.sideways ? "y" : "x";
   const { field, sort } = encoding.color ?? {};
   if (grouped && field) encoding[`${along}Offset`] = { field, sort, type: "nominal" };
   else if (along === "x" && !plot.chart.spec && encoding.x?.type !== "temporal") {
@@ -164,9 +165,10 @@ function referenceLayers(plot: Plot): Spec[] {
   const { label, value } = plot.chart.reference;
   const levels = typeof value === "number" ? [value] : plot.field(value) && plot.numbers(value);
   if (levels.length > 1) throw new Error(`The reference ${value} differs between rows. Show it as a second series.`);
-  const sideways = isSideways(plot) || plot.chart.mark === "histogram";
+  const sideways = plot.sideways || plot.chart.mark === "histogram";
   const pattern = plot.chart.mark === "histogram" ? undefined : plot.chart.format;
-  const data = { values: levels.map((level) => ({ level, text: `${label} ${format(level, pattern ?? "number")}` })) };
+  const textOf = (level: number) => `${label} ${format(level, pattern ?? "number")}${plot.suffix(String(value))}`;
+  const data = { values: levels.map((level) => ({ level, text: textOf(level) })) };
   const at = { [sideways ? "x" : "y"]: { field: "level", type: "quantitative", title: null } };
   const corner = sideways ? { y: 0, align: "left", dx: 4 } : { x: "width", align: "right" };
   const text = { type: "text", ...corner, baseline: "bottom", dy: -3, fontSize: 12 };
@@ -182,7 +184,7 @@ function amountLayers(plot: Plot, { encoding }: Spec): Spec[] {
   const { mark, x = "", y, color, spec } = plot.chart;
   const oneEach = new Set(plot.values.map((row) => row[y[0] ?? ""])).size === plot.values.length;
   const roomy = plot.box.clientHeight / plot.values.length > 1.6 * LABEL_SIZE;
-  if (mark !== "bar" || !isSideways(plot) || color || spec || !(oneEach && roomy)) return [];
+  if (mark !== "bar" || !plot.sideways || color || spec || !(oneEach && roomy)) return [];
   for (const row of plot.values) {
     row[END] = Math.max(0, Number(row[x]));
     row[AMOUNT] = (row[TIP] as Spec)[titleOf(x)];

@@ -3,6 +3,7 @@ import type { Chart } from "../data/chartQuery";
 import type { Result, Row } from "../data/store";
 import { format, isMissing, isNumeric, isTemporal, milliseconds, wallClock } from "../data/values";
 import type { Cell } from "../protocol/data";
+import { isSideways, withoutDurations } from "./amounts";
 import { calendarOrder, dateLabel, steps, tickLabel, type Unit, unitOf } from "./dates";
 import { LABEL_SIZE, SHADES, seriesColor } from "./theme";
 import { words } from "./words";
@@ -25,7 +26,10 @@ export const timeOf = (cell: unknown) => milliseconds(wallClock(String(cell)));
 export const titleOf = (column: string) => (column === "count()" ? words().count : column);
 
 export class Plot {
+  readonly result: Rows;
   readonly values: Spec[];
+  readonly sideways: boolean;
+  private readonly timeUnits: Map<string, string>;
   /** The colours of the series, in the order of the legend. */
   colors?: string[];
   private readonly ruler = document.createElement("canvas").getContext("2d") as CanvasRenderingContext2D;
@@ -34,10 +38,12 @@ export class Plot {
   /** `seen` lists the series that this chart has had, so that each keeps its colour when a filter removes others. */
   constructor(
     readonly chart: Chart,
-    readonly result: Rows,
+    given: Rows,
     readonly box: HTMLElement,
     private readonly seen: unknown[],
   ) {
+    ({ result: this.result, timeUnits: this.timeUnits } = withoutDurations(chart, given));
+    this.sideways = isSideways(chart, given.columns);
     this.ruler.font = `${LABEL_SIZE}px ${getComputedStyle(box).fontFamily}`;
     const plotted = (value: Cell, name: string) => {
       if (isMissing(value)) return null;
@@ -45,7 +51,7 @@ export class Plot {
       return this.isNumber(name) ? (Number.isFinite(Number(value)) ? Number(value) : null) : value;
     };
     const entries = (row: Row) => Object.entries(row).map(([name, value]) => [name, plotted(value, name)]);
-    this.values = result.rows.map((row, index) => ({ ...Object.fromEntries(entries(row)), [ROW]: index }));
+    this.values = this.result.rows.map((row, index) => ({ ...Object.fromEntries(entries(row)), [ROW]: index }));
   }
 
   isNumber = (name = "") => isNumeric(this.result.columns[name]);
@@ -77,7 +83,14 @@ export class Plot {
       return unit ? dateLabel(timeOf(cell), unit === "day" ? "date" : unit) : format(cell, "datetime");
     }
     if (!amount || !this.isNumber(name)) return String(cell) || words().empty;
-    return format(cell, this.chart.format ?? (Math.abs(Number(cell)) < 1 ? "number:4" : "number"));
+    return format(cell, this.chart.format ?? (Math.abs(Number(cell)) < 1 ? "number:4" : "number")) + this.suffix(name);
+  }
+
+  /** What follows an amount that is a duration, such as " min". */
+  suffix = (name: string) => (this.timeUnits.has(name) ? ` ${this.timeUnits.get(name)}` : "");
+
+  private suffixed(name: string): Spec {
+    return this.suffix(name) ? { labelExpr: `datum.label && datum.label + "${this.suffix(name)}"` } : {};
   }
 
   /** Gives each row a tooltip. */
@@ -102,7 +115,8 @@ export class Plot {
 
   amount(name: string): Spec {
     const whole = this.result.columns[name] === "integer" ? { tickMinStep: 1 } : {};
-    return { ...this.field(name), type: "quantitative", axis: { labelOverlap: "parity", ...whole, ...this.formatted } };
+    const axis = { labelOverlap: "parity", ...whole, ...this.formatted, ...this.suffixed(name) };
+    return { ...this.field(name), type: "quantitative", axis };
   }
 
   /** A number or a time that places a mark, and so need not start at zero. */
@@ -164,7 +178,10 @@ export class Plot {
       // Labels at even distances, since those that happen to fit would make the steps look uneven.
       const label = this.widest(domain.slice(0, FEW_TICKS).map((time) => tickLabel(time, span, unit))) + LABEL_SIZE;
       const every = Math.ceil((label * domain.length) / Math.max(label, this.box.clientWidth - MARGIN));
-      const values = channel === "x" && every > 1 ? [...domain.filter((_, at) => at % every === 0), ...gap] : undefined;
+      // Without its label, the bar of the missing times would pass for the latest one.
+      const room = gap.length && (every * (label + this.widest([words().missing]))) / (2 * label);
+      const labelled = domain.filter((_, at) => at % every === 0 && at <= domain.length - room);
+      const values = channel === "x" && every > 1 ? [...labelled, ...gap] : undefined;
       const axis = { labelExpr, labelOverlap: "greedy", values };
       return { ...field, type: "ordinal", scale: { domain: [...domain, ...gap] }, axis };
     }
@@ -179,7 +196,16 @@ export class Plot {
       labelLimit: Math.min(LABEL_LIMIT, (channel === "y" ? this.box.clientWidth : this.box.clientHeight * 1.2) / 3),
     };
     if (upright && channel === "x") axis.labelLimit = LABEL_LIMIT;
-    return { ...field, type: "nominal", sort: this.sortAs(labels, name, `__rank_${channel}`), axis };
+    const sort = this.sortAs(labels, name, `__rank_${channel}`);
+    return { ...field, type: "nominal", sort, axis: { ...axis, ...this.toldApart(labels, axis.labelLimit) } };
+  }
+
+  /** Names that would look the same without their ends lose their middles instead. */
+  private toldApart(labels: unknown[], limit: number): Spec {
+    const fitting = (text: string) => Math.floor((text.length * limit) / this.ruler.measureText(text).width) - 2;
+    const long = labels.map(String).filter((text) => this.ruler.measureText(text).width > limit);
+    if (new Set(long.map((text) => text.slice(0, fitting(text)))).size === long.length) return {};
+    return { labelExpr: `truncate(datum.label, ${Math.min(...long.map(fitting))}, "center", "…")`, labelLimit: 0 };
   }
 
   /** An order that the rows carry leaves the specification the same for other rows. A page's own may drop a field. */
@@ -195,7 +221,7 @@ export class Plot {
     this.seen.push(...labels.filter((label) => !this.seen.includes(label)));
     this.colors = labels.map((label) => seriesColor(this.seen.indexOf(label)));
     const columns = Math.max(1, Math.floor((this.box.clientWidth - MARGIN) / (this.widest(labels) + 30)));
-    const legend = { columns, labelLimit: LABEL_LIMIT };
+    const legend = { columns, labelLimit: LABEL_LIMIT, ...this.toldApart(labels, LABEL_LIMIT) };
     return { field: fieldOf(name), title: null, type: "nominal", sort: labels.slice(0, MAX_ORDERED), legend };
   }
 
@@ -214,6 +240,7 @@ export class Plot {
     const format = {
       format: most >= 10_000 ? ".3~s" : most - least < Math.abs(most) / 10 ? ",.4~r" : ",.3~r",
       ...this.formatted,
+      ...this.suffixed(name),
     };
     const legend = { gradientLength, gradientThickness: 8, labelOverlap: "greedy", labelSeparation: 4, ...format };
     return { ...this.field(name), type: "quantitative", scale: { type: "quantize", domain, range: SHADES }, legend };

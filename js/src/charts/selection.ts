@@ -19,13 +19,12 @@ export interface Selection {
 export const isEmpty = (value: unknown) => (Array.isArray(value) ? !value.length : (value ?? "") === "");
 
 /** The columns that a click chooses, in the order of `data-nb-filter`. */
-function clickedColumns({ chart, isNumber }: Plot): string[] {
+function clickedColumns({ chart, sideways }: Plot): string[] {
   const { mark, x, y, color, label } = chart;
   const [first] = y;
   if (mark === "heatmap") return [x, first].flatMap((name) => name ?? []);
   if (mark === "donut") return [color ?? x ?? ""];
-  const sideways = mark !== "map" && mark !== "box" && isNumber(x) && !isNumber(first);
-  return [label ?? (sideways ? first : x), color].flatMap((name) => name ?? []);
+  return [label ?? (sideways && mark !== "map" && mark !== "box" ? first : x), color].flatMap((name) => name ?? []);
 }
 
 export function clickSelection(plot: Plot): Selection {

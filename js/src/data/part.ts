@@ -75,7 +75,7 @@ export async function readValue(store: Store, reference: string, query: Query) {
     : call
       ? { where: query.where, measures: { [wanted]: `${call}(${wanted})` } }
       : { ...query, limit: 1, select: [wanted] };
-  const { rows, total, pages } = await store.query(name, asked);
+  const { rows, columns, total, pages } = await store.query(name, asked);
   const value = counts ? (call === "count" ? total : pages) : (rows[0]?.[wanted] ?? null);
-  return { value, any: counts || !call ? total > 0 : !isMissing(value) };
+  return { value, type: counts ? "integer" : columns[wanted], any: counts || !call ? total > 0 : !isMissing(value) };
 }

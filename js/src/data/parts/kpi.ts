@@ -1,12 +1,18 @@
 // data-nb-kpi: a figure under its label, with its change and a sparkline.
-import type { Cell } from "../../protocol/data";
+import type { Cell, ColumnType } from "../../protocol/data";
 import { type Part, parseReference, readValue, setOrigin, split } from "../part";
 import { CALL, type Query } from "../query";
 import type { Store } from "../store";
-import { format, isMissing, MISSING } from "../values";
+import { format, isMissing, isNumeric, isTemporal, MISSING } from "../values";
 import { make, words } from "./dom";
 
 const SVG = "http://www.w3.org/2000/svg";
+
+/** A figure with no format of its own. A duration of a minute or more is cut to whole seconds. */
+function plainly(value: Cell, type?: ColumnType): string {
+  const text = format(value, isNumeric(type) ? "number" : isTemporal(type) ? type : undefined);
+  return type === "duration" ? text.replace(/(?<=[a-z] \d+)\.\d+/, "") : text;
+}
 
 /** A rate changes by points, and anything else by a share of what it was. */
 function change(now: Cell, before: Cell, pattern: string): { sign: number; text: string } | undefined {
@@ -61,16 +67,16 @@ function trendPart(store: Store, element: HTMLElement, written: Query): Part {
 }
 
 export function kpiParts(store: Store, element: HTMLElement, written: Query): Part[] {
-  const { nbKpi = "", nbCompare, nbTrend, nbFormat = "number", nbGood, nbVersus = words().versus } = element.dataset;
+  const { nbKpi = "", nbCompare, nbTrend, nbFormat, nbGood, nbVersus = words().versus } = element.dataset;
   const figure = element.appendChild(make("span", { className: "nb-figure" }, MISSING));
   const comparison = make("span", { className: "nb-change" });
   const kpi = parseReference(nbKpi);
   const values: Record<"now" | "before", Cell> = { now: null, before: null };
 
-  function take(which: keyof typeof values, value: Cell): void {
+  function take(which: keyof typeof values, value: Cell, type?: ColumnType): void {
     values[which] = value;
-    if (which === "now") figure.textContent = format(value, nbFormat);
-    const found = change(values.now, values.before, nbFormat);
+    if (which === "now") figure.textContent = nbFormat ? format(value, nbFormat) : plainly(value, type);
+    const found = change(values.now, values.before, nbFormat ?? "number");
     comparison.replaceChildren();
     if (!found) return;
     const good = nbGood === "none" ? 0 : found.sign * (nbGood === "down" ? -1 : 1);
@@ -85,8 +91,8 @@ export function kpiParts(store: Store, element: HTMLElement, written: Query): Pa
       name,
       query: name === kpi.name ? written : {},
       async show(query, current) {
-        const { value, any } = await readValue(store, reference, query);
-        if (current()) take(which, value);
+        const { value, type, any } = await readValue(store, reference, query);
+        if (current()) take(which, value, type);
         return any;
       },
       blank(state) {
