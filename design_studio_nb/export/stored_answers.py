@@ -21,11 +21,10 @@ MAX_QUERIES = 1000
 MAX_CELLS = 200_000
 _SCRIPTED = re.compile(r"\bnotebook\b|data-nb-|dataset\.nb")
 _FORESEEN = re.compile(
-    "data-nb-(value|rows|chart|figure|set|query|format|input|step|action|when|sample|static|mark|x|y|color|spec)"
+    "data-nb-(value|rows|figure|set|query|format|input|step|action|when|sample|static|select|default"
+    "|kpi|compare|trend|good|versus|chart|mark|x|y|color|size|label|reference|incomplete|map|spec)"
 )
 """An element with any other attribute of the page API may ask for more than its view says, and so needs the engine."""
-_MARKS = ("bar", "line", "area", "point", "donut")
-"""Others, such as a histogram, make one query from the answer to another."""
 
 
 class _CannotForeseeError(Exception):
@@ -59,10 +58,6 @@ class _Foresight:
         used = {key for page in self._pages for element in page.elements for key in attributes(element)}
         if _SCRIPTED.search(self._data.usage.code) or any(
             key.startswith("data-nb-") and not _FORESEEN.fullmatch(key) for key in used
-        ):
-            raise _CannotForeseeError
-        if any(
-            item.attr("data-nb-mark") not in _MARKS for page in self._pages for item in page.select("[data-nb-mark]")
         ):
             raise _CannotForeseeError
         views = [view for view in self._data.usage.views if not view.is_figure and view.name in self._offers]
@@ -121,6 +116,10 @@ class _Foresight:
         kind = given.get("type", "").lower()
         if "data-nb-step" in given or "multiple" in given or "data-nb-set" in given:
             raise _CannotForeseeError
+        if field.tag == "output":
+            return []
+        if "data-nb-select" in given:
+            return [[cell if cell is None else option_text(cell)] for cell in self._cells(field)]
         if kind == "checkbox" and count == 1 and "value" not in given:
             return [True, False]
         if kind in ("radio", "button") or field.tag == "button":
@@ -133,14 +132,20 @@ class _Foresight:
         given = attributes(option)
         if "data-nb-rows" not in given and "data-nb-value" not in given:
             return [given.get("value", " ".join(option.text.split()))]
-        view = next(declared_views(option), None)
-        if view is None or view.name not in self._offers or self._inputs_of(view) or "data-nb-value" not in given:
+        if "data-nb-value" not in given:
+            raise _CannotForeseeError
+        return [option_text(cell) for cell in self._cells(option) if cell is not None]
+
+    def _cells(self, element: Element) -> list[Any]:
+        """The choices that an element takes from the data."""
+        view = next(declared_views(element), None)
+        if view is None or view.name not in self._offers or self._inputs_of(view):
             raise _CannotForeseeError
         result = self._answer(view, {})
         # JavaScript and Python write a fraction in different ways.
         if not isinstance(result, Result) or "number" in result.columns.values():
             raise _CannotForeseeError
-        return [option_text(cell) for row in result.rows for cell in row if cell is not None]
+        return [cell for row in result.rows for cell in row]
 
 
 def _inputs_in(part: Any) -> Iterator[str]:

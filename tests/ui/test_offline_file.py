@@ -216,6 +216,28 @@ def test_few_choices_are_answered_beforehand_and_kept_across_pages(studio_page, 
     expect(studio_page.page.get_by_role("note")).to_have_text("Sample data")
 
 
+def test_kpis_charts_and_single_selects_need_no_rows(studio_page, adopt, tmp_path):
+    mine = """data-nb-query='{"where":{"team":{"input":"team"},"year":{"input":"year"}}}'"""
+    markup = f"""<!doctype html><div data-nb-select="staff.team" data-nb-input="team">Team</div>
+    <div data-nb-select="staff.year" data-nb-input="year" data-nb-default="last">Year</div>
+    <div data-nb-kpi="mean(staff.pay)" data-nb-compare="before.pay" data-nb-trend="year" {mine}>Pay</div>
+    <div data-nb-chart="staff" data-nb-mark="histogram" data-nb-x="pay" {mine} style="height:200px"></div>"""
+    design = adopt(
+        {"index.html": markup, "queries/before.sql": "select avg(pay) as pay from staff where year = $year - 1"}
+    )
+    staff = {"team": ["a", "a", None, None, "a"], "year": [2026] * 4 + [2025], "pay": [1111, 3333, 5555, 7777, 2222]}
+    design.bind(staff=pd.DataFrame(staff))
+    made = design.export(tmp_path / "pay.html", data=True)
+    assert content_of(made)["data"]["engine"] is None
+    assert "7777" not in json.dumps(content_of(made)["data"]["answers"])
+    page = opened(studio_page, made)
+    expect(page.locator(".nb-figure, .nb-change b")).to_have_text(["4,444", "+100.0%"])
+    page.get_by_label("Team").select_option(index=2)
+    expect(page.locator(".nb-figure, .nb-change b")).to_have_text(["6,666", "+200.0%"])
+    expect(page.locator(".role-mark path")).to_have_count(2)
+    expect(page.locator("[data-nb-state=ready]")).to_have_count(4)
+
+
 def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     design = adopt({"index.html": re.sub(r'<div id="chart".*?</div>', "", PAGE, flags=re.DOTALL)})
     design.bind(sales=pd.DataFrame(sales()))

@@ -5,7 +5,7 @@ import type { Ask, PageQuery } from "../protocol/generated";
 import type { EmbeddedDatabase } from "./engine/database";
 import type { open } from "./engine/main";
 
-/** design_studio_nb/export/exported_data.py writes it. */
+/** design_studio_nb/export/offline_data.py writes it. */
 export interface ExportedData {
   runtime: string;
   catalogue: Catalogue;
