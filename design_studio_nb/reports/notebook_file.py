@@ -42,7 +42,10 @@ class NotebookCell(BaseModel):
     @cached_property
     def options(self) -> dict[str, Any]:
         """Those that a code cell starts with, as Quarto writes them: `#| fig-cap: Revenue`."""
-        return _mapping("\n".join(line[2:] for line in self._option_lines))
+        lines = [line[2:] for line in self._option_lines]
+        # A caption with a colon is no YAML, and must not undo an `include: false` beside it.
+        each = (_mapping(line) or _plain_option(line) for line in lines)
+        return _mapping("\n".join(lines)) or {key: value for option in each for key, value in option.items()}
 
     @property
     def code(self) -> str:
@@ -160,6 +163,11 @@ def read_notebook(path: Path) -> SavedNotebook:
 def _cell(node: dict[str, Any], number: int, has_ids: bool) -> NotebookCell:
     given = {key: value for key, value in node.items() if value is not None and (has_ids or key != "id")}
     return NotebookCell.model_validate(given | {"number": number, "source": well_formed(given.get("source", ""))})
+
+
+def _plain_option(line: str) -> dict[str, str]:
+    key, _, value = line.partition(": ")
+    return {key.strip(): value.strip()} if value else {}
 
 
 def _mapping(text: str) -> dict[str, Any]:

@@ -37,6 +37,8 @@ _POLICY = replace(
 _CALLOUT = re.compile(r"\{?\s*\.?callout-(note|tip|warning|caution|important)\b")
 _TASK = re.compile(r"(<li>(?:\n<p>)?)\[([ xX])\](?= )")
 _MATHJAX_MACROS = {"mbox": r"\text{#1}", "hbox": r"\text{#1}"}
+_FORMULA_WITH_BAR = re.compile(r"(?<![\w\\$)}|])\$(?=[^\s\d$])[^$\n]*\|[^$\n]*(?<!\s)\$(?!\d)")
+_BAR = re.compile(r"(?<!\\)\|")
 _EQNARRAY = re.compile(r"&([^&\\]|\\[a-z]+)&")
 
 
@@ -64,7 +66,7 @@ class Prose:
 
     def parse(self, text: str, cell: int) -> Element:
         """An element that holds the blocks. Its HTML is not yet safe, and its formulas are placeholders."""
-        html = self._markdown.render(text, {"docId": str(cell)})
+        html = self._markdown.render(self._with_whole_formulas(text), {"docId": str(cell)})
         return turbohtml.parse_fragment(_TASK.sub(lambda task: task[1] + ("☐" if task[2] == " " else "☑"), html))
 
     def finish(self, parsed: Element, safe: bool = True) -> Element:
@@ -85,6 +87,17 @@ class Prose:
                 continue
         self.unset += 1
         return f'<code class="latex">{escape(latex.strip())}</code>'
+
+    def _with_whole_formulas(self, text: str) -> str:
+        """Jupyter finds formulas before tables, so the bar in $P(A|B)$ does not end a cell."""
+        if not _FORMULA_WITH_BAR.search(text):
+            return text
+        lines = text.split("\n")
+        escaped = [_FORMULA_WITH_BAR.sub(lambda found: _BAR.sub(r"\\|", found[0]), line) for line in lines]
+        for token in self._markdown.parse("\n".join(escaped)):
+            if token.type == "table_open" and token.map:
+                lines[slice(*token.map)] = escaped[slice(*token.map)]
+        return "\n".join(lines)
 
     def _placeholder(self, token: Token) -> str:
         self._formulas.append(self.formula(token.content, block=token.type != "math_inline"))

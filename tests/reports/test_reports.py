@@ -62,7 +62,7 @@ def test_markdown_becomes_markup_with_its_maths_images_and_captions(ws):
         ),
         markdown('<script>alert(1)</script>\n\n<b data-nb-figure="x" onclick="f()">List<Item></b>'),
         code("#| label: fig-trend\n#| fig-cap: The *trend*\nplot(secret)", result({"image/png": PNG})),
-        code("#| include: false\nkey", printed("left out")),
+        code("#| fig-cap: Keys: all\n#| include: false\nkey", printed("left out")),
         code("#| echo: true\nshown = 1 < 2"),
     )
     page, text = report.read("html/index.html"), lambda selector: report.element(selector).locate()[1].text
@@ -81,6 +81,13 @@ def test_markdown_becomes_markup_with_its_maths_images_and_captions(ws):
         "Cell 3: The image https://ex",
         "Cell 3: The image ../up.png ",
     ]
+
+
+def test_a_bar_in_a_formula_does_not_end_a_cell(ws):
+    rows = "| $P(A|B)$ | b |\n|--|--|\n| $|x|$ | 2 |\n| $5 | $10 |\n|5$|6$|\n| $a$|$b$ |\n| $ | $ |"
+    report = report_of(ws, markdown(f"# Odds\n{rows}\n\n`$a|b$`"))
+    cells = [item.locate()[1].text for item in report.elements("main :is(th, td, code)")]
+    assert cells == ["P(A|B)", "b", "|x|", "2", "$5", "$10", "5$", "6$", "a", "b", "$", "$", "$a|b$"]
 
 
 def test_each_kind_of_output_is_a_figure_or_says_why_not(ws):
