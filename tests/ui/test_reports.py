@@ -11,7 +11,7 @@ from tests.support.scripted_model import say
 
 ROWS = "".join(f"<tr><th>{number}<td>row-{number}<td>1.5" for number in range(90))
 WIDE_ROW = f"<tr><th>90<td>2024-07-01<td>{'A long remark. ' * 20}"
-COLUMNS = "".join(f"<td>column-{number}" for number in range(30))
+COLUMNS = "<th>label" + "".join(f"<td>column-{number}" for number in range(30))
 LONG_TABLE = {"text/html": f'<table class="dataframe">{ROWS}{WIDE_ROW}</table><img src=x onerror="document.title=1">'}
 CHART = {"data": {"values": [{"a": "Kettle"}]}, "mark": "bar", "encoding": {"y": {"field": "a"}}}
 
@@ -109,6 +109,7 @@ def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
     sheets = PdfReader(report.export(ws.path / "report.pdf", data=True).path).pages
     text = "".join(sheet.extract_text() for sheet in sheets)
     assert [word for word in words if word not in text] == []
+    assert text.count("label") > 1  # The wide table goes on below itself.
     assert {round(sheet.mediabox.height / sheet.mediabox.width, 2) for sheet in sheets} == {1.41}
     assert b"total-1" not in report.export(ws.path / "sample.html").path.read_bytes()
 

@@ -54,9 +54,15 @@ function allowBreaks(table: HTMLTableElement): void {
 
 /** Text and tables shrink until they fit, and scroll only once they would be too small to read. */
 function fit(box: HTMLElement): void {
+  if ("printed" in box.dataset) return; // js/src/probe/pageBreaks.ts has fitted it to a sheet.
   box.style.zoom = "";
-  const room = Math.min(box.clientWidth / box.scrollWidth, box.clientHeight / box.scrollHeight);
-  if (room < 0.995) box.style.zoom = String(Math.max(SMALLEST_TABLE, room * 0.98));
+  // Letters keep to whole pixels, so text can shrink by less than its zoom.
+  for (let zoom = 1, tries = 0; zoom > SMALLEST_TABLE && tries < 3; tries++) {
+    const room = Math.min(box.clientWidth / box.scrollWidth, box.clientHeight / box.scrollHeight);
+    if (!(room < 0.995)) break;
+    zoom = Math.max(SMALLEST_TABLE, zoom * room * 0.98);
+    box.style.zoom = String(zoom);
+  }
   if (box.scrollWidth > box.clientWidth || box.scrollHeight > box.clientHeight) box.tabIndex = 0;
 }
 

@@ -1,3 +1,5 @@
+import { divideWideTables } from "./wideTables";
+
 const DRAWINGS = "[data-nb-chart], [data-nb-figure], [data-nb-output]:not([data-nb-output=html]), figure";
 /** Tables and text, which may run on, and a row of outputs, which may be parted. */
 const LONG_OUTPUTS = "[data-nb-output=html], [data-nb-output] + [data-nb-output]";
@@ -31,13 +33,18 @@ export function preparePageBreaks(sheetHeight: number): void {
 export function prepareTables(): void {
   const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
   for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
-  for (const box of document.querySelectorAll(".nb-scroll")) shrinkToFit(box, box.querySelector("table"));
+  for (const box of document.querySelectorAll<HTMLElement>(".nb-scroll")) shrinkToFit(box, box.querySelector("table"));
 }
 
 /** Zooms an element out until the box no longer scrolls sideways. */
-function shrinkToFit(box: Element, zoomed: HTMLElement | null): void {
+function shrinkToFit(box: HTMLElement, zoomed: HTMLElement | null): void {
   const room = box.clientWidth / box.scrollWidth;
   if (room < 1) zoomed?.style.setProperty("zoom", String(room * 0.98));
+  // Letters keep to whole pixels and to a least size, so text can shrink by less than its zoom.
+  const [shown, needed] = [box.clientWidth, box.scrollWidth];
+  if (needed <= shown + 1) return;
+  const scaled = { scale: String(shown / needed), "transform-origin": "top left" };
+  force(box, { width: `${needed}px`, "max-width": "none", "margin-right": `${shown - needed}px`, ...scaled });
 }
 
 function force(element: HTMLElement, styles: Record<string, string>): void {
@@ -76,7 +83,11 @@ const overflows = (element: Element) =>
 
 /** Paper does not scroll, so an output that is still too wide at its smallest size on a screen shrinks further. */
 export function narrowOutputs(): void {
-  for (const box of document.querySelectorAll(OUTPUT_BOXES)) shrinkToFit(box, box.parentElement);
+  for (const box of document.querySelectorAll<HTMLElement>(OUTPUT_BOXES)) {
+    box.dataset.printed = ""; // The page no longer fits it for a screen.
+    if (box.closest("main.report")) divideWideTables(box);
+    shrinkToFit(box, box.parentElement);
+  }
 }
 
 /** The numbers of the slides whose text or outputs do not fit. */
