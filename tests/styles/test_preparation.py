@@ -73,3 +73,13 @@ def test_colour_channels_that_differ_between_themes_follow_a_style(adopt):
     design.apply_style("swiss", mode="dark")
     assert "nav { background: rgb(from var(--bar-rgb-color) r g b / 0.5) }" in design.read("a.css")
     assert design.styling.tokens()["--bar-rgb-color"].startswith("color-mix(in srgb, var(--bg), var(--muted)")
+
+
+@pytest.mark.parametrize(("text", "full"), [("white", True), ("dark", False)])
+def test_a_bright_fill_stands_out_from_the_ground_only_under_text_like_the_ground(adopt, text, full):
+    sheet = """body { background: #fff; color: #212529 } a { color: #0d6efd } .white { color: #fff }
+    .dark { color: #212529 } .amber { background: RGBA(255, 193, 7, var(--opacity, 1)) }"""
+    design = adopt({"index.html": f'{LINKED}<p class="amber {text}">Late</p>', "a.css": sheet})
+    design.apply_style("swiss", mode="dark")
+    tokens, name = design.styling.tokens(), design.read("a.css").partition("rgb(from var(")[2].partition(")")[0]
+    assert tokens[name] == tokens["--warn"] if full else tokens[name].startswith("color-mix(in srgb, var(--bg),")

@@ -19,7 +19,7 @@ from ..defaults import ACCENT_TEXT, DERIVED
 from ..sheets import Sheets, is_root
 from ..style import MARKER
 from .followers import GREY, STRONG, VIVID
-from .inverse import Paint, staying
+from .inverse import Paint, staying, under_faint_text
 from .literals import REFERENCE, literals
 from .page_colours import PageColours
 from .typography import shapes
@@ -27,9 +27,9 @@ from .typography import shapes
 _PAINTED = ("background", "border", "outline", "box-shadow", "text-shadow", "fill", "stroke")
 _OF_INTEREST = re.compile(r"--|color|background|border|outline|shadow|fill|stroke|font-family", re.IGNORECASE)
 _OUTSIDE_THE_CASCADE = ("::backdrop", "::selection", "::-moz-selection")
-_FROM_CHANNELS = re.compile(r"rgba?\(\s*var\((--[\w-]+)\)\s*[,/]\s*([\d.]+|var\([\w\s,.-]+\))\s*\)")
-_STEMS = {"on": "--on-color", "shadow": "--shadow-color", "inverse": "--inverse-color"}
-_LIFTED = re.compile(r"--(on-|shadow-|inverse-)?color-\d+")
+_FROM_CHANNELS = re.compile(r"rgba?\(\s*var\((--[\w-]+)\)\s*[,/]\s*([\d.]+|var\([\w\s,.-]+\))\s*\)", re.IGNORECASE)
+_STEMS = {"on": "--on-color", "shadow": "--shadow-color", "inverse": "--inverse-color", "full": "--full-color"}
+_LIFTED = re.compile(r"--(on-|shadow-|inverse-|full-)?color-\d+")
 _DARKEST_GLOW = 0.6
 
 
@@ -102,12 +102,15 @@ def extract(
     uses = [use for _, use in in_rules] + [use for *_, found in inline for use in found]
 
     shared = {name: users["ink"] for name, users in referring.items() if "ink" in users and name not in own_paint}
-    inverse = _inverse(sheets, pages, uses, shared, colours.ground)
+    paints, parsed = _paints(sheets, pages, uses, shared), [parse_html(sheets.read(page) or b"") for page in pages]
+    inverse, full = staying(paints, parsed, colours.ground), under_faint_text(paints, parsed, colours.ground)
 
     @cache
     def key(use: _Use) -> tuple[str, str]:
         if use.paint in inverse:
             return "inverse", use.key[1]
+        if use.paint in full:
+            return "full", use.key[1]
         return ("on", use.key[1]) if use.over and contrast(use.over, colours.ground) >= STRONG else use.key
 
     names = _names([key(use) for use in uses], colours, _accent(sheets, pages, uses, colours), is_taken)
@@ -139,16 +142,14 @@ def _taken(sheets: Sheets, pages: set[str]) -> Callable[[str], bool]:
     return mentioned.__contains__
 
 
-def _inverse(
-    sheets: Sheets, pages: list[str], uses: list[_Use], shared: dict[str, list[str]], ground: str
-) -> set[Paint]:
+def _paints(sheets: Sheets, pages: list[str], uses: list[_Use], shared: dict[str, list[str]]) -> set[Paint]:
     """`shared` gives the selectors whose text takes its colour from a token that has other uses too."""
     tokens = resolved({name: value for page in pages for name, value in sheets.tokens(page).items()})
     paints = {use.paint for use in uses if use.paint}
     for name, selectors in shared.items():
         if parse(value := tokens.get(name, "")):
             paints.update(Paint(selector, "ink", value, shared=True) for selector in selectors)
-    return staying(paints, [parse_html(sheets.read(page) or b"") for page in pages], ground)
+    return paints
 
 
 def _referring(rules: list[Rule]) -> defaultdict[str, dict[str, list[str]]]:
@@ -166,7 +167,7 @@ def _channels(rules: list[Rule]) -> dict[str, str | None]:
 
     One that differs between themes has None.
     """
-    used = {found[1] for rule in rules if "rgb" in rule.text for found in _FROM_CHANNELS.finditer(rule.text)}
+    used = {found[1] for rule in rules if "rgb" in rule.text.lower() for found in _FROM_CHANNELS.finditer(rule.text)}
     held = defaultdict(list)
     for rule in rules:
         for item in declared(rule):

@@ -11,8 +11,11 @@ from ...source.tokens import Tokens
 from ..colours import READABLE, contrast, lch, parse, to_hex
 from ..defaults import ACCENT_TEXT
 
-NUMBERED = re.compile(r"--(on-|inverse-)?color-\d+")
-"""`--on-color-N` is text on a vivid fill. `--inverse-color-N` belongs to a surface such as a dark sidebar."""
+NUMBERED = re.compile(r"--(on-|inverse-|full-)?color-\d+")
+"""`--on-color-N` is text on a vivid fill. `--inverse-color-N` belongs to a surface such as a dark sidebar.
+
+`--full-color-N` is a bright fill that must stand out from the ground, and is no tint of it.
+"""
 VIVID = 0.1
 GREY = 0.06
 STRONG = 2.2
@@ -34,6 +37,8 @@ def followers(now: Tokens) -> Tokens:
         if (numbered := NUMBERED.fullmatch(name)) and (colour := parse(value)):
             if numbered[1] == "inverse-":
                 solid = f"oklch(from var(--text) {lch(value)[0]:.3f} min(c, {_NEUTRAL}) h)"
+            elif numbered[1] == "full-":
+                solid = _full(value, accent)
             else:
                 solid = "var(--bg)" if numbered[1] else _restated(to_hex(value)[:7], ground, ink, accent)
             found[name] = _mixed(solid, "transparent", 1 - colour.alpha())
@@ -46,17 +51,23 @@ def shares_hue(colour: str, accent: str) -> bool:
 
 def _restated(colour: str, ground: str, ink: str, accent: str) -> str:
     """Greys that were readable lie between --muted and --text, which every style keeps readable."""
-    (lightness, chroma, hue), ratio = lch(colour), contrast(colour, ground)
+    (lightness, chroma, _), ratio = lch(colour), contrast(colour, ground)
     towards_text = _share(ratio, READABLE, contrast(ink, ground))
     near_an_end = any(math.dist(_lab(colour), _lab(end)) < _NEUTRAL for end in (ground, ink))
     if near_an_end or chroma < (_NEUTRAL if lightness > 0.85 else _SLATE):
         if ratio >= min(READABLE, contrast(ink, ground)):
             return _mixed("var(--muted)", "var(--text)", towards_text)
         return _mixed("var(--bg)", "var(--muted)", _share(ratio, 1, READABLE))
-    full = ACCENT_TEXT if shares_hue(colour, accent) else next(f"var({name})" for end, name in _HUES if hue <= end)
+    full = _full(colour, accent)
     if ratio < STRONG:
         return _mixed("var(--bg)", full, _share(ratio, 1, READABLE))
     return _mixed(full, "var(--text)", _share(ratio, READABLE, 21))
+
+
+def _full(colour: str, accent: str) -> str:
+    """The style's colour of the nearest hue."""
+    hue = lch(colour)[2]
+    return ACCENT_TEXT if shares_hue(colour, accent) else next(f"var({name})" for end, name in _HUES if hue <= end)
 
 
 def _share(ratio: float, low: float, high: float) -> float:

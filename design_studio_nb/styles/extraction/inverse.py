@@ -13,12 +13,13 @@ from turbohtml import Element
 from ...errors import InvalidInputError
 from ...source.html import Html
 from ..colours import READABLE, contrast, lch, to_hex
-from .followers import GREY, VIVID
+from .followers import GREY, STRONG, VIVID
 
 _NO_SURFACES = ("html", "body", "a", "button", "input", "select", "textarea", "span", "kbd")
 _STATE = re.compile(r"(?<=[\w)\]-])(?:::[\w-]+|:(?:hover|focus[\w-]*|active|visited|before|after)\b)")
 _LAST_STEP = re.compile(r"[\s>+~]+[^\s>+~]+$")
 _FAINT = 3
+_LIKE_THE_GROUND = 1.2
 
 
 class Paint(NamedTuple):
@@ -57,6 +58,20 @@ def staying(paints: Collection[Paint], pages: Sequence[Html], ground: str) -> se
             return {paint for paint, on in lying.items() if on and None not in on}
         surfaces = kept
     return set()
+
+
+def under_faint_text(paints: Collection[Paint], pages: Sequence[Html], ground: str) -> set[Paint]:
+    """The bright fills that carry only text like the ground's colour, such as amber under white.
+
+    As tints they would stay close to the ground, and so to their text.
+    """
+    bright = (
+        p for p in paints if p.role == "fill" and lch(p.colour)[1] >= VIVID and contrast(p.colour, ground) < STRONG
+    )
+    filled = {paint: found for paint in bright if (found := _matched(pages, paint.selector))}
+    inks = (p for p in paints if filled and p.role == "ink" and contrast(p.colour, ground) < _LIKE_THE_GROUND)
+    faint = {element for paint in inks for element in _matched(pages, paint.selector)}
+    return {paint for paint, elements in filled.items() if elements <= faint}
 
 
 def _matched(pages: Sequence[Html], selector: str) -> frozenset[Element]:

@@ -9,7 +9,7 @@ from ...source.css import Css, Token
 from ..colours import parse
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch"}
-_VARIABLE_ALPHA = re.compile(r"(rgb|hsl)a?\(([^()]+?)\s*[,/]\s*(var\([\w\s,.-]+\))\s*\)")
+_VARIABLE_ALPHA = re.compile(r"(rgb|hsl)a?\(([^()]+?)\s*[,/]\s*(var\([\w\s,.-]+\))\s*\)", re.IGNORECASE)
 REFERENCE = re.compile(r"var\(\s*(--[\w-]+)")
 
 
