@@ -26,7 +26,7 @@ def test_a_host_switches_the_language_and_other_viewers_follow_their_browser(stu
     expect(studio_page.ui.get_by_role("tab", name="对话")).to_be_visible()
     design.apply_style("swiss")
     studio_page.button("历史").click()
-    expect(studio_page.ui.get_by_text("应用了风格 Swiss")).to_be_visible()
+    expect(studio_page.ui.get_by_text("应用了风格 瑞士")).to_be_visible()
     expect(studio_page.ui.get_by_text("已打开历史")).to_be_attached()
     studio_page.button("工作台").click()
     expect(studio_page.ui.get_by_role("menuitem").first).to_be_focused()

@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 from design_studio_nb.agent.settings_form import SettingsForm
+from design_studio_nb.styles.atlas import atlas
 
 JS = Path(__file__).parents[2] / "js"
 STUDIO = JS / "src/studio"
@@ -65,8 +66,11 @@ def test_the_chinese_matches_the_english_key_for_key():
     } == {"untranslated": {}, "stale": set(), "other placeholders": set()}
 
 
-def test_each_translated_label_is_one_that_the_kernel_writes():
+def test_each_translated_label_is_one_that_the_kernel_writes(ws):
     source = "".join(file.read_text(encoding="utf-8") for file in (JS.parent / "design_studio_nb").rglob("*.py"))
     labels = json.loads((STUDIO / "panels/language/zh-CN.json").read_bytes())["language.kernel"]
     patterns = {label: r"\{.+\}".join(map(re.escape, re.split(r"\{\w+\}", label))) for label in labels}
-    assert [label for label, pattern in patterns.items() if not re.search(f'"{pattern}"', source)] == []
+    names = {text for style in atlas().values() for text in (style.name, style.suits)}
+    names |= {example.title for example in ws.examples()}
+    assert names - labels.keys() == set()
+    assert [label for label in labels.keys() - names if not re.search(f'"{patterns[label]}"', source)] == []

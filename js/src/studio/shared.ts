@@ -1,7 +1,7 @@
 // What features build with. A lazy chunk shares this module with the Studio, and bundles its own copy of any other,
 // so whatever holds state must reach a chunk through here or through props. The build checks that.
 export { KernelError } from "../protocol/kernel";
-export { catalogue, fill, fromKernel, translations } from "./catalogue";
+export { catalogue, fill, fromKernel, kernelName, translations } from "./catalogue";
 export { importCode } from "./chunks";
 export { Frame } from "./preview/Frame";
 export { FrameLink } from "./preview/link";

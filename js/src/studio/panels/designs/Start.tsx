@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { Sparkles } from "lucide";
 import type { DesignInfo } from "../../../protocol/generated";
-import { Button, Composer, Failure, Slot, services, useLoaded, useStudio } from "../../shared";
+import { Button, Composer, Failure, kernelName, Slot, services, useLoaded, useStudio } from "../../shared";
 import { chooseFiles } from "../../ui/files";
 import { openCopy } from "./actions";
 import { text } from "./text";
@@ -101,7 +101,7 @@ export function Start() {
       <div class="row wrapping">
         {examples.map(({ slug, title }) => (
           <Button key={slug} onClick={() => open(kernel.call("add_example", { name: slug }))}>
-            {title}
+            {kernelName(title)}
           </Button>
         ))}
       </div>

@@ -1,7 +1,7 @@
 import { Dices, Save, SearchX } from "lucide";
 import { useMemo } from "preact/hooks";
 import type { StyleCard } from "../../../protocol/generated";
-import { Empty, fill, fromKernel, IconButton, Search, Segmented, useStudio } from "../../shared";
+import { Empty, fill, IconButton, kernelName, Search, Segmented, useStudio } from "../../shared";
 import { previewStack, useFontPreview } from "../../ui/useFontPreview";
 import { another, matching, startFrom } from "./actions";
 import { text as names } from "./entry.text";
@@ -45,8 +45,8 @@ function Card({ style, state, choose }: { style: StyleCard; state: State; choose
       onClick={() => choose(style)}
     >
       {sample}
-      <strong class="clip">{style.name}</strong>
-      <span class="muted clip">{style.suits}</span>
+      <strong class="clip">{kernelName(style.name)}</strong>
+      <span class="muted clip">{kernelName(style.suits)}</span>
     </button>
   );
 }
@@ -89,7 +89,7 @@ export function Gallery({ state }: { state: State }) {
             <option value="">{text.everyGroup}</option>
             {[...groups].map((group) => (
               <option key={group} value={group}>
-                {fromKernel(group)}
+                {kernelName(group)}
               </option>
             ))}
           </select>

@@ -1,7 +1,7 @@
 import { effect } from "@preact/signals";
 import { ChevronLeft, ChevronRight, Ellipsis, FilePlus, Moon, Paintbrush, Trash2, Type, X } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button, fill, IconButton, Menu, MenuItem, useStudio } from "../../shared";
+import { Button, fill, IconButton, kernelName, Menu, MenuItem, useStudio } from "../../shared";
 import { ask, undoable } from "../../ui/ask";
 import { another, matching, ScopeChoice, startFrom } from "./actions";
 import { text as names } from "./entry.text";
@@ -28,6 +28,7 @@ export function Tour({ state }: { state: State }) {
   const route = matching(state);
   const { style, palette, fonts, mode, tokens } = tried(state);
   const index = route.findIndex(({ id }) => id === style?.id);
+  const name = kernelName(style?.name ?? "");
   useTourFonts(tokens, route[index + 1]?.light);
   const end = () => (state.trial.value = null);
 
@@ -84,12 +85,12 @@ export function Tour({ state }: { state: State }) {
     const seen = await studio.frame.call("ownTokens", Object.keys(tried(state).tokens));
     if (!(await studio.act("mix_style", { ...state.trial.value, mode, seen, page: scopedPage(studio, state) }))) return;
     end();
-    undoable(studio, fill(little ? text.appliedLittle : text.applied, { name: style?.name ?? "" }));
+    undoable(studio, fill(little ? text.appliedLittle : text.applied, { name }));
   }
 
   const remove = () =>
     ask(studio, {
-      title: fill(text.removeAsk, { name: style?.name ?? "" }),
+      title: fill(text.removeAsk, { name }),
       action: text.delete,
       async run() {
         await studio.kernel.call("delete_style", { style: style?.id ?? "" });
@@ -100,16 +101,16 @@ export function Tour({ state }: { state: State }) {
 
   const about = [
     index >= 0 && fill(text.position, { index: index + 1, count: route.length }),
-    palette && fill(text.coloursOf, { name: palette.name }),
-    fonts && fill(text.fontsOf, { name: fonts.name }),
-    !(palette || fonts) && style?.suits,
+    palette && fill(text.coloursOf, { name: kernelName(palette.name) }),
+    fonts && fill(text.fontsOf, { name: kernelName(fonts.name) }),
+    !(palette || fonts) && kernelName(style?.suits ?? ""),
   ];
   return (
     <fieldset ref={strip} class="banner style-tour" aria-label={text.tour} title={text.keys} tabIndex={-1}>
       <IconButton icon={ChevronLeft} label={text.previous} onClick={() => step(-1)} />
       <IconButton icon={ChevronRight} label={text.next} onClick={() => step(1)} />
       <div class="grow style-about" role="status">
-        <strong class="clip">{style?.name ?? text.own}</strong>
+        <strong class="clip">{name || text.own}</strong>
         <span class="clip">{about.filter(Boolean).join(" · ")}</span>
       </div>
       <IconButton

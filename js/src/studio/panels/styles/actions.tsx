@@ -1,5 +1,5 @@
 import type { StyleCard } from "../../../protocol/generated";
-import { matches, type Studio } from "../../shared";
+import { kernelName, matches, type Studio } from "../../shared";
 import { ask } from "../../ui/ask";
 import { text as names } from "./entry.text";
 import type { State } from "./state";
@@ -10,7 +10,11 @@ export function matching({ gallery, query, group }: State): StyleCard[] {
   return (gallery.value?.styles ?? []).filter(
     (style) =>
       (!group.value || style.group === group.value) &&
-      matches(query.value, style.name, style.group, style.suits, ...style.keywords),
+      matches(
+        query.value,
+        ...[style.name, style.group, style.suits].flatMap((it) => [it, kernelName(it)]),
+        ...style.keywords,
+      ),
   );
 }
 
