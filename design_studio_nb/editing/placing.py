@@ -4,6 +4,7 @@ import html
 from typing import TYPE_CHECKING
 
 from ..core.assets.assets import Asset, Assets
+from ..core.assets.images import IMAGE_SUFFIXES
 from ..core.assets.photo_slots import SLOT, SLOTS
 from ..core.icons.icons import ICON, icon_svg
 from ..errors import InvalidInputError
@@ -40,8 +41,8 @@ def icon_edit(element: "Element", name: str) -> markup.Edit:
 
 def image_asset(element: "Element", path: str) -> Asset:
     asset = element.design.part(Assets)[path]
-    if not asset.mime.startswith("image/"):
-        raise InvalidInputError(f"{path} is not an image. Choose a PNG, JPEG, WebP, GIF, AVIF or SVG.")
+    if not path.lower().endswith(IMAGE_SUFFIXES):
+        raise InvalidInputError(f"{path} is not an image that browsers show. Use a PNG, JPEG, WebP, GIF, AVIF or SVG.")
     return asset
 
 

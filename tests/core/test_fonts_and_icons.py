@@ -70,3 +70,5 @@ def test_images_replace_sources_and_backgrounds(adopt):
     for selector in ("img", "div", "p"):
         site.element(selector).place_image(path)
     assert (site.read("index.html").count(path), "a.png" in site.read("index.html")) == (3, False)
+    with pytest.raises(InvalidInputError, match="not an image that browsers show"):
+        site.element("p").place_image(site.assets.add_bytes(b"II*\0", "scan.tiff").path)
