@@ -14,6 +14,10 @@ from .references import resolve
 from .text import Lines, Text
 
 Reader = Callable[[str], bytes | None]
+_SHEETS = (
+    "style, link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled]), "
+    "link[rel~=preload i][href][onload*=stylesheet]"
+)
 
 
 @dataclass(frozen=True)
@@ -37,8 +41,9 @@ class Rule:
 def page_rules(page: Html, file: str, read: Reader) -> list[Rule]:
     """Rules from style elements, linked sheets and their imports. Outside sheets have no source to show."""
     rules: list[Rule] = []
-    for element in page.select("style, link[rel~=stylesheet i][href]:not([rel~=alternate i], [disabled])"):
-        conditions = _media(element.attr("media") or "")
+    for element in page.select(_SHEETS):
+        # A sheet that must not hold up the page is loaded for print or preloaded, and switched on by its handler.
+        conditions = () if "media" in (element.attr("onload") or "") else _media(element.attr("media") or "")
         if element.tag == "style":
             rules += _sheet(file, page.text, *page.inner(element), conditions, read, {file})
         else:

@@ -1,6 +1,7 @@
 """A page's links to its stylesheets."""
 
 import html
+from collections.abc import Container
 
 from .html import Html
 from .references import relative_address, resolve
@@ -11,6 +12,13 @@ def links_to(page: Html, file: str, sheet: str) -> list[tuple[int, int]]:
     """Where the page at the path `file` links the sheet."""
     links = page.select("link[rel~=stylesheet i][href]")
     return [page.outer(link) for link in links if resolve(link.attr("href") or "", file) == sheet]
+
+
+def without_hashes(page: Html, file: str, sheets: Container[str]) -> list[Splice]:
+    """Empty the integrity attributes of the page's links to these sheets."""
+    links = (link for link in page.select("link[integrity][href]") if resolve(link.attr("href") or "", file) in sheets)
+    places = (link.source_location for link in links)
+    return [Splice(*page.range(place.attrs["integrity"]), 'integrity=""') for place in places if place]
 
 
 def link_splice(page: Html, file: str, sheet: str, last: bool) -> Splice:

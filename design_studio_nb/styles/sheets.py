@@ -14,7 +14,7 @@ from ..errors import InvalidInputError
 from ..source.cascade import Reader, Rule, declared, matches, page_rules
 from ..source.declarations import add_declaration, remove_declaration, rule_block
 from ..source.html import parse_html
-from ..source.links import link_splice, links_to
+from ..source.links import link_splice, links_to, without_hashes
 from ..source.text import Splice, Text, splice
 from ..source.tokens import Tokens
 from ..store.paths import TOKENS
@@ -143,6 +143,12 @@ class Sheets:
         if edited != file.value:
             self.changed[path] = file.encode(edited)
             self._found.clear()
+
+    def drop_stale_hashes(self, pages: Iterable[str]) -> None:
+        """Call this last. A browser refuses a changed sheet that a page links with its old hash."""
+        for page in pages:
+            if b"integrity" in (data := self.read(page) or b""):
+                self.edit(page, without_hashes(parse_html(data), page, self.changed))
 
     def _covers(self, page: str) -> list[Rule]:
         return [rule for rule in self.rules(page) if _is_cover(rule)]

@@ -186,6 +186,7 @@ class Styling:
                     sheets.changed[MANIFEST] = manifest.dump()
                 label += f" to {target.name or target.id}"
             prepared.link_defaults(scope if whole else [])
+            sheets.drop_stale_hashes(pages)
             label += f", but {_OUT_OF_REACH}" * out_of_reach
             files = design.part(Fonts).along_with(sheets.changed, tokens.values())
             return Snapshot(design.folder, design.folder.write(marked_where_needed(design.folder, files), label))
@@ -205,6 +206,7 @@ class Styling:
             ready = any(is_ready(sheets, page) for page in pages)
             if tokens := extract(sheets, list(pages), page_colours(sheets, list(pages)), keep_tokens=ready):
                 sheets.set_everywhere(pages, tokens)
+                sheets.drop_stale_hashes(pages)
                 design.save(sheets.changed, f"Extracted {len(tokens)} tokens")
             return tokens
 

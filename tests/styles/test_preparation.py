@@ -2,6 +2,7 @@ import pytest
 
 from design_studio_nb.styles.colours import contrast, mix
 from design_studio_nb.styles.defaults import derived
+from design_studio_nb.styles.extraction.literals import REFERENCE
 
 LINKED = '<!doctype html><link rel="stylesheet" href="a.css">'
 TAILWIND = """.night { --o: 1; background-color: rgb(17 24 39 / var(--o, 1)) }
@@ -83,3 +84,32 @@ def test_a_bright_fill_stands_out_from_the_ground_only_under_text_like_the_groun
     design.apply_style("swiss", mode="dark")
     tokens, name = design.styling.tokens(), design.read("a.css").partition("rgb(from var(")[2].partition(")")[0]
     assert tokens[name] == tokens["--warn"] if full else tokens[name].startswith("color-mix(in srgb, var(--bg),")
+
+
+@pytest.mark.parametrize("night", ["", ".dark { --background: 222 84% 5%; --foreground: 0 0% 98%; --muted: 0 0% 17% }"])
+def test_the_hsl_channels_of_a_shadcn_theme_follow_a_style_although_they_have_core_names(adopt, night):
+    theme = ":root { --background: 0 0% 100%; --foreground: 222 84% 5%; --muted: 210 40% 96% }"
+    rules = (
+        "body { background: hsl(var(--background)); color: hsl(var(--foreground)) } p { background: hsl(var(--muted)) }"
+    )
+    design = adopt({"index.html": LINKED, "a.css": theme + night + rules})
+    design.apply_style("swiss", mode="dark")
+    tokens = design.styling.tokens()
+    ground, ink, fill = (tokens[name] for name in REFERENCE.findall(design.read("a.css").partition("body {")[2]))
+    assert (ground, ink) == (tokens["--bg"], tokens["--text"])
+    assert fill == tokens["--panel"] or fill.startswith("color-mix(in srgb, var(--bg),")
+
+
+@pytest.mark.parametrize(
+    "attributes",
+    [
+        'rel=stylesheet integrity="sha384-old"',
+        "rel=stylesheet media=print onload=\"this.media='all'\"",
+        "rel=preload as=style onload=\"this.rel='stylesheet'\"",
+    ],
+)
+def test_a_style_reaches_a_sheet_that_loads_late_or_has_a_hash(adopt, attributes):
+    design = adopt({"index.html": f"<link href=a.css {attributes}>", "a.css": "body { background: #123 }"})
+    design.apply_style("swiss")
+    assert "background: var(--bg)" in design.read("a.css")
+    assert "sha384" not in design.read("index.html")

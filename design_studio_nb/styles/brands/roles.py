@@ -8,11 +8,11 @@ from ...source.tokens import Tokens
 # The likeliest name comes first. A name matches whatever the order of its words.
 _NAMES = {
     "--bg": "bg, canvas, background, page, page background, bg page, body bg, "
-    "背景, 背景色, surface, paper, base 100, neutral",
+    "背景, 背景色, 背景颜色, surface, paper, base 100, neutral",
     "--text": "text, ink, foreground, fg, on background, on surface, text primary, body, base content, heading, "
-    "文字, 文本, 正文",
+    "文字, 文字色, 文字颜色, 文本, 文本色, 文本颜色, 正文",
     "--accent": "primary, accent, brand, brand primary, primary 500, primary 600, brand 500, brand 600, cta, action, "
-    "主色, 品牌色, 强调色, link",
+    "主色, 主色调, 主题色, 品牌色, 强调色, link",
     "--panel": "panel, card, surface card, surface container, surface 1, background paper, surface, surface elevated, "
     "surface soft, canvas soft, background secondary, base 200, bg card, card background, bg surface, 卡片",
     "--panel2": "panel 2, surface 2, surface container high, surface variant, surface strong, surface soft, muted, "

@@ -27,10 +27,21 @@ from .typography import shapes
 _PAINTED = ("background", "border", "outline", "box-shadow", "text-shadow", "fill", "stroke")
 _OF_INTEREST = re.compile(r"--|color|background|border|outline|shadow|fill|stroke|font-family", re.IGNORECASE)
 _OUTSIDE_THE_CASCADE = ("::backdrop", "::selection", "::-moz-selection")
-_FROM_CHANNELS = re.compile(r"rgba?\(\s*var\((--[\w-]+)\)\s*[,/]\s*([\d.]+|var\([\w\s,.-]+\))\s*\)", re.IGNORECASE)
+_FROM_CHANNELS = re.compile(
+    r"(?P<function>rgb|hsl)a?\(\s*var\((?P<name>--[\w-]+)\)\s*([,/]\s*(?P<alpha>[\d.]+%?|var\([\w\s,.-]+\))\s*)?\)",
+    re.IGNORECASE,
+)
 _STEMS = {"on": "--on-color", "shadow": "--shadow-color", "inverse": "--inverse-color", "full": "--full-color"}
 _LIFTED = re.compile(r"--(on-|shadow-|inverse-|full-)?color-\d+")
 _DARKEST_GLOW = 0.6
+
+
+@dataclass(frozen=True)
+class _Channels:
+    """`function` makes a colour of them. `colour` is None if it differs between themes."""
+
+    function: str
+    colour: str | None
 
 
 @dataclass(frozen=True)
@@ -84,7 +95,7 @@ def extract(
         items = [
             item
             for item in declared(rule)
-            if not (is_theme and (item.name in core or _LIFTED.fullmatch(item.name)))
+            if not (is_theme and item.name not in channels and (item.name in core or _LIFTED.fullmatch(item.name)))
             and not (is_page and keep_tokens and item.name.startswith("--"))
         ]
         splices[rule.file] += _themed_channels(items, rule.start, channels)
@@ -162,33 +173,29 @@ def _referring(rules: list[Rule]) -> defaultdict[str, dict[str, list[str]]]:
     return found
 
 
-def _channels(rules: list[Rule]) -> dict[str, str | None]:
-    """Tokens that hold three numbers for `rgb()`, as Bootstrap's `--bs-primary-rgb` does, with their colours.
-
-    One that differs between themes has None.
-    """
-    used = {found[1] for rule in rules if "rgb" in rule.text.lower() for found in _FROM_CHANNELS.finditer(rule.text)}
+def _channels(rules: list[Rule]) -> dict[str, _Channels]:
+    """Tokens that hold three numbers for `rgb()` or `hsl()`, as Bootstrap's and shadcn's do."""
+    texts = (rule.text for rule in rules if "var(" in rule.text)
+    used = {found["name"]: found["function"].lower() for text in texts for found in _FROM_CHANNELS.finditer(text)}
     held = defaultdict(list)
     for rule in rules:
         for item in declared(rule):
             if item.name in used:
-                held[item.name].append((is_root(rule) and not rule.conditions, f"rgb({item.value})"))
+                held[item.name].append((is_root(rule) and not rule.conditions, f"{used[item.name]}({item.value})"))
     return {
-        name: values[0][1] if len(values) == 1 and values[0][0] else None
+        name: _Channels(used[name], values[0][1] if len(values) == 1 and values[0][0] else None)
         for name, values in held.items()
         if all(parse(colour) for _, colour in values)
     }
 
 
-def _themed_channels(items: list[Declaration], offset: int, channels: dict[str, str | None]) -> Iterator[Splice]:
+def _themed_channels(items: list[Declaration], offset: int, channels: dict[str, _Channels]) -> Iterator[Splice]:
     """Channels that differ between themes are read from a whole colour, which `_uses` declares beside each."""
     for item in items:
         for found in _FROM_CHANNELS.finditer(item.value):
-            if found[1] in channels and channels[found[1]] is None:
-                at = offset + item.value_start
-                yield Splice(
-                    at + found.start(), at + found.end(), _with_alpha(found[2]).format(f"var({found[1]}-color)")
-                )
+            if (held := channels.get(found["name"])) and held.colour is None:
+                at, whole = offset + item.value_start, f"var({found['name']}-color)"
+                yield Splice(at + found.start(), at + found.end(), _with_alpha(found["alpha"]).format(whole))
 
 
 def _with_alpha(alpha: str | None) -> str:
@@ -207,7 +214,7 @@ def _style_attributes(sheets: Sheets, page: str) -> Iterator[tuple[tuple[int, in
             yield parsed.range(location.attrs["style"]), value, found
 
 
-def _uses(items: list[Declaration], offset: int, channels: dict[str, str | None]) -> list[tuple[Declaration, _Use]]:
+def _uses(items: list[Declaration], offset: int, channels: dict[str, _Channels]) -> list[tuple[Declaration, _Use]]:
     times, last = Counter(item.name for item in items), {item.name: item for item in items}
     found = []
     for item in items:
@@ -217,12 +224,13 @@ def _uses(items: list[Declaration], offset: int, channels: dict[str, str | None]
         if times[item.name] > 1 and not (item is last[item.name] and ("var(" in item.value or parse(item.value))):
             continue
         at, role = offset + item.value_start, _role(item.name)
-        if item.name in channels and channels[item.name] is None:
-            start = offset + item.start
-            found.append((item, _Use(start, start, f"rgb({item.value})", role, f"{item.name}-color: {{}}; ")))
+        if (held := channels.get(item.name)) and held.colour is None:
+            start, whole = offset + item.start, f"{held.function}({item.value})"
+            found.append((item, _Use(start, start, whole, role, f"{item.name}-color: {{}}; ")))
         for part in _FROM_CHANNELS.finditer(item.value):
-            if colour := channels.get(part[1]):
-                found.append((item, _Use(at + part.start(), at + part.end(), colour, role, _with_alpha(part[2]))))
+            if (held := channels.get(part["name"])) and held.colour:
+                written = _with_alpha(part["alpha"])
+                found.append((item, _Use(at + part.start(), at + part.end(), held.colour, role, written)))
         for start, end, colour, alpha in literals(item.value):
             found.append((item, _Use(at + start, at + end, colour, role, _with_alpha(alpha))))
     fills = {_part(item.name): use.literal for item, use in found if use.role == "fill" and _is_vivid(use.literal)}

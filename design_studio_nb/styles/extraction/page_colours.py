@@ -58,8 +58,9 @@ def _on_the_page(sheets: Sheets, page: str) -> Iterator[tuple[Rule | None, list[
 
 def _colour(value: str, tokens: Tokens) -> str | None:
     named = (tokens.get(name, "") for name in REFERENCE.findall(value))
+    function = "hsl" if "hsl" in value.lower() else "rgb"
     colours = [
         *(literal.colour for literal in literals(value)),
-        *(colour for held in named for colour in (held, f"rgb({held})") if parse(colour)),
+        *(colour for held in named for colour in (held, f"{function}({held})") if parse(colour)),
     ]
     return next(filter(is_solid, colours), None)
