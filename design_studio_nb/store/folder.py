@@ -201,10 +201,13 @@ class Folder:
 
     def _writable(self, path: str, data: bytes | None) -> str:
         inside = self.contain(path)
-        if not self.tracks(inside):
+        if not self._is_writable(inside):
             raise AccessError(f"{inside} belongs to the Studio and cannot be written directly.")
         check_file_size(inside, len(data or b""))
         return inside
+
+    def _is_writable(self, path: str) -> bool:
+        return self.tracks(path)
 
     def _catch_up(self, paths: Iterable[str]) -> Entry:
         head = self.journal.head()

@@ -57,6 +57,17 @@ def test_dot_files_that_an_older_history_lacks_are_not_offered_for_undo(app):
     assert len(Changes.on(ProjectFolder(app))) == 0
 
 
+@pytest.mark.parametrize("rules", ["", "dist/\nnotes.md\n.github/\n"])
+def test_undo_leaves_the_files_that_a_turns_ignore_rules_reveal_or_hide(app, rules):
+    folder, turn = ProjectFolder(app), Turn("Scaffold")
+    with folder.observing(turn):
+        make_site(app, {".gitignore": rules, "made.txt": "x"})
+    assert [file.path for file in folder.changed_in(turn)] == [".gitignore", "made.txt"]
+    Changes.on(folder).revert_turn(turn.id)
+    assert [(app / name).exists() for name in ("dist/built.js", "notes.md", "made.txt")] == [True, True, False]
+    assert len(Changes.on(folder)) == 0
+
+
 def test_undo_spares_the_persons_edits_and_names_secrets_without_keeping_them(design, terminal, app, model, home):
     settings.update(approve_edits=False)
     model.play(

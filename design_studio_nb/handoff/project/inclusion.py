@@ -1,6 +1,7 @@
 """Which of a project's files its history covers: what git tracks or would track, but for secrets."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 import pygit2
@@ -42,6 +43,7 @@ class Inclusion:
         self._git = _repository_of(root) or _pointed_at(root, spare)
         self._top = Path(self._git.workdir or root).resolve()
         self._committed: set[str] = set()
+        self._ignored: set[str] = set()
         self._index_time: int | None = None
 
     def tracks(self, path: str) -> bool:
@@ -50,8 +52,15 @@ class Inclusion:
             return False
         inside = file.relative_to(self._top).as_posix()
         if self._git.path_is_ignored(inside) and inside not in self._in_index():
+            self._ignored.add(path)
             return False
         return not (file / "pyvenv.cfg").exists()
+
+    def take_revealed(self, paths: Iterable[str]) -> set[str]:
+        """Those of some newly found files that were ignored, or lay in an ignored folder, when it last looked."""
+        places = {path: {path, *(parent.as_posix() for parent in Path(path).parents)} & self._ignored for path in paths}
+        self._ignored.difference_update(*places.values())
+        return {path for path, ignored in places.items() if ignored}
 
     def _is_the_users_own(self, file: Path) -> bool:
         """On a hub the project is often the home folder, whose dot files hold sign-ins and this very history."""

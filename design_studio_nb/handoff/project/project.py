@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import Context
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -16,7 +17,7 @@ from ...disk import disk_errors, replace_file
 from ...signals import Signal
 from ...store.folder import Folder
 from ...store.journal import Entry
-from ...store.repository import Repository
+from ...store.repository import Delta, Repository
 from ...store.steps import OBSERVED, Step
 from .inclusion import Inclusion, is_project_file
 from .targets import was_chosen
@@ -33,9 +34,8 @@ class ProjectFolder(Folder):
         repository = Repository(private / "history.git", includes=is_project_file)
         self._observed = private / "observed"
         """Has a file for each turn whose programs may be writing. It outlasts a kernel that is killed."""
-        super().__init__(
-            root, repository, "refs/projects/main", Inclusion(root, repository.git.path).tracks, lambda: None
-        )
+        self._inclusion = Inclusion(root, repository.git.path)
+        super().__init__(root, repository, "refs/projects/main", self._inclusion.tracks, lambda: None)
         self.unrecorded = UnrecordedChanges(self, private / "unrecorded")
         if not self._observed.exists():
             if self.head():  # Version 0.1.0 left dot files out, and they must not be offered for undo as new.
@@ -71,6 +71,23 @@ class ProjectFolder(Folder):
         if notes := self._notes():
             return Step("agent", notes[-1].stem + OBSERVED, notes[-1].read_text(encoding="utf-8"))
         return super()._outside_step()
+
+    def _record(self, head: Entry | None, found: Delta, label: str | None) -> Entry:
+        """A file that changed ignore rules reveal or hide was not made or deleted by anyone, so no undo may take it."""
+        held = self.listing(head)
+        revealed = self._inclusion.take_revealed(path for path in found if path not in held)
+        hidden = {
+            path for path, blob in found.items() if not (blob or self.tracks(path)) and (self.root / path).exists()
+        }
+        if head and (by_rules := {path: found[path] for path in revealed | hidden}):
+            # An empty context keeps this out of the step of an agent that is writing.
+            head = Context().run(super()._record, head, by_rules, "Followed new ignore rules")
+            found = {path: blob for path, blob in found.items() if path not in by_rules}
+        return super()._record(head, found, label)
+
+    def _is_writable(self, path: str) -> bool:
+        """Undo must reach a file that a turn changed and then had git ignore."""
+        return self.tracks(path) or path in self.listing(self.head())
 
     def _sync(self, head: Entry | None, label: str | None = None) -> Entry:
         """A note whose lock is free has ended, and claims what this last look finds."""
