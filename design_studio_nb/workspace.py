@@ -198,7 +198,7 @@ class Workspace(BaseWorkspace):
             return design
         if slides or code:
             raise InvalidInputError(f"slides and code are for notebooks, and {path.name} is none. Leave them out.")
-        return self._copy_in(path, slug, "Adopted")
+        return self._copy_in(path, slug, f"Adopted {well_formed(path.name)}")
 
     @operation("adopt_notebook", "host", via=WIDGET, slow=True)
     def adopt_notebook(
@@ -236,7 +236,7 @@ class Workspace(BaseWorkspace):
                 self[name]
                 if name in self
                 else self._copy_in(
-                    (resource_folder("examples") / name).resolve(), name, "Copied the example", fonts=True
+                    (resource_folder("examples") / name).resolve(), name, f"Copied the example {name}", fonts=True
                 )
             )
 
@@ -280,7 +280,7 @@ class Workspace(BaseWorkspace):
             if fonts:
                 paths = filter(Path.is_file, folder.rglob("*"))
                 _write_files(folder, with_fonts({p.relative_to(folder).as_posix(): p.read_bytes() for p in paths}))
-        design = self._begin(slug, f"{label} {well_formed(source.name)}")
+        design = self._begin(slug, label)
         design.skipped = skipped
         return design
 
