@@ -33,7 +33,9 @@ def type_in_line(studio_page, line, text):
 
 
 def test_unsaved_text_is_merged_undone_kept_and_frozen(studio_page, site):
-    studio_page.show(site).button("Files").click()
+    message = studio_page.show(site).ui.get_by_role("textbox", name="Message the design agent")
+    message.fill("Half a thought")
+    studio_page.button("Files").click()
     studio_page.ui.get_by_role("treeitem", name="index.html").click()
     editor, keyboard = studio_page.ui.locator(".cm-content"), studio_page.page.keyboard
     type_in_line(studio_page, "Two", "mine")
@@ -65,6 +67,8 @@ def test_unsaved_text_is_merged_undone_kept_and_frozen(studio_page, site):
     dialog.get_by_role("button", name="Freeze").click()
     studio_page.eventually(lambda: site.frozen)
     assert "Two</p>kept" in site.read("index.html")
+    studio_page.command("Chat")
+    expect(message).to_have_value("Half a thought")
 
 
 def test_the_deck_saves_around_an_invalid_field_and_keeps_it(studio_page, ws, design):

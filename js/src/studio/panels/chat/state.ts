@@ -1,6 +1,6 @@
 import { computed, signal } from "@preact/signals";
 import type { Turn, TurnInfo } from "../../../protocol/generated";
-import { perStudio, type Studio } from "../../shared";
+import { pageDrafts, perStudio, type Studio } from "../../shared";
 
 /** A request: for a new design, about the selection, or about the open design. */
 export interface Request {
@@ -12,6 +12,21 @@ export interface Request {
   replyTo?: Turn;
 }
 
+/** What is typed in the chat. It outlasts the Studio, and the next one that opens the same design takes it up. */
+function unsentText(studio: Studio) {
+  const [kept, typed] = [pageDrafts<string>("chat"), signal("")];
+  let design = "";
+  const keep = (text: string) => void (text ? kept.set(design, text) : kept.delete(design));
+  typed.subscribe(keep);
+  computed(() => studio.view.value?.design?.id ?? "").subscribe((opened) => {
+    if (typed.value) kept.delete(design);
+    design = opened;
+    typed.value ||= kept.get(design) ?? "";
+    keep(typed.value);
+  });
+  return typed;
+}
+
 export const chat = perStudio((studio) => {
   const loaded = studio.kernel.latest("chat");
   return {
@@ -21,7 +36,7 @@ export const chat = perStudio((studio) => {
     coder: computed(() => studio.kernel.latest("coder").value?.status.connected),
     /** The turn whose offer to freeze was turned down. */
     declined: signal<string | undefined>(),
-    typed: signal(""),
+    typed: unsentText(studio),
     /** Paths of the design's images that go with the next request. */
     attached: signal<string[]>([]),
     /** The coding agent's turn that the person chose not to answer. */
