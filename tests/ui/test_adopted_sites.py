@@ -29,6 +29,7 @@ import("./late.js").then(({ word }) => (document.querySelector("h1").textContent
 LINKS = {
     "index.html": "<!doctype html><h1>Home</h1><a href=gone.html>1</a> <a href=menu.pdf>2</a> <a href=dot.svg>3</a>",
     "framed.html": "<!doctype html><h1>Framed</h1><a href=/>Home</a><iframe src=dot.svg></iframe>",
+    "moved.html": "<!doctype html><meta http-equiv=Refresh content='0; URL=/framed.html'>",
     "menu.pdf": "%PDF-1.4",
     "dot.svg": DOT,
 }
@@ -96,7 +97,7 @@ def test_every_way_leads_back_from_a_link_to_what_is_not_a_page(either, adopt):
         come_back()
         expect(heading).to_have_text("Home")
     expect(either.preview.get_by_text("One")).to_be_visible()
-    either.studio.page = "framed"
+    either.studio.page = "moved"
     expect(heading).to_have_text("Framed")
     expect(either.preview.frame_locator("iframe").locator("svg:root")).to_be_attached()
 
@@ -152,6 +153,6 @@ def test_a_site_is_chosen_or_dropped_and_deleting_a_linked_page_asks_first(studi
     ui.get_by_role("menuitem", name="Delete").click()
     expect(ui.get_by_text("Links to it will stop working on these pages: Framed.")).to_be_visible()
     assert studio_page.looks("delete-linked-page") == []
-    assert len(ws["bakery-2"].pages) == 2
+    assert len(ws["bakery-2"].pages) == 3
     studio_page.button("Delete").click()
-    studio_page.eventually(lambda: len(ws["bakery-2"].pages) == 1)
+    studio_page.eventually(lambda: len(ws["bakery-2"].pages) == 2)

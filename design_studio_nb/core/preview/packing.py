@@ -104,8 +104,15 @@ def pack_page(path: str, data: bytes, stamped: bool, missing: bool = False) -> t
     if page.select("base[href]"):
         found.notes.append(f"{path} has a <base> element, which is ignored.")
     splices = [runtime_splice(page, data, path, missing, f"{MARK}runtime"), *html_splices(page, found.in_element)]
-    splices += [*_script_splices(page, found), *(stamps(page, path) if stamped else ())]
+    splices += [*_script_splices(page, found), *_refresh_splices(page), *(stamps(page, path) if stamped else ())]
     return splice(page.text, splices), found
+
+
+def _refresh_splices(page: Html) -> Iterator[Splice]:
+    """The browser would ask a server for the next page, so js/src/frame/features/navigation.ts follows it instead."""
+    for element in page.select("meta[http-equiv=refresh i]"):
+        if location := element.source_location:
+            yield Splice(*page.range(location.attrs["http-equiv"]), "data-ds-refresh")
 
 
 def _script_splices(page: Html, found: References) -> Iterator[Splice]:

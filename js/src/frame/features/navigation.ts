@@ -31,6 +31,13 @@ addEventListener("click", (event) => {
   go(address);
 });
 
+// Only a page without a server has this attribute, in place of http-equiv="refresh".
+addEventListener("load", () => {
+  const content = document.querySelector<HTMLMetaElement>("meta[data-ds-refresh]")?.content;
+  const [, seconds, address] = content?.match(/^\s*([\d.]+)[\s;,]+(?:url\s*=\s*)?["']?([^\s"'][^"']*)/i) ?? [];
+  if (address) setTimeout(() => go(inDesign(address)), Number(seconds) * 1000);
+});
+
 window.open = (address) => {
   if (address) go(inDesign(address));
   return null;
