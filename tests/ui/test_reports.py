@@ -103,8 +103,9 @@ def test_exported_slides_take_keys_at_once_and_scale_their_pictures(studio_page,
 
 def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
     wide = code("wide", result({"text/html": f'<table class="dataframe"><tr>{COLUMNS}</table>'}))
-    path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"), wide)
-    words = ("total-1", "Kettle", "row-0", "row-89", "2024-07-01", "column-29")
+    written = markdown("".join(f"|heading{number}" for number in range(20)) + "\n" + "|-" * 20)
+    path = write_notebook(ws.path / "analysis.ipynb", *cells("total-1"), wide, written)
+    words = ("total-1", "Kettle", "row-0", "row-89", "2024-07-01", "column-29", "heading19")
     report = ws.adopt(path, "report")
     sheets = PdfReader(report.export(ws.path / "report.pdf", data=True).path).pages
     text = "".join(sheet.extract_text() for sheet in sheets)
@@ -115,7 +116,7 @@ def test_a_report_prints_whole_on_a4_and_slides_one_to_a_page(ws):
 
     made = ws.adopt(path, "deck", slides=True).export(ws.path / "deck.pdf", data=True)
     slides = PdfReader(made.path).pages
-    assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", *["Rows"] * 5]
+    assert [slide.extract_text().split()[0] for slide in slides] == ["Sales", "Total", "Products", *["Rows"] * 6]
     text = "".join(slide.extract_text() for slide in slides)
     assert [word for word in words if word not in text] == []
     assert {(slide.mediabox.width, slide.mediabox.height) for slide in slides} == {(960, 540)}

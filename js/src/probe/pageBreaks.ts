@@ -4,6 +4,8 @@ const DRAWINGS = "[data-nb-chart], [data-nb-figure], [data-nb-output]:not([data-
 /** Tables and text, which may run on, and a row of outputs, which may be parted. */
 const LONG_OUTPUTS = "[data-nb-output=html], [data-nb-output] + [data-nb-output]";
 const OUTPUT_BOXES = "[data-nb-output=html] > div";
+/** What may scroll sideways around a table or a formula. */
+const WIDE_BOXES = ".nb-scroll, :is(main.report, .slide) :is(.table, .equation), :has(> table [data-nb-rows])";
 
 // Keeps a printed page from being cut through a card, a row or a chart, and a heading with what follows it.
 export function preparePageBreaks(sheetHeight: number): void {
@@ -33,7 +35,13 @@ export function preparePageBreaks(sheetHeight: number): void {
 export function prepareTables(): void {
   const controls = ":is(.nb-tools, .nb-pager) > :is(button, :placeholder-shown)";
   for (const control of document.querySelectorAll<HTMLElement>(controls)) control.style.visibility = "hidden";
-  for (const box of document.querySelectorAll<HTMLElement>(".nb-scroll")) shrinkToFit(box, box.querySelector("table"));
+  for (const box of document.querySelectorAll<HTMLElement>(WIDE_BOXES)) {
+    if (/auto|scroll/.test(getComputedStyle(box).overflowX)) shrinkToFit(box, box.querySelector("table, math"));
+  }
+  for (const box of document.querySelectorAll<HTMLElement>("[data-nb-figure] > div")) {
+    if (box.shadowRoot) shrinkToFit(box, box);
+  }
+  narrowOutputs();
 }
 
 /** Zooms an element out until the box no longer scrolls sideways. */
@@ -84,6 +92,7 @@ const overflows = (element: Element) =>
 /** Paper does not scroll, so an output that is still too wide at its smallest size on a screen shrinks further. */
 export function narrowOutputs(): void {
   for (const box of document.querySelectorAll<HTMLElement>(OUTPUT_BOXES)) {
+    if ("printed" in box.dataset) continue;
     box.dataset.printed = ""; // The page no longer fits it for a screen.
     if (box.closest("main.report")) divideWideTables(box);
     shrinkToFit(box, box.parentElement);
