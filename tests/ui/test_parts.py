@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from design_studio_nb.data import data_panel
+from design_studio_nb.export.view_inputs import ViewInputs
 from design_studio_nb.widget import embedded_session
 from tests.ui.test_data import shown
 
@@ -170,6 +171,15 @@ def test_a_snapshot_links_only_the_row_whose_page_it_holds(studio_page, shop, tm
     expect(page.locator("tbody a[href]")).to_have_text([ROWS.name[3]])
     page.locator("tbody a[href]").click()
     expect(page.locator("output")).to_have_text(ROWS.name[3])
+
+
+def test_an_export_has_the_page_of_a_table_that_is_on_screen(studio_page, shop, tmp_path):
+    page = studio_page.show(shop).preview
+    expect(page.get_by_role("status")).to_contain_text("of 90")
+    page.get_by_role("button", name="Next").press("Enter")
+    studio_page.eventually(lambda: 2 in shop.part(ViewInputs).last.values())
+    studio_page.page.goto(shop.export(tmp_path / "shop.html", data="results").path.as_uri())
+    expect(studio_page.page.frame_locator("iframe").get_by_role("status")).to_have_text("11\N{EN DASH}20 of 90")
 
 
 def test_python_foresees_the_queries_of_every_part(studio_page, shop, monkeypatch):

@@ -3,7 +3,7 @@ import type { Cell, ColumnType, Download } from "../../protocol/data";
 import { linkedColumns, linkRow } from "../links";
 import { type Part, type State, setOrigin } from "../part";
 import type { Query } from "../query";
-import type { Result, Store } from "../store";
+import { type Result, type Store, same } from "../store";
 import { format, isMissing, isNumeric, isTemporal } from "../values";
 import { csvOf } from "./csv";
 import { button, make, words } from "./dom";
@@ -71,7 +71,10 @@ export function tablePart(store: Store, element: HTMLElement, written: Query, do
   let shown = { page: 1, pages: 1 };
   // An edit, or a like table on another page, may have left it sorted by a column that this one lacks.
   if (!names.some((column) => [column, `-${column}`].includes(String(sortedBy())))) store.inputs.delete(sortInput);
-  store.inputs.delete(pageInput); // The filters may have changed on another page.
+  // The filters may have changed on another page. An export starts on the page that was on screen.
+  const exported = store.catalogue.chosen ?? {};
+  const isAsExported = [...store.chosen].every((input) => same(store.inputs.get(input), exported[input]));
+  if (!isAsExported) store.inputs.delete(pageInput);
 
   const columns = headings.map((heading): Column => {
     const column = heading.dataset.nbColumn ?? "";
