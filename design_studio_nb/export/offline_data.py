@@ -13,6 +13,7 @@ from ..data.usage import pages_of
 from ..errors import InvalidInputError, UnavailableError
 from ..resources import bundle
 from .export_data import ExportData
+from .fixed_choices import drop_other_choices
 from .stored_answers import answer_everything, answer_first_queries
 
 _SHOWN_RESULTS = "It holds the results that its pages show."
@@ -38,6 +39,7 @@ def offline_data(version: Version, files: Mapping[str, bytes], data: ExportData,
     catalogue, engine, notes = replace(data.catalogue(), python=False, fixed=data.chosen.fixed), None, []
     if snapshot:
         catalogue, notes = replace(catalogue, fixed=True), _record(version, data)
+        drop_other_choices(data, pages_of(version.site))
     elif catalogue.bindings and not answer_everything(data, pages_of(version.site)):
         engine, notes = _engine(version, data)
     if data.has_real_rows and engine is None:

@@ -285,7 +285,7 @@ def _frozen_revision(design: BaseDesign) -> str | None:
 
 
 def _design_files(design: BaseDesign, title: str) -> tuple[dict[str, bytes | Path], list[str]]:
-    """A frozen design ships as it was frozen, with its contract. Its request and notes stay behind."""
+    """A frozen design ships as it was frozen, with its contract. Its record's request and notes stay behind."""
     freeze, untracked = design.record.freeze, untracked_files(design.path)
     kept = freeze.model_copy(update={"note": None, "target": None}) if freeze else None
     record = Record(title=title, freeze=kept).model_dump_json(indent=2).encode()

@@ -237,6 +237,10 @@ def test_kpis_charts_and_single_selects_need_no_rows(studio_page, adopt, tmp_pat
     expect(page.locator(".role-mark path")).to_have_count(2)
     expect(page.locator("[data-nb-state=ready]")).to_have_count(4)
 
+    page = opened(studio_page, design.export(tmp_path / "a.html", data="results", inputs={"team": "a"}))
+    expect(page.locator(".nb-figure")).to_have_text("2,222")
+    expect(page.locator("option")).to_have_text(["All", "a", "2026"])
+
 
 def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     design = adopt({"index.html": re.sub(r'<div id="chart".*?</div>', "", PAGE, flags=re.DOTALL)})
@@ -262,7 +266,7 @@ def test_share_gives_what_is_on_screen(studio_page, adopt, tmp_path):
     made = design.export(tmp_path / "twin.html", data="results")
     assert content_of(made)["data"]["catalogue"] == content_of(download.value.path())["data"]["catalogue"]
     assert made.size < 1_000_000
-    assert "Item c" not in made.path.read_text()
+    assert not re.search("Item c|Item north", made.path.read_text())
     assert "Item south" not in design.export(tmp_path / "sample.html").path.read_text()
     page = opened(studio_page, made)
     expect(page.locator(".name")).to_have_text(["Item b"])
