@@ -1,4 +1,4 @@
-"""A snapshot's dropdowns cannot be opened, so it holds only what is chosen in them: one client's file names no other."""
+"""A snapshot's dropdowns cannot be opened, so it holds only their choices. One client's file names no other."""
 
 from collections.abc import Mapping
 from dataclasses import replace

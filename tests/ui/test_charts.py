@@ -305,6 +305,23 @@ def test_durations_ids_dates_and_names_that_differ_only_at_their_ends(studio_pag
     expect(page.locator("#days .role-axis-label text", has_text="(missing)")).to_have_attribute("opacity", "1")
 
 
+def test_quarter_ends_tiny_amounts_and_a_loss_in_a_donut(studio_page, adopt):
+    charts = [
+        chart("ends", "t", x="end", y="n"),
+        chart("tiny", "t", x="rate", y="k"),
+        chart("donut", "t", mark="donut", x="k", y="n"),
+    ]
+    design = adopt({"index.html": page_of(*charts)})
+    ends = pd.to_datetime(["2025-03-31", "2025-06-30", "2025-12-31"])
+    design.bind(t=pd.DataFrame({"k": ["a", "b", "c"], "end": ends, "n": [5, -3, 2], "rate": [0.5, 0.000021, 0]}))
+    page = studio_page.show(design).preview
+    labels = page.locator("#ends .role-axis-label").first.locator("text")
+    expect(labels).to_have_text(["Mar 31", "Jun 30", "Sep 30", "Dec 31"])
+    expect(page.locator("#tiny .role-mark.mark-text text")).to_have_text(["0.5000", "0.000021", "0"])
+    expect(page.locator("#donut .role-mark path")).to_have_count(2)
+    expect(page.locator("#donut")).to_contain_text("Below zero, and left out: b")
+
+
 def test_a_sort_of_the_axis_or_of_the_series_leaves_the_other_in_order(studio_page, adopt):
     shared = 'data-nb-chart="sales" data-nb-x="month" data-nb-y="Revenue: sum(revenue)" data-nb-color="year"'
     charts = "".join(

@@ -62,8 +62,28 @@ export function after(time: number, unit: Unit, count = 1): number {
   return date.setUTCMonth(date.getUTCMonth() + count * (unit === "year" ? 12 : 1));
 }
 
+/** The steps of days that stand for months, quarters or years, such as the last days that pandas' resample gives. */
+function monthlySteps(times: number[]): number[] | undefined {
+  const dates = times.map((time) => new Date(time));
+  const months = dates.map((date) => date.getUTCFullYear() * 12 + date.getUTCMonth());
+  const [first = 0, day = 1] = [months[0], dates[0]?.getUTCDate()];
+  // The last working day can be three days before the last day.
+  const atEnds = times.every((time) => new Date(time + 4 * DAY).getUTCDate() <= 4);
+  const alike = dates.length > 2 && dates.every((date) => date.getUTCDate() === day);
+  if (dates.length < 2 || new Set(months).size < months.length || !(atEnds || alike)) return undefined;
+  const stride = [12, 3].find((count) => months.every((month) => (month - first) % count === 0)) ?? 1;
+  const length = ((months.at(-1) ?? 0) - first) / stride + 1;
+  if (length > MAX_BANDS) return undefined;
+  return Array.from({ length }, (_, step) => {
+    const month = first + step * stride;
+    return times[months.indexOf(month)] ?? Date.UTC(Math.floor(month / 12), (month % 12) + +atEnds, atEnds ? 0 : day);
+  });
+}
+
 /** Every step from the first of the sorted times to the last, so that a gap shows. Undefined if they are too many. */
 export function steps(times: number[], unit: Unit): number[] | undefined {
+  const monthly = unit === "day" && monthlySteps(times);
+  if (monthly) return monthly;
   const [first = 0, last = 0] = [times[0], times.at(-1)];
   const weekly = unit === "day" && times.reduce((all, time) => divisor(time - first, all), 0) === 7 * DAY;
   const found = [];

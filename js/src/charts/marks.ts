@@ -1,10 +1,12 @@
 // The Vega-Lite specification of each kind of chart.
 import { PERCENTILES } from "../data/chartQuery";
 import { format } from "../data/values";
+import { footnote } from "./footnote";
 import { markIncomplete } from "./incomplete";
 import { map } from "./maps";
 import { fieldOf, type Plot, ROW, type Spec, TIP, titleOf } from "./plot";
 import { LABEL_SIZE, MUTED, SURFACE, TEXT } from "./theme";
+import { words } from "./words";
 
 export const DATASET = "__rows";
 const SERIES = "__series";
@@ -118,7 +120,14 @@ function donut(plot: Plot): Spec {
   plot.describe([color], y);
   const theta = y[0] && { ...plot.field(y[0]), type: "quantitative" };
   const mark = { type: "arc", innerRadius: { expr: "min(width, height) * 0.3" } };
-  return { mark, encoding: { theta, color: color && plot.series(color, true) } };
+  const encoding = { theta, color: color && plot.series(color, true) };
+  // A loss would be drawn as a share like any other.
+  const left = [];
+  for (const row of plot.values.splice(0)) {
+    if (Number(row[y[0] ?? ""]) < 0) left.push(String(row[color ?? ""]));
+    else plot.values.push(row);
+  }
+  return { mark, encoding, title: footnote(words().negative, left) };
 }
 
 function line(plot: Plot): Spec {

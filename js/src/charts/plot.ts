@@ -83,7 +83,10 @@ export class Plot {
       return unit ? dateLabel(timeOf(cell), unit === "day" ? "date" : unit) : format(cell, "datetime");
     }
     if (!amount || !this.isNumber(name)) return String(cell) || words().empty;
-    return format(cell, this.chart.format ?? (Math.abs(Number(cell)) < 1 ? "number:4" : "number")) + this.suffix(name);
+    // A fraction has four places, or as many as show two of its digits.
+    const size = Math.abs(Number(cell));
+    const places = size ? Math.min(20, Math.max(4, 1 - Math.floor(Math.log10(size)))) : 0;
+    return format(cell, this.chart.format ?? (size < 1 ? `number:${places}` : "number")) + this.suffix(name);
   }
 
   /** What follows an amount that is a duration, such as " min". */

@@ -7,6 +7,7 @@ const ENGLISH = {
   filter: "Filter this chart",
   clear: "Clear the filter",
   unplaced: "Not on the map: ",
+  negative: "Below zero, and left out: ",
   incomplete: "Only partly covered: ",
   tiles: "This map needs tiles from the internet, which a page with data cannot load. Use scatter_geo or choropleth.",
 };
@@ -18,6 +19,7 @@ const CHINESE: typeof ENGLISH = {
   filter: "筛选此图表",
   clear: "清除筛选",
   unplaced: "未显示在地图上：",
+  negative: "小于零，未显示：",
   incomplete: "数据不完整：",
   tiles: "此地图需要来自互联网的图块，而含数据的页面无法加载。请改用 scatter_geo 或 choropleth。",
 };
