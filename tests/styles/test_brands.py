@@ -180,3 +180,9 @@ def test_no_chart_colour_looks_like_success_or_an_error(ws, accent, more):
     for _, chroma, hue in map(lch, series):
         apart = [abs((hue - lch(tokens[name])[2] + 180) % 360 - 180) for name in ("--ok", "--warn", "--err")]
         assert chroma < 0.03 or min(apart) > 25
+
+
+def test_a_brand_in_chinese_keeps_its_values(ws, tmp_path):
+    (file := tmp_path / "brand.md").write_text("- 背景颜色: #fff8f0\n- 文字颜色: #222222\n- 主题色: #c8102e", "utf-8")
+    tokens = ws.presets.import_file(file).tokens
+    assert [tokens[name] for name in ("--bg", "--text", "--accent")] == ["#fff8f0", "#222222", "#c8102e"]
