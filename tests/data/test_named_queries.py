@@ -94,6 +94,7 @@ def test_a_rate_of_nothing_is_missing_for_the_readers_of_its_query(design):
     assert design.data.query("rates", sort=["-rate"]).rows == [["c", 0.75], ["b", 0.5], ["a", None]]
     assert design.data.query("rates", where={"rate": {"gt": 0.6}}).total == 1
     assert rows(design, "select avg(rate), max(rate), count(rate) from rates") == [[0.625, 0.75, 2]]
+    assert rows(design, "select count(*) / count(*) as share from t where false") == [[None]]
 
 
 def test_a_query_keeps_its_own_order_and_one_without_has_a_steady_one(shop):

@@ -195,9 +195,12 @@ class NamedQuery:
         """Its aliases, if it computes anything that gives NaN of ordinary numbers, as 0 / 0 does."""
 
         def gives_nan(node: Node) -> bool:
-            if function_name(node) in ("/", "%"):
-                return operands(node)[1]["class"] != "CONSTANT" and function_name(operands(node)[1]) != "nullif"
-            return bool(_GIVES_NAN.fullmatch(function_name(node)))
+            if function_name(node) not in ("/", "%") or len(operands(node)) != 2:
+                return bool(_GIVES_NAN.fullmatch(function_name(node)))
+            # A division by nullif(), or by one number for all rows, stays as it is and so can be sent to a database.
+            parts = nodes(divisor := operands(node)[1], skip=lambda inner: inner.get("class") == "SUBQUERY")
+            varies = any(column_name(part) or _AGGREGATES.fullmatch(function_name(part)) for part in parts)
+            return varies and function_name(divisor) != "nullif"
 
         aliases = (str(node.get("alias") or "").lower() for node in self.nodes)
         return frozenset(filter(None, aliases) if any(map(gives_nan, self.nodes)) else ())
