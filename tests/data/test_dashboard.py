@@ -182,6 +182,13 @@ def test_a_year_that_lacks_months_is_marked_and_compared_with_no_other(design):
     assert (before[0], pd.isna(before[1])) == (12, True)
     assert not design.elements("[data-nb-default]")
     assert texts(design, "[data-nb-column]") == ["Year", "Month", "Sales"]
+    assert '{"sort":["-year","-month","-sales"]}' in all_files(design)
+
+
+def test_an_unnamed_index_of_dates_is_headed_date(design):
+    design.bind(air=pd.DataFrame({"ozone": AT * 0.5}, index=pd.date_range("2024", periods=ROWS)))
+    design.add_dashboard("air")
+    assert texts(design, "[data-nb-column], [data-nb-dates]") == ["Date", "Date", "Ozone"]
 
 
 def test_it_is_one_step_and_replaces_only_an_untouched_starter(design):

@@ -43,7 +43,8 @@ class TableField:
 
     @cached_property
     def label(self) -> str:
-        label = names.heading(self.column)
+        is_unnamed_time = self.role in ("date", "year") and self.is_named(names.UNNAMED_INDEX)
+        label = names.heading(self.role if is_unnamed_time else self.column)
         return label if self.unit in label else f"{label} ({self.unit})"
 
     @property

@@ -28,6 +28,7 @@ CALENDAR = re.compile(r"(.* )?(month|day|weekday|dow|hour|minute|week|quarter)|�
 PART_OF_YEAR = re.compile(r"(.* )?(month|quarter|week)( name| no| num| number)?|月份?|季度")
 SAVED_INDEX = re.compile(r"^(unnamed \d+|column0+)$")
 """What pandas and DuckDB call the row numbers that `to_csv` writes under no heading."""
+UNNAMED_INDEX = re.compile(rf"^index$|{SAVED_INDEX.pattern}")
 DATE = _any_of("date day time datetime timestamp month year period created updated at dt ds", "日期 时间 月份")
 MINOR_DATE = _any_of("birth birthday dob born updated modified end due expiry", "出生 更新")
 NO_AMOUNT = _any_of("lat latitude lon lng long longitude timestamp epoch date rank ^time$", "经度 纬度 排名 日期")

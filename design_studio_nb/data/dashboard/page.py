@@ -132,7 +132,9 @@ class DashboardPage:
         layout = self._layout
         lead = layout.kpis[0].field if layout.kpis[0].field in layout.columns else None
         lead = lead if lead and lead.role == "amount" else None
-        order = [f"-{field.name}" for field in (layout.time, lead) if field]
+        # The names of months would be sorted by the alphabet.
+        part = layout.part_of_year if layout.part_of_year and layout.part_of_year.type in NUMERIC else None
+        order = [f"-{field.name}" for field in (layout.time, part, lead) if field]
         query = json.dumps({"sort": order}, ensure_ascii=False, separators=(",", ":")) if order else None
         opening = _element("div", "", table=self._queries.rows, query=query).removesuffix("</div>")
         columns = [
