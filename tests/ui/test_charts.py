@@ -76,7 +76,7 @@ SHEET = [
     chart("names", x="carrier"),
     chart("days", "three", x="day", y="n"),
     chart("dayline", "three", mark="line", x="day", y="n"),
-    chart("years", mark="line", x="year", y="mean(delay)"),
+    chart("years", mark="line", x="year", y="mean(plan)"),
     chart("stack", x="month(day)", color="carrier"),
     chart("grouped", mark="grouped-bar", x="year", color="cabin"),
     chart("two", mark="line", x="day(day)", y="Actual: mean(delay); Plan: mean(plan)", reference="Goal: 20"),
@@ -101,8 +101,8 @@ def test_every_kind_of_chart_has_pandas_figures_and_readable_labels(studio_page,
     page = shown(studio_page, design.widget(height=2080))
     expect(page.locator("[data-nb-state=ready]")).to_have_count(15)
 
-    def labels(name):
-        found = page.locator(f"#{name} .role-axis-label").first.locator("text:not([opacity='0'])")
+    def labels(name, axis=0):
+        found = page.locator(f"#{name} .role-axis-label").nth(axis).locator("text:not([opacity='0'])")
         return found.all_text_contents()
 
     def tips(name):
@@ -112,6 +112,8 @@ def test_every_kind_of_chart_has_pandas_figures_and_readable_labels(studio_page,
     assert labels("days") == labels("dayline") == ["Mar 2", "Mar 3", "Mar 4"]
     assert page.locator("#days .mark-rect path").first.bounding_box()["width"] > 50
     assert labels("years") == ["2019", "2020", "2021", "2022"]
+    assert float(labels("dayline", axis=1)[0]) == 0
+    assert 11 < float(labels("years", axis=1)[0]) < 12
     assert labels("script") == ["Jan 2024", "Feb 2024"]
     fills = "all => all.map(symbol => getComputedStyle(symbol).fill)"
     assert len(set(page.locator("#stack .role-legend-symbol path").evaluate_all(fills))) == 14

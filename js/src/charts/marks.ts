@@ -15,6 +15,8 @@ const END = "__end";
 const RANK = "__rank";
 const STACKED = ["bar", "area", "arc"];
 const DOTTED_ROWS = 40;
+const NARROW = 0.1;
+const MOST_TICKS = 10;
 const MAX_BAR = 96;
 const MAX_SIDEWAYS_BAR = 32;
 
@@ -130,9 +132,21 @@ function donut(plot: Plot): Spec {
   return { mark, encoding, title: footnote(words().negative, left) };
 }
 
+/** Whether the amounts would look flat on an axis from zero, though their format can tell them apart. */
+function isNarrow(plot: Plot): boolean {
+  const amounts = isSideways(plot) ? [] : plot.chart.y.filter((name) => plot.isNumber(name));
+  const all = amounts.flatMap((name) => plot.numbers(name)).sort((a, b) => a - b);
+  const [least = 0, most = 0] = [all[0], all.at(-1)];
+  if (!(least < most && most - least < NARROW * Math.max(-least, most))) return false;
+  const ticks = Array.from({ length: MOST_TICKS }, (_, at) => least + ((most - least) * at) / (MOST_TICKS - 1));
+  return !plot.chart.format || new Set(ticks.map((tick) => format(tick, plot.chart.format))).size === MOST_TICKS;
+}
+
 function line(plot: Plot): Spec {
   const few = new Set(plot.values.map((row) => row[plot.chart.x ?? ""])).size <= DOTTED_ROWS;
-  return cartesian(plot, { type: "line", point: !plot.chart.spec && (few || "transparent") });
+  const narrow = isNarrow(plot);
+  const spec = cartesian(plot, { type: "line", point: !plot.chart.spec && (few || "transparent") });
+  return narrow ? (merged(spec, { encoding: { y: { scale: { zero: false } } } }) as Spec) : spec;
 }
 
 const MARKS: Record<string, (plot: Plot) => Spec> = {
