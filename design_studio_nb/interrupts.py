@@ -4,14 +4,19 @@ Python raises `KeyboardInterrupt` between any two instructions, even on the way 
 lock, and a kernel lives on afterwards. While interrupts are held, one is raised only by `check` or when the hold ends.
 """
 
+import operator
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from types import FrameType
 
 WAIT_SECONDS = 0.05
 """How long a wait may block before it calls `check`."""
+
+is_none = partial(operator.is_, None)
+"""For pydantic's `exclude_if`. An interrupt could land in a lambda, which pydantic reports as its own error."""
 
 
 class _ThreadState(threading.local):

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from ..errors import InvalidInputError
+from ..interrupts import is_none
 
 ColumnType = Literal["text", "integer", "number", "decimal", "boolean", "date", "datetime", "duration", "other"]
 NUMERIC = ("integer", "number", "decimal")
@@ -20,11 +21,11 @@ class Shape(BaseModel):
 
     kind: Literal["table", "value", "figure"]
     columns: dict[str, ColumnType] = {}
-    named: "Shape | None" = Field(default=None, exclude_if=lambda named: named is None)
+    named: "Shape | None" = Field(default=None, exclude_if=is_none)
     """A dict as a value with its keys as columns, or a Series under its own name. Such names are data, so this has
     only those that the design or a request has named already."""
 
-    outputs: str | None = Field(default=None, exclude_if=lambda outputs: outputs is None)
+    outputs: str | None = Field(default=None, exclude_if=is_none)
     """For a figure from a saved notebook, the kinds of its outputs, such as "text and chart"."""
 
     @property

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from .. import interrupts
 from ..checks.browser.scene import Scene
 from ..checks.capture import scene_of
 from ..core.design import BaseDesign
@@ -114,7 +115,8 @@ def zipped(files: dict[str, bytes]) -> bytes:
         for path, data in files.items():
             member = zipfile.ZipInfo(path, _ZIP_EPOCH)
             member.external_attr = 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+            with interrupts.held():  # With a member left open, closing the archive would raise in its place.
+                archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 

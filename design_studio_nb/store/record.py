@@ -16,6 +16,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from ..disk import disk_errors, replace_file
 from ..errors import StorageError
+from ..interrupts import is_none
 from ..validation import describe_faults
 from .outer_git import keep_line_ends
 from .paths import RECORD, contain
@@ -70,7 +71,7 @@ class Record(BaseModel):
     family: str | None = None
     """The id of the original that it descends from."""
     forked_at: str | None = None
-    original_title: str | None = Field(default=None, exclude_if=lambda title: title is None)
+    original_title: str | None = Field(default=None, exclude_if=is_none)
     """What a fork is an alternative of. It is dropped when the fork is given a new title."""
     won: float | None = None
     """When it was picked as the winner. The latest pick in a family counts."""
@@ -78,7 +79,7 @@ class Record(BaseModel):
     viewport: Any = None
     """The viewport that a Studio opens it at."""
     freeze: Freeze | None = None
-    notebook: NotebookLink | None = Field(default=None, exclude_if=lambda link: link is None)
+    notebook: NotebookLink | None = Field(default=None, exclude_if=is_none)
 
 
 def read_record(root: Path) -> Record | None:

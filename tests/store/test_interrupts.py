@@ -1,13 +1,18 @@
 """What can still be interrupted. tests/robustness tries an interrupt at each point of each write."""
 
+import itertools
 import signal
+import sys
 import threading
+import traceback
 
 import pytest
 from filelock import FileLock
 
 from design_studio_nb import interrupts
+from design_studio_nb.export.export import zipped
 from design_studio_nb.signals import Lock, Signal
+from design_studio_nb.store.record import Record
 
 
 @pytest.fixture(autouse=True)
@@ -74,3 +79,29 @@ def test_long_work_under_the_lock_stops_early(ws, design, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         design.fork("Night")
     assert (len(copied), ws.slugs()) == (1, ["shop"])
+
+
+@pytest.mark.parametrize(
+    ("work", "inside"),
+    [(Record().model_dump_json, "model_dump_json"), (lambda: zipped({"a.txt": b"text"}), "writestr")],
+    ids=["pydantic", "zipfile"],
+)
+def test_no_library_turns_an_interrupt_into_another_error(work, inside):
+    def interrupt_at(point):
+        passed = itertools.count()
+
+        def hook(frame, event, _):
+            names = [caller.f_code.co_name for caller, _ in traceback.walk_stack(frame)]
+            if event == "call" and inside in names and next(passed) == point:
+                signal.raise_signal(signal.SIGINT)
+
+        sys.setprofile(hook)
+        try:
+            work()
+        except KeyboardInterrupt:
+            return True
+        finally:
+            sys.setprofile(None)
+        return False
+
+    assert list(itertools.takewhile(interrupt_at, itertools.count()))

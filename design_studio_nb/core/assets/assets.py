@@ -17,6 +17,7 @@ from urllib.parse import unquote
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
 
 from ...errors import ConflictError, InvalidInputError, NotFoundError, StorageError
+from ...interrupts import is_none
 from ...source.html import parse_html
 from ...source.references import html_splices, relative_address, resolve, rewrite_css
 from ...source.text import Text
@@ -52,7 +53,7 @@ class Asset(BaseModel):
     height: int | None = None
     hash: str = ""
     alt: str | None = None
-    family: str | None = Field(default=None, exclude_if=lambda family: family is None)
+    family: str | None = Field(default=None, exclude_if=is_none)
 
 
 class _Index(BaseModel):
