@@ -134,7 +134,7 @@ function donut(plot: Plot): Spec {
 
 /** Whether the amounts would look flat on an axis from zero, though their format can tell them apart. */
 function isNarrow(plot: Plot): boolean {
-  const amounts = isSideways(plot) ? [] : plot.chart.y.filter((name) => plot.isNumber(name));
+  const amounts = plot.sideways ? [] : plot.chart.y.filter((name) => plot.isNumber(name));
   const all = amounts.flatMap((name) => plot.numbers(name)).sort((a, b) => a - b);
   const [least = 0, most = 0] = [all[0], all.at(-1)];
   if (!(least < most && most - least < NARROW * Math.max(-least, most))) return false;
