@@ -68,6 +68,34 @@ def test_undo_leaves_the_files_that_a_turns_ignore_rules_reveal_or_hide(app, rul
     assert len(Changes.on(folder)) == 0
 
 
+def test_undo_leaves_revealed_files_also_if_the_kernel_died_in_the_turn(app):
+    turn = Turn("Scaffold")
+    code = f"""import os, pathlib, types
+from design_studio_nb.handoff.project.project import ProjectFolder
+with ProjectFolder(app := pathlib.Path({str(app)!r})).observing(types.SimpleNamespace(id={turn.id!r}, request="")):
+    (app / ".gitignore").write_text("")
+    os._exit(0)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
+    folder = ProjectFolder(app)
+    assert [file.path for file in folder.changed_in(turn)] == [".gitignore"]
+    Changes.on(folder).revert_turn(turn.id)
+    assert (app / "dist/built.js").exists()
+
+
+def test_a_script_that_comes_back_can_still_be_executed(app):
+    (script := make_site(app, {"gradlew": "#!/bin/sh\n"}) / "gradlew").chmod(0o744)
+    folder, turn = ProjectFolder(app), Turn("Tidy")
+    with folder.observing(turn):
+        script.unlink()
+        (app / "notes.md").unlink()
+    Changes.on(folder).revert_turn(turn.id)
+    assert [file.stat().st_mode & 0o111 for file in (script, app / "notes.md")] == [0o100, 0]
+    script.chmod(0o755)
+    folder.write({"gradlew": None}, "Deleted")
+    folder.write({"gradlew": b"#!/bin/sh\n"}, "Brought back")
+    assert script.stat().st_mode & 0o111 == 0o111
+
+
 def test_undo_spares_the_persons_edits_and_names_secrets_without_keeping_them(design, terminal, app, model, home):
     settings.update(approve_edits=False)
     model.play(

@@ -43,7 +43,8 @@ class Inclusion:
         self._git = _repository_of(root) or _pointed_at(root, spare)
         self._top = Path(self._git.workdir or root).resolve()
         self._committed: set[str] = set()
-        self._ignored: set[str] = set()
+        self.ignored: set[str] = set()
+        """The files and folders that it has found to be ignored."""
         self._index_time: int | None = None
 
     def tracks(self, path: str) -> bool:
@@ -52,14 +53,14 @@ class Inclusion:
             return False
         inside = file.relative_to(self._top).as_posix()
         if self._git.path_is_ignored(inside) and inside not in self._in_index():
-            self._ignored.add(path)
+            self.ignored.add(path)
             return False
         return not (file / "pyvenv.cfg").exists()
 
     def take_revealed(self, paths: Iterable[str]) -> set[str]:
         """Those of some newly found files that were ignored, or lay in an ignored folder, when it last looked."""
-        places = {path: {path, *(parent.as_posix() for parent in Path(path).parents)} & self._ignored for path in paths}
-        self._ignored.difference_update(*places.values())
+        places = {path: {path, *(parent.as_posix() for parent in Path(path).parents)} & self.ignored for path in paths}
+        self.ignored.difference_update(*places.values())
         return {path for path, ignored in places.items() if ignored}
 
     def _is_the_users_own(self, file: Path) -> bool:

@@ -1,27 +1,32 @@
 """A target project as a tracked folder, so that an implementing agent's edits can be reviewed and reverted."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import Context
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from ... import settings
 from ...agent.chat.chat import Chat, changed_by
-from ...agent.chat.storage import try_lock
+from ...agent.chat.storage import read_kept, try_lock
 from ...agent.chat.turn import ChangedFile, Turn
 from ...core.design import BaseDesign
 from ...disk import disk_errors, replace_file
 from ...signals import Signal
 from ...store.folder import Folder
-from ...store.journal import Entry
+from ...store.journal import Entry, Kind
 from ...store.repository import Delta, Repository
 from ...store.steps import OBSERVED, Step
+from .executables import Executables
 from .inclusion import Inclusion, is_project_file
 from .targets import was_chosen
 from .unrecorded import UnrecordedChanges
+
+_PATHS = TypeAdapter(set[str])
 
 
 class ProjectFolder(Folder):
@@ -37,6 +42,9 @@ class ProjectFolder(Folder):
         self._inclusion = Inclusion(root, repository.git.path)
         super().__init__(root, repository, "refs/projects/main", self._inclusion.tracks, lambda: None)
         self.unrecorded = UnrecordedChanges(self, private / "unrecorded")
+        self._executables = Executables(root, private / "executables.json")
+        for note in self._notes():  # That turn may have changed the ignore rules since it began.
+            self._inclusion.ignored |= read_kept(note.with_suffix(".ignored"), _PATHS) or set()
         if not self._observed.exists():
             if self.head():  # Version 0.1.0 left dot files out, and they must not be offered for undo as new.
                 self.sync("Began to follow dot files")
@@ -46,10 +54,12 @@ class ProjectFolder(Folder):
     @contextmanager
     def observing(self, turn: Turn) -> Iterator[None]:
         """While a turn's programs run, list what changes with that turn. The person may have made some of it."""
-        self.sync()
+        with self.lock:
+            self._executables.remember(self.listing(self.sync()))
         note = self._observed / f"{turn.id}.turn"
         claim = try_lock(note.with_suffix(".lock"))
         try:
+            replace_file(note.with_suffix(".ignored"), _PATHS.dump_json(set(self._inclusion.ignored)))
             replace_file(note, turn.request[:200].encode(errors="replace"))
             yield
         finally:
@@ -85,6 +95,21 @@ class ProjectFolder(Folder):
             found = {path: blob for path, blob in found.items() if path not in by_rules}
         return super()._record(head, found, label)
 
+    def _commit(
+        self,
+        head: Entry,
+        delta: Delta,
+        label: str,
+        kind: Kind,
+        stacks: tuple[str | None, str | None],
+        contents: Mapping[str, bytes | None],
+    ) -> Entry:
+        absent = delta.keys() - self.listing(head).keys()
+        self._executables.remember(path for path, blob in delta.items() if blob is None)
+        entry = super()._commit(head, delta, label, kind, stacks, contents)
+        self._executables.restore(absent)
+        return entry
+
     def _is_writable(self, path: str) -> bool:
         """Undo must reach a file that a turn changed and then had git ignore."""
         return self.tracks(path) or path in self.listing(self.head())
@@ -95,7 +120,7 @@ class ProjectFolder(Folder):
         for note in self._notes():
             if claim := try_lock(lock := note.with_suffix(".lock")):
                 claim.release()
-                ended += [note, lock]
+                ended += [note, note.with_suffix(".ignored"), lock]
         head = super()._sync(head, label)
         for path in ended:
             path.unlink(missing_ok=True)
