@@ -106,6 +106,7 @@ def test_problems_are_listed_and_a_blocked_host_can_be_allowed(studio_page, adop
         listed = studio_page.ui.get_by_role("list", name="Problems in this page")
         for expected in ("gone.png", "lost.png", "nope is not defined", "a.js:2", "Blocked request"):
             expect(listed).to_contain_text(expected)
+        expect(listed).not_to_contain_text("Uncaught")
         assert studio_page.looks("problems") == []
         assert outside.reached == []
         studio_page.button("Allow").click()

@@ -50,7 +50,8 @@ addEventListener(
     if (event instanceof ErrorEvent) {
       const file = event.filename.startsWith("data:") ? page.file : (designPath(event.filename) ?? event.filename);
       const place = file ? `${file}:${event.lineno}` : undefined;
-      report({ kind: "script", subject: readable(event.message), place });
+      // The cause comes first, since the list's button has room for only a few words.
+      report({ kind: "script", subject: readable(event.message).replace(/^(Uncaught )?(Error: )?/, ""), place });
     } else if (/^https?:/.test(element.currentSrc || element.src || element.href || "")) {
       void explainFailedLoad(String(element.currentSrc || element.src || element.href));
     }
