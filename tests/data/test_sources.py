@@ -108,6 +108,7 @@ def test_ordinary_frames_bind():
     assert (monthly.names, monthly.rows[1]) == (["day", "day_2", "v"], [2026, 2, 2])
     assert run(pd.Series([Decimal("1.50"), None]).fillna(0)).rows == [["1.50"], ["0.00"]]
     assert run(pd.Series({2023: 10, 2024: 12})).rows == [[2023, 10], [2024, 12]]
+    assert run(pd.Series([0, 0, 1]).value_counts()).rows == [[0, 2], [1, 1]]
     waits = pd.Series([timedelta(hours=26), timedelta(hours=3)])
     assert run(waits, measures={"a": "mean(value)", "b": "sum(value)"}).rows == [["14 h 30 min", "1 d 5 h"]]
     assert run(waits, where={"value": {"lt": "1 d"}}).rows == [["3 h"]]

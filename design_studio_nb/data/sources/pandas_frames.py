@@ -41,7 +41,8 @@ def label_text(label: object) -> str:
 
 
 def _index_levels(index: Any) -> list[tuple[str, Any]]:
-    counts = pd.api.types.is_integer_dtype(index) and index.equals(pd.RangeIndex(len(index)))
+    # The labels that grouping gives can be 0, 1, 2 as well, but they are never a RangeIndex.
+    counts = isinstance(index, pd.RangeIndex) and index.equals(pd.RangeIndex(len(index)))
     if index.nlevels == 1 and index.name is None and (counts or not len(index)):
         return []
     return [
