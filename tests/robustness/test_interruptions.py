@@ -8,7 +8,7 @@ from tests.support.interrupted import WRITES
 from tests.support.populated_workspace import populate
 
 POINTS = int(os.environ.get("INTERRUPTION_POINTS", 1))
-"""How many points of each write are tried with each mishap. 10000 tries them all, in hours."""
+"""How many points of each write are tried with each mishap. 10000 tries them all, in about an hour."""
 
 
 @pytest.mark.timeout(180 * POINTS)
