@@ -55,10 +55,14 @@ def is_ready(sheets: Sheets, page: str) -> bool:
 
 
 def is_out_of_reach(sheets: Sheets, page: str) -> bool:
-    """Whether a page takes its colours from another site, whose files cannot be changed."""
-    outside = parse_html(sheets.read(page) or b"").select(_OUTSIDE_STYLES)
-    addresses = (item.attr("href") for item in outside)
-    if all(address and resolve(address, page) for address in addresses):
+    """Whether a page takes its colours from another site, from a sheet behind `<base>`, or from `bgcolor`."""
+    markup = parse_html(sheets.read(page) or b"")
+
+    def is_reached(address: str | None) -> bool:
+        path = resolve(address, page) if address else None
+        return path is not None and (not markup.select("base[href]") or sheets.read(path) is not None)
+
+    if not markup.select("[bgcolor]") and all(is_reached(it.attr("href")) for it in markup.select(_OUTSIDE_STYLES)):
         return False
     painting = (rule for rule in sheets.roots(page) if "background" in rule.text)
     return not any("var(" in rule.text or literals(_block(rule)) for rule in painting)

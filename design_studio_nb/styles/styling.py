@@ -40,7 +40,7 @@ _HOW_TO_PAINT = (
     "Paint the page with `background: var(--bg-image), var(--bg)` and surfaces with `background: var(--panel-image), "
     "var(--panel)`, `var(--shadow)` and `var(--border-width)`."
 )
-_OUT_OF_REACH = "little changed, because the colours come from a stylesheet on another site"
+_OUT_OF_REACH = "little changed, because the colours come from outside the page's own stylesheets"
 
 
 class Styling:

@@ -43,8 +43,16 @@ def test_one_page_is_restyled_and_the_other_keeps_its_colours(ws, adopt):
     assert ["style-defaults" in design.read(page) for page in ("index.html", "other.html")] == [True, False]
 
 
-def test_a_style_says_when_the_colours_are_on_another_site(adopt):
-    design = adopt({"index.html": '<link rel="stylesheet" href="https://cdn.example/theme.css"><p>Hi'})
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<link rel="stylesheet" href="https://cdn.example/theme.css"><p>Hi',
+        '<base href="/sub/"><link rel="stylesheet" href="theme.css"><p>Hi',
+        '<table bgcolor="#ffffff"><td>Hi</table>',
+    ],
+)
+def test_a_style_says_when_the_colours_are_out_of_its_reach(adopt, page):
+    design = adopt({"index.html": page, "sub/theme.css": "body { background: #fff }"})
     assert design.styling.tour_copy().out_of_reach
     assert "little changed" in design.styling.apply("swiss")
     assert "style-defaults" not in design.read("index.html")
