@@ -43,6 +43,7 @@ socket.onmessage = ({data}) => {
   else if (method == "update" || !(unechoed = Math.max(0, unechoed - 1))) update(state);
 };
 window.model = {
+  widget_manager: {kernel: window.connection},
   send(content) {
     sent.push(...(content.calls ?? [content]).filter(({id}) => id));
     socket.send(JSON.stringify({method: "custom", content}));

@@ -42,3 +42,23 @@ def test_a_studio_and_a_widget_say_that_their_kernel_was_shut_down(notebook, mod
     notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     expect(notebook.page.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_have_count(2)
     expect(notebook.button("Cancel").or_(notebook.ui.get_by_text("Working…"))).to_have_count(0)
+
+
+CONNECTION = """{
+  const listeners = new Set(), changed = {connect: it => listeners.add(it), disconnect: it => listeners.delete(it)};
+  window.connection = {
+    status: "idle", connectionStatus: "connected", statusChanged: changed, connectionStatusChanged: changed,
+    become(state) { Object.assign(this, state); listeners.forEach(it => it()) },
+  };
+}"""
+
+
+def test_calls_that_a_restart_cuts_off_are_explained_by_the_banner_alone(studio_page, design):
+    studio_page.page.add_init_script(CONNECTION)
+    studio_page.show(design)
+    with studio_page.cell_running():
+        for state in ({"connectionStatus": "connecting"}, {"connectionStatus": "connected"}, {"status": "restarting"}):
+            studio_page.page.evaluate("state => connection.become(state)", state)
+        expect(studio_page.ui.get_by_text("The kernel stopped or restarted. Your files are safe.")).to_be_visible()
+    studio_page.page.evaluate("new Promise(done => setTimeout(done))")
+    assert studio_page.errors == []

@@ -56,6 +56,12 @@ export class KernelError extends Error {
   }
 }
 
+/** A restart can cut off any call, and the banner says so. It is no fault of the code that was waiting. */
+function ignoreUnreached(event: PromiseRejectionEvent): void {
+  const { reason } = event;
+  if (reason instanceof KernelError && Object.values(UNREACHED).includes(reason.message)) event.preventDefault();
+}
+
 const QUEUED_AFTER_MS = 1200;
 
 /** Requests matched to replies by id, and the events that the kernel sends unasked. All views of a widget share one. */
@@ -99,6 +105,7 @@ export class Kernel {
     };
     for (const name of TRAITS) model.on(`change:${name}`, readTraits);
     readTraits();
+    addEventListener("unhandledrejection", ignoreUnreached);
     this.host = model.widget_manager?.kernel;
     this.host?.statusChanged.connect(this.follow);
     this.host?.connectionStatusChanged.connect(this.follow);
@@ -117,8 +124,8 @@ export class Kernel {
     this.connection.value = now;
     if (now === "live") {
       // Events may have been lost meanwhile, so everything is sent and loaded again.
-      this.call("renew_grant", {}).catch(reportError);
-      this.call("hello", {}).catch(reportError);
+      void this.call("renew_grant", {});
+      void this.call("hello", {});
       return;
     }
     for (const { reject } of this.pending.values()) reject(new KernelError("UnavailableError", UNREACHED[now]));
