@@ -57,10 +57,11 @@ def is_ready(sheets: Sheets, page: str) -> bool:
 def is_out_of_reach(sheets: Sheets, page: str) -> bool:
     """Whether a page takes its colours from another site, from a sheet behind `<base>`, or from `bgcolor`."""
     markup = parse_html(sheets.read(page) or b"")
+    has_base = bool(markup.select("base[href]"))
 
     def is_reached(address: str | None) -> bool:
         path = resolve(address, page) if address else None
-        return path is not None and (not markup.select("base[href]") or sheets.read(path) is not None)
+        return path is not None and (not has_base or sheets.read(path) is not None)
 
     if not markup.select("[bgcolor]") and all(is_reached(it.attr("href")) for it in markup.select(_OUTSIDE_STYLES)):
         return False
